@@ -1,0 +1,7 @@
+# The linters, apart from environment.yml so that a first ./run stays small.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - clang-tools=22
+  - clang=22

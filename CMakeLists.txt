@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.28)
+project(diorama VERSION 0.1.0 LANGUAGES CXX)
+
+option(DIORAMA_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+# Options and WebGPU descriptors are filled by naming only the members that matter.
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+
+include(cmake/dependencies.cmake)
+include(cmake/modules.cmake)
+
+foreach(module core io scene assets formats physics load world render audio make window engine)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/src/${module}/CMakeLists.txt)
+  add_subdirectory(src/${module})
+  endif()
+endforeach()
+if(EXISTS ${PROJECT_SOURCE_DIR}/apps/diorama/CMakeLists.txt)
+add_subdirectory(apps/diorama)
+endif()
+
+if(DIORAMA_TESTS AND EXISTS ${PROJECT_SOURCE_DIR}/tests/CMakeLists.txt)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(benchmarks)
+endif()

@@ -1,0 +1,26 @@
+# diorama_module(NAME SOURCES ... USES ... LIBRARIES ...)
+# USES names the modules that this one may call. LIBRARIES stay out of its headers.
+function(diorama_module name)
+  cmake_parse_arguments(PARSE_ARGV 1 module "" "" "SOURCES;USES;LIBRARIES")
+  list(TRANSFORM module_USES PREPEND diorama_)
+  add_library(diorama_${name} STATIC ${module_SOURCES})
+  target_link_libraries(diorama_${name} PUBLIC ${module_USES} PRIVATE ${module_LIBRARIES})
+
+  # A folder that holds a link to this module alone is what its users get on their include path,
+  # so including a header of a module that is not in USES does not compile.
+  set(headers ${PROJECT_BINARY_DIR}/modules/${name})
+  file(MAKE_DIRECTORY ${headers})
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${headers}/${name} SYMBOLIC)
+  target_include_directories(diorama_${name} PUBLIC ${headers})
+endfunction()
+
+# Makes each .wgsl file includable as a string literal: #include "sky.wgsl.inc".
+function(diorama_embed_shaders target)
+  foreach(shader ${ARGN})
+    get_filename_component(name ${shader} NAME)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${shader})
+    file(READ ${shader} text)
+    file(CONFIGURE OUTPUT shaders/${name}.inc CONTENT "R\"wgsl(@text@)wgsl\"\n" @ONLY)
+  endforeach()
+  target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/shaders)
+endfunction()

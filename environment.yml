@@ -1,0 +1,35 @@
+# The compiler and libraries that ./run and ./check install into .deps/build.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - gxx_linux-64=15
+  - cmake=4.4
+  - ninja=1.13
+  - ccache=4.14
+  - jolt-physics=5.5.0
+  - wgpu-native=27.0.4
+  - webgpu-headers=0.0.0.2024.11.12.bac5208
+  - libvulkan-loader=1.4
+  - libvulkan-headers=1.4
+  - mesa-lavapipe=26.2
+  - sdl3=3.4
+  - imgui=1.92
+  - openal-soft=1.25
+  - libsndfile=1.2
+  - libhwy=1.4
+  - glm=1.0
+  - rapidjson=1.1.0.post20250205
+  - libdeflate=1.25
+  - zstd=1.5
+  - libsodium=1.0
+  - meshoptimizer=1.0
+  - draco=1.5
+  - libpng=1.6
+  - libjpeg-turbo=3.2
+  - libwebp-base=1.6
+  - cli11=2.7
+  - gtest=1.18
+  - libcurl=8
+  - indicators=2.3
+  - cpp-httplib

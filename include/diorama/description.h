@@ -1,0 +1,324 @@
+#pragma once
+
+#include <diorama/geometry.h>
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+// What a world holds, whichever format it came from, with every default filled in.
+
+namespace diorama {
+
+/// A place in one of the description's lists, or `no_index`.
+using Index = int;
+inline constexpr Index no_index = -1;
+
+enum class AssetKind : std::uint8_t {
+  splats,
+  model,
+  shape,  ///< A model read for its triangles alone.
+  image,
+  sound,
+  effect,   ///< A sound mixed down to one channel, to be heard from a position.
+  heights,  ///< Little-endian floats.
+};
+
+enum class Loading : std::uint8_t {
+  manual,     ///< Loads when the world draws it or game code asks for it.
+  required,   ///< Is in before the world is playable.
+  streaming,  ///< Starts with the load, which does not wait for it.
+};
+
+/// One file, however many things use it.
+struct Asset {
+  AssetKind kind = AssetKind::model;
+  std::string file;      ///< Inside the world's folder.
+  std::string named_at;  ///< The JSON path that first names it.
+  Loading loading = Loading::manual;
+};
+
+/// What game code calls an asset, such as `attic.trunk.mesh`.
+struct AssetName {
+  std::string id;
+  Index asset = no_index;
+};
+
+/// A file, and what the record says that it holds. A count of 0 is not known.
+struct Copy {
+  Index asset = no_index;
+  std::size_t points = 0;
+  std::size_t triangles = 0;
+  std::size_t texture_side = 0;
+  std::size_t bytes = 0;
+};
+
+struct Form {
+  Copy full;
+  Copy lite;
+};
+
+enum class FormKind : std::uint8_t { none, mesh, splat };
+
+struct Forms {
+  Form mesh;
+  Form splat;
+  FormKind use = FormKind::none;
+  std::string splat_light;  ///< `place` for points that already carry the place's light.
+};
+
+/// Scale, then turn, then move.
+struct Placement {
+  Vec3 position;
+  Quat rotation;
+  float scale = 1;
+};
+
+struct GroundPoint {
+  float x = 0;
+  float z = 0;
+
+  friend bool operator==(const GroundPoint&, const GroundPoint&) = default;
+};
+using Ring = std::vector<GroundPoint>;
+
+/// Scenery that never moves: the place, the backdrop, or one of several places.
+struct Layer {
+  std::string id;
+  std::string name;
+  Forms forms;
+  Placement placement;  ///< Brings its files to the world's frame.
+  std::optional<Box> bounds;
+  std::vector<Ring> good;  ///< The ground on which this place is the one to show.
+  float priority = 0;      ///< Lower loads earlier among places equally far.
+};
+
+struct RoutePoint {
+  Vec3 position;
+  float width = 0;
+};
+
+struct Route {
+  std::string id;
+  std::string name;
+  std::string surface;
+  std::vector<RoutePoint> points;
+};
+
+/// One file of collision, in the world's frame, and the ground that it covers.
+struct CollisionTile {
+  Index asset = no_index;
+  GroundPoint min;
+  GroundPoint max;
+};
+
+/// Sample (column, row) stands at `origin + (column * cell, height, row * cell)`.
+struct HeightGrid {
+  std::size_t columns = 0;
+  std::size_t rows = 0;
+  float cell = 1;
+  Vec3 origin;
+};
+
+/// What stops a body in the place.
+struct Collision {
+  enum class Kind : std::uint8_t { none, mesh, heights, plane };
+
+  Kind kind = Kind::none;
+  Index asset = no_index;
+  Placement placement;  ///< Of a mesh.
+  HeightGrid grid;
+  float height = 0;  ///< Of a plane.
+  /// Whether a mesh comes in piece by piece as things near it: from `tiles`, or else cut on load.
+  bool by_piece = false;
+  std::vector<CollisionTile> tiles;
+  std::string lines;  ///< JSON for a game's own drivers, untouched; empty if there is none.
+};
+
+struct Sun {
+  Vec3 direction{0, -1, 0};  ///< Where the light travels.
+  Vec3 colour{1, 1, 1};      ///< Linear.
+  float strength = 1;
+};
+
+/// Radiance as spherical harmonics: 1, y, z, x, xy, yz, 3z²-1, xz, x²-y².
+using Probe = std::array<Vec3, 9>;
+
+struct Light {
+  std::optional<Sun> sun;
+  std::optional<Probe> probe;
+};
+
+/// The floor and fog of a world with no place. Distances are metres from the eye.
+struct PlainWorld {
+  float height = 0;
+  float floor_from = 8;  ///< The floor is whole up to here,
+  float floor_to = 60;   ///< and gone here.
+  float fog_near = 12;
+  float fog_far = 72;
+};
+
+struct Look {
+  Light light;  ///< With neither sun nor probe, the panorama lights things, or else a studio.
+  Index panorama = no_index;
+  Index picture = no_index;  ///< What the world was made from; a loading screen shows it.
+  Vec3 background;           ///< Linear; seen where there is no panorama.
+  std::optional<PlainWorld> plain;
+};
+
+/// A soft round edge to where the player may walk.
+struct WalkLimit {
+  Vec3 centre;
+  float radius = 0;
+  float fade_from = 0;
+};
+
+struct Body {
+  enum class Kind : std::uint8_t { none, dynamic, immovable };
+  enum class Shape : std::uint8_t { box, hull, mesh };
+
+  Kind kind = Kind::none;
+  Shape shape = Shape::box;
+  Index hull = no_index;   ///< One closed shape; without a file, the model's own hull.
+  Index hulls = no_index;  ///< One closed shape for each mesh of a file. Wins over `hull`.
+  float mass = 1;          ///< Kilograms.
+  std::string material = "wood";
+};
+
+/// Positions and directions from here on are in the thing's own frame at rest, front along +z.
+struct Part {
+  std::string id;
+  std::string label;
+  std::string about;
+  std::string node;  ///< In the thing's model.
+  Index parent = no_index;
+  Index joint = no_index;
+  std::optional<Box> box;
+  Index hull = no_index;
+  Index hulls = no_index;
+  float mass = 1;
+  bool fixed = false;  ///< A piece that stays where it is as the others come off.
+  std::vector<Index> impact_sounds;
+};
+
+struct Range {
+  float min = 0;
+  float max = 0;
+};
+
+/// Its values are degrees for a hinge and metres for a slide.
+struct Joint {
+  enum class Kind : std::uint8_t { hinge, slide, breaking };
+
+  std::string id;
+  Kind kind = Kind::hinge;
+  Index parent = no_index;  ///< Parts.
+  Index child = no_index;
+  Vec3 at;
+  Vec3 axis{0, 1, 0};
+  std::optional<Range> limits;  ///< None for a joint that turns freely.
+  float rest = 0;               ///< The value at which the model is drawn.
+};
+
+/// Where a rider meets a thing: `seat`, `gripLeft`, `gripRight`, `footLeft`, `footRight` or other.
+struct RiderSpot {
+  std::string name;
+  Index part = no_index;
+  Vec3 position;
+  Vec3 up{0, 1, 0};
+  std::optional<Vec3> forward;
+  std::optional<Vec3> along;  ///< The way a grip's bar runs outward.
+};
+
+struct Wheel {
+  Index part = no_index;
+  Vec3 axle;
+  float radius = 0.35F;
+  float width = 0.15F;
+  Index spin = no_index;  ///< Joints.
+  Index travel = no_index;
+  Index steer = no_index;
+  std::vector<Index> steer_also;
+  bool driven = false;
+  float up = 0;  ///< How far the axle can rise and sink.
+  float down = 0;
+};
+
+/// A joint that follows what the rider asks: what each wish, in full, adds to its rest value.
+struct Control {
+  Index joint = no_index;
+  float steer = 0;
+  float throttle = 0;
+  float brake = 0;
+};
+
+struct Vehicle {
+  enum class Kind : std::uint8_t { motorbike, monowheel };
+
+  Kind kind = Kind::motorbike;
+  float mass = 350;
+  float wheelbase = 0;
+  float steering_limit = 0;   ///< Degrees each way.
+  float lean = 0;             ///< Degrees at most; 0 leaves it to the kind.
+  float tread = 1;            ///< The share of a tyre's width that stands flat, 0.2 to 1.
+  std::vector<Wheel> wheels;  ///< The front one first.
+  std::vector<Control> controls;
+};
+
+struct Thing {
+  std::string id;
+  std::string label;
+  std::string kind;
+  std::string about;
+  std::string rests;
+  bool loose = false;   ///< Its own object; a fixed thing is part of the place and its collision.
+  Placement placement;  ///< Of the middle of its base.
+  Vec3 size;            ///< Width, height, depth.
+  Box box;              ///< Along the world's axes, as placed.
+  std::optional<Stand> stand;
+  Forms forms;
+  bool keep_loaded = false;  ///< Stays in memory however far away it is, when the world streams.
+  Body body;
+  std::vector<Index> impact_sounds;
+  std::vector<Part> parts;  ///< Each after its parent.
+  std::vector<Joint> joints;
+  std::vector<RiderSpot> rider;
+  std::optional<Vehicle> vehicle;
+
+  /// For a thing in pieces: where its pieces, one for each part, start in the list of things.
+  Index first_piece = no_index;
+  /// For a piece: the thing that it comes off.
+  Index whole = no_index;
+};
+
+struct Description {
+  std::string format;  ///< `world-package`, or the kind of a bare file.
+  std::string record;  ///< The file that it was read from, as messages name it.
+  std::string id;
+  std::string name;
+  std::string about;
+  std::string kind;  ///< `room`, `open` or `object`; `file` for a bare file.
+
+  std::vector<Asset> assets;
+  std::vector<AssetName> asset_names;
+
+  Layer place;
+  std::optional<Layer> backdrop;
+  std::vector<Layer> places;  ///< Come and go within a budget of points.
+  std::vector<Route> routes;
+  Collision collision;
+  Look look;
+
+  /// None for a bare file, which is framed whole instead.
+  std::optional<Stand> spawn;
+  float eye_height = 1.6F;
+  std::optional<WalkLimit> walk_limit;
+
+  std::vector<Thing> things;  ///< The world's own, then the pieces of those that break.
+  std::vector<Index> room_sounds;
+};
+
+}  // namespace diorama

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <diorama/description.h>
+
+#include <cstdint>
+#include <variant>
+#include <vector>
+
+namespace diorama {
+
+/// A thing of one world. Another world refuses it.
+struct ThingId {
+  std::uint32_t index = 0;  ///< In `Description::things`.
+  std::uint32_t world = 0;
+
+  friend bool operator==(const ThingId&, const ThingId&) = default;
+};
+
+namespace event {
+
+/// The world is playable. Always its first event.
+struct Loaded {};
+
+/// The world was taken out with `World::unload`. Always its last.
+struct Unloaded {};
+
+struct Hit {
+  ThingId thing;
+  float strength = 0;  ///< 0 to 1.
+};
+
+struct Moved {
+  ThingId thing;
+  Vec3 position;  ///< The middle of its base.
+  Quat rotation;
+};
+
+/// A joint with limits stands somewhere new.
+struct JointMoved {
+  ThingId thing;
+  Index joint = no_index;
+  float value = 0;
+};
+
+struct Broken {
+  ThingId thing;
+  std::vector<ThingId> pieces;  ///< Those that came off just now.
+  bool gone = false;            ///< Nothing of the thing holds together any more.
+};
+
+struct Mended {
+  ThingId thing;
+  std::vector<ThingId> pieces;
+};
+
+/// The ground under a thing is not in yet. It waits, and keeps its speed for when it is freed.
+struct Held {
+  ThingId thing;
+};
+
+struct Freed {
+  ThingId thing;
+};
+
+}  // namespace event
+
+using Event =
+    std::variant<event::Loaded, event::Unloaded, event::Hit, event::Moved, event::JointMoved,
+                 event::Broken, event::Mended, event::Held, event::Freed>;
+
+}  // namespace diorama

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <diorama/error.h>
+#include <diorama/geometry.h>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace diorama {
+
+struct Picture {
+  std::uint32_t width = 0;
+  std::uint32_t height = 0;
+  std::vector<std::uint8_t> pixels;  ///< Red, green, blue and alpha, from the top row down.
+};
+
+enum class SplatBackEnd : std::uint8_t {
+  automatic,  ///< The CPU where the adapter is a software one, and otherwise the GPU.
+  gpu,
+  cpu,
+};
+
+struct RenderOptions {
+  /// Unset: the player's view, or for a bare file one that holds all of it.
+  std::optional<Camera> camera;
+  std::uint32_t width = 1280;  ///< Pixels, 1 to 8192.
+  std::uint32_t height = 720;
+  SplatBackEnd splats = SplatBackEnd::automatic;
+  bool place_only = false;   ///< The place on black: no things and no sky.
+  bool exact = false;        ///< No level of detail: everything in view is drawn in full.
+  bool boxes = false;        ///< Outline each thing's box.
+  bool collision = false;    ///< Outline what is solid.
+  bool time_stages = false;  ///< Wait for the GPU after each stage, so that its time shows.
+};
+
+/// What one frame took.
+struct FrameStats {
+  struct Stage {
+    std::string_view name;
+    double milliseconds = 0;
+  };
+
+  std::vector<Stage> stages;
+  SplatBackEnd splats = SplatBackEnd::automatic;  ///< The one that drew it.
+  std::size_t splats_in_view = 0;
+  std::size_t splat_tile_pairs = 0;
+};
+
+/// Replaces the file whole or leaves it as it was.
+Result<> write_png(const Picture& picture, const std::string& file);
+
+}  // namespace diorama

@@ -1,0 +1,34 @@
+# Sourced by ./run, ./check and the CI scripts. All that it prints goes to standard error.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+tools=$root/.deps/build
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/diorama
+
+# install_environment FILE FOLDER: makes FOLDER hold what FILE lists, unless it already does.
+install_environment() {
+  local file=$1 folder=$2 manager
+  # An environment holds its own absolute path, so a moved checkout needs a new one.
+  local wanted="$folder $(cksum <"$file")"
+  [[ -f $folder/.installed && $(<"$folder/.installed") == "$wanted" ]] && return
+  if ! manager=$(command -v micromamba || command -v mamba || command -v conda); then
+    echo "Diorama installs its compiler and libraries with micromamba, mamba or conda, and none" \
+      "is on the PATH. See https://mamba.readthedocs.io for how to install micromamba." >&2
+    exit 1
+  fi
+  echo "Installing ${file#"$root"/} into ${folder#"$root"/} ..." >&2
+  rm -rf "$folder"
+  "$manager" env create --yes --quiet --prefix "$folder" --file "$file" </dev/null >&2
+  echo "$wanted" >"$folder/.installed"
+}
+
+# build TARGET: installs and configures when needed, then builds.
+build() {
+  install_environment "$root/environment.yml" "$tools"
+  if [[ ! $root/build/build.ninja -nt $tools/.installed ]]; then
+    CCACHE_DIR=$cache/ccache "$tools/bin/cmake" -S "$root" --preset default --fresh \
+      --log-level=WARNING </dev/null >&2
+  fi
+  if ! "$tools/bin/ninja" -C "$root/build" -n "$1" | grep -q 'no work to do'; then
+    CCACHE_DIR=$cache/ccache "$tools/bin/ninja" -C "$root/build" -j "$(nproc)" "$1" </dev/null >&2
+  fi
+}

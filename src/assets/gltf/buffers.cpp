@@ -1,0 +1,129 @@
+#include <meshoptimizer.h>
+
+#include <charconv>
+
+#include "assets/gltf/reader.h"
+#include "io/base64.h"
+
+namespace diorama::assets::gltf {
+namespace {
+
+/// meshopt spends at least two bits on each sixteen bytes; its newer coding, on each 256.
+constexpr size_t greatest_meshopt_expansion = 1024;
+
+std::string without_escapes(std::string_view uri) {
+  std::string plain;
+  for (size_t at = 0; at < uri.size(); ++at) {
+    auto byte = static_cast<uint8_t>(uri[at]);
+    const std::string_view digits = uri.substr(at + 1, 2);
+    uint8_t coded = 0;
+    if (byte == '%' && digits.size() == 2 &&
+        std::from_chars(digits.begin(), digits.end(), coded, 16).ptr == digits.end()) {
+      byte = coded;
+      at += 2;
+    }
+    plain.push_back(static_cast<char>(byte));
+  }
+  return plain;
+}
+
+Json meshopt_of(const Json& owner) {
+  const Json extensions = owner["extensions"];
+  const Json older = extensions["EXT_meshopt_compression"];
+  return older ? older : extensions["KHR_meshopt_compression"];
+}
+
+ByteView slice(const Json& view, std::span<const ByteView> buffers) {
+  const auto buffer = view.required("buffer").index(buffers.size());
+  const size_t offset = view["byteOffset"].whole();
+  const size_t length = view.required("byteLength").whole();
+  if (buffer && offset + length > buffers[*buffer].size()) {
+    view.fail(
+        text("ends at byte {} of a buffer that has {}", offset + length, buffers[*buffer].size()));
+    return {};
+  }
+  return buffer ? buffers[*buffer].subspan(offset, length) : ByteView();
+}
+
+bool undo_filter(std::string_view filter, Bytes& bytes, size_t count, size_t stride) {
+  const bool small = stride == 4 || stride == 8;
+  if (filter == "OCTAHEDRAL" && small) {
+    meshopt_decodeFilterOct(bytes.data(), count, stride);
+  } else if (filter == "COLOR" && small) {
+    meshopt_decodeFilterColor(bytes.data(), count, stride);
+  } else if (filter == "QUATERNION" && stride == 8) {
+    meshopt_decodeFilterQuat(bytes.data(), count, stride);
+  } else if (filter == "EXPONENTIAL") {
+    meshopt_decodeFilterExp(bytes.data(), count, stride);
+  } else {
+    return filter == "NONE";
+  }
+  return true;
+}
+
+Bytes unpack_meshopt(const Json& packing, ByteView packed) {
+  const size_t count = packing.required("count").whole(0, most_elements);
+  const size_t stride = packing.required("byteStride").whole(4, 256);
+  const std::string_view mode = packing.required("mode").view();
+  if (count * stride > packed.size() * greatest_meshopt_expansion) {
+    packing.fail("claims more data than its bytes can hold");
+    return {};
+  }
+  Bytes bytes(count * stride);
+  const auto run = [&](auto decode) {
+    return decode(bytes.data(), count, stride, packed.data(), packed.size()) == 0;
+  };
+  const bool index_sized = stride == 2 || stride == 4;
+  bool unpacked = false;
+  if (mode == "ATTRIBUTES" && stride != 0 && stride % 4 == 0) {
+    unpacked = run(meshopt_decodeVertexBuffer) &&
+               undo_filter(packing["filter"].string("NONE"), bytes, count, stride);
+  } else if (mode == "TRIANGLES" && index_sized && count % 3 == 0) {
+    unpacked = run([](auto... arguments) { return meshopt_decodeIndexBuffer(arguments...); });
+  } else if (mode == "INDICES" && index_sized) {
+    unpacked = run([](auto... arguments) { return meshopt_decodeIndexSequence(arguments...); });
+  }
+  if (!unpacked) {
+    packing.fail("holds meshopt data that does not unpack");
+  }
+  return bytes;
+}
+
+}  // namespace
+
+Result<Bytes> Reader::fetch(const Json& uri) const {
+  const std::string_view address = uri.view();
+  if (address.starts_with("data:")) {
+    return io::from_base64(address.substr(address.find(',') + 1));
+  }
+  const std::string file = io::beside(path, without_escapes(address));
+  if (!io::confined_path(file) || address.contains(':')) {
+    return fail("\"{}\" is outside the world's folder", address);
+  }
+  return source.read(file, problems);
+}
+
+void Reader::read_views(ByteView binary) {
+  std::vector<ByteView> buffers;
+  for (const Json& buffer : root["buffers"].items()) {
+    const Json uri = buffer["uri"];
+    // A meshopt fallback buffer is for readers that lack the extension, and often has no data.
+    if (!uri || meshopt_of(buffer)["fallback"].boolean()) {
+      buffers.push_back(buffers.empty() ? binary : ByteView());
+    } else if (Result<Bytes> bytes = fetch(uri)) {
+      buffers.emplace_back(storage.emplace_back(*std::move(bytes)));
+    } else {
+      uri.fail(bytes.error().text());
+      return;
+    }
+  }
+  for (const Json& view : root["bufferViews"].items()) {
+    const Json packing = meshopt_of(view);
+    const ByteView bytes =
+        packing ? storage.emplace_back(unpack_meshopt(packing, slice(packing, buffers)))
+                : slice(view, buffers);
+    views.push_back({bytes, view["byteStride"].whole(0, 256)});
+  }
+}
+
+}  // namespace diorama::assets::gltf

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <deque>
+#include <map>
+
+#include "assets/gltf.h"
+#include "io/json.h"
+
+// What the steps of reading one glTF share. A step reports a fault at its JSON path and goes on
+// with nothing in its place; `decode_gltf` stops after the first step that reported one.
+namespace diorama::assets::gltf {
+
+using io::Json;
+
+inline constexpr uint32_t glb_magic = 0x46546C67;
+inline constexpr uint32_t json_chunk = 0x4E4F534A;
+inline constexpr uint32_t binary_chunk = 0x004E4942;
+/// Of one accessor, and of the vertices and indices that a whole model holds or draws.
+inline constexpr size_t most_elements = 100'000'000;
+
+enum ComponentType : uint16_t {
+  signed_byte = 5120,
+  unsigned_byte = 5121,
+  signed_short = 5122,
+  unsigned_short = 5123,
+  unsigned_int = 5125,
+  single_float = 5126,
+};
+
+struct View {
+  ByteView bytes;
+  size_t stride = 0;  ///< 0 when elements lie back to back.
+};
+
+/// An accessor's elements, `width` numbers each.
+template <class T>
+struct Elements {
+  size_t width = 1;
+  std::vector<T> values;
+
+  [[nodiscard]] size_t count() const { return values.size() / width; }
+  /// Components that the accessor lacks are taken from `rest`.
+  [[nodiscard]] vec4 at(size_t index, vec4 rest = vec4(0)) const {
+    for (size_t part = 0; part < std::min<size_t>(width, 4); ++part) {
+      rest[part] = values[index * width + part];
+    }
+    return rest;
+  }
+};
+
+/// A primitive's data by attribute name, whether it came from accessors or from Draco.
+struct Geometry {
+  std::map<std::string, Elements<float>, std::less<>> attributes;
+  std::optional<std::vector<uint32_t>> indices;
+};
+
+struct Reader {
+  const io::Source& source;
+  const std::string& path;
+  Problems& problems;
+  Json root;
+  std::vector<Json> accessors;
+  std::vector<View> views;
+  std::deque<Bytes> storage;  ///< What the views point into, apart from a GLB's own chunk.
+
+  /// The bytes that a `uri` names: a data URI or a file beside the model.
+  Result<Bytes> fetch(const Json& uri) const;
+  void read_views(ByteView binary);
+
+  /// The accessor that `reference` names, scaled if it is normalised; empty if there is none.
+  Elements<float> floats(const Json& reference, size_t least_width) const;
+  std::vector<uint32_t> integers(const Json& reference) const;
+};
+
+/// What to divide a normalised component of this type by.
+float full_scale(size_t component_type);
+
+Geometry read_draco(const Reader& reader, const Json& primitive);
+void read_materials(const Reader& reader, const ModelOptions& options, Workers& workers,
+                    Model& model);
+void read_meshes(const Reader& reader, Model& model);
+/// Also reads the skins. Returns each of the file's nodes' place in the model.
+std::vector<uint32_t> read_nodes(const Reader& reader, Model& model);
+void read_animations(const Reader& reader, std::span<const uint32_t> node_places, Model& model);
+
+}  // namespace diorama::assets::gltf

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <diorama/picture.h>
+
+#include "core/bytes.h"
+#include "core/error.h"
+
+namespace diorama::assets {
+
+inline constexpr uint32_t largest_image_side = 16384;
+
+/// PNG, JPEG or WebP, told apart by content: exporters often name or declare them wrongly.
+Result<Picture> decode_image(ByteView file);
+
+Result<Picture> decode_png(ByteView file);
+/// Leaves the alpha channel out when the picture is opaque throughout.
+Result<Bytes> encode_png(const Picture& picture);
+
+/// A picture of zeros, if its size is within the limit.
+Result<Picture> blank_picture(uint32_t width, uint32_t height);
+
+}  // namespace diorama::assets

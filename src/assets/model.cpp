@@ -1,0 +1,185 @@
+#include "assets/model.h"
+
+#include <algorithm>
+#include <set>
+
+namespace diorama::assets {
+namespace {
+
+vec3 skinned(vec3 position, const Influence& influence, std::span<const mat4> joints) {
+  vec3 sum(0);
+  for (int slot = 0; slot < 4; ++slot) {
+    sum += transform_point(joints[influence.joints[slot]], position) *
+           (influence.weights[slot] / 65535.0F);
+  }
+  return sum;
+}
+
+void add_primitive(TriangleMesh& to, const Primitive& primitive, const mat4& matrix,
+                   std::span<const mat4> joints) {
+  const auto first = static_cast<uint32_t>(to.positions.size());
+  // Primitives often share one array of vertices, and those that this one skips are not its own.
+  constexpr uint32_t unused = std::numeric_limits<uint32_t>::max();
+  std::vector<uint32_t> place(primitive.vertices.size(), unused);
+  for (const uint32_t index : primitive.indices) {
+    if (place[index] == unused) {
+      place[index] = to.positions.size() - first;
+      const vec3 position = primitive.vertices[index].position;
+      to.positions.push_back(joints.empty() || primitive.influences.empty()
+                                 ? transform_point(matrix, position)
+                                 : skinned(position, primitive.influences[index], joints));
+    }
+    if (primitive.topology == Topology::triangles) {
+      to.indices.push_back(first + place[index]);
+    }
+  }
+}
+
+void add_node(TriangleMesh& to, const Model& model, uint32_t index) {
+  const Node& node = model.nodes[index];
+  if (node.mesh < 0) {
+    return;
+  }
+  std::vector<mat4> joints;
+  for (size_t joint = 0; node.skin >= 0 && joint < model.skins[node.skin].joints.size(); ++joint) {
+    const Skin& skin = model.skins[node.skin];
+    joints.push_back(model.rest[skin.joints[joint]] * skin.inverse_binds[joint]);
+  }
+  for (const Primitive& primitive : model.meshes[node.mesh]) {
+    if (node.instances.empty()) {
+      add_primitive(to, primitive, model.rest[index], joints);
+    }
+    for (const mat4& instance : node.instances) {
+      add_primitive(to, primitive, model.rest[index] * instance, joints);
+    }
+  }
+}
+
+quat to_turn(vec4 value) {
+  return glm::normalize(quat(value.w, value.x, value.y, value.z));
+}
+
+vec4 value_at(const Channel& channel, float time) {
+  const bool cubic = channel.curve == Channel::Curve::cubic;
+  const auto value = [&](size_t key) { return channel.values[cubic ? 3 * key + 1 : key]; };
+  const size_t next = std::ranges::upper_bound(channel.times, time) - channel.times.begin();
+  if (next == 0 || next == channel.times.size() || channel.curve == Channel::Curve::step) {
+    return value(std::max<size_t>(next, 1) - 1);
+  }
+  const float span = channel.times[next] - channel.times[next - 1];
+  const float t = (time - channel.times[next - 1]) / span;
+  if (cubic) {
+    const vec4 slope_out = channel.values[3 * next - 1] * span;
+    const vec4 slope_in = channel.values[3 * next] * span;
+    return glm::mix(value(next - 1), value(next), t * t * (3 - 2 * t)) +
+           t * (t - 1) * ((t - 1) * slope_out + t * slope_in);
+  }
+  if (channel.property == Channel::Property::rotation) {
+    const quat turn = glm::slerp(to_turn(value(next - 1)), to_turn(value(next)), t);
+    return {turn.x, turn.y, turn.z, turn.w};
+  }
+  return glm::mix(value(next - 1), value(next), t);
+}
+
+}  // namespace
+
+void Model::measure() {
+  for (auto& mesh : meshes) {
+    for (Primitive& primitive : mesh) {
+      primitive.bounds = {};
+      for (const Vertex& vertex : primitive.vertices) {
+        primitive.bounds.add(vertex.position);
+      }
+    }
+  }
+  rest = matrices(rest_transforms());
+  bounds = {};
+  triangles = 0;
+  for (uint32_t node = 0; node < nodes.size(); ++node) {
+    const TriangleMesh drawn = surface_of(node);
+    for (const vec3 position : drawn.positions) {
+      // Kept visible in the bounds, where a NaN would be passed over.
+      bounds.add(glm::any(glm::isnan(position)) ? vec3(infinity) : position);
+    }
+    triangles += drawn.indices.size() / 3;
+  }
+}
+
+size_t Model::bytes() const {
+  size_t total = nodes.size() * (sizeof(Node) + sizeof(mat4));
+  for (const auto& mesh : meshes) {
+    for (const Primitive& primitive : mesh) {
+      total += primitive.vertices.size() * sizeof(Vertex) +
+               primitive.influences.size() * sizeof(Influence) +
+               primitive.indices.size() * sizeof(uint32_t);
+    }
+  }
+  std::set<const Texture*> counted;
+  for (const Material& material : materials) {
+    for (const TextureUse& map : material.maps) {
+      total += map.texture && counted.insert(map.texture.get()).second ? map.texture->bytes() : 0;
+    }
+  }
+  return total;
+}
+
+std::optional<uint32_t> Model::node_named(std::string_view name) const {
+  const auto found = std::ranges::find(nodes, name, &Node::name);
+  return found == nodes.end() ? std::nullopt : std::optional<uint32_t>(found - nodes.begin());
+}
+
+std::vector<Transform> Model::rest_transforms() const {
+  std::vector<Transform> transforms(nodes.size());
+  std::ranges::transform(nodes, transforms.begin(), &Node::transform);
+  return transforms;
+}
+
+std::vector<mat4> Model::matrices(std::span<const Transform> transforms) const {
+  std::vector<mat4> all(nodes.size());
+  for (size_t index = 0; index < nodes.size(); ++index) {
+    const int parent = nodes[index].parent;
+    all[index] = parent < 0 ? transforms[index].matrix() : all[parent] * transforms[index].matrix();
+  }
+  return all;
+}
+
+TriangleMesh Model::surface_of(uint32_t node) const {
+  TriangleMesh mesh;
+  add_node(mesh, *this, node);
+  return mesh;
+}
+
+TriangleMesh Model::surface() const {
+  TriangleMesh mesh;
+  for (uint32_t node = 0; node < nodes.size(); ++node) {
+    add_node(mesh, *this, node);
+  }
+  return mesh;
+}
+
+void animate(const Animation& animation, float time, std::span<Transform> transforms) {
+  for (const Channel& channel : animation.channels) {
+    const vec4 value = value_at(channel, time);
+    Transform& transform = transforms[channel.node];
+    switch (channel.property) {
+      case Channel::Property::translation:
+        transform.translation = vec3(value);
+        break;
+      case Channel::Property::rotation:
+        transform.rotation = to_turn(value);
+        break;
+      case Channel::Property::scale:
+        transform.scale = vec3(value);
+        break;
+    }
+  }
+}
+
+Model model_of(std::vector<Primitive> primitives, std::vector<Material> materials) {
+  Model model{.nodes = {Node{.mesh = 0}}, .materials = std::move(materials)};
+  model.meshes.push_back(std::move(primitives));
+  model.measure();
+  return model;
+}
+
+}  // namespace diorama::assets

@@ -1,0 +1,93 @@
+#include <png.h>
+
+#include <memory>
+
+#include "assets/image.h"
+#include "io/files.h"
+
+namespace diorama {
+namespace assets {
+namespace {
+
+struct Damaged {
+  std::string reason;
+};
+
+/// libpng's simplified reader applies a file's gamma, which would bend normal maps.
+struct PngReader {
+  explicit PngReader(ByteView file) : left(file) {
+    png_set_read_fn(png, this, [](png_structp from, png_bytep to, size_t count) {
+      ByteView& bytes = static_cast<PngReader*>(png_get_io_ptr(from))->left;
+      if (count > bytes.size()) {
+        png_error(from, "it is cut short");
+      }
+      std::memcpy(to, bytes.data(), count);
+      bytes = bytes.subspan(count);
+    });
+  }
+  ~PngReader() { png_destroy_read_struct(&png, &info, nullptr); }
+  PngReader(const PngReader&) = delete;
+  PngReader& operator=(const PngReader&) = delete;
+
+  ByteView left;
+  png_structp png = png_create_read_struct(
+      PNG_LIBPNG_VER_STRING, nullptr,
+      [](png_structp, png_const_charp reason) { throw Damaged{reason}; },
+      [](png_structp, png_const_charp) {});
+  png_infop info = png_create_info_struct(png);
+};
+
+}  // namespace
+
+Result<Picture> decode_png(ByteView file) {
+  const PngReader reader(file);
+  try {
+    png_read_info(reader.png, reader.info);
+    Picture picture = DIORAMA_TRY(blank_picture(png_get_image_width(reader.png, reader.info),
+                                                png_get_image_height(reader.png, reader.info)));
+    png_set_expand(reader.png);
+    png_set_scale_16(reader.png);
+    png_set_gray_to_rgb(reader.png);
+    png_set_add_alpha(reader.png, 0xff, PNG_FILLER_AFTER);
+    std::vector<png_bytep> rows(picture.height);
+    for (size_t row = 0; row < rows.size(); ++row) {
+      rows[row] = &picture.pixels[row * picture.width * 4];
+    }
+    png_read_image(reader.png, rows.data());
+    return picture;
+  } catch (const Damaged& damaged) {
+    return fail("is a damaged PNG: {}", damaged.reason);
+  }
+}
+
+Result<Bytes> encode_png(const Picture& picture) {
+  if (picture.pixels.size() != size_t{picture.width} * picture.height * 4) {
+    return fail("the picture's pixels do not match its size");
+  }
+  Bytes colours;
+  bool opaque = true;
+  for (size_t at = 0; opaque && at < picture.pixels.size(); at += 4) {
+    append(colours, std::span(picture.pixels).subspan(at, 3));
+    opaque = picture.pixels[at + 3] == 255;
+  }
+  png_image image{.version = PNG_IMAGE_VERSION,
+                  .width = picture.width,
+                  .height = picture.height,
+                  .format = opaque ? PNG_FORMAT_RGB : PNG_FORMAT_RGBA};
+  png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
+  Bytes file(size);
+  if (png_image_write_to_memory(&image, file.data(), &size, 0,
+                                (opaque ? colours : picture.pixels).data(), 0, nullptr) == 0) {
+    return fail("the picture cannot be made into a PNG: {}", image.message);
+  }
+  file.resize(size);
+  return file;
+}
+
+}  // namespace assets
+
+Result<> write_png(const Picture& picture, const std::string& file) {
+  return io::write_file(file, DIORAMA_TRY(in_file(file, assets::encode_png(picture))));
+}
+
+}  // namespace diorama

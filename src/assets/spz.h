@@ -1,0 +1,47 @@
+#pragma once
+
+#include "assets/splat_cloud.h"
+#include "core/bytes.h"
+#include "core/error.h"
+
+namespace diorama::assets {
+
+inline constexpr uint32_t most_splats = 100'000'000;
+inline constexpr uint32_t spz_magic = 0x5053474e;
+
+/// The start of every SPZ version, as stored.
+struct SpzHeader {
+  uint32_t magic = spz_magic;
+  uint32_t version = 0;
+  uint32_t count = 0;
+  uint8_t degree = 0;
+  uint8_t fraction_bits = 0;
+  uint8_t flags = 0;
+  uint8_t streams = 0;  ///< Version 4 only.
+};
+
+/// Reads versions 1 to 4, with no change of axes. Harmonics above degree 3 are left out.
+/// It takes the bytes so that it can free them as soon as they are unpacked.
+Result<SplatCloud> decode_spz(Bytes file, Workers& workers);
+
+/// One splat in full precision, for making files.
+struct Splat {
+  vec3 centre{0};
+  vec3 size{0.01F};  ///< Standard deviations along its own axes.
+  quat rotation = no_turn;
+  vec3 colour{1};  ///< Display values.
+  float opacity = 1;
+};
+
+struct SpzOptions {
+  uint32_t version = 3;  ///< 2, 3 or 4.
+  bool antialiased = false;
+  uint32_t degree = 0;
+  /// For each splat in turn, each term's red, green and blue.
+  std::span<const vec3> harmonics;
+};
+
+/// Picks the finest grid of positions, up to 12 fractional bits, that holds every centre.
+Bytes encode_spz(std::span<const Splat> splats, const SpzOptions& options = {});
+
+}  // namespace diorama::assets

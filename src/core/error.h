@@ -1,0 +1,55 @@
+#pragma once
+
+#include <diorama/error.h>
+
+#include <mutex>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "core/text.h"
+
+/// The value of a `Result`. If it holds an error, the enclosing function returns that instead.
+#define DIORAMA_TRY(...)                                \
+  ({                                                    \
+    auto tried = (__VA_ARGS__);                         \
+    if (!tried) {                                       \
+      return std::unexpected(std::move(tried).error()); \
+    }                                                   \
+    *std::move(tried);                                  \
+  })
+
+namespace diorama {
+
+/// An error with no file yet; `in_file` adds it.
+template <class... Arguments>
+std::unexpected<Error> fail(std::format_string<const Arguments&...> pattern,
+                            const Arguments&... arguments) {
+  return std::unexpected(Error{.message = text(pattern, arguments...)});
+}
+
+/// Names the file in an error that names none.
+template <class T>
+Result<T> in_file(const std::string& file, Result<T> result) {
+  if (!result && result.error().file.empty()) {
+    result.error().file = file;
+  }
+  return result;
+}
+
+/// Collects what is wrong with some input, each finding once. Any thread may use it.
+class Problems {
+ public:
+  void add(Error error, Severity severity = Severity::error);
+
+  /// The first error, if there is one.
+  [[nodiscard]] Result<> status() const;
+  [[nodiscard]] std::vector<Problem> list() const;
+
+ private:
+  mutable std::mutex mutex_;
+  std::vector<Problem> list_;
+  Result<> status_;
+};
+
+}  // namespace diorama

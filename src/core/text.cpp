@@ -1,0 +1,23 @@
+#include "core/text.h"
+
+namespace diorama {
+
+std::string format_arguments(std::string_view pattern, std::format_args arguments) {
+  return std::vformat(pattern, arguments);
+}
+
+std::string lower_case(std::string_view text) {
+  std::string lowered(text);
+  unsigned char before = 0;
+  for (char& letter : lowered) {
+    const auto byte = static_cast<unsigned char>(letter);
+    const bool accented_capital = before == 0xC3 && byte >= 0x80 && byte <= 0x9E && byte != 0x97;
+    if ((byte >= 'A' && byte <= 'Z') || accented_capital) {
+      letter = static_cast<char>(byte + 0x20);
+    }
+    before = byte;
+  }
+  return lowered;
+}
+
+}  // namespace diorama

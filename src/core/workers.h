@@ -1,0 +1,64 @@
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <functional>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+namespace diorama {
+
+/// The one pool of threads, with two lanes. Background tasks (decoding) may run for seconds.
+/// Offers (physics jobs, tiles of a picture) go first, allocate nothing once warm, and are run by
+/// their owner if no worker is free, so a frame never waits behind a load.
+class Workers {
+ public:
+  /// Work that the pool may help with. It must be `finish`ed before it is destroyed.
+  struct Batch {
+    int running = 0;
+  };
+  using Offer = void (*)(void* argument);
+
+  /// `threads` counts the calling thread; 0 means one for each core.
+  explicit Workers(unsigned threads = 0);
+  /// Runs the background tasks that are left.
+  ~Workers();
+  Workers(const Workers&) = delete;
+  Workers& operator=(const Workers&) = delete;
+
+  [[nodiscard]] unsigned threads() const { return threads_; }
+
+  /// The task must not throw.
+  void submit(std::move_only_function<void()> task);
+
+  void offer(Batch& batch, Offer run, void* argument);
+  /// Runs the batch's offers that nobody took, and waits for those that somebody did.
+  void finish(Batch& batch);
+
+  /// Calls `body` with each index below `count` and returns when all calls have. If one throws,
+  /// the exception is rethrown here.
+  void for_each(size_t count, const std::function<void(size_t)>& body);
+
+ private:
+  struct Offered {
+    Batch* batch;
+    Offer run;
+    void* argument;
+  };
+
+  void work(bool takes_offers);
+  void run_offer(std::vector<Offered>::iterator which, std::unique_lock<std::mutex>& lock);
+
+  unsigned threads_;
+  std::mutex mutex_;
+  std::condition_variable any_work_;
+  std::condition_variable background_work_;
+  std::condition_variable offer_done_;
+  std::vector<Offered> offers_;
+  std::deque<std::move_only_function<void()>> tasks_;
+  bool stopping_ = false;
+  std::vector<std::jthread> pool_;
+};
+
+}  // namespace diorama

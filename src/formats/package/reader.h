@@ -1,0 +1,82 @@
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "formats/package/package.h"
+#include "io/json.h"
+
+// What the parts of the package reader share.
+namespace diorama::formats::package {
+
+using io::Json;
+
+/// Whose files are being read, for their asset ids.
+struct Owner {
+  std::string name;
+  size_t index = 0;
+};
+
+/// Gathers the files that a record names into the description's assets.
+class Files {
+ public:
+  Files(const io::Source& source, Description& description)
+      : source_(source), description_(description) {}
+
+  /// `no_index` if `path` is absent. An empty `part` gives the file no id.
+  Index add(const Json& path, AssetKind kind, const Owner& owner, std::string_view part);
+  /// A file that the record does not name, if it is there.
+  Index add_if_there(const std::string& path, const Json& reason, AssetKind kind,
+                     const Owner& owner, std::string_view part);
+  /// Names the sounds `<part>-1`, `<part>-2` and so on.
+  std::vector<Index> add_sounds(const Json& list, AssetKind kind, const Owner& owner,
+                                std::string_view part);
+  /// Reads `forms` and `use`.
+  Forms add_forms(const Json& holder, const Owner& owner);
+
+  [[nodiscard]] const std::string& path_of(Index asset) const {
+    return description_.assets[asset].file;
+  }
+
+ private:
+  Index add_path(const std::string& path, const Json& where, AssetKind kind, const Owner& owner,
+                 std::string_view part);
+  Form add_form(const Json& form, AssetKind kind, const Owner& owner, const std::string& part);
+
+  const io::Source& source_;
+  Description& description_;
+  std::map<std::pair<std::string, AssetKind>, Index> known_;
+  std::set<std::string> ids_;
+};
+
+inline Vec3 read_point(const Json& json) {
+  return to_public(json.vector());
+}
+std::optional<Box> read_box(const Json& json);
+Stand read_stand(const Json& json, float facing);
+/// `rotation` if it is given, else `yaw`.
+Quat read_turn(const Json& holder);
+/// An `id` that is not empty and not among `taken`, to which it is added.
+std::string read_id(const Json& holder, std::set<std::string>& taken);
+
+/// The place in `list` of the entry whose id `reference` gives; `no_index` if it is absent.
+template <class T>
+Index find_id(const Json& reference, const std::vector<T>& list, std::string_view what) {
+  for (size_t index = 0; reference && index < list.size(); ++index) {
+    if (list[index].id == reference.view()) {
+      return static_cast<Index>(index);
+    }
+  }
+  if (reference.is_string() || !reference.view().empty()) {
+    reference.fail(text("names no {} of this thing: \"{}\"", what, reference.view()));
+  }
+  return no_index;
+}
+
+void read_place(const Json& root, Files& files, Description& description);
+void read_things(const Json& list, Files& files, Description& description);
+/// Parts, joints and rider spots.
+void read_parts(const Json& json, Files& files, const Owner& owner, Thing& thing);
+std::optional<Vehicle> read_vehicle(const Json& json, const Thing& thing);
+
+}  // namespace diorama::formats::package

@@ -1,0 +1,70 @@
+#include "io/files.h"
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <filesystem>
+#include <memory>
+
+namespace diorama::io {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr uintmax_t largest_file = uintmax_t{4} << 30;
+
+struct CloseFile {
+  void operator()(std::FILE* file) const { std::fclose(file); }
+};
+using File = std::unique_ptr<std::FILE, CloseFile>;
+
+std::unexpected<Error> cannot(std::string_view verb, const std::string& path, int code) {
+  return std::unexpected(
+      Error{.file = path,
+            .message = text("cannot be {}: {}", verb, std::generic_category().message(code))});
+}
+
+}  // namespace
+
+Result<Bytes> read_file(const std::string& path) {
+  std::error_code error;
+  const uintmax_t size = fs::file_size(path, error);
+  if (error) {
+    return cannot("read", path, error.value());
+  }
+  if (size > largest_file) {
+    return std::unexpected(Error{.file = path, .message = "is larger than the limit of 4 GiB"});
+  }
+  const File file(std::fopen(path.c_str(), "rb"));
+  Bytes bytes(size);
+  if (!file || (size != 0 && std::fread(bytes.data(), size, 1, file.get()) != 1)) {
+    return cannot("read", path, errno);
+  }
+  return bytes;
+}
+
+Result<> write_file(const std::string& path, ByteView bytes) {
+  std::error_code error;
+  const fs::path target = fs::weakly_canonical(fs::absolute(path, error), error);
+  if (fs::exists(target, error) && !fs::is_regular_file(target, error)) {
+    return std::unexpected(Error{.file = path, .message = "cannot be written: it is not a file"});
+  }
+  fs::create_directories(target.parent_path(), error);
+  const std::string draft = text("{}.{}.part", target.string(), gettid());
+  const File file(std::fopen(draft.c_str(), "wb"));
+  if (!file || (!bytes.empty() && std::fwrite(bytes.data(), bytes.size(), 1, file.get()) != 1) ||
+      std::fflush(file.get()) != 0 || fsync(fileno(file.get())) != 0 ||
+      std::rename(draft.c_str(), target.c_str()) != 0) {
+    const int code = errno;
+    fs::remove(draft, error);
+    return cannot("written", path, code);
+  }
+  return {};
+}
+
+std::string extension_of(std::string_view path) {
+  return lower_case(fs::path(path).extension().string());
+}
+
+}  // namespace diorama::io

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "core/bytes.h"
+#include "core/error.h"
+
+namespace diorama::io {
+
+Result<Bytes> read_file(const std::string& path);
+
+/// Replaces the file whole or leaves it as it was, and makes the folders above it.
+Result<> write_file(const std::string& path, ByteView bytes);
+
+/// In lower case, with its dot; empty when the name has none.
+std::string extension_of(std::string_view path);
+
+}  // namespace diorama::io

@@ -1,0 +1,284 @@
+#include "io/json.h"
+
+#include <rapidjson/document.h>
+#include <rapidjson/encodedstream.h>
+#include <rapidjson/error/en.h>
+#include <rapidjson/memorystream.h>
+#include <rapidjson/stringbuffer.h>
+#include <rapidjson/writer.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace diorama::io {
+namespace {
+
+constexpr size_t deepest_nesting = 200;
+
+std::string_view view_of(const rapidjson::Value& value) {
+  return {value.GetString(), value.GetStringLength()};
+}
+
+bool is_float(const rapidjson::Value& value) {
+  return value.IsNumber() && std::abs(value.GetDouble()) <= std::numeric_limits<float>::max();
+}
+
+bool nests_too_deeply(const rapidjson::Value& root) {
+  std::vector<std::pair<const rapidjson::Value*, size_t>> open{{&root, 1}};
+  while (!open.empty()) {
+    const auto [value, depth] = open.back();
+    open.pop_back();
+    if (depth > deepest_nesting) {
+      return true;
+    }
+    if (value->IsArray()) {
+      for (const auto& item : value->GetArray()) {
+        open.emplace_back(&item, depth + 1);
+      }
+    } else if (value->IsObject()) {
+      for (const auto& member : value->GetObject()) {
+        open.emplace_back(&member.value, depth + 1);
+      }
+    }
+  }
+  return false;
+}
+
+Error syntax_error(std::string file, std::string_view source, const rapidjson::Document& parsed) {
+  const std::string_view before = source.substr(0, parsed.GetErrorOffset());
+  const size_t column = before.size() - (before.rfind('\n') + 1) + 1;
+  const bool encoding = parsed.GetParseError() == rapidjson::kParseErrorStringInvalidEncoding;
+  return {std::move(file), text("line {}, column {}", std::ranges::count(before, '\n') + 1, column),
+          text("is not valid JSON: {}{}", rapidjson::GetParseError_En(parsed.GetParseError()),
+               encoding ? " Save the file as UTF-8." : "")};
+}
+
+}  // namespace
+
+struct JsonDocument::State {
+  rapidjson::Document parsed;
+  std::string file;
+  Problems* problems = nullptr;
+};
+
+Result<JsonDocument> JsonDocument::parse(ByteView bytes, std::string file, Problems& problems) {
+  constexpr unsigned flags = rapidjson::kParseIterativeFlag | rapidjson::kParseCommentsFlag |
+                             rapidjson::kParseTrailingCommasFlag |
+                             rapidjson::kParseFullPrecisionFlag |
+                             rapidjson::kParseValidateEncodingFlag;
+  const std::string_view source = text_of(bytes);
+  rapidjson::MemoryStream memory(source.data(), source.size());
+  rapidjson::AutoUTFInputStream<unsigned, rapidjson::MemoryStream> stream(memory);
+  JsonDocument document;
+  document.state_ = std::make_shared<State>();
+  rapidjson::Document& parsed = document.state_->parsed;
+  if (parsed.ParseStream<flags, rapidjson::AutoUTF<unsigned>>(stream).HasParseError()) {
+    return std::unexpected(syntax_error(std::move(file), source, parsed));
+  }
+  if (!parsed.IsObject()) {
+    return in_file<JsonDocument>(file, fail("needs a JSON object, in {{ }}"));
+  }
+  if (nests_too_deeply(parsed)) {
+    return in_file<JsonDocument>(file, fail("nests deeper than the limit of {}", deepest_nesting));
+  }
+  document.state_->file = std::move(file);
+  document.state_->problems = &problems;
+  return document;
+}
+
+Json JsonDocument::root() const {
+  return {state_.get(), &state_->parsed, ""};
+}
+
+Json::Json(const JsonDocument::State* document, const rapidjson::Value* value, std::string path)
+    : document_(document),
+      value_(value != nullptr && value->IsNull() ? nullptr : value),
+      path_(std::move(path)) {}
+
+bool Json::is_list() const {
+  return value_ != nullptr && value_->IsArray();
+}
+bool Json::is_object() const {
+  return value_ != nullptr && value_->IsObject();
+}
+bool Json::is_string() const {
+  return value_ != nullptr && value_->IsString();
+}
+
+bool Json::expect(bool fits, std::string_view message) const {
+  if (value_ != nullptr && !fits) {
+    fail(std::string(message));
+  }
+  return value_ != nullptr && fits;
+}
+
+Json Json::operator[](std::string_view key) const {
+  const rapidjson::Value* found = nullptr;
+  bool ambiguous = false;
+  if (expect(is_object(), "needs an object, in { }")) {
+    for (const auto& member : value_->GetObject()) {
+      if (view_of(member.name) == key) {
+        ambiguous = ambiguous || (found != nullptr && *found != member.value);
+        found = &member.value;
+      }
+    }
+  }
+  Json inner(document_, found, (path_.empty() ? "" : path_ + ".").append(key));
+  if (ambiguous) {
+    inner.fail("is given twice, with different values");
+  }
+  return inner;
+}
+
+Json Json::required(std::string_view key) const {
+  Json inner = (*this)[key];
+  if (!inner && is_object()) {
+    inner.fail("is missing");
+  }
+  return inner;
+}
+
+std::vector<Json> Json::items() const {
+  std::vector<Json> list;
+  if (expect(is_list(), "needs a list, in [ ]")) {
+    list.reserve(value_->Size());
+    for (const auto& item : value_->GetArray()) {
+      list.push_back({document_, &item, text("{}[{}]", path_, list.size())});
+      if (!list.back()) {
+        list.back().fail("cannot be null");
+      }
+    }
+  }
+  return list;
+}
+
+std::vector<std::pair<std::string, Json>> Json::members() const {
+  std::vector<std::pair<std::string, Json>> list;
+  if (expect(is_object(), "needs an object, in { }")) {
+    for (const auto& member : value_->GetObject()) {
+      const std::string key(view_of(member.name));
+      if (!member.value.IsNull()) {
+        list.emplace_back(
+            key, Json(document_, &member.value, path_.empty() ? key : text("{}.{}", path_, key)));
+      }
+    }
+  }
+  return list;
+}
+
+bool Json::boolean(bool fallback) const {
+  return expect(value_ && value_->IsBool(), "needs true or false") ? value_->GetBool() : fallback;
+}
+
+std::string_view Json::view() const {
+  return expect(is_string(), "needs text, in quotes") ? view_of(*value_) : "";
+}
+
+std::string Json::string(std::string_view fallback) const {
+  const std::string_view given = view();
+  return std::string(is_string() ? given : fallback);
+}
+
+float Json::number(float fallback) const {
+  const bool fits = expect(value_ && is_float(*value_),
+                           is_string() ? "needs a number, without quotes" : "needs a number");
+  return fits ? static_cast<float>(value_->GetDouble()) : fallback;
+}
+
+float Json::number(float fallback, float least, float most) const {
+  const float given = number(fallback);
+  if (value_ != nullptr && (given < least || given > most)) {
+    fail(text("needs a number from {} to {}", least, most));
+    return fallback;
+  }
+  return given;
+}
+
+float Json::positive(float fallback, float most) const {
+  const float given = number(fallback);
+  if (value_ != nullptr && is_float(*value_) && (given < 1e-6F || given > most)) {
+    fail(text("needs a number above 0 and at most {:.0f}", most));
+    return fallback;
+  }
+  return given;
+}
+
+size_t Json::whole(size_t fallback, size_t most) const {
+  const double given = value_ && value_->IsNumber() ? value_->GetDouble() : -1;
+  if (!expect(given >= 0 && given == std::floor(given), "needs a whole number, 0 or more")) {
+    return fallback;
+  }
+  if (given > static_cast<double>(most)) {
+    fail(text("is above the limit of {}", most));
+    return fallback;
+  }
+  return static_cast<size_t>(given);
+}
+
+std::optional<size_t> Json::index(size_t count) const {
+  constexpr size_t none = std::numeric_limits<size_t>::max();
+  const size_t given = whole(none);
+  if (given != none && given >= count) {
+    fail(text("names entry {} of a list that has {}", given, count));
+  }
+  return given < count ? std::optional(given) : std::nullopt;
+}
+
+bool Json::numbers(std::span<float> out) const {
+  if (!is_list() || value_->Size() != out.size() ||
+      !std::all_of(value_->Begin(), value_->End(), is_float)) {
+    if (value_ != nullptr) {
+      fail(text("needs a list of {} numbers", out.size()));
+    }
+    return false;
+  }
+  std::transform(value_->Begin(), value_->End(), out.begin(),
+                 [](const auto& item) { return static_cast<float>(item.GetDouble()); });
+  return true;
+}
+
+vec3 Json::vector(vec3 fallback) const {
+  std::array<float, 3> parts{};
+  if (!numbers(parts)) {
+    return fallback;
+  }
+  const vec3 given(parts[0], parts[1], parts[2]);
+  return expect(within_reach(given), "needs numbers no larger than a million") ? given : fallback;
+}
+
+vec3 Json::direction(vec3 fallback) const {
+  const vec3 given = unit_or(vector(fallback), vec3(0));
+  return expect(given != vec3(0), "needs a direction, and all zeros is none") ? given : fallback;
+}
+
+quat Json::turn(quat fallback) const {
+  std::array<float, 4> parts{};
+  if (!numbers(parts)) {
+    return fallback;
+  }
+  const quat given(parts[3], parts[0], parts[1], parts[2]);
+  const float length = glm::length(given);
+  const bool usable = length > 1e-6F && std::isfinite(length);
+  return expect(usable, "needs a quaternion (x, y, z, w) that is not zero") ? given / length
+                                                                            : fallback;
+}
+
+std::string Json::raw() const {
+  rapidjson::StringBuffer buffer;
+  rapidjson::Writer writer(buffer);
+  if (value_ != nullptr) {
+    value_->Accept(writer);
+  }
+  return {buffer.GetString(), buffer.GetSize()};
+}
+
+void Json::fail(std::string message) const {
+  document_->problems->add({document_->file, path_, std::move(message)});
+}
+
+void Json::warn(std::string message) const {
+  document_->problems->add({document_->file, path_, std::move(message)}, Severity::warning);
+}
+
+}  // namespace diorama::io

@@ -1,0 +1,98 @@
+#include "io/json_text.h"
+
+#include <rapidjson/prettywriter.h>
+#include <rapidjson/reader.h>
+#include <rapidjson/stringbuffer.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/text.h"
+
+namespace diorama::io {
+namespace {
+
+/// Empty if the text is not UTF-8.
+std::string quoted(std::string_view value) {
+  rapidjson::StringBuffer buffer;
+  rapidjson::Writer<rapidjson::StringBuffer, rapidjson::UTF8<>, rapidjson::UTF8<>,
+                    rapidjson::CrtAllocator, rapidjson::kWriteValidateEncodingFlag>
+      writer(buffer);
+  // The validator reads a whole sequence before it looks at the length.
+  const std::string padded = std::string(value) + "   ";
+  return writer.String(padded.data(), value.size()) ? buffer.GetString() : "";
+}
+
+/// Passes numbers through as their digits, where the base class would put them in quotes.
+struct Indenter : rapidjson::PrettyWriter<rapidjson::StringBuffer> {
+  using PrettyWriter::PrettyWriter;
+  // NOLINTNEXTLINE(readability-identifier-naming,bugprone-derived-method-shadowing-base-method)
+  bool RawNumber(const char* digits, rapidjson::SizeType length, bool /*copy*/) {
+    return RawValue(digits, length, rapidjson::kNumberType);
+  }
+};
+
+}  // namespace
+
+JsonText::JsonText(float value)
+    : text_(std::isfinite(value) ? diorama::text("{}", value) : "null") {}
+
+JsonText::JsonText(double value)
+    : text_(std::isfinite(value) ? diorama::text("{}", value) : "null") {}
+
+JsonText::JsonText(std::string_view value) : text_(quoted(value)) {
+  if (text_.empty()) {
+    // File names need not be UTF-8, but JSON must.
+    std::string ascii(value);
+    std::ranges::replace_if(ascii, [](unsigned char byte) { return byte >= 0x80; }, '?');
+    text_ = quoted(ascii);
+  }
+}
+
+JsonText::JsonText(vec3 value) : JsonText(list({value.x, value.y, value.z})) {}
+
+JsonText::JsonText(quat value) : JsonText(list({value.x, value.y, value.z, value.w})) {}
+
+JsonText::JsonText(const Box& value) : JsonText(object({{"min", value.min}, {"max", value.max}})) {}
+
+JsonText JsonText::object(std::initializer_list<Member> members) {
+  JsonText all;
+  all.text_ = "{}";
+  for (const auto& [key, value] : members) {
+    all.add(key, value);
+  }
+  return all;
+}
+
+JsonText JsonText::list(std::initializer_list<JsonText> items) {
+  JsonText all;
+  all.text_ = "[]";
+  for (const JsonText& item : items) {
+    all.add(item);
+  }
+  return all;
+}
+
+JsonText& JsonText::add(std::string_view key, const JsonText& value) {
+  return append(JsonText(key).text_ + ": " + value.text_);
+}
+
+JsonText& JsonText::add(const JsonText& item) {
+  return append(item.text_);
+}
+
+JsonText& JsonText::append(const std::string& entry) {
+  text_.insert(text_.size() - 1, text_.size() > 2 ? ", " + entry : entry);
+  return *this;
+}
+
+std::string JsonText::indented() const {
+  rapidjson::StringBuffer buffer;
+  Indenter writer(buffer);
+  writer.SetIndent(' ', 2).SetFormatOptions(rapidjson::kFormatSingleLineArray);
+  rapidjson::StringStream stream(text_.c_str());
+  rapidjson::Reader().Parse<rapidjson::kParseNumbersAsStringsFlag>(stream, writer);
+  return std::string(buffer.GetString()) + "\n";
+}
+
+}  // namespace diorama::io

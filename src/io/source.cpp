@@ -1,0 +1,110 @@
+#include "io/source.h"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "io/files.h"
+
+namespace diorama::io {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The entry of `folder` with this name, or else the only one that differs from it in case alone.
+Result<fs::path> entry_named(const fs::path& folder, const fs::path& name) {
+  std::error_code error;
+  if (fs::exists(folder / name, error)) {
+    return folder / name;
+  }
+  const std::string wanted = lower_case(name.string());
+  std::vector<fs::path> alike;
+  for (const auto& entry : fs::directory_iterator(folder, error)) {
+    if (lower_case(entry.path().filename().string()) == wanted) {
+      alike.push_back(entry.path());
+    }
+  }
+  if (alike.size() > 1) {
+    return fail("there is no such file, and several differ from it only in letter case");
+  }
+  if (alike.empty()) {
+    return fail("there is no such file");
+  }
+  return alike.front();
+}
+
+class Folder final : public Source {
+ public:
+  Folder(fs::path given, fs::path root) : given_(std::move(given)), root_(std::move(root)) {}
+
+  Result<Bytes> read(const std::string& path, Problems& warnings) const override {
+    const fs::path found = DIORAMA_TRY(in_file(name_of(path), find(path)));
+    if (const fs::path inner = found.lexically_relative(root_); inner != confined_path(path)) {
+      warnings.add({.file = name_of(path),
+                    .message = text("opened as {}, which differs in letter case", inner.string())},
+                   Severity::warning);
+    }
+    return read_file(found.string()).transform_error([&](Error error) {
+      error.file = name_of(path);
+      return error;
+    });
+  }
+
+  bool has(const std::string& path) const override { return find(path).has_value(); }
+
+  std::string name_of(const std::string& path) const override { return (given_ / path).string(); }
+
+ private:
+  Result<fs::path> find(const std::string& path) const {
+    const fs::path inner = DIORAMA_TRY(confined_path(path));
+    fs::path found = root_;
+    for (const fs::path& name : inner) {
+      found = DIORAMA_TRY(entry_named(found, name));
+    }
+    std::error_code error;
+    const fs::path real = fs::canonical(found, error).lexically_relative(root_);
+    if (error || real.empty() || *real.begin() == "..") {
+      return fail("is a link that leads out of the world's folder");
+    }
+    return found;
+  }
+
+  fs::path given_;
+  fs::path root_;
+};
+
+}  // namespace
+
+Result<Location> locate(const std::string& address) {
+  std::error_code error;
+  const fs::path real = fs::canonical(address, error);
+  if (error) {
+    return std::unexpected(Error{.file = address, .message = "there is no such file or folder"});
+  }
+  if (fs::is_directory(real, error)) {
+    return Location{.source = std::make_shared<Folder>(address, real)};
+  }
+  // The user named this file, so a link to it is followed and its own folder is the root.
+  const fs::path named = fs::is_symlink(address, error) ? real : fs::path(address);
+  return Location{std::make_shared<Folder>(named.parent_path(), real.parent_path()),
+                  real.filename().string()};
+}
+
+Result<std::string> confined_path(std::string_view path) {
+  std::string slashed(path);
+  std::ranges::replace(slashed, '\\', '/');
+  const fs::path normal = fs::path(slashed).lexically_normal();
+  if (normal.empty() || normal == "." || slashed.contains('\0')) {
+    return fail("needs the path of a file");
+  }
+  const bool drive_or_scheme = normal.begin()->string().contains(':');
+  if (normal.is_absolute() || *normal.begin() == ".." || drive_or_scheme) {
+    return fail("\"{}\" is outside the world's folder", path);
+  }
+  return normal.generic_string();
+}
+
+std::string beside(std::string_view file, std::string_view name) {
+  return (fs::path(file).parent_path() / name).generic_string();
+}
+
+}  // namespace diorama::io

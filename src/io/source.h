@@ -1,0 +1,38 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "core/bytes.h"
+#include "core/error.h"
+
+namespace diorama::io {
+
+/// The files of one world. Paths are relative to its root, and nothing outside that can be read.
+/// Any thread may use it.
+class Source {
+ public:
+  virtual ~Source() = default;
+
+  /// A file that is found only by ignoring letter case adds a warning.
+  virtual Result<Bytes> read(const std::string& path, Problems& warnings) const = 0;
+  [[nodiscard]] virtual bool has(const std::string& path) const = 0;
+  /// What messages call the file.
+  [[nodiscard]] virtual std::string name_of(const std::string& path) const = 0;
+};
+
+/// A source, and the file in it that an address names.
+struct Location {
+  std::shared_ptr<const Source> source;
+  std::string file;  ///< Empty when the address is a folder.
+};
+
+Result<Location> locate(const std::string& address);
+
+/// `path` with forward slashes and no `.` or `..`; an error if it is absolute or leaves the root.
+Result<std::string> confined_path(std::string_view path);
+
+/// The path of `name` in the folder that holds `file`.
+std::string beside(std::string_view file, std::string_view name);
+
+}  // namespace diorama::io

@@ -1,0 +1,186 @@
+// clang-format off
+#include "physics/jolt.h"
+// clang-format on
+
+#include <Jolt/Physics/Collision/CastResult.h>
+#include <Jolt/Physics/Collision/CollisionCollectorImpl.h>
+#include <Jolt/Physics/Collision/RayCast.h>
+#include <Jolt/Physics/Collision/Shape/BoxShape.h>
+#include <Jolt/Physics/Collision/Shape/ConvexHullShape.h>
+#include <Jolt/Physics/Collision/Shape/HeightFieldShape.h>
+#include <Jolt/Physics/Collision/Shape/MeshShape.h>
+#include <Jolt/Physics/Collision/Shape/PlaneShape.h>
+#include <Jolt/Physics/Collision/Shape/RotatedTranslatedShape.h>
+#include <Jolt/Physics/Collision/Shape/StaticCompoundShape.h>
+#include <Jolt/Physics/Collision/TransformedShape.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace diorama::physics {
+namespace {
+
+/// The least side of a solid, metres. Thinner ones have too little inertia to simulate.
+constexpr float thinnest = 0.01F;
+
+Result<Shape> create(const JPH::ShapeSettings& settings) {
+  const JPH::ShapeSettings::ShapeResult result = settings.Create();
+  if (!result.IsValid()) {
+    return fail("cannot be made solid: {}", result.GetError().c_str());
+  }
+  return Shape({result.Get()});
+}
+
+/// Jolt rounds corners by this much, which must stay small beside the shape.
+float rounding_for(const Bounds& box) {
+  const vec3 size = box.size();
+  return std::min(JPH::cDefaultConvexRadius, 0.05F * std::min({size.x, size.y, size.z}));
+}
+
+Result<Shape> solid_hull(const JPH::Array<JPH::Vec3>& points, const Bounds& box) {
+  JPH::ConvexHullShapeSettings settings(points, rounding_for(box));
+  const float across = glm::length(box.size());
+  settings.mHullTolerance = std::max(1e-4F, 1e-3F * across);
+  const Shape hull = DIORAMA_TRY(create(settings));
+  if (!(hull.data().shape->GetVolume() > 0.1F * thinnest * thinnest * across) ||
+      hull.data().shape->GetInnerRadius() < 0.2F * thinnest) {
+    return fail("encloses no volume");
+  }
+  return hull;
+}
+
+JPH::TransformedShape at_origin(const JPH::Shape& shape) {
+  return {shape.GetCenterOfMass(), JPH::Quat::sIdentity(), &shape, JPH::BodyID()};
+}
+
+}  // namespace
+
+Shape::Shape(Data data) : data_(std::make_shared<Data>(std::move(data))) {}
+
+Bounds Shape::bounds() const {
+  const JPH::AABox box = at_origin(*data_->shape).GetWorldSpaceBounds();
+  return {from_jolt(box.mMin), from_jolt(box.mMax)};
+}
+
+std::optional<RayHit> Shape::cast(vec3 from, vec3 direction, float length) const {
+  const JPH::TransformedShape placed = at_origin(*data_->shape);
+  JPH::RayCastResult hit;
+  if (!placed.CastRay({to_jolt(from), to_jolt(direction * length)}, hit)) {
+    return std::nullopt;
+  }
+  const vec3 point = from + direction * (length * hit.mFraction);
+  const vec3 normal =
+      from_jolt(placed.GetWorldSpaceSurfaceNormal(hit.mSubShapeID2, to_jolt(point)));
+  return RayHit{point, glm::faceforward(normal, direction, normal), length * hit.mFraction};
+}
+
+std::vector<vec3> Shape::triangles(const Bounds& region) const {
+  const JPH::AABox box(to_jolt(region.min), to_jolt(region.max));
+  JPH::AllHitCollisionCollector<JPH::TransformedShapeCollector> leaves;
+  at_origin(*data_->shape).CollectTransformedShapes(box, leaves);
+  constexpr int batch = 256;
+  std::vector<JPH::Float3> corners(size_t{3} * batch);
+  std::vector<vec3> all;
+  for (const JPH::TransformedShape& leaf : leaves.mHits) {
+    JPH::Shape::GetTrianglesContext context;
+    leaf.GetTrianglesStart(context, box, JPH::Vec3::sZero());
+    while (const size_t count = leaf.GetTrianglesNext(context, batch, corners.data())) {
+      for (const JPH::Float3& corner : std::span(corners).first(3 * count)) {
+        all.emplace_back(corner.x, corner.y, corner.z);
+      }
+    }
+  }
+  return all;
+}
+
+Shape box_shape(const Bounds& box) {
+  start_jolt();
+  const vec3 half = glm::max(box.size(), thinnest) / 2.0F;
+  const auto* centred = new JPH::BoxShape(to_jolt(half), rounding_for({-half, half}));
+  return Shape(
+      {new JPH::RotatedTranslatedShape(to_jolt(box.centre()), JPH::Quat::sIdentity(), centred)});
+}
+
+Shape hull_shape(std::span<const vec3> points) {
+  start_jolt();
+  Bounds box;
+  JPH::Array<JPH::Vec3> corners;
+  for (const vec3 point : points) {
+    box.add(point);
+    corners.push_back(to_jolt(point));
+  }
+  if (const Result<Shape> hull = solid_hull(corners, box)) {
+    return *hull;
+  }
+  corners.clear();
+  for (const vec3 point : points) {
+    const Bounds padded{point - thinnest / 2, point + thinnest / 2};
+    for (int corner = 0; corner < 8; ++corner) {
+      corners.push_back(to_jolt(padded.corner(corner)));
+    }
+  }
+  return solid_hull(corners, box).value_or(box_shape(box));
+}
+
+Shape compound_shape(std::span<const PlacedShape> parts) {
+  JPH::StaticCompoundShapeSettings settings;
+  Bounds box;
+  for (const PlacedShape& part : parts) {
+    settings.AddShape(to_jolt(part.offset), JPH::Quat::sIdentity(), part.shape.data().shape);
+    box.add(part.shape.bounds().transformed(Pose{part.offset}.matrix()));
+  }
+  return create(settings).value_or(box_shape(box));
+}
+
+Result<Shape> mesh_shape(const TriangleMesh& mesh) {
+  start_jolt();
+  if (!std::ranges::all_of(mesh.positions, within_reach)) {
+    return fail("reaches more than a million metres from the origin");
+  }
+  // From a plain list Jolt joins the corners that coincide, and so knows the flat inner edges
+  // that a sliding body must not catch on.
+  JPH::TriangleList triangles;
+  for (size_t at = 0; at + 2 < mesh.indices.size(); at += 3) {
+    const auto corner = [&](size_t which) {
+      return to_jolt(mesh.positions[mesh.indices[at + which]]);
+    };
+    triangles.emplace_back(corner(0), corner(1), corner(2));
+  }
+  JPH::MeshShapeSettings settings(triangles);
+  if (settings.mIndexedTriangles.empty()) {
+    return fail("holds no triangles to be solid");
+  }
+  // Jolt's triangles have one side. Both windings in one mesh would make every edge look sharp.
+  const Shape front = DIORAMA_TRY(create(settings));
+  settings.ClearCachedResult();
+  for (JPH::IndexedTriangle& triangle : settings.mIndexedTriangles) {
+    std::swap(triangle.mIdx[0], triangle.mIdx[1]);
+  }
+  const Shape back = DIORAMA_TRY(create(settings));
+  return compound_shape(std::array{PlacedShape{front}, PlacedShape{back}});
+}
+
+Result<Shape> heights_shape(std::span<const float> heights, const HeightGrid& grid) {
+  start_jolt();
+  // Jolt's map is square, so the rest of the square is holes.
+  const size_t side = std::max({grid.columns, grid.rows, size_t{4}});
+  JPH::HeightFieldShapeSettings settings;
+  settings.mOffset = to_jolt(to_glm(grid.origin));
+  settings.mScale = {grid.cell, 1, grid.cell};
+  settings.mSampleCount = side;
+  settings.mHeightSamples.resize(side * side, JPH::HeightFieldShapeConstants::cNoCollisionValue);
+  for (size_t at = 0; at < grid.columns * grid.rows; ++at) {
+    if (std::isfinite(heights[at])) {
+      settings.mHeightSamples[at / grid.columns * side + at % grid.columns] = heights[at];
+    }
+  }
+  return create(settings);
+}
+
+Shape plane_shape(float height) {
+  start_jolt();
+  return Shape(
+      {new JPH::PlaneShape(JPH::Plane(JPH::Vec3::sAxisY(), -height), nullptr, world_reach)});
+}
+
+}  // namespace diorama::physics

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <diorama/description.h>
+
+#include <memory>
+#include <span>
+
+#include "core/error.h"
+#include "core/math.h"
+
+namespace diorama::physics {
+
+struct RayHit {
+  vec3 point{0};
+  vec3 normal{0};  ///< On the side that the ray came from.
+  float distance = 0;
+  uint32_t body = 0;
+};
+
+/// A solid in its own frame. Cheap to copy, and any thread may make or read one.
+class Shape {
+ public:
+  struct Data;
+
+  Shape() = default;
+  explicit Shape(Data data);
+
+  explicit operator bool() const { return data_ != nullptr; }
+  [[nodiscard]] const Data& data() const { return *data_; }
+
+  [[nodiscard]] Bounds bounds() const;
+  /// `direction` has length 1.
+  [[nodiscard]] std::optional<RayHit> cast(vec3 from, vec3 direction, float length) const;
+  /// The corners of the triangles that reach into `region`, three by three.
+  [[nodiscard]] std::vector<vec3> triangles(const Bounds& region) const;
+
+ private:
+  std::shared_ptr<const Data> data_;
+};
+
+Shape box_shape(const Bounds& box);
+/// Points that enclose no volume are given some thickness.
+Shape hull_shape(std::span<const vec3> points);
+
+struct PlacedShape {
+  Shape shape;
+  vec3 offset{0};
+};
+
+/// `parts` is not empty.
+Shape compound_shape(std::span<const PlacedShape> parts);
+
+// These three are for bodies that never move.
+
+/// Solid from both sides. Triangles with no area are dropped.
+Result<Shape> mesh_shape(const TriangleMesh& mesh);
+/// NaN heights are holes.
+Result<Shape> heights_shape(std::span<const float> heights, const HeightGrid& grid);
+/// Level, and as wide as the world can be.
+Shape plane_shape(float height);
+
+}  // namespace diorama::physics

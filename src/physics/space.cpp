@@ -1,0 +1,220 @@
+// clang-format off
+#include "physics/space_jolt.h"
+// clang-format on
+
+#include <Jolt/Physics/Body/BodyCreationSettings.h>
+#include <Jolt/Physics/Collision/CastResult.h>
+#include <Jolt/Physics/Collision/RayCast.h>
+
+#include <algorithm>
+
+#include "scene/rules.h"
+
+namespace diorama::physics {
+namespace {
+
+/// Room for a heap in which every body touches its neighbours, up to what memory sensibly allows.
+uint32_t contact_capacity(BodyId bodies) {
+  return std::clamp(8 * bodies, 1024U, 262'144U);
+}
+
+/// Jolt's default lets bodies sink 2 cm into each other, which shows on things the size of a cup.
+constexpr float allowed_overlap = 0.004F;
+
+struct ThingsOnly final : JPH::StateRecorderFilter {
+  explicit ThingsOnly(BodyId first) : first_ground(first) {}
+  bool ShouldSaveBody(const JPH::Body& body) const override {
+    return body.GetID().GetIndex() < first_ground;
+  }
+  // Vehicles save their own, since a constraint's number depends on the order of adding.
+  bool ShouldSaveConstraint(const JPH::Constraint& /*constraint*/) const override { return false; }
+
+  BodyId first_ground;
+};
+
+Pose pose_of(const JPH::Body& body) {
+  return {from_jolt(body.GetPosition()), from_jolt(body.GetRotation())};
+}
+
+}  // namespace
+
+Space::Jolt::Jolt(Workers& workers, BodyId body_count, BodyId first_ground_id)
+    : scratch((1U << 20) + 1024 * contact_capacity(first_ground_id)),
+      jobs(workers),
+      first_ground(first_ground_id),
+      bodies(body_count) {
+  layers.MapObjectToBroadPhaseLayer(still_layer, JPH::BroadPhaseLayer(still_layer));
+  layers.MapObjectToBroadPhaseLayer(moving_layer, JPH::BroadPhaseLayer(moving_layer));
+  pairs.EnableCollision(moving_layer, still_layer);
+  pairs.EnableCollision(moving_layer, moving_layer);
+  const uint32_t contacts = contact_capacity(first_ground);
+  // The broad phase sizes its pool of nodes from this, and needs spare ones while bodies are added.
+  const uint32_t capacity = 2 * body_count + 256;
+  system.Init(capacity, 0, 2 * contacts, contacts, layers, broad_pairs.emplace(layers, 2, pairs, 2),
+              pairs);
+  JPH::PhysicsSettings settings;
+  settings.mPenetrationSlop = allowed_overlap;
+  system.SetPhysicsSettings(settings);
+  system.SetGravity({0, -gravity, 0});
+  system.SetBodyActivationListener(this);
+  moved.reserve(first_ground);
+}
+
+void Space::Jolt::OnBodyDeactivated(const JPH::BodyID& id, JPH::uint64 /*data*/) {
+  const std::scoped_lock lock(moved_mutex);
+  moved.push_back({.body = id.GetIndex(), .awake = false});
+}
+
+Space::Space(Workers& workers, BodyId bodies, BodyId first_ground) {
+  start_jolt();
+  jolt_ = std::make_unique<Jolt>(workers, bodies, first_ground);
+}
+
+Space::~Space() = default;
+
+void Space::add(BodyId id, const BodyOptions& options) {
+  remove(id);
+  const bool moves = options.mass > 0;
+  JPH::BodyCreationSettings settings(options.shape.data().shape,
+                                     to_jolt(options.motion.pose.position),
+                                     to_jolt(options.motion.pose.rotation),
+                                     moves ? JPH::EMotionType::Dynamic : JPH::EMotionType::Static,
+                                     moves ? moving_layer : still_layer);
+  settings.mFriction = options.surface.friction;
+  settings.mRestitution = options.surface.restitution;
+  if (moves) {
+    settings.mOverrideMassProperties = JPH::EOverrideMassProperties::CalculateInertia;
+    settings.mMassPropertiesOverride.mMass = options.mass;
+    // Scanned floors are one triangle thick, and a falling cup covers more than its size in a step.
+    settings.mMotionQuality = JPH::EMotionQuality::LinearCast;
+    // Stands in for rolling resistance, without which round things never come to rest.
+    settings.mAngularDamping = 0.4F;
+  }
+  JPH::Body* body =
+      jolt_->interface().CreateBodyWithID(JPH::BodyID(id, options.generation), settings);
+  if (moves) {
+    body->SetLinearVelocityClamped(to_jolt(options.motion.velocity));
+    body->SetAngularVelocityClamped(to_jolt(options.motion.spin));
+  }
+  jolt_->bodies[id] = body;
+  jolt_->interface().AddBody(body->GetID(), moves && options.awake
+                                                ? JPH::EActivation::Activate
+                                                : JPH::EActivation::DontActivate);
+}
+
+void Space::remove(BodyId id) {
+  if (const JPH::Body* body = std::exchange(jolt_->bodies[id], nullptr)) {
+    const JPH::BodyID jolt_id = body->GetID();
+    jolt_->interface().RemoveBody(jolt_id);
+    jolt_->interface().DestroyBody(jolt_id);
+  }
+}
+
+void Space::optimise() {
+  jolt_->system.OptimizeBroadPhase();
+}
+
+bool Space::has(BodyId id) const {
+  return jolt_->bodies[id] != nullptr;
+}
+
+bool Space::is_awake(BodyId id) const {
+  return has(id) && jolt_->bodies[id]->IsActive();
+}
+
+Motion Space::motion(BodyId id) const {
+  const JPH::Body& body = *jolt_->bodies[id];
+  return {pose_of(body), from_jolt(body.GetLinearVelocity()), from_jolt(body.GetAngularVelocity())};
+}
+
+vec3 Space::velocity_at(BodyId id, vec3 point) const {
+  return from_jolt(jolt_->bodies[id]->GetPointVelocity(to_jolt(point)));
+}
+
+void Space::push(BodyId id, vec3 impulse) {
+  jolt_->interface().AddImpulse(jolt_->bodies[id]->GetID(), to_jolt(impulse));
+}
+
+void Space::wake(BodyId id) {
+  jolt_->interface().ActivateBody(jolt_->bodies[id]->GetID());
+}
+
+void Space::wake_neighbours(BodyId id) {
+  JPH::AABox around = jolt_->bodies[id]->GetWorldSpaceBounds();
+  around.ExpandBy(JPH::Vec3::sReplicate(0.02F));
+  jolt_->interface().ActivateBodiesInAABox(around, {}, {});
+}
+
+void Space::for_each_awake(const std::function<void(BodyId)>& visit) const {
+  const JPH::PhysicsSystem& system = jolt_->system;
+  for (const JPH::BodyID id : std::span(system.GetActiveBodiesUnsafe(JPH::EBodyType::RigidBody),
+                                        system.GetNumActiveBodies(JPH::EBodyType::RigidBody))) {
+    visit(id.GetIndex());
+  }
+}
+
+std::span<const MovedBody> Space::step() {
+  std::vector<MovedBody>& moved = jolt_->moved;
+  moved.clear();
+  jolt_->system.Update(scene::step_seconds, 1, &jolt_->scratch, &jolt_->jobs);
+  jolt_->jobs.finish();
+  for_each_awake([&](BodyId id) { moved.push_back({.body = id}); });
+  // Jolt's order depends on which thread woke what.
+  std::ranges::sort(moved, {}, &MovedBody::body);
+  for (MovedBody& entry : moved) {
+    entry.pose = pose_of(*jolt_->bodies[entry.body]);
+  }
+  return moved;
+}
+
+std::optional<RayHit> Space::cast(vec3 from, vec3 direction, float length,
+                                  std::optional<BodyId> ignore) const {
+  const JPH::IgnoreSingleBodyFilter others(ignore && has(*ignore) ? jolt_->bodies[*ignore]->GetID()
+                                                                  : JPH::BodyID());
+  JPH::RayCastResult hit;
+  if (!jolt_->system.GetNarrowPhaseQueryNoLock().CastRay(
+          {to_jolt(from), to_jolt(direction * length)}, hit, {}, {}, others)) {
+    return std::nullopt;
+  }
+  const vec3 point = from + direction * (length * hit.mFraction);
+  const BodyId body = hit.mBodyID.GetIndex();
+  const vec3 normal =
+      from_jolt(jolt_->bodies[body]->GetWorldSpaceSurfaceNormal(hit.mSubShapeID2, to_jolt(point)));
+  return RayHit{point, glm::faceforward(normal, direction, normal), length * hit.mFraction, body};
+}
+
+Bytes Space::save() const {
+  const ThingsOnly filter(jolt_->first_ground);
+  return record([&](JPH::StateRecorder& to) {
+    jolt_->system.SaveState(to, JPH::EStateRecorderState::All, &filter);
+  });
+}
+
+bool Space::restore(ByteView saved) {
+  bool restored = false;
+  return replay(saved,
+                [&](JPH::StateRecorder& from) { restored = jolt_->system.RestoreState(from); }) &&
+         restored;
+}
+
+std::string Space::save_layout() {
+  // The last number is for what the walker and the vehicles add.
+  return text("jolt {}.{}.{}/1", JPH_VERSION_MAJOR, JPH_VERSION_MINOR, JPH_VERSION_PATCH);
+}
+
+Bytes record(const std::function<void(JPH::StateRecorder&)>& write) {
+  JPH::StateRecorderImpl recorder;
+  write(recorder);
+  const std::string data = recorder.GetData();
+  return {data.begin(), data.end()};
+}
+
+bool replay(ByteView saved, const std::function<void(JPH::StateRecorder&)>& read) {
+  JPH::StateRecorderImpl recorder;
+  recorder.WriteBytes(saved.data(), saved.size());
+  recorder.Rewind();
+  read(recorder);
+  return !recorder.IsFailed();
+}
+
+}  // namespace diorama::physics

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <diorama/rules.h>
+
+#include "core/bytes.h"
+#include "core/workers.h"
+#include "physics/shape.h"
+
+namespace diorama::physics {
+
+/// The caller numbers the bodies, so that the simulation does not depend on the order of loading.
+using BodyId = uint32_t;
+
+struct Motion {
+  Pose pose;
+  vec3 velocity{0};  ///< Of the centre of mass.
+  vec3 spin{0};      ///< Radians a second about the world's axes.
+};
+
+struct BodyOptions {
+  Shape shape;
+  Motion motion;
+  float mass = 0;  ///< Kilograms; 0 for a body that never moves.
+  Surface surface{0.6F, 0};
+  bool awake = false;
+  /// Must differ from that of the last body with this id, so that none of its contacts is reused.
+  uint8_t generation = 0;
+};
+
+struct MovedBody {
+  BodyId body = 0;
+  Pose pose;
+  bool awake = true;
+};
+
+/// Rigid bodies under gravity. One thread at a time may use it.
+class Space {
+ public:
+  struct Jolt;
+
+  /// Ids run below `bodies`. Those from `first_ground` on are scenery, which is not saved.
+  Space(Workers& workers, BodyId bodies, BodyId first_ground);
+  ~Space();
+  Space(const Space&) = delete;
+  Space& operator=(const Space&) = delete;
+
+  /// Replaces the body that has this id, if one has.
+  void add(BodyId id, const BodyOptions& options);
+  void remove(BodyId id);
+  /// Speeds up queries after many bodies were added.
+  void optimise();
+
+  [[nodiscard]] bool has(BodyId id) const;
+  [[nodiscard]] bool is_awake(BodyId id) const;
+  [[nodiscard]] Motion motion(BodyId id) const;
+  [[nodiscard]] vec3 velocity_at(BodyId id, vec3 point) const;
+
+  /// An impulse at the centre of mass, newton-seconds.
+  void push(BodyId id, vec3 impulse);
+  void wake(BodyId id);
+  /// Wakes what touches the body, which is about to be taken from under it.
+  void wake_neighbours(BodyId id);
+  /// Calls `visit` with each body that is awake, in no fixed order.
+  void for_each_awake(const std::function<void(BodyId)>& visit) const;
+
+  /// One fixed step. Returns the bodies that were awake in it, by id; valid until the next.
+  std::span<const MovedBody> step();
+
+  /// `direction` has length 1.
+  [[nodiscard]] std::optional<RayHit> cast(vec3 from, vec3 direction, float length,
+                                           std::optional<BodyId> ignore = std::nullopt) const;
+
+  /// Every body's motion and contacts, for `restore` in a space with the same bodies.
+  [[nodiscard]] Bytes save() const;
+  bool restore(ByteView saved);
+  /// Names the layout of what the `save` functions of this module return.
+  static std::string save_layout();
+
+  [[nodiscard]] Jolt& jolt() const { return *jolt_; }
+
+ private:
+  std::unique_ptr<Jolt> jolt_;
+};
+
+}  // namespace diorama::physics

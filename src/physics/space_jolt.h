@@ -1,0 +1,51 @@
+#pragma once
+
+// clang-format off
+#include "physics/job_system.h"
+// clang-format on
+
+#include <Jolt/Core/TempAllocator.h>
+#include <Jolt/Physics/Body/BodyActivationListener.h>
+#include <Jolt/Physics/Collision/BroadPhase/BroadPhaseLayerInterfaceTable.h>
+#include <Jolt/Physics/Collision/BroadPhase/ObjectVsBroadPhaseLayerFilterTable.h>
+#include <Jolt/Physics/Collision/ObjectLayerPairFilterTable.h>
+#include <Jolt/Physics/PhysicsSystem.h>
+#include <Jolt/Physics/StateRecorderImpl.h>
+
+#include <mutex>
+
+#include "physics/space.h"
+
+namespace diorama::physics {
+
+inline constexpr JPH::ObjectLayer still_layer = 0;
+inline constexpr JPH::ObjectLayer moving_layer = 1;
+
+/// The inside of a space, for the walker and the vehicles.
+struct Space::Jolt final : JPH::BodyActivationListener {
+  Jolt(Workers& workers, BodyId body_count, BodyId first_ground_id);
+
+  void OnBodyActivated(const JPH::BodyID& /*id*/, JPH::uint64 /*data*/) override {}
+  void OnBodyDeactivated(const JPH::BodyID& id, JPH::uint64 /*data*/) override;
+
+  JPH::BodyInterface& interface() { return system.GetBodyInterfaceNoLock(); }
+
+  JPH::BroadPhaseLayerInterfaceTable layers{2, 2};
+  JPH::ObjectLayerPairFilterTable pairs{2};
+  std::optional<JPH::ObjectVsBroadPhaseLayerFilterTable> broad_pairs;
+  JPH::TempAllocatorImplWithMallocFallback scratch;
+  JobSystem jobs;
+  JPH::PhysicsSystem system;
+
+  BodyId first_ground;
+  std::vector<JPH::Body*> bodies;
+  std::mutex moved_mutex;
+  std::vector<MovedBody> moved;
+};
+
+/// What `write` puts into a recorder.
+Bytes record(const std::function<void(JPH::StateRecorder&)>& write);
+/// False if `read` ran past the end.
+bool replay(ByteView saved, const std::function<void(JPH::StateRecorder&)>& read);
+
+}  // namespace diorama::physics

@@ -1,0 +1,133 @@
+#include "physics/walker.h"
+
+// clang-format off
+#include "physics/space_jolt.h"
+// clang-format on
+
+#include <Jolt/Physics/Character/CharacterVirtual.h>
+#include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
+
+#include "scene/rules.h"
+
+namespace diorama::physics {
+namespace {
+
+constexpr float steepest_slope = 45;  // degrees
+constexpr float highest_step = 0.4F;
+constexpr float jump_speed = 4.4F;  // Clears about a metre.
+constexpr float strength = 350;     // Newtons: slides a chest, and not a wardrobe.
+constexpr float fastest_fall = 55;
+/// Jolt keeps this gap round the capsule.
+constexpr float padding = 0.02F;
+
+/// How the walker and loose things treat each other.
+struct LooseThings final : JPH::CharacterContactListener {
+  explicit LooseThings(const Space::Jolt& inside) : space(inside) {}
+
+  void OnContactAdded(const JPH::CharacterVirtual* /*walker*/, const JPH::BodyID& id,
+                      const JPH::SubShapeID& /*part*/, JPH::RVec3Arg /*point*/,
+                      JPH::Vec3Arg /*normal*/, JPH::CharacterContactSettings& settings) override {
+    // A thrown cup does not shove a person.
+    constexpr float heavy = 40;
+    const JPH::Body& body = *space.bodies[id.GetIndex()];
+    settings.mCanPushCharacter =
+        !body.IsDynamic() || body.GetMotionProperties()->GetInverseMass() < 1 / heavy;
+  }
+
+  void OnContactPersisted(const JPH::CharacterVirtual* walker, const JPH::BodyID& id,
+                          const JPH::SubShapeID& part, JPH::RVec3Arg point, JPH::Vec3Arg normal,
+                          JPH::CharacterContactSettings& settings) override {
+    OnContactAdded(walker, id, part, point, normal, settings);
+  }
+
+  /// Whether a thing is ahead that the walker should push instead of stepping onto.
+  bool in_the_way(const JPH::CharacterVirtual& walker, vec3 velocity) const {
+    constexpr float immovable = 60;
+    return std::ranges::any_of(walker.GetActiveContacts(), [&](const auto& contact) {
+      const JPH::Body* body = space.bodies[contact.mBodyB.GetIndex()];
+      return body != nullptr && body->IsDynamic() &&
+             body->GetMotionProperties()->GetInverseMass() > 1 / immovable &&
+             glm::dot(from_jolt(contact.mContactNormal), velocity) < 0;
+    });
+  }
+
+  const Space::Jolt& space;
+};
+
+}  // namespace
+
+struct Walker::Character {
+  LooseThings listener;
+  JPH::Ref<JPH::CharacterVirtual> jolt;
+};
+
+Walker::Walker(Space& space, vec3 feet, float height) : space_(space) {
+  height = std::max(height, 2 * radius + 0.1F);
+  JPH::CharacterVirtualSettings settings;
+  settings.mShape = new JPH::CapsuleShape(height / 2 - radius, radius);
+  settings.mCharacterPadding = padding;
+  settings.mShapeOffset = {0, height / 2, 0};
+  // A slope of exactly the limit must not be refused by rounding.
+  settings.mMaxSlopeAngle = glm::radians(steepest_slope + 0.5F);
+  settings.mSupportingVolume = JPH::Plane(JPH::Vec3::sAxisY(), -radius);
+  settings.mMaxStrength = strength;
+  settings.mEnhancedInternalEdgeRemoval = true;
+  character_ = std::make_unique<Character>(
+      LooseThings(space.jolt()),
+      new JPH::CharacterVirtual(&settings, to_jolt(feet), JPH::Quat::sIdentity(),
+                                &space.jolt().system));
+  character_->jolt->SetListener(&character_->listener);
+  teleport(feet);
+}
+
+Walker::~Walker() = default;
+
+void Walker::step(vec3 velocity, bool jump) {
+  JPH::CharacterVirtual& walker = *character_->jolt;
+  const float rising = walker.GetLinearVelocity().GetY();
+  velocity.y = std::max(rising - gravity * scene::step_seconds, -fastest_fall);
+  if (on_ground() && rising < jump_speed / 2) {
+    // No gravity while standing, or the walker would creep down every slope.
+    velocity.y = jump ? jump_speed : 0;
+  }
+  walker.SetLinearVelocity(to_jolt(velocity));
+  JPH::CharacterVirtual::ExtendedUpdateSettings settings;
+  const bool pushing = character_->listener.in_the_way(walker, velocity);
+  settings.mWalkStairsStepUp = {0, pushing ? 0 : highest_step, 0};
+  const float before = walker.GetPosition().GetY();
+  walker.ExtendedUpdate(scene::step_seconds, {0, -gravity, 0}, settings, {}, {}, {}, {},
+                        space_.jolt().scratch);
+  if (velocity.y > 0 &&
+      walker.GetPosition().GetY() - before < velocity.y * scene::step_seconds / 4) {
+    // A ceiling ends the jump.
+    walker.SetLinearVelocity(to_jolt(velocity * vec3(1, 0, 1)));
+  }
+}
+
+void Walker::teleport(vec3 feet, vec3 velocity) {
+  character_->jolt->SetPosition(to_jolt(feet));
+  character_->jolt->SetLinearVelocity(to_jolt(velocity));
+  character_->jolt->RefreshContacts({}, {}, {}, {}, space_.jolt().scratch);
+}
+
+vec3 Walker::feet() const {
+  return from_jolt(character_->jolt->GetPosition());
+}
+
+vec3 Walker::velocity() const {
+  return from_jolt(character_->jolt->GetLinearVelocity());
+}
+
+bool Walker::on_ground() const {
+  return character_->jolt->GetGroundState() == JPH::CharacterBase::EGroundState::OnGround;
+}
+
+Bytes Walker::save() const {
+  return record([&](JPH::StateRecorder& to) { character_->jolt->SaveState(to); });
+}
+
+bool Walker::restore(ByteView saved) {
+  return replay(saved, [&](JPH::StateRecorder& from) { character_->jolt->RestoreState(from); });
+}
+
+}  // namespace diorama::physics

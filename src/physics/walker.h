@@ -1,0 +1,34 @@
+#pragma once
+
+#include "physics/space.h"
+
+namespace diorama::physics {
+
+/// A person on foot: climbs steps and slopes, jumps, and pushes what is in the way.
+class Walker {
+ public:
+  static constexpr float radius = 0.3F;
+
+  Walker(Space& space, vec3 feet, float height);
+  ~Walker();
+  Walker(const Walker&) = delete;
+  Walker& operator=(const Walker&) = delete;
+
+  /// One fixed step at the level part of `velocity`.
+  void step(vec3 velocity, bool jump);
+  void teleport(vec3 feet, vec3 velocity = vec3(0));
+
+  [[nodiscard]] vec3 feet() const;
+  [[nodiscard]] vec3 velocity() const;
+  [[nodiscard]] bool on_ground() const;
+
+  [[nodiscard]] Bytes save() const;
+  bool restore(ByteView saved);
+
+ private:
+  struct Character;
+  Space& space_;
+  std::unique_ptr<Character> character_;
+};
+
+}  // namespace diorama::physics

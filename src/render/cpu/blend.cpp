@@ -1,0 +1,409 @@
+#include "render/cpu/blend.h"
+
+#include <hwy/contrib/sort/vqsort.h>
+#include <hwy/highway.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+// A tile is 8 x 8 blocks of 4 x 4 pixels. A block is one vector of 16-bit lanes, and the blocks
+// that a splat touches are one 64-bit mask, so a splat costs one loop however it lies.
+namespace diorama::render::cpu {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+constexpr uint32_t block_side = 4;
+constexpr uint32_t block_pixels = 16;
+constexpr uint32_t blocks = 64;
+constexpr uint32_t batch_size = 32;
+
+constexpr hn::FixedTag<int16_t, block_pixels> shorts;
+constexpr hn::FixedTag<uint16_t, block_pixels> unsigned_shorts;
+constexpr hn::FixedTag<float, 8> floats;
+constexpr hn::FixedTag<int32_t, 8> ints;
+using Shorts = hn::Vec<decltype(shorts)>;
+using Floats = hn::Vec<decltype(floats)>;
+using Ints = hn::Vec<decltype(ints)>;
+
+/// Shares of light are out of this; colours are out of a quarter of it, to leave room above white.
+constexpr int16_t full = 32767;
+constexpr float colour_scale = 8192;
+/// A block is finished when less light than this is left in each pixel: under half a grey level.
+constexpr int16_t no_light = 60;
+constexpr int16_t most_alpha = 32440;  // 0.99
+
+// 2^(8x) / 255, for x from 0 to 1, is within 1.5% of ((slope * x + start)² + lift)^8 wherever it
+// is above 0.007. The three numbers are a least-squares fit.
+constexpr float fit_slope = 0.42288F;
+constexpr int16_t fit_start = 12279;
+constexpr int16_t fit_lift = 11903;
+/// Units of the exponent in one doubling, such that a shift by 3 applies the slope.
+constexpr float exponent_scale = fit_slope * 32768 / 64;
+
+HWY_INLINE Floats all(float value) {
+  return hn::Set(floats, value);
+}
+HWY_INLINE Shorts times(Shorts a, Shorts b) {
+  return hn::MulFixedPoint15(a, b);
+}
+/// Spreading a 32-bit value that holds the same 16 bits twice is a plain load.
+HWY_INLINE Shorts spread(int32_t twice) {
+  return hn::BitCast(shorts, hn::Set(ints, twice));
+}
+
+/// Each pixel's column and row, from the middle of the tile.
+struct Coordinates {
+  constexpr Coordinates() noexcept {
+    for (uint32_t block = 0; block < 8; ++block) {
+      for (uint32_t lane = 0; lane < block_pixels; ++lane) {
+        x[block][lane] = static_cast<int16_t>(block * block_side + lane % block_side - 16);
+        y[block][lane] = static_cast<int16_t>(block * block_side + lane / block_side - 16);
+      }
+    }
+  }
+
+  alignas(32) std::array<std::array<int16_t, block_pixels>, 8> x{};
+  alignas(32) std::array<std::array<int16_t, block_pixels>, 8> y{};
+};
+constexpr Coordinates coordinates;
+
+/// The next splats of a list, one array for each member.
+struct Batch {
+  using Row = std::array<int32_t, batch_size>;
+
+  std::array<std::array<float, batch_size>, 6> shape{};
+  Row colour{};
+  Row depth{};
+  std::array<Row, 2> mask{};  ///< The upper and the lower half of the tile.
+  // As 16 bits twice.
+  Row u_middle{}, u_per_x{}, u_per_y{}, v_middle{}, v_per_y{}, peak{};
+  std::array<Row, 3> channels{};
+
+  void gather(const Projected* splats, std::span<const uint64_t> entries) {
+    for (size_t index = 0; index < entries.size(); ++index) {
+      const Projected& splat = splats[static_cast<uint32_t>(entries[index])];
+      shape[0][index] = splat.x;
+      shape[1][index] = splat.y;
+      shape[2][index] = splat.across;
+      shape[3][index] = splat.shear;
+      shape[4][index] = splat.down;
+      shape[5][index] = splat.peak;
+      colour[index] = static_cast<int32_t>(splat.colour);
+      depth[index] = static_cast<int32_t>(splat.depth);
+    }
+  }
+
+  /// Works out the masks and the fixed-point terms of the eight splats from `at`.
+  void prepare(size_t at, vec2 corner, uint64_t open_blocks) {
+    const auto load = [&](size_t member) { return hn::LoadU(floats, &shape[member][at]); };
+    const auto store = [&](Ints value, Row& row) {
+      hn::StoreU((value & hn::Set(ints, 0xffff)) | hn::ShiftLeft<16>(value), ints, &row[at]);
+    };
+    // From the centre of the tile's first pixel.
+    const Floats x = load(0) - all(corner.x + 0.5F);
+    const Floats y = load(1) - all(corner.y + 0.5F);
+    const Floats shear = load(3);
+    find_blocks(at, x, y, open_blocks);
+
+    const Floats scale = all(std::sqrt(exponent_scale * 32768));
+    const Floats across = load(2) * scale;
+    const Floats down = load(4) * scale;
+    store(hn::NearestInt(across * (all(16) - x - shear * (all(16) - y))), u_middle);
+    store(hn::NearestInt(across), u_per_x);
+    store(hn::NearestInt(hn::Neg(across * shear)), u_per_y);
+    store(hn::NearestInt(down * (all(16) - y)), v_middle);
+    store(hn::NearestInt(down), v_per_y);
+    store(hn::NearestInt(load(5) * all(exponent_scale)), peak);
+    const Ints packed = hn::LoadU(ints, &colour[at]);
+    store(hn::ShiftLeft<4>(packed) & hn::Set(ints, 0x7ff0), channels[0]);
+    store(hn::ShiftRight<7>(packed) & hn::Set(ints, 0x7ff0), channels[1]);
+    store(hn::ShiftRight<17>(packed) & hn::Set(ints, 0x7fe0), channels[2]);
+  }
+
+  /// For each row of blocks, the exact span of the ellipse over that row's pixel centres.
+  void find_blocks(size_t at, Floats x, Floats y, uint64_t open_blocks) {
+    const auto load = [&](size_t member) { return hn::LoadU(floats, &shape[member][at]); };
+    const Floats width = all(1) / load(2);
+    const Floats shear = load(3);
+    const Floats down = load(4);
+    const Floats top = load(5);
+    const Floats height = all(1) / down;
+    const Floats reach_y = hn::Sqrt(top) * height;
+    const Floats slant = shear * height;
+    // The row at which the ellipse reaches farthest right; it reaches farthest left opposite.
+    const Floats widest = reach_y * slant / hn::Sqrt(width * width + slant * slant);
+    const auto half_span = [&](Floats dy) {
+      return width * hn::Sqrt(hn::Max(top - down * down * dy * dy, all(0)));
+    };
+    const auto blocks_before = [](Floats block) {
+      return hn::Set(ints, 1) << hn::ConvertInRangeTo(ints, hn::Clamp(block, all(0), all(8)));
+    };
+    std::array halves{hn::Zero(ints), hn::Zero(ints)};
+    for (int row = 0; row < 8; ++row) {
+      if ((open_blocks >> 8 * row & 255) == 0) {
+        continue;
+      }
+      const Floats from = hn::Max(all(4.0F * row) - y, hn::Neg(reach_y));
+      const Floats to = hn::Min(all(4.0F * row + 3) - y, reach_y);
+      const Floats right_row = hn::Clamp(widest, from, to);
+      const Floats left_row = hn::Clamp(hn::Neg(widest), from, to);
+      const Floats right = x + shear * right_row + half_span(right_row);
+      const Floats left = x + shear * left_row - half_span(left_row);
+      const Ints end = blocks_before(right * all(0.25F) + all(1));
+      const Ints start = blocks_before(hn::Ceil(left) * all(0.25F));
+      const Ints bits = hn::IfThenElseZero(hn::RebindMask(ints, from <= to),
+                                           hn::Max(end - start, hn::Zero(ints)));
+      halves[row / 4] |= hn::ShiftLeftSame(bits, 8 * (row % 4));
+    }
+    hn::StoreU(halves[0], ints, &mask[0][at]);
+    hn::StoreU(halves[1], ints, &mask[1][at]);
+  }
+};
+
+/// The pixels of one block, in a padded plane.
+struct BlockOfPlane {
+  static std::array<int32_t, block_pixels> read(const uint32_t* first, size_t stride) {
+    std::array<int32_t, block_pixels> pixels{};
+    for (size_t row = 0; row < block_side; ++row) {
+      std::memcpy(&pixels[row * block_side], first + row * stride, block_side * sizeof(uint32_t));
+    }
+    return pixels;
+  }
+
+  static void write(const std::array<int32_t, block_pixels>& pixels, uint32_t* first,
+                    size_t stride) {
+    for (size_t row = 0; row < block_side; ++row) {
+      std::memcpy(first + row * stride, &pixels[row * block_side], block_side * sizeof(uint32_t));
+    }
+  }
+};
+
+/// One channel of sixteen RGBA8 pixels, out of `full`.
+HWY_INLINE Shorts channel_of(const std::array<int32_t, block_pixels>& pixels, int channel) {
+  const auto half = [&](size_t at) {
+    const Ints byte =
+        hn::ShiftRightSame(hn::LoadU(ints, &pixels[at]), 8 * channel) & hn::Set(ints, 255);
+    return hn::ShiftLeft<7>(byte) | hn::ShiftRight<1>(byte);
+  };
+  return hn::OrderedDemote2To(shorts, half(0), half(8));
+}
+
+/// A layer of meshes within one tile. Its depths are squeezed to 15 bits over the tile's range.
+struct MeshLayer {
+  const uint32_t* colours = nullptr;
+  const int32_t* depths = nullptr;
+  int32_t nearest = std::numeric_limits<int32_t>::max();
+  int shift = 0;
+
+  /// False if the layer covers nothing of the tile.
+  bool measure(size_t stride) {
+    int32_t farthest = 0;
+    for (size_t row = 0; row < tile_side; ++row) {
+      for (const int32_t depth : std::span(depths + row * stride, tile_side)) {
+        nearest = std::min(nearest, depth == 0 ? std::numeric_limits<int32_t>::max() : depth);
+        farthest = std::max(farthest, depth);
+      }
+    }
+    shift = std::max(0, std::bit_width(static_cast<uint32_t>(farthest - nearest)) - 14);
+    return farthest != 0;
+  }
+
+  int16_t code_of(int32_t depth) const {
+    return static_cast<int16_t>(std::clamp(((depth - nearest) >> shift) + 1, 0, int32_t{full}));
+  }
+};
+
+template <size_t LayerCount>
+class Tile {
+ public:
+  Tile(const Canvas& canvas, glm::uvec2 corner, std::span<const MeshLayer> layers)
+      : canvas_(canvas), corner_(corner), stride_(canvas.view.padded().x), layers_(layers) {
+    for (uint32_t index = 0; index < blocks; ++index) {
+      Block& block = blocks_[index];
+      block.light = hn::Set(shorts, full);
+      block.colour.fill(hn::Zero(shorts));
+      for (size_t layer = 0; layer < LayerCount; ++layer) {
+        const auto* depths = reinterpret_cast<const uint32_t*>(layers[layer].depths);
+        std::array<int16_t, block_pixels> codes{};
+        std::ranges::transform(BlockOfPlane::read(depths + offset_of(index), stride_),
+                               codes.begin(),
+                               [&](int32_t depth) { return layers[layer].code_of(depth); });
+        const auto colours = BlockOfPlane::read(layers[layer].colours + offset_of(index), stride_);
+        block.meshes[layer] = {hn::LoadU(shorts, codes.data()),
+                               block.light - channel_of(colours, 3), block.light};
+      }
+      const glm::uvec2 first = corner + glm::uvec2(index % 8, index / 8) * block_side;
+      open_ |= uint64_t{first.x < canvas.view.width && first.y < canvas.view.height} << index;
+    }
+  }
+
+  void draw(std::span<const uint64_t> list) {
+    Batch batch;
+    for (size_t first = 0; first < list.size() && open_ != 0; first += batch_size) {
+      const size_t count = std::min<size_t>(batch_size, list.size() - first);
+      batch.gather(canvas_.splats, list.subspan(first, count));
+      for (size_t at = 0; at < count; at += 8) {
+        batch.prepare(at, corner_, open_);
+      }
+      uint64_t touched = 0;
+      for (size_t index = 0; index < count; ++index) {
+        const uint64_t mask = open_ & (static_cast<uint32_t>(batch.mask[0][index]) |
+                                       static_cast<uint64_t>(batch.mask[1][index]) << 32);
+        touched |= mask;
+        blend(batch, index, mask);
+      }
+      close_finished(touched, batch.depth[count - 1]);
+    }
+    for (uint32_t index = 0; index < blocks; ++index) {
+      write_block(index);
+    }
+  }
+
+ private:
+  struct MeshPixels {
+    Shorts depth;
+    Shorts through;  ///< The share of light that the layer lets by.
+    Shorts reached;  ///< The light that the splats in front of it left.
+  };
+
+  struct Block {
+    Shorts light;  ///< What all the splats so far have left.
+    std::array<Shorts, 3> colour;
+    [[no_unique_address]] std::array<MeshPixels, LayerCount> meshes;
+  };
+
+  size_t offset_of(uint32_t block) const { return (block / 8 * stride_ + block % 8) * block_side; }
+
+  std::array<Shorts, LayerCount> depth_codes(int32_t depth) const {
+    std::array<Shorts, LayerCount> codes{};
+    for (size_t layer = 0; layer < LayerCount; ++layer) {
+      codes[layer] = hn::Set(shorts, layers_[layer].code_of(depth));
+    }
+    return codes;
+  }
+
+  /// `light` after the meshes that are nearer than `depth` have taken their share.
+  static HWY_INLINE Shorts past_meshes(Shorts light, const Block& block,
+                                       const std::array<Shorts, LayerCount>& depth) {
+    for (size_t layer = 0; layer < LayerCount; ++layer) {
+      const MeshPixels& mesh = block.meshes[layer];
+      light = hn::IfThenElse(depth[layer] > mesh.depth, times(light, mesh.through), light);
+    }
+    return light;
+  }
+
+  HWY_INLINE void blend(const Batch& batch, size_t splat, uint64_t mask) {
+    const auto depth = depth_codes(batch.depth[splat]);
+    for (; mask != 0; mask &= mask - 1) {
+      const auto index = static_cast<uint32_t>(std::countr_zero(mask));
+      const Shorts x = hn::Load(shorts, coordinates.x[index % 8].data());
+      const Shorts y = hn::Load(shorts, coordinates.y[index / 8].data());
+      // The products may wrap round. The sums are right, since they are small in a touched block.
+      const Shorts u = spread(batch.u_middle[splat]) + x * spread(batch.u_per_x[splat]) +
+                       y * spread(batch.u_per_y[splat]);
+      const Shorts v = spread(batch.v_middle[splat]) + y * spread(batch.v_per_y[splat]);
+      const Shorts exponent = hn::BitCast(
+          shorts, hn::SaturatedSub(hn::BitCast(unsigned_shorts, spread(batch.peak[splat])),
+                                   hn::BitCast(unsigned_shorts, times(u, u) + times(v, v))));
+      Shorts alpha = hn::ShiftLeft<3>(exponent) + hn::Set(shorts, fit_start);
+      alpha = hn::SaturatedAdd(times(alpha, alpha), hn::Set(shorts, fit_lift));
+      alpha = times(alpha, alpha);
+      alpha = times(alpha, alpha);
+      alpha = hn::Min(times(alpha, alpha), hn::Set(shorts, most_alpha));
+
+      Block& block = blocks_[index];
+      const Shorts taken =
+          times(block.light, hn::IfThenZeroElse(exponent == hn::Zero(shorts), alpha));
+      block.light -= taken;
+      for (size_t layer = 0; layer < LayerCount; ++layer) {
+        MeshPixels& mesh = block.meshes[layer];
+        mesh.reached = hn::IfThenElse(depth[layer] > mesh.depth, mesh.reached, block.light);
+      }
+      const Shorts weight = past_meshes(taken, block, depth);
+      for (size_t channel = 0; channel < 3; ++channel) {
+        block.colour[channel] = hn::SaturatedAdd(
+            block.colour[channel], times(weight, spread(batch.channels[channel][splat])));
+      }
+    }
+  }
+
+  void close_finished(uint64_t touched, int32_t depth_reached) {
+    const auto depth = depth_codes(depth_reached);
+    for (; touched != 0; touched &= touched - 1) {
+      const int index = std::countr_zero(touched);
+      const Shorts left = past_meshes(blocks_[index].light, blocks_[index], depth);
+      open_ ^= uint64_t{hn::AllFalse(shorts, left > hn::Set(shorts, no_light))} << index;
+    }
+  }
+
+  void write_block(uint32_t index) {
+    Block& block = blocks_[index];
+    const auto add = [&](Shorts weight, const std::array<int32_t, block_pixels>& pixels) {
+      for (int channel = 0; channel < 3; ++channel) {
+        const Shorts colour = hn::ShiftRight<2>(channel_of(pixels, channel));
+        block.colour[channel] = hn::SaturatedAdd(block.colour[channel], times(weight, colour));
+      }
+    };
+    // The translucent layer is last in the list and nearest to the eye.
+    Shorts through = hn::Set(shorts, full);
+    for (size_t layer = LayerCount; layer-- > 0;) {
+      add(times(block.meshes[layer].reached, through),
+          BlockOfPlane::read(layers_[layer].colours + offset_of(index), stride_));
+      through = times(through, block.meshes[layer].through);
+    }
+    const size_t at = corner_.y * stride_ + corner_.x + offset_of(index);
+    std::array<int32_t, block_pixels> pixels{};
+    pixels.fill(static_cast<int32_t>(canvas_.layers.background));
+    add(times(block.light, through),
+        canvas_.layers.has_sky ? BlockOfPlane::read(canvas_.planes + at, stride_) : pixels);
+
+    std::array packed{hn::Set(ints, 255 << 24), hn::Set(ints, 255 << 24)};
+    for (int channel = 0; channel < 3; ++channel) {
+      constexpr auto to_byte = static_cast<int16_t>(255 * 32768 / colour_scale);
+      const Shorts byte =
+          hn::Min(times(block.colour[channel], hn::Set(shorts, to_byte)), hn::Set(shorts, 255));
+      packed[0] |= hn::ShiftLeftSame(hn::PromoteLowerTo(ints, byte), 8 * channel);
+      packed[1] |= hn::ShiftLeftSame(hn::PromoteUpperTo(ints, byte), 8 * channel);
+    }
+    hn::StoreU(packed[0], ints, pixels.data());
+    hn::StoreU(packed[1], ints, &pixels[8]);
+    BlockOfPlane::write(pixels, canvas_.picture + at, stride_);
+  }
+
+  const Canvas& canvas_;
+  glm::uvec2 corner_;
+  size_t stride_;
+  std::span<const MeshLayer> layers_;
+  uint64_t open_ = 0;  ///< The blocks that can still change.
+  std::array<Block, blocks> blocks_;
+};
+
+}  // namespace
+
+void blend_tile(const Canvas& canvas, glm::uvec2 corner, std::span<uint64_t> list) {
+  hwy::VQSort(list.data(), list.size(), hwy::SortAscending());
+  const size_t stride = canvas.view.padded().x;
+  std::array<MeshLayer, Layers::count> layers;
+  size_t count = 0;
+  for (size_t layer = 0; layer < Layers::count; ++layer) {
+    if (canvas.layers.drawn[layer].holds(corner)) {
+      const uint32_t* first = canvas.planes + corner.y * stride + corner.x;
+      const size_t plane = canvas.view.plane_size();
+      layers[count] = {
+          first + plane * Layers::colour_plane(layer),
+          reinterpret_cast<const int32_t*>(first + plane * Layers::depth_plane(layer))};
+      count += size_t{layers[count].measure(stride)};
+    }
+  }
+  if (count == 0) {
+    Tile<0>(canvas, corner, layers).draw(list);
+  } else if (count == 1) {
+    Tile<1>(canvas, corner, layers).draw(list);
+  } else {
+    Tile<2>(canvas, corner, layers).draw(list);
+  }
+}
+
+}  // namespace diorama::render::cpu

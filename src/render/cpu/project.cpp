@@ -1,0 +1,268 @@
+#include "render/cpu/project.h"
+
+#include <hwy/contrib/math/math-inl.h>
+#include <hwy/highway.h>
+
+#include <bit>
+#include <cmath>
+
+namespace diorama::render::cpu {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+constexpr uint32_t lanes = 8;
+constexpr hn::FixedTag<float, lanes> floats;
+constexpr hn::FixedTag<int32_t, lanes> ints;
+constexpr hn::FixedTag<uint32_t, lanes> words;
+using Floats = hn::Vec<decltype(floats)>;
+using Words = hn::Vec<decltype(words)>;
+using Triple = std::array<Floats, 3>;
+
+HWY_INLINE Floats all(float value) {
+  return hn::Set(floats, value);
+}
+
+template <int Shift, int Bits>
+HWY_INLINE Floats field(Words packed) {
+  return hn::ConvertTo(
+      floats, hn::BitCast(ints, hn::ShiftRight<Shift>(packed) & hn::Set(words, (1U << Bits) - 1)));
+}
+
+template <class Narrow>
+HWY_INLINE Floats widen(const Narrow* from) {
+  return hn::ConvertTo(floats, hn::PromoteTo(ints, hn::LoadU(hn::FixedTag<Narrow, lanes>(), from)));
+}
+
+HWY_INLINE Words whole(Floats value, float most) {
+  return hn::BitCast(words, hn::ConvertInRangeTo(ints, hn::Clamp(value, all(0), all(most))));
+}
+
+HWY_INLINE Floats dot(const Triple& a, vec3 b) {
+  return a[0] * all(b.x) + a[1] * all(b.y) + a[2] * all(b.z);
+}
+
+/// x, y, z, w.
+HWY_INLINE std::array<Floats, 4> unpack_rotation(Words packed, assets::RotationCoding coding) {
+  const bool bytes = coding == assets::RotationCoding::three_bytes;
+  Triple parts;
+  if (bytes) {
+    parts = {field<0, 8>(packed), field<8, 8>(packed), field<16, 8>(packed)};
+    for (Floats& part : parts) {
+      part = part * all(1 / 127.5F) - all(1);
+    }
+  } else {
+    const auto signed_part = [](Words top) {
+      const Floats size = field<22, 9>(top) * all(1 / (511 * std::numbers::sqrt2_v<float>));
+      return hn::CopySignToAbs(size, hn::BitCast(floats, top));
+    };
+    parts = {signed_part(hn::ShiftLeft<2>(packed)), signed_part(hn::ShiftLeft<12>(packed)),
+             signed_part(hn::ShiftLeft<22>(packed))};
+  }
+  const Floats sum = parts[0] * parts[0] + parts[1] * parts[1] + parts[2] * parts[2];
+  const Floats rest = hn::Sqrt(hn::Max(all(1) - sum, all(0)));
+  const Floats shrink = all(1) / hn::Sqrt(hn::Max(sum, all(1)));
+  const auto [a, b, c] = Triple{parts[0] * shrink, parts[1] * shrink, parts[2] * shrink};
+  if (bytes) {
+    return {a, b, c, rest};
+  }
+  const Floats largest = field<30, 2>(packed);
+  const auto slot = [&](float place, Floats before, Floats after) {
+    return hn::IfThenElse(largest == all(place), rest,
+                          hn::IfThenElse(largest > all(place), before, after));
+  };
+  return {slot(0, a, a), slot(1, b, a), slot(2, c, b), slot(3, c, c)};
+}
+
+HWY_INLINE std::array<Triple, 3> axes_of(const std::array<Floats, 4>& turn) {
+  const auto [x, y, z, w] = turn;
+  const Floats one = all(1);
+  const Floats two = all(2);
+  return {{{one - two * (y * y + z * z), two * (x * y + w * z), two * (x * z - w * y)},
+           {two * (x * y - w * z), one - two * (x * x + z * z), two * (y * z + w * x)},
+           {two * (x * z + w * y), two * (y * z - w * x), one - two * (x * x + y * y)}}};
+}
+
+/// Adds the view-dependent part of the colour, seen along `to`.
+void add_harmonics(const assets::SplatCloud& cloud, uint32_t index, const Triple& to,
+                   Triple& colour) {
+  const Floats inverse = all(1) / hn::Sqrt(to[0] * to[0] + to[1] * to[1] + to[2] * to[2]);
+  const auto [x, y, z] = Triple{to[0] * inverse, to[1] * inverse, to[2] * inverse};
+  const uint8_t* plane = &cloud.harmonics[index];
+  const auto add = [&](float factor, Floats basis) {
+    basis *= all(factor / 128);
+    for (Floats& channel : colour) {
+      channel += basis * (widen(plane) - all(128));
+      plane += cloud.count;
+    }
+  };
+  add(-0.4886025F, y);
+  add(0.4886025F, z);
+  add(-0.4886025F, x);
+  const auto [xx, yy, zz] = Triple{x * x, y * y, z * z};
+  if (cloud.harmonic_terms >= 8) {
+    add(1.0925484F, x * y);
+    add(-1.0925484F, y * z);
+    add(0.3153916F, zz + zz - xx - yy);
+    add(-1.0925484F, x * z);
+    add(0.5462742F, xx - yy);
+  }
+  if (cloud.harmonic_terms >= 15) {
+    add(-0.5900436F, y * (all(3) * xx - yy));
+    add(2.8906114F, x * y * z);
+    add(-0.4570458F, y * (all(4) * zz - xx - yy));
+    add(0.3731763F, z * (zz + zz - all(3) * (xx + yy)));
+    add(-0.4570458F, x * (all(4) * zz - xx - yy));
+    add(1.4453057F, z * (xx - yy));
+    add(-0.5900436F, x * (xx - all(3) * yy));
+  }
+}
+
+Floats to_display(Floats light) {
+  const Floats curved =
+      hn::Exp(floats, hn::Log(floats, hn::Max(light, all(1e-6F))) * all(1 / 2.4F));
+  return hn::IfThenElse(light < all(0.0031308F), light * all(12.92F),
+                        curved * all(1.055F) - all(0.055F));
+}
+
+HWY_INLINE Words colour_of(const scene::SplatObject& object, uint32_t index, const Triple& to) {
+  const Words packed = hn::LoadU(words, &object.cloud->colours[index]);
+  Triple colour{field<0, 8>(packed), field<8, 8>(packed), field<16, 8>(packed)};
+  for (Floats& channel : colour) {
+    channel = channel * all(assets::colour_step) + all(assets::colour_floor);
+  }
+  if (object.cloud->harmonic_terms != 0) {
+    add_harmonics(*object.cloud, index, to, colour);
+  }
+  if (object.linear) {
+    colour = {to_display(colour[0]), to_display(colour[1]), to_display(colour[2])};
+  }
+  const auto rounded = [](Floats value, float steps) {
+    return whole(value * all(steps / 4) + all(0.5F), steps - 1);
+  };
+  return rounded(colour[0], 2048) | hn::ShiftLeft<11>(rounded(colour[1], 2048)) |
+         hn::ShiftLeft<22>(rounded(colour[2], 1024));
+}
+
+/// A splat's covariance on screen, before the blur.
+struct Footprint {
+  Floats xx;
+  Floats xy;
+  Floats yy;
+  Floats determinant;
+};
+
+HWY_INLINE Footprint footprint_of(const ObjectView& object, const View& view, uint32_t index,
+                                  Floats u, Floats v, Floats pixels_per_unit) {
+  const assets::SplatCloud& cloud = *object.object->cloud;
+  const auto axes =
+      axes_of(unpack_rotation(hn::LoadU(words, &cloud.rotations[index]), cloud.rotation_coding));
+  const Words packed = hn::LoadU(words, &cloud.sizes[index]);
+  const Triple sizes{field<0, 10>(packed), field<10, 10>(packed), field<20, 10>(packed)};
+  const vec2 limit = view.tangent * stretch_limit;
+  u = hn::Clamp(u, all(-limit.x), all(limit.x));
+  v = hn::Clamp(v, all(-limit.y), all(limit.y));
+  Triple x;
+  Triple y;
+  for (size_t axis = 0; axis < 3; ++axis) {
+    const Floats size =
+        hn::Exp(floats, sizes[axis] * all(assets::size_step) + all(assets::size_floor)) *
+        pixels_per_unit;
+    const Floats along = dot(axes[axis], object.ahead);
+    x[axis] = size * (dot(axes[axis], object.right) - u * along);
+    y[axis] = size * (dot(axes[axis], object.down) - v * along);
+  }
+  // As a sum of squares the determinant keeps its digits; xx * yy - xy² loses them for needles.
+  const Triple minors{x[0] * y[1] - x[1] * y[0], x[0] * y[2] - x[2] * y[0],
+                      x[1] * y[2] - x[2] * y[1]};
+  const auto product = [](const Triple& a, const Triple& b) {
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+  };
+  return {product(x, x), product(x, y), product(y, y), product(minors, minors)};
+}
+
+/// Projects eight splats, and returns a bit for each that shows.
+HWY_INLINE uint32_t project_group(const VisibleChunk& chunk, const ObjectView& object,
+                                  const View& view, uint32_t index,
+                                  std::array<std::array<float, lanes>, 9>& out) {
+  const assets::SplatCloud& cloud = *object.object->cloud;
+  Triple to;
+  for (int axis = 0; axis < 3; ++axis) {
+    to[axis] = widen(&cloud.offsets[axis][index]) * all(chunk.step) + all(chunk.origin[axis]) -
+               all(object.eye[axis]);
+  }
+  const Floats z = dot(to, object.ahead);
+  const Floats depth = z * all(object.object->scale);
+  const Floats inverse = all(1) / z;
+  const Floats u = dot(to, object.right) * inverse;
+  const Floats v = dot(to, object.down) * inverse;
+  const Footprint sharp = footprint_of(object, view, index, u, v, inverse * all(view.focal));
+  const Floats xx = sharp.xx + all(screen_blur);
+  const Floats yy = sharp.yy + all(screen_blur);
+  const Floats determinant = sharp.determinant + all(screen_blur) * (sharp.xx + yy);
+
+  Floats opacity = field<24, 8>(hn::LoadU(words, &cloud.colours[index]));
+  if (cloud.antialiased) {
+    opacity *= hn::Sqrt(sharp.determinant / determinant);
+  }
+  const Floats peak = hn::Log2(floats, hn::Max(opacity, all(1)));
+  constexpr float half_log2e = std::numbers::log2e_v<float> / 2;
+  const Floats x = u * all(view.focal) + all(view.width / 2.0F);
+  const Floats y = v * all(view.focal) + all(view.height / 2.0F);
+  const Floats reach_x = hn::Sqrt(peak * xx * all(1 / half_log2e));
+  const Floats reach_y = hn::Sqrt(peak * yy * all(1 / half_log2e));
+  const auto across = hn::And(x + reach_x > all(0), x - reach_x < all(view.width));
+  const auto down = hn::And(y + reach_y > all(0), y - reach_y < all(view.height));
+  const auto shows =
+      hn::And(hn::And(depth >= all(splat_near), peak > all(0)), hn::And(across, down));
+  if (hn::AllFalse(floats, shows)) {
+    return 0;
+  }
+  const auto tile = [](Floats pixel, uint32_t side) {
+    return whole(pixel * all(1.0F / tile_side), static_cast<float>(divide_up(side, tile_side) - 1));
+  };
+  const Words span = tile(x - reach_x, view.width) |
+                     hn::ShiftLeft<8>(tile(y - reach_y, view.height)) |
+                     hn::ShiftLeft<16>(tile(x + reach_x, view.width)) |
+                     hn::ShiftLeft<24>(tile(y + reach_y, view.height));
+  const std::array results{x,
+                           y,
+                           hn::Sqrt(all(half_log2e) * yy / determinant),
+                           sharp.xy / yy,
+                           hn::Sqrt(all(half_log2e) / yy),
+                           peak,
+                           depth,
+                           hn::BitCast(floats, colour_of(*object.object, index, to)),
+                           hn::BitCast(floats, span)};
+  for (size_t member = 0; member < results.size(); ++member) {
+    hn::StoreU(results[member], floats, out[member].data());
+  }
+  return hn::BitsFromMask(floats, shows);
+}
+
+}  // namespace
+
+uint32_t project_chunk(const VisibleChunk& chunk, const ObjectView& object, const View& view,
+                       Projected* splats, TileSpan* spans) {
+  uint32_t shown = 0;
+  std::array<std::array<float, lanes>, 9> group{};
+  for (uint32_t at = 0; at < chunk.count; at += lanes) {
+    const uint32_t in_chunk = (1U << std::min(lanes, chunk.count - at)) - 1;
+    for (uint32_t bits = project_group(chunk, object, view, chunk.first + at, group) & in_chunk;
+         bits != 0; bits &= bits - 1, ++shown) {
+      const int lane = std::countr_zero(bits);
+      splats[shown] = {group[0][lane],
+                       group[1][lane],
+                       group[2][lane],
+                       group[3][lane],
+                       group[4][lane],
+                       group[5][lane],
+                       std::bit_cast<uint32_t>(group[6][lane]),
+                       std::bit_cast<uint32_t>(group[7][lane])};
+      spans[shown] = std::bit_cast<TileSpan>(group[8][lane]);
+    }
+  }
+  return shown;
+}
+
+}  // namespace diorama::render::cpu

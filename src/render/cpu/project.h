@@ -1,0 +1,34 @@
+#pragma once
+
+#include "render/visible_splats.h"
+
+namespace diorama::render::cpu {
+
+/// A splat on screen. At an offset (dx, dy) from its centre, with u = across * (dx - shear * dy)
+/// and v = down * dy, its alpha is 2^(peak - u² - v²) / 255. Unlike the usual conic, this form
+/// has no large terms that cancel, so it survives 16-bit arithmetic.
+struct Projected {
+  float x;
+  float y;
+  float across;
+  float shear;
+  float down;
+  float peak;
+  uint32_t depth;   ///< The bits of a positive float, which sort as it does.
+  uint32_t colour;  ///< 11 bits of red, 11 of green and 10 of blue from the low end, each 0 to 4.
+};
+
+/// The first and last column and row of the tiles that a splat's box touches.
+struct TileSpan {
+  uint8_t left;
+  uint8_t top;
+  uint8_t right;
+  uint8_t bottom;
+};
+
+/// Writes the chunk's splats that show, in order, and returns how many they are.
+/// Both outputs have room for the whole chunk.
+uint32_t project_chunk(const VisibleChunk& chunk, const ObjectView& object, const View& view,
+                       Projected* splats, TileSpan* spans);
+
+}  // namespace diorama::render::cpu

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "render/gpu_assets.h"
+#include "render/gpu_sort.h"
+#include "render/stages.h"
+#include "render/visible_splats.h"
+
+namespace diorama::render {
+
+/// The splat pass in compute shaders: project, sort by depth, bin, then blend each tile.
+class GpuSplats {
+ public:
+  GpuSplats(Gpu& gpu, GpuAssets& assets);
+
+  /// Draws into `picture` and waits until that is done. `planes` holds the layers' pixels.
+  Result<> draw(const VisibleSplats& visible, const View& view, const Layers& layers,
+                const Buffer& planes, const Image& picture, Stages& stages);
+
+ private:
+  void describe_screen(const VisibleSplats& visible, const View& view, const Layers& layers);
+  void project(const VisibleSplats& visible);
+  void bin(const VisibleSplats& visible, uint32_t bins);
+  Result<> end_stage(Stages& stages, std::string_view name);
+
+  Gpu& gpu_;
+  GpuAssets& assets_;
+  ComputePipeline project_;
+  ComputePipeline count_pairs_;
+  ComputePipeline make_pairs_;
+  ComputePipeline find_starts_;
+  ComputePipeline blend_;
+  GpuSort by_depth_;
+  GpuSort pairs_;
+  Buffer screen_;
+  Buffer objects_;
+  Buffer chunks_;
+  Buffer splats_;
+  Buffer counters_;
+  Buffer counters_read_;
+  Buffer group_pairs_;
+  Buffer bin_starts_;
+};
+
+}  // namespace diorama::render

@@ -1,0 +1,97 @@
+#include "render/lighting.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "assets/texture.h"
+
+namespace diorama::render {
+namespace {
+
+Light studio_light() {
+  Probe probe{};
+  probe[0] = {2, 2, 2};
+  probe[1] = {0.45F, 0.45F, 0.45F};
+  return {Sun{to_public(glm::normalize(vec3(-0.35F, -0.75F, -0.55F))), {1, 1, 1}, 1.5F}, probe};
+}
+
+/// The light that a panorama throws on what stands at its centre.
+Probe probe_of(const assets::Texture& panorama) {
+  const Picture& picture = *std::ranges::find_if(panorama.levels, [](const Picture& level) {
+    return level.width <= 32 && level.height <= 32;
+  });
+  std::array<vec3, 9> sums{};
+  float area = 0;
+  for (size_t at = 0; at < picture.pixels.size() / 4; ++at) {
+    const size_t row = at / picture.width;
+    const float down = (row + 0.5F) / picture.height * pi;
+    const float round = ((at % picture.width + 0.5F) / picture.width - 0.5F) * 2 * pi;
+    const float ring = std::sin(down);
+    const vec3 d(ring * std::sin(round), std::cos(down), -ring * std::cos(round));
+    const auto channel = [&](size_t index) {
+      return srgb_to_linear(picture.pixels[4 * at + index] / 255.0F);
+    };
+    const std::array basis{0.282095F,
+                           0.488603F * d.y,
+                           0.488603F * d.z,
+                           0.488603F * d.x,
+                           1.092548F * d.x * d.y,
+                           1.092548F * d.y * d.z,
+                           0.315392F * (3 * d.z * d.z - 1),
+                           1.092548F * d.x * d.z,
+                           0.546274F * (d.x * d.x - d.y * d.y)};
+    for (size_t term = 0; term < sums.size(); ++term) {
+      sums[term] += vec3(channel(0), channel(1), channel(2)) * basis[term] * ring;
+    }
+    area += ring;
+  }
+  Probe probe;
+  std::ranges::transform(sums, probe.begin(),
+                         [&](vec3 sum) { return to_public(sum * (4 * pi / area)); });
+  return probe;
+}
+
+}  // namespace
+
+Light light_of(const scene::Frame& frame) {
+  Light light = frame.light;
+  if (!light.probe && frame.panorama) {
+    light.probe = probe_of(*frame.panorama);
+  } else if (!light.probe && !light.sun) {
+    light = studio_light();
+  }
+  if (light.sun) {
+    light.sun->strength *= frame.light_gain;
+  }
+  if (light.probe) {
+    for (Vec3& term : *light.probe) {
+      term = to_public(to_glm(term) * frame.light_gain);
+    }
+  }
+  return light;
+}
+
+ShadowBox fit_shadow(const Sun& sun, const Bounds& casters, const View& view, uint32_t side) {
+  if (casters.empty() || sun.strength <= 0) {
+    return {};
+  }
+  const vec3 along = unit_or(to_glm(sun.direction), -y_axis);
+  const vec3 across = unit_or(glm::cross(along, y_axis), x_axis);
+  const mat3 to_sun_frame = glm::transpose(mat3(across, glm::cross(across, along), along));
+  const Bounds seen = casters.transformed(mat4(to_sun_frame));
+
+  // The map covers at most this far round the eye, and more from high above the casters.
+  const float widest = std::max(20.0F, 1.5F * casters.distance_to(view.eye));
+  const float needed = 0.55F * std::max({seen.size().x, seen.size().y, 0.01F});
+  // Sizes go in steps and the middle in whole texels, so that edges do not crawl.
+  const float reach = std::exp2(std::ceil(2 * std::log2(std::min(needed, widest))) / 2);
+  const float texel = 2 * reach / side;
+  const vec2 wanted(needed <= widest ? seen.centre()
+                                     : to_sun_frame * (view.eye + view.ahead * (reach / 2)));
+  const vec2 middle = glm::round(wanted / texel) * texel;
+  const vec3 size(reach, reach, seen.size().z + 0.2F * reach);
+  const vec3 origin(middle, seen.min.z - 0.1F * reach);
+  return {Pose{-origin / size}.matrix(1.0F / size) * mat4(to_sun_frame), texel};
+}
+
+}  // namespace diorama::render

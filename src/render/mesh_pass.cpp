@@ -1,0 +1,245 @@
+#include "render/mesh_pass.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "render/shaders.h"
+
+namespace diorama::render {
+namespace {
+
+constexpr WGPUTextureUsage drawn_and_read =
+    WGPUTextureUsage_RenderAttachment | WGPUTextureUsage_TextureBinding;
+/// The size of a group in layers.wgsl.
+constexpr glm::uvec2 group_size{32, 8};
+
+/// `Frame` in frame.wgsl.
+struct FrameUniform {
+  mat4 projection;
+  mat4 to_shadow;
+  vec3 eye;
+  float shadow_texel;
+  vec3 right;
+  float focal;
+  vec3 down;
+  uint32_t stride;
+  vec3 ahead;
+  uint32_t plane;
+  vec3 to_sun;
+  float floor_height;
+  vec3 sunlight;
+  float near;
+  vec3 background;
+  float sky_level;
+  vec2 fog;
+  vec2 floor_fade;
+  glm::uvec2 size;
+  alignas(16) std::array<vec4, 9> probe;
+};
+
+Rect floor_rect(const PlainWorld& plain, const View& view) {
+  const vec3 under(view.eye.x, plain.height, view.eye.z);
+  const vec3 reach(plain.floor_to, 0, plain.floor_to);
+  return view.tiles_under({under - reach, under + reach});
+}
+
+}  // namespace
+
+MeshPass::MeshPass(Gpu& gpu, GpuAssets& assets)
+    : gpu_(gpu),
+      assets_(assets),
+      pipelines_(gpu, assets.material_layout()),
+      regions_(gpu.buffer(Layers::count * uniform_stride, WGPUBufferUsage_Uniform)),
+      no_shadow_map_(gpu.image({.format = depth_format, .usage = drawn_and_read})),
+      shadow_sampler_(gpu.sampler({.magFilter = WGPUFilterMode_Linear,
+                                   .minFilter = WGPUFilterMode_Linear,
+                                   .compare = WGPUCompareFunction_LessEqual})) {
+  const uint32_t side = gpu.is_software() ? 1024 : 2048;
+  shadow_map_ = gpu.image({side, side, depth_format, drawn_and_read});
+  const Shader shader = gpu.shader({wgsl::frame, wgsl::layers});
+  sky_ = gpu.kernel(shader, "sky");
+  resolve_ = gpu.kernel(shader, "resolve");
+}
+
+void MeshPass::describe_frame(const scene::Frame& frame, const View& view, const Light& light,
+                              const ShadowBox& shadow) {
+  const Sun sun = light.sun.value_or(Sun{.strength = 0});
+  const PlainWorld plain = frame.plain.value_or(PlainWorld{.fog_near = 0, .fog_far = 0});
+  const float sky_texels = frame.panorama ? frame.panorama->levels[0].width / (2 * pi) : 1;
+  FrameUniform uniform{view.projection(),
+                       shadow.matrix,
+                       view.eye,
+                       shadow.texel,
+                       view.right,
+                       view.focal,
+                       view.down,
+                       view.padded().x,
+                       view.ahead,
+                       static_cast<uint32_t>(view.plane_size()),
+                       -to_glm(sun.direction),
+                       plain.height,
+                       to_glm(sun.colour) * sun.strength,
+                       mesh_near,
+                       frame.background,
+                       std::max(0.0F, std::log2(sky_texels / view.focal)),
+                       {plain.fog_near, plain.fog_far},
+                       {plain.floor_from, plain.floor_to},
+                       {view.width, view.height}};
+  std::ranges::transform(light.probe.value_or(Probe{}), uniform.probe.begin(),
+                         [&](Vec3 term) { return vec4(to_glm(term), 0); });
+  gpu_.fill(frame_, bytes_of_value(uniform), WGPUBufferUsage_Uniform);
+}
+
+std::array<uint32_t, Layers::count + 1> MeshPass::upload_instances() {
+  std::array<uint32_t, Layers::count + 1> starts{};
+  std::vector<Instance> instances;
+  for (size_t list = 0; list < starts.size(); ++list) {
+    starts[list] = instances.size();
+    for (const Draw& draw : list < Layers::count ? list_.layers[list] : list_.casters) {
+      instances.push_back(draw.instance);
+    }
+  }
+  gpu_.fill(instances_, bytes_of(instances), WGPUBufferUsage_Storage);
+  gpu_.fill(joints_, bytes_of(list_.joints), WGPUBufferUsage_Storage);
+  return starts;
+}
+
+RenderPass MeshPass::begin(const Image* colour, const Image& depth, bool clear_depth,
+                           const Image& shadow_map) {
+  const WGPURenderPassColorAttachment target{.view = colour ? colour->view.get() : nullptr,
+                                             .depthSlice = WGPU_DEPTH_SLICE_UNDEFINED,
+                                             .loadOp = WGPULoadOp_Clear,
+                                             .storeOp = WGPUStoreOp_Store};
+  const WGPURenderPassDepthStencilAttachment depths{
+      .view = depth.view.get(),
+      .depthLoadOp = clear_depth ? WGPULoadOp_Clear : WGPULoadOp_Load,
+      .depthStoreOp = WGPUStoreOp_Store,
+      .depthClearValue = colour ? 0.0F : 1.0F};
+  const WGPURenderPassDescriptor descriptor{.colorAttachmentCount = colour ? 1U : 0U,
+                                            .colorAttachments = &target,
+                                            .depthStencilAttachment = &depths};
+  RenderPass pass(wgpuCommandEncoderBeginRenderPass(gpu_.commands(), &descriptor));
+  const BindGroup group =
+      gpu_.bind(pipelines_.frame_layout(), std::array<Binding, 5>{{{0, frame_},
+                                                                   {1, instances_},
+                                                                   {2, joints_},
+                                                                   {3, shadow_map},
+                                                                   {4, shadow_sampler_.get()}}});
+  wgpuRenderPassEncoderSetBindGroup(pass.get(), 0, group.get(), 0, nullptr);
+  return pass;
+}
+
+void MeshPass::draw_all(WGPURenderPassEncoder encoder, Pass pass, std::span<const Draw> draws,
+                        uint32_t first_instance) {
+  for (uint32_t first = 0, end = 0; first < draws.size(); first = end) {
+    const Draw& draw = draws[first];
+    while (end < draws.size() && draws[end].buffers == draw.buffers &&
+           draws[end].state == draw.state) {
+      ++end;
+    }
+    const GpuPrimitive& buffers = *draw.buffers;
+    wgpuRenderPassEncoderSetPipeline(encoder, pipelines_.get(pass, draw.state));
+    wgpuRenderPassEncoderSetBindGroup(encoder, 1, draw.material, 0, nullptr);
+    wgpuRenderPassEncoderSetVertexBuffer(encoder, 0, buffers.vertices.get(), 0, WGPU_WHOLE_SIZE);
+    if (draw.state.skinned) {
+      wgpuRenderPassEncoderSetVertexBuffer(encoder, 1, buffers.influences.get(), 0,
+                                           WGPU_WHOLE_SIZE);
+    }
+    wgpuRenderPassEncoderSetIndexBuffer(encoder, buffers.indices.get(), WGPUIndexFormat_Uint32, 0,
+                                        WGPU_WHOLE_SIZE);
+    wgpuRenderPassEncoderDrawIndexed(encoder, draw.indices, end - first, 0, 0,
+                                     first_instance + first);
+  }
+}
+
+void MeshPass::draw_shadows(const ShadowBox& shadow, uint32_t first_instance) {
+  uint64_t key = hash_bytes(bytes_of(list_.joints), hash_bytes(bytes_of_value(shadow)));
+  for (const Draw& draw : list_.casters) {
+    const std::array<uint64_t, 3> what{
+        key, draw.buffers->serial,
+        std::hash<std::string_view>()(text_of(bytes_of_value(draw.instance)))};
+    key = std::hash<std::string_view>()(text_of(bytes_of(what)));
+  }
+  if (std::exchange(shadow_key_, key) != key) {
+    const RenderPass pass = begin(nullptr, shadow_map_, true, no_shadow_map_);
+    draw_all(pass.get(), Pass::shadow, list_.casters, first_instance);
+    wgpuRenderPassEncoderEnd(pass.get());
+  }
+}
+
+void MeshPass::draw_layer(size_t layer, const View& view, Rect rect, bool floor,
+                          uint32_t first_instance) {
+  if (colour_.width != view.width || colour_.height != view.height) {
+    colour_ = gpu_.image(
+        {view.width, view.height, WGPUTextureFormat_RGBA8Unorm, drawn_and_read, 1, mesh_samples});
+    depth_ = gpu_.image({view.width, view.height, depth_format, drawn_and_read, 1, mesh_samples});
+  }
+  const RenderPass pass =
+      begin(&colour_, depth_, layer == 0 || list_.covered[0].empty(), shadow_map_);
+  if (layer == 0) {
+    draw_all(pass.get(), Pass::opaque, list_.layers[0], first_instance);
+  } else {
+    draw_all(pass.get(), Pass::translucent, list_.layers[1], first_instance);
+    draw_all(pass.get(), Pass::translucent_depth, list_.layers[1], first_instance);
+  }
+  if (floor) {
+    wgpuRenderPassEncoderSetPipeline(pass.get(), pipelines_.get(Pass::floor));
+    wgpuRenderPassEncoderDraw(pass.get(), 6, 1, 0, 0);
+  }
+  wgpuRenderPassEncoderEnd(pass.get());
+
+  const glm::uvec4 region(rect.min, Layers::colour_plane(layer), 0);
+  gpu_.write(regions_, layer * uniform_stride, bytes_of_value(region));
+  const glm::uvec2 groups = (rect.max - rect.min) / group_size;
+  gpu_.dispatch(resolve_,
+                {{0, frame_},
+                 {1, planes_},
+                 {4, regions_, layer * uniform_stride, sizeof region},
+                 {5, colour_},
+                 {6, depth_}},
+                groups.x, groups.y);
+}
+
+Result<> MeshPass::draw(const scene::Frame& frame, const View& view, Layers& layers) {
+  list_.gather(frame, view, assets_);
+  const GpuAsset* panorama = frame.panorama ? assets_.upload(frame.panorama) : nullptr;
+  DIORAMA_TRY(gpu_.status());
+  if (frame.plain) {
+    list_.covered[0].add(floor_rect(*frame.plain, view));
+  }
+  layers.has_sky = panorama != nullptr;
+  layers.drawn = list_.covered;
+  const size_t bytes = layers.planes() * view.plane_size() * sizeof(uint32_t);
+  if (bytes > gpu_.largest_binding()) {
+    return fail("a picture of {}x{} is larger than the buffers of {} hold", view.width, view.height,
+                gpu_.name());
+  }
+  gpu_.reserve(planes_, bytes, WGPUBufferUsage_Storage | WGPUBufferUsage_CopySrc);
+
+  const Light light = light_of(frame);
+  const ShadowBox shadow =
+      light.sun ? fit_shadow(*light.sun, list_.caster_bounds, view, shadow_map_.width)
+                : ShadowBox();
+  describe_frame(frame, view, light, shadow);
+  if (panorama != nullptr) {
+    const glm::uvec2 groups = view.padded() / group_size;
+    gpu_.dispatch(sky_,
+                  {{0, frame_},
+                   {1, planes_},
+                   {2, panorama->images.begin()->second},
+                   {3, assets_.sampler_for({.wrap = {assets::Wrap::repeat, assets::Wrap::clamp}})}},
+                  groups.x, groups.y);
+  }
+  const auto starts = upload_instances();
+  if (shadow.texel > 0 && layers.planes() > 1) {
+    draw_shadows(shadow, starts.back());
+  }
+  for (size_t layer = 0; layer < Layers::count; ++layer) {
+    if (!layers.drawn[layer].empty()) {
+      draw_layer(layer, view, layers.drawn[layer], layer == 0 && frame.plain, starts[layer]);
+    }
+  }
+  return gpu_.status();
+}
+
+}  // namespace diorama::render

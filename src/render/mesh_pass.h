@@ -1,0 +1,48 @@
+#pragma once
+
+#include "render/lighting.h"
+#include "render/mesh_pipelines.h"
+
+namespace diorama::render {
+
+/// Draws all but the splats: the sky, the sun's shadows, and the two layers of meshes.
+class MeshPass {
+ public:
+  MeshPass(Gpu& gpu, GpuAssets& assets);
+
+  /// Gathers the commands that fill `planes()`, and says in `layers` what they will hold.
+  Result<> draw(const scene::Frame& frame, const View& view, Layers& layers);
+  [[nodiscard]] const Buffer& planes() const { return planes_; }
+
+ private:
+  void describe_frame(const scene::Frame& frame, const View& view, const Light& light,
+                      const ShadowBox& shadow);
+  /// Returns where each of the list's layers, and then its casters, start among the instances.
+  std::array<uint32_t, Layers::count + 1> upload_instances();
+  void draw_shadows(const ShadowBox& shadow, uint32_t first_instance);
+  void draw_layer(size_t layer, const View& view, Rect rect, bool floor, uint32_t first_instance);
+  RenderPass begin(const Image* colour, const Image& depth, bool clear_depth,
+                   const Image& shadow_map);
+  void draw_all(WGPURenderPassEncoder encoder, Pass pass, std::span<const Draw> draws,
+                uint32_t first_instance);
+
+  Gpu& gpu_;
+  GpuAssets& assets_;
+  MeshPipelines pipelines_;
+  ComputePipeline sky_;
+  ComputePipeline resolve_;
+  DrawList list_;
+  Buffer frame_;
+  Buffer regions_;
+  Buffer instances_;
+  Buffer joints_;
+  Buffer planes_;
+  Image colour_;
+  Image depth_;
+  Image shadow_map_;
+  Image no_shadow_map_;
+  Sampler shadow_sampler_;
+  uint64_t shadow_key_ = 0;  ///< Of what the shadow map holds, so that a still scene skips it.
+};
+
+}  // namespace diorama::render

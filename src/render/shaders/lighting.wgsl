@@ -1,0 +1,112 @@
+// Sun and probe light, in three.js's units, as world packages give them.
+
+@group(0) @binding(3) var shadow_map: texture_depth_2d;
+@group(0) @binding(4) var shadow_sampler: sampler_comparison;
+
+// The probe's radiance, with its first and second bands scaled: (1, 1) is sharp, and
+// (2/3, 1/4) is what a matt surface gathers.
+fn probe_light(d: vec3f, bands: vec2f) -> vec3f {
+  let first = frame.probe[1] * d.y + frame.probe[2] * d.z + frame.probe[3] * d.x;
+  let second = 1.092548 * (frame.probe[4] * d.x * d.y + frame.probe[5] * d.y * d.z + frame.probe[7] * d.x * d.z) +
+               0.315392 * frame.probe[6] * (3.0 * d.z * d.z - 1.0) +
+               0.546274 * frame.probe[8] * (d.x * d.x - d.y * d.y);
+  let sum = 0.282095 * frame.probe[0] + 0.488603 * bands.x * first + bands.y * second;
+  return max(sum.rgb, vec3f(0.0));
+}
+
+const matt = vec2f(2.0 / 3.0, 0.25);
+
+// The share of the sun that reaches a point.
+fn sun_share(position: vec3f, normal: vec3f) -> f32 {
+  let lifted = position + (2.0 * normal + frame.to_sun) * frame.shadow_texel;
+  let at = (frame.to_shadow * vec4f(lifted, 1.0)).xyz;
+  let inside = 1.0 - max(abs(at.x), abs(at.y));
+  if frame.shadow_texel == 0.0 || inside <= 0.0 {
+    return 1.0;
+  }
+  let uv = at.xy * vec2f(0.5, -0.5) + 0.5;
+  let depth = clamp(at.z, 0.0, 1.0);
+  let reach = 0.6 / f32(textureDimensions(shadow_map).x);
+  let lit = textureSampleCompareLevel(shadow_map, shadow_sampler, uv + vec2f(reach, reach), depth) +
+            textureSampleCompareLevel(shadow_map, shadow_sampler, uv + vec2f(-reach, reach), depth) +
+            textureSampleCompareLevel(shadow_map, shadow_sampler, uv + vec2f(reach, -reach), depth) +
+            textureSampleCompareLevel(shadow_map, shadow_sampler, uv - vec2f(reach, reach), depth);
+  // Shadows fade at the edge of the map instead of being cut off.
+  return mix(1.0, lit / 4.0, min(1.0, 20.0 * inside));
+}
+
+struct Surface {
+  position: vec3f,
+  normal: vec3f,
+  face: vec3f,  // The normal before any normal map.
+  diffuse: vec3f,
+  specular: vec3f,
+  roughness: f32,
+  occlusion: f32,
+}
+
+// GGX with height-correlated Smith shadowing and Schlick's Fresnel term, as glTF specifies.
+fn shade(surface: Surface) -> vec3f {
+  let to_eye = normalize(frame.eye - surface.position);
+  let facing = clamp(dot(surface.normal, to_eye), 1e-3, 1.0);
+  let grazing = max(vec3f(1.0 - surface.roughness), surface.specular);
+  let mirrored = mix(surface.specular, grazing, pow(1.0 - facing, 5.0));
+  let gloss = probe_light(reflect(-to_eye, surface.normal), mix(vec2f(1.0), matt, surface.roughness));
+  var light = surface.occlusion * (surface.diffuse * probe_light(surface.normal, matt) + mirrored * gloss);
+
+  let lit = dot(surface.normal, frame.to_sun);
+  if lit > 0.0 {
+    let halfway = normalize(to_eye + frame.to_sun);
+    let a2 = pow(max(surface.roughness, 0.08), 4.0);
+    let aligned = dot(surface.normal, halfway);
+    let spread = aligned * aligned * (a2 - 1.0) + 1.0;
+    let hidden = lit * sqrt(mix(facing * facing, 1.0, a2)) + facing * sqrt(mix(lit * lit, 1.0, a2));
+    let fresnel = mix(surface.specular, vec3f(1.0), pow(1.0 - saturate(dot(to_eye, halfway)), 5.0));
+    let reflected = surface.diffuse + fresnel * a2 / (2.0 * hidden * spread * spread);
+    light += reflected / pi * frame.sunlight * lit * sun_share(surface.position, surface.face);
+  }
+  return light;
+}
+
+// Leaves all but the brightest light as it is, so that a thing matches the scan round it, and
+// bends the rest towards white.
+fn tone_map(light: vec3f) -> vec3f {
+  let knee = 0.76;
+  let peak = max(max(light.r, light.g), max(light.b, knee));
+  let mapped = 1.0 - (1.0 - knee) * (1.0 - knee) / (peak + 1.0 - 2.0 * knee);
+  return mix(vec3f(mapped), light * mapped / peak, 1.0 / (1.0 + 0.15 * (peak - mapped)));
+}
+
+fn fogged(light: vec3f, position: vec3f) -> vec3f {
+  if frame.fog.y == 0.0 {
+    return light;
+  }
+  return mix(light, frame.background, smoothstep(frame.fog.x, frame.fog.y, distance(position, frame.eye)));
+}
+
+// The floor of a plain world: a square round the eye.
+struct FloorPoint {
+  @builtin(position) clip: vec4f,
+  @location(0) position: vec3f,
+}
+
+@vertex
+fn floor_corner(@builtin(vertex_index) index: u32) -> FloorPoint {
+  let corner = vec2f(vec2u(0x32u >> index, 0x2cu >> index) & vec2u(1u)) * 2.0 - 1.0;
+  let ground = frame.eye.xz + corner * frame.floor_fade.y;
+  let position = vec3f(ground.x, frame.floor_height, ground.y);
+  return FloorPoint(frame.projection * vec4f(position, 1.0), position);
+}
+
+@fragment
+fn floor_colour(point: FloorPoint) -> @location(0) vec4f {
+  let up = vec3f(0.0, 1.0, 0.0);
+  let sky = dot(probe_light(up, matt), vec3f(1.0)) + 1e-4;
+  let sun = dot(frame.sunlight, vec3f(1.0)) * max(frame.to_sun.y, 0.0) / pi;
+  // A little darker than the surround, or it would not be seen.
+  let shown = 0.86 * (sky + sun * sun_share(point.position, up)) / (sky + sun);
+  // It fades evenly by angle below the horizon, which goes as one over the distance.
+  let nearness = 1.0 / vec3f(max(distance(point.position.xz, frame.eye.xz), 0.01), frame.floor_fade);
+  let gone = saturate((nearness.y - nearness.x) / (nearness.y - nearness.z));
+  return vec4f(to_display(frame.background * mix(shown, 1.0, gone)), 1.0);
+}

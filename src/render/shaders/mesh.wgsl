@@ -1,0 +1,174 @@
+struct Instance {
+  matrix: mat4x4f,
+  opacity: f32,
+  first_joint: u32,
+  nearer: f32,  // The share of the way to the eye by which an overlay is brought forward.
+  mirrored: f32,
+}
+
+struct Map {
+  u: vec3f,
+  uv_set: u32,
+  v: vec3f,
+  present: u32,
+}
+
+struct Material {
+  colour: vec4f,
+  glow: vec3f,
+  metallic: f32,
+  roughness: f32,
+  normal_scale: f32,
+  occlusion_strength: f32,
+  transmission: f32,
+  alpha_cutoff: f32,
+  blends: u32,
+  unlit: u32,
+  maps: array<Map, 5>,
+}
+
+@group(0) @binding(1) var<storage, read> instances: array<Instance>;
+@group(0) @binding(2) var<storage, read> joints: array<mat4x4f>;
+
+@group(1) @binding(0) var<uniform> material: Material;
+@group(1) @binding(1) var colour_map: texture_2d<f32>;
+@group(1) @binding(2) var colour_sampler: sampler;
+@group(1) @binding(3) var surface_map: texture_2d<f32>;
+@group(1) @binding(4) var surface_sampler: sampler;
+@group(1) @binding(5) var normal_map: texture_2d<f32>;
+@group(1) @binding(6) var normal_sampler: sampler;
+@group(1) @binding(7) var occlusion_map: texture_2d<f32>;
+@group(1) @binding(8) var occlusion_sampler: sampler;
+@group(1) @binding(9) var glow_map: texture_2d<f32>;
+@group(1) @binding(10) var glow_sampler: sampler;
+
+// Set for each pipeline.
+override for_shadow = false;
+override cuts = false;       // May discard, which costs the early depth test.
+override has_faces = true;   // False for points and lines.
+
+struct Vertex {
+  @location(0) position: vec3f,
+  @location(1) normal: vec3f,
+  @location(2) uv: vec4f,
+  @location(3) colour: vec4f,
+  @builtin(instance_index) instance: u32,
+}
+
+struct Point {
+  @builtin(position) @invariant clip: vec4f,
+  // At the centroid, so that a sliver is not shaded from values far outside it.
+  @location(0) @interpolate(perspective, centroid) normal: vec3f,
+  @location(1) @interpolate(perspective, centroid) colour: vec4f,
+  @location(2) from_eye: vec3f,
+  @location(3) uv: vec4f,
+  @location(4) @interpolate(flat) opacity: f32,
+}
+
+fn place(vertex: Vertex, matrix: mat4x4f) -> Point {
+  let instance = instances[vertex.instance];
+  let position = (matrix * vec4f(vertex.position, 1.0)).xyz;
+  // The cofactors turn normals rightly under any scale, even one that flattens.
+  let cofactors = mat3x3f(cross(matrix[1].xyz, matrix[2].xyz), cross(matrix[2].xyz, matrix[0].xyz),
+                          cross(matrix[0].xyz, matrix[1].xyz));
+  let normal = cofactors * vertex.normal * instance.mirrored;
+  var clip = frame.projection * vec4f(mix(position, frame.eye, instance.nearer), 1.0);
+  if for_shadow {
+    clip = frame.to_shadow * vec4f(position, 1.0);
+  }
+  return Point(clip, normal / max(length(normal), 1e-30), vertex.colour, position - frame.eye,
+               vertex.uv, instance.opacity);
+}
+
+@vertex
+fn rigid(vertex: Vertex) -> Point {
+  return place(vertex, instances[vertex.instance].matrix);
+}
+
+@vertex
+fn skinned(vertex: Vertex, @location(4) numbers: vec4u, @location(5) weights: vec4f) -> Point {
+  let at = instances[vertex.instance].first_joint + numbers;
+  let skin = joints[at.x] * weights.x + joints[at.y] * weights.y + joints[at.z] * weights.z +
+             joints[at.w] * weights.w;
+  return place(vertex, instances[vertex.instance].matrix * skin);
+}
+
+fn uv_for(point: Point, map: Map) -> vec2f {
+  let uv = vec3f(select(point.uv.xy, point.uv.zw, map.uv_set != 0u), 1.0);
+  return vec2f(dot(map.u, uv), dot(map.v, uv));
+}
+
+fn read(point: Point, number: u32, image: texture_2d<f32>, how: sampler) -> vec4f {
+  if material.maps[number].present == 0u {
+    return vec4f(1.0);
+  }
+  return textureSample(image, how, uv_for(point, material.maps[number]));
+}
+
+fn base_colour(point: Point) -> vec4f {
+  return material.colour * point.colour * read(point, 0u, colour_map, colour_sampler);
+}
+
+// A model fades in by leaving out pixels, so that it needs no sorting.
+fn is_cut(point: Point, alpha: f32) -> bool {
+  let pattern = fract(dot(point.clip.xy, vec2f(0.7548777, 0.5698403)));
+  return cuts && (alpha < material.alpha_cutoff || point.opacity <= pattern);
+}
+
+// The tangent frame comes from how position and uv change across the screen, so a file needs none.
+fn bumped(point: Point, normal: vec3f, side: f32) -> vec3f {
+  let uv = uv_for(point, material.maps[2]);
+  let bump = textureSample(normal_map, normal_sampler, uv).xyz * 2.0 - 1.0;
+  let across = cross(dpdy(point.from_eye), normal);
+  let along = cross(normal, dpdx(point.from_eye));
+  let handed = sign(dot(dpdx(point.from_eye), across)) * side;
+  let tangent = across * dpdx(uv.x) + along * dpdy(uv.x);
+  // A map's green points up, and glTF's v runs down.
+  let bitangent = -(across * dpdx(uv.y) + along * dpdy(uv.y));
+  let slope = bump.x * tangent / max(length(tangent), 1e-30) + bump.y * bitangent / max(length(bitangent), 1e-30);
+  return normalize(slope * handed * material.normal_scale + max(bump.z, 1e-3) * normal);
+}
+
+// Display values, times coverage.
+@fragment
+fn colour(point: Point, @builtin(front_facing) front: bool) -> @location(0) vec4f {
+  let base = base_colour(point);
+  let position = frame.eye + point.from_eye;
+  let smooth_normal = dot(point.normal, point.normal) > 1e-6;
+  var light = base.rgb;
+  var covered = 1.0;
+  if material.unlit == 0u {
+    let side = select(-1.0, 1.0, front || !has_faces);
+    let flat_normal = normalize(cross(dpdy(point.from_eye), dpdx(point.from_eye)));
+    let face = select(flat_normal, normalize(point.normal) * side, smooth_normal);
+    var normal = face;
+    if material.maps[2].present != 0u {
+      normal = bumped(point, face, side);
+    }
+    let packed = read(point, 1u, surface_map, surface_sampler);
+    let metallic = material.metallic * packed.b;
+    // Glass is a faint veil of its own colour, with its reflections whole.
+    let clear = material.transmission * (1.0 - metallic);
+    covered = 1.0 - 0.75 * clear;
+    let occlusion = mix(1.0, read(point, 3u, occlusion_map, occlusion_sampler).r, material.occlusion_strength);
+    let glow = material.glow * read(point, 4u, glow_map, glow_sampler).rgb;
+    if has_faces || smooth_normal {
+      light = tone_map(glow + shade(Surface(position, normal, face, base.rgb * (1.0 - metallic),
+                                            mix(vec3f(0.04), base.rgb, metallic) / covered,
+                                            material.roughness * packed.g, occlusion)));
+    }
+  }
+  if is_cut(point, base.a) {
+    discard;
+  }
+  let alpha = covered * select(1.0, base.a, material.blends != 0u);
+  return vec4f(saturate(to_display(fogged(light, position))), 1.0) * alpha;
+}
+
+// For passes that draw depth alone.
+@fragment
+fn cut_only(point: Point) {
+  if cuts && is_cut(point, base_colour(point).a) {
+    discard;
+  }
+}

@@ -1,0 +1,60 @@
+#include "render/view.h"
+
+#include <cmath>
+
+namespace diorama::render {
+
+void Rect::add(const Rect& other) {
+  if (!other.empty()) {
+    *this = empty() ? other : Rect{glm::min(min, other.min), glm::max(max, other.max)};
+  }
+}
+
+View::View(const Camera& camera, uint32_t picture_width, uint32_t picture_height)
+    : width(picture_width),
+      height(picture_height),
+      eye(to_glm(camera.eye)),
+      ahead(unit_or(to_glm(camera.look) - eye, -z_axis)),
+      right(unit_or(glm::cross(ahead, y_axis), x_axis)),
+      down(glm::cross(ahead, right)),
+      tangent(vec2(static_cast<float>(width) / height, 1) * std::tan(glm::radians(camera.fov) / 2)),
+      focal(height / (2 * tangent.y)) {}
+
+mat4 View::projection() const {
+  const auto row = [&](vec3 axis) { return vec4(axis, -glm::dot(axis, eye)); };
+  return glm::transpose(
+      mat4(row(right) / tangent.x, row(down) / -tangent.y, vec4(0, 0, 0, mesh_near), row(ahead)));
+}
+
+Rect View::tiles_under(const Bounds& box) const {
+  std::array<vec3, 8> corners{};
+  for (int index = 0; index < 8; ++index) {
+    const vec3 to = box.corner(index) - eye;
+    corners[index] = {glm::dot(to, right), glm::dot(to, down), glm::dot(to, ahead)};
+  }
+  Bounds seen;
+  for (int index = 0; index < 8; ++index) {
+    const vec3 corner = corners[index];
+    if (corner.z < mesh_near) {
+      continue;
+    }
+    seen.add(corner / corner.z);
+    // An edge that runs behind the eye counts up to where it crosses the near plane.
+    for (const int axis : {1, 2, 4}) {
+      if (const vec3 other = corners[index ^ axis]; other.z < mesh_near) {
+        seen.add(glm::mix(corner, other, (corner.z - mesh_near) / (corner.z - other.z)) /
+                 mesh_near);
+      }
+    }
+  }
+  const vec2 size(width, height);
+  const vec2 low = size / 2.0F + focal * vec2(seen.min) - 1.0F;
+  const vec2 high = size / 2.0F + focal * vec2(seen.max) + 1.0F;
+  if (!(high.x > 0 && high.y > 0 && low.x < size.x && low.y < size.y)) {
+    return {};
+  }
+  return {glm::uvec2(glm::max(low, 0.0F)) / tile_side * tile_side,
+          (glm::uvec2(glm::min(high, size - 1.0F)) / tile_side + 1U) * tile_side};
+}
+
+}  // namespace diorama::render

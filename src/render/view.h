@@ -1,0 +1,72 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "core/bytes.h"
+#include "core/math.h"
+
+namespace diorama::render {
+
+/// Meshes are drawn from this near to no far limit at all, with depth reversed.
+inline constexpr float mesh_near = 0.002F;
+/// The side of the squares that the CPU blends. Every plane of pixels is padded to whole ones.
+inline constexpr uint32_t tile_side = 32;
+
+/// Pixels from `min` up to, and not including, `max`.
+struct Rect {
+  glm::uvec2 min{0};
+  glm::uvec2 max{0};
+
+  [[nodiscard]] bool empty() const { return min.x >= max.x || min.y >= max.y; }
+  [[nodiscard]] bool holds(glm::uvec2 pixel) const {
+    return pixel.x >= min.x && pixel.y >= min.y && pixel.x < max.x && pixel.y < max.y;
+  }
+  void add(const Rect& other);
+};
+
+/// A camera as the renderer uses it.
+struct View {
+  /// `camera` has been checked: it looks somewhere, through a sensible angle.
+  View(const Camera& camera, uint32_t picture_width, uint32_t picture_height);
+
+  [[nodiscard]] mat4 projection() const;
+  /// The whole tiles that a box in the world may touch; empty if it is out of sight.
+  [[nodiscard]] Rect tiles_under(const Bounds& box) const;
+  [[nodiscard]] glm::uvec2 padded() const {
+    return {divide_up(width, tile_side) * tile_side, divide_up(height, tile_side) * tile_side};
+  }
+  [[nodiscard]] size_t plane_size() const { return size_t{padded().x} * padded().y; }
+
+  uint32_t width;
+  uint32_t height;
+  vec3 eye;
+  vec3 ahead;
+  vec3 right;
+  vec3 down;
+  vec2 tangent;  ///< Of half the angle of view, across and down.
+  float focal;   ///< Pixels.
+};
+
+/// What lies behind and among the splats. Its pixels are padded planes, one after another:
+/// the sky, then colour and depth for the opaque meshes, then the same for the translucent ones.
+/// Colours are RGBA8 display values times their coverage; depths are metres ahead, as floats.
+struct Layers {
+  static constexpr size_t count = 2;
+  static constexpr size_t colour_plane(size_t layer) { return 1 + 2 * layer; }
+  static constexpr size_t depth_plane(size_t layer) { return 2 + 2 * layer; }
+
+  bool has_sky = false;
+  uint32_t background = 0;        ///< In place of the sky.
+  std::array<Rect, count> drawn;  ///< Outside this, a layer's planes hold nothing.
+
+  [[nodiscard]] size_t planes() const {
+    if (!drawn[1].empty()) {
+      return 5;
+    }
+    return drawn[0].empty() ? size_t{has_sky} : 3;
+  }
+};
+
+}  // namespace diorama::render

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <diorama/rules.h>
+
+#include "core/math.h"
+
+// The runtime's own forms of the public rules.
+namespace diorama::scene {
+
+inline constexpr float step_seconds = 1.0F / 60;
+
+inline Pose pose_of(const Placement& placement) {
+  return {to_glm(placement.position), to_glm(placement.rotation)};
+}
+
+inline mat4 transform_of(const Placement& placement) {
+  return pose_of(placement).matrix(vec3(placement.scale));
+}
+
+inline vec2 ground_of(GroundPoint point) {
+  return {point.x, point.z};
+}
+inline vec2 ground_of(vec3 point) {
+  return {point.x, point.z};
+}
+
+Matrix to_matrix(const mat4& matrix);
+
+/// The box along the world's axes round a thing of this size at this pose.
+Bounds box_at(const Pose& pose, vec3 size);
+
+/// Brings a thing's model, whose own bounds are `measured`, to the thing's frame.
+mat4 model_fit(const Thing& thing, const Bounds& measured);
+
+float within_limits(const Joint& joint, float value);
+Pose joint_pose(const Joint& joint, float value);
+/// How a part has moved from rest, in the thing's frame, given each joint's value.
+Pose part_pose(const Thing& thing, Index part, std::span<const float> values);
+/// A spot's frame at rest: +z forward, +y up, +x left.
+Pose spot_pose(const RiderSpot& spot);
+
+/// The middle of a part's base, in its thing's frame.
+vec3 piece_base(const Part& part);
+
+/// The point of the segment from `a` to `b` that is nearest to `point`.
+vec2 nearest_on_segment(vec2 point, vec2 a, vec2 b);
+
+}  // namespace diorama::scene
