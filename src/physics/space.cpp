@@ -4,6 +4,7 @@
 
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
 #include <Jolt/Physics/Collision/CastResult.h>
+#include <Jolt/Physics/Collision/CollideShape.h>
 #include <Jolt/Physics/Collision/RayCast.h>
 
 #include <algorithm>
@@ -42,7 +43,8 @@ Space::Jolt::Jolt(Workers& workers, BodyId body_count, BodyId first_ground_id)
     : scratch((1U << 20) + 1024 * contact_capacity(first_ground_id)),
       jobs(workers),
       first_ground(first_ground_id),
-      bodies(body_count) {
+      bodies(body_count),
+      seams(body_count - first_ground_id) {
   layers.MapObjectToBroadPhaseLayer(still_layer, JPH::BroadPhaseLayer(still_layer));
   layers.MapObjectToBroadPhaseLayer(moving_layer, JPH::BroadPhaseLayer(moving_layer));
   pairs.EnableCollision(moving_layer, still_layer);
@@ -63,6 +65,26 @@ Space::Jolt::Jolt(Workers& workers, BodyId body_count, BodyId first_ground_id)
 void Space::Jolt::OnBodyDeactivated(const JPH::BodyID& id, JPH::uint64 /*data*/) {
   const std::scoped_lock lock(moved_mutex);
   moved.push_back({.body = id.GetIndex(), .awake = false});
+}
+
+JPH::ValidateResult Space::Jolt::OnContactValidate(const JPH::Body& /*moving*/,
+                                                   const JPH::Body& ground, JPH::RVec3Arg origin,
+                                                   const JPH::CollideShapeResult& contact) {
+  const BodyId id = ground.GetID().GetIndex();
+  const std::optional<Bounds> sides = id >= first_ground ? seams[id - first_ground] : std::nullopt;
+  if (!sides) {
+    return JPH::ValidateResult::AcceptAllContactsForThisBodyPair;
+  }
+  constexpr float seam_width = 0.01F;
+  constexpr float same_direction = 0.99995F;
+  const JPH::Vec3 point = origin + contact.mContactPointOn2;
+  const vec3 gap =
+      glm::min(glm::abs(from_jolt(point) - sides->min), glm::abs(from_jolt(point) - sides->max));
+  const JPH::Vec3 face = ground.GetWorldSpaceSurfaceNormal(contact.mSubShapeID2, point);
+  const bool on_face =
+      std::abs(face.Dot(contact.mPenetrationAxis.NormalizedOr(face))) > same_direction;
+  return on_face || std::min(gap.x, gap.z) > seam_width ? JPH::ValidateResult::AcceptContact
+                                                        : JPH::ValidateResult::RejectContact;
 }
 
 Space::Space(Workers& workers, BodyId bodies, BodyId first_ground) {
@@ -97,6 +119,10 @@ void Space::add(BodyId id, const BodyOptions& options) {
     body->SetAngularVelocityClamped(to_jolt(options.motion.spin));
   }
   jolt_->bodies[id] = body;
+  if (options.seams) {
+    jolt_->seams[id - jolt_->first_ground] = options.seams;
+    jolt_->system.SetContactListener(jolt_.get());
+  }
   jolt_->interface().AddBody(body->GetID(), moves && options.awake
                                                 ? JPH::EActivation::Activate
                                                 : JPH::EActivation::DontActivate);
@@ -140,6 +166,9 @@ void Space::wake(BodyId id) {
 }
 
 void Space::wake_neighbours(BodyId id) {
+  if (!has(id)) {
+    return;
+  }
   JPH::AABox around = jolt_->bodies[id]->GetWorldSpaceBounds();
   around.ExpandBy(JPH::Vec3::sReplicate(0.02F));
   jolt_->interface().ActivateBodiesInAABox(around, {}, {});

@@ -25,6 +25,8 @@ struct BodyOptions {
   bool awake = false;
   /// Must differ from that of the last body with this id, so that none of its contacts is reused.
   uint8_t generation = 0;
+  /// For a piece of ground: its sides in x and z, along which other pieces carry its surface on.
+  std::optional<Bounds> seams;
 };
 
 struct MovedBody {

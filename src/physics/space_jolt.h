@@ -22,11 +22,16 @@ inline constexpr JPH::ObjectLayer still_layer = 0;
 inline constexpr JPH::ObjectLayer moving_layer = 1;
 
 /// The inside of a space, for the walker and the vehicles.
-struct Space::Jolt final : JPH::BodyActivationListener {
+struct Space::Jolt final : JPH::BodyActivationListener, JPH::ContactListener {
   Jolt(Workers& workers, BodyId body_count, BodyId first_ground_id);
 
   void OnBodyActivated(const JPH::BodyID& /*id*/, JPH::uint64 /*data*/) override {}
   void OnBodyDeactivated(const JPH::BodyID& id, JPH::uint64 /*data*/) override;
+
+  /// Drops the contacts with the cut edges of pieces of ground, which would be bumps.
+  JPH::ValidateResult OnContactValidate(const JPH::Body& moving, const JPH::Body& ground,
+                                        JPH::RVec3Arg origin,
+                                        const JPH::CollideShapeResult& contact) override;
 
   JPH::BodyInterface& interface() { return system.GetBodyInterfaceNoLock(); }
 
@@ -39,6 +44,7 @@ struct Space::Jolt final : JPH::BodyActivationListener {
 
   BodyId first_ground;
   std::vector<JPH::Body*> bodies;
+  std::vector<std::optional<Bounds>> seams;  ///< From `first_ground` on.
   std::mutex moved_mutex;
   std::vector<MovedBody> moved;
 };

@@ -1,0 +1,331 @@
+#include "load/content.h"
+
+#include <algorithm>
+
+#include "scene/rules.h"
+
+namespace diorama::load {
+namespace {
+
+/// Few enough to spread over the workers, and enough that plain boxes do not cost an errand each.
+constexpr size_t most_things_in_errand = 64;
+/// The ground this far round the spawn is in before a world is playable, metres.
+constexpr float ground_round_spawn = 12;
+/// The start view of a streaming world is taken to be 720 pixels high, at 70 degrees.
+constexpr float usual_focal = 514;
+
+bool is_sound(const Asset& asset) {
+  return asset.kind == AssetKind::sound || asset.kind == AssetKind::effect;
+}
+
+struct FirstGround {
+  std::vector<GroundPiece> pieces;
+  Footing footing;
+};
+
+Result<FirstGround> first_ground(const std::shared_ptr<Fetcher>& fetcher) {
+  const Description& description = *fetcher->description;
+  Errands unused(fetcher->commons.workers);
+  Ground ground(fetcher, unused);
+  ground.set_pieces(DIORAMA_TRY(read_ground(*fetcher)));
+  const vec2 spawn = scene::ground_of(to_glm(description.spawn.value_or(Stand{}).position));
+  Result<> built;
+  ground.for_each_under(spawn - ground_round_spawn, spawn + ground_round_spawn,
+                        [&](uint32_t piece) { built = built ? ground.need(piece) : built; });
+  DIORAMA_TRY(built);
+  return FirstGround{ground.pieces(), check_floor(description, ground.pieces(), fetcher->problems)};
+}
+
+}  // namespace
+
+Content::Content(std::shared_ptr<Fetcher> files, LoadOptions given, Uploader& uploader,
+                 Stopwatch started)
+    : fetcher(std::move(files)),
+      description(*fetcher->description),
+      options(std::move(given)),
+      since_start(started),
+      errands(fetcher->commons.workers),
+      store(fetcher, errands, uploader),
+      ground(fetcher, errands),
+      places(description, options, store, since_start),
+      streamer(options.streaming, store),
+      shapes(description.things.size()),
+      timings{{"record", 1, 1, started.milliseconds()}},
+      has_body_(description.things.size()) {
+  await(description.look.picture, "record");
+  await(place_asset(), "place");
+  if (description.backdrop) {
+    await(places.asset_of(*description.backdrop), "backdrop");
+  }
+  if (const Index start = start_place(description); start != no_index) {
+    await(places.asset_of(description.places[start]), "place");
+  }
+  start_ground();
+  await(description.look.panorama, "sky");
+
+  std::vector<Index> first;
+  for (const Thing& thing : description.things) {
+    if (thing.loose && thing.whole == no_index) {
+      (std::ranges::contains(options.things_first, thing.id) ? first : later_)
+          .push_back(static_cast<Index>(&thing - description.things.data()));
+    }
+  }
+  loose_things_ = first.size() + later_.size();
+  start_things(first.empty() ? std::exchange(later_, {}) : first, true);
+  start_streaming();
+}
+
+Content::~Content() {
+  fetcher->cancelled = true;
+}
+
+void Content::await(Index asset, std::string_view stage) {
+  if (asset != no_index) {
+    store.request(asset);
+    awaited_.push_back({asset, stage});
+    ++gates_;
+  }
+}
+
+void Content::start_ground() {
+  ++gates_;
+  errands.send([files = fetcher] { return first_ground(files); },
+               [this](Result<FirstGround> first) {
+                 if (!first) {
+                   fail_with(first.error());
+                   return;
+                 }
+                 ground.set_pieces(std::move(first->pieces));
+                 footing = first->footing;
+                 ground_in_ = true;
+                 ++gates_open_;
+                 announce("collision");
+               });
+}
+
+void Content::start_things(const std::vector<Index>& things, bool gate) {
+  const auto maker = std::make_shared<BodyMaker>(fetcher);
+  const size_t each = std::clamp<size_t>(things.size() / 16, 1, most_things_in_errand);
+  for (size_t first = 0; first < things.size(); first += each) {
+    const std::vector group(things.begin() + first,
+                            things.begin() + std::min(first + each, things.size()));
+    for (const Index thing : group) {
+      coming_.push_back({thing, gate});
+      gates_ += size_t{gate};
+      store.request(streams() ? no_index : drawn_asset(description.things[thing]));
+    }
+    const auto work = [maker, files = fetcher, group]() -> Result<std::vector<BodyShapes>> {
+      std::vector<BodyShapes> made;
+      for (const Index thing : group) {
+        made.push_back(DIORAMA_TRY(maker->make(files->description->things[thing])));
+      }
+      return made;
+    };
+    errands.send(work, [this, group](const Result<std::vector<BodyShapes>>& made) {
+      if (!made) {
+        fail_with(made.error());
+        return;
+      }
+      for (size_t index = 0; index < group.size(); ++index) {
+        const BodyShapes& own = (*made)[index];
+        shapes[group[index]] = own.front();
+        std::copy(own.begin() + 1, own.end(),
+                  shapes.begin() + std::max(0, description.things[group[index]].first_piece));
+        has_body_[group[index]] = true;
+        ++bodies_made_;
+      }
+    });
+  }
+}
+
+void Content::start_streaming() {
+  if (streams()) {
+    const vec3 feet = to_glm(description.spawn.value_or(Stand{}).position);
+    streamer.begin(std::array{Viewpoint{feet + y_axis * description.eye_height, usual_focal}});
+    for (const Thing& thing : description.things) {
+      const Bounds box = to_glm(thing.box);
+      if (const Index asset = drawn_asset(thing); asset != no_index) {
+        streamer.want_drawn(asset, box.centre(), glm::length(box.size()) / 2, thing.keep_loaded);
+      }
+    }
+    for (const Index asset : streamer.request_all(Detail::small)) {
+      awaited_.push_back({asset, "thing"});
+      ++gates_;
+    }
+  }
+  for (Index index = 0; std::cmp_less(index, description.assets.size()); ++index) {
+    const Asset& asset = description.assets[index];
+    const bool by_streamer = streams() && asset.kind == AssetKind::effect;
+    if (asset.loading == Loading::required) {
+      await(index, "assets");
+    } else if (asset.loading == Loading::streaming && options.start_streaming_assets &&
+               !by_streamer) {
+      store.request(index);
+      if (is_sound(asset)) {
+        sounds_.push_back(index);
+      }
+    }
+  }
+}
+
+void Content::fail_with(const Error& error) {
+  fetcher->problems.add(error);
+  outcome_ = outcome_ ? std::unexpected(error) : outcome_;
+}
+
+void Content::announce(std::string stage, size_t done, size_t total, std::string place) {
+  const LoadProgress step{std::move(stage), done, total, since_start.milliseconds(),
+                          std::move(place)};
+  std::erase_if(timings, [&](const LoadProgress& earlier) { return earlier.stage == step.stage; });
+  timings.push_back(step);
+  if (options.on_progress) {
+    options.on_progress(step);
+  }
+}
+
+void Content::check_assets() {
+  std::erase_if(awaited_, [&](const Awaited& awaited) {
+    const Slot& slot = store[awaited.asset];
+    if (slot.error) {
+      fail_with(*slot.error);
+    } else if (slot.data && (awaited.stage == "sky" || awaited.asset == place_asset())) {
+      announce(std::string(awaited.stage));
+    }
+    gates_open_ += size_t{slot.data != nullptr};
+    return slot.data || slot.error;
+  });
+  if (std::erase_if(sounds_, [&](Index sound) { return store[sound].settled(); }) != 0 &&
+      sounds_.empty()) {
+    announce("sounds");
+  }
+}
+
+void Content::check_things() {
+  std::erase_if(coming_, [&](const ComingThing& coming) {
+    const Thing& thing = description.things[coming.thing];
+    const Index asset = has_body_[coming.thing] && !streams() ? drawn_asset(thing) : no_index;
+    if (!has_body_[coming.thing] || (asset != no_index && !store[asset].settled())) {
+      return false;
+    }
+    if (const std::optional<Error> error = asset != no_index ? store[asset].error : std::nullopt) {
+      fail_with(*error);
+      return true;
+    }
+    if (const auto model = thing.parts.empty() ? nullptr : store.get<assets::Model>(asset)) {
+      check_nodes(thing, *model, fetcher->source->name_of(description.assets[asset].file),
+                  fetcher->problems);
+    }
+    arrivals.push_back(coming.thing);
+    gates_open_ += size_t{coming.gates};
+    announce("thing", ++things_in_, loose_things_);
+    return true;
+  });
+}
+
+void Content::update(Deadline deadline) {
+  if (!std::exchange(announced_record_, true) && options.on_progress) {
+    options.on_progress(timings.front());
+  }
+  errands.collect(deadline);
+  store.commit(deadline);
+  if (std::exchange(checked_at_, store.changes() + bodies_made_) !=
+      store.changes() + bodies_made_) {
+    check_assets();
+    check_things();
+  }
+  places.update([&](const LayerStatus& layer) {
+    const bool is_place = !places.backdrop() || &layer != &*places.backdrop();
+    const size_t in = std::ranges::count(places.places(), PlaceState::in, &LayerStatus::state);
+    announce(is_place ? "place" : "backdrop", is_place ? in : 1,
+             is_place ? places.places().size() : 1, is_place ? layer.id : "");
+  });
+  if (!later_.empty() && gates_open_ == gates_ &&
+      (!options.things_after || options.things_after())) {
+    start_things(std::exchange(later_, {}), false);
+  }
+}
+
+void Content::wait_for_work() {
+  if (!store.uploading()) {
+    errands.wait();
+  }
+}
+
+bool Content::busy() const {
+  return errands.out() != 0 || store.uploading();
+}
+
+Result<> Content::finish() {
+  for (update(no_deadline); busy(); update(no_deadline)) {
+    wait_for_work();
+  }
+  DIORAMA_TRY(outcome_);
+  for (Index asset = 0; std::cmp_less(asset, store.size()); ++asset) {
+    if (const std::optional<Error>& error = store[asset].error;
+        error && !is_sound(description.assets[asset])) {
+      return std::unexpected(*error);
+    }
+  }
+  return {};
+}
+
+Result<> Content::finish_places() {
+  for (update(no_deadline); !places.settled(); update(no_deadline)) {
+    wait_for_work();
+  }
+  for (const Layer& place : description.places) {
+    if (const std::optional<Error>& error = store[places.asset_of(place)].error) {
+      return std::unexpected(*error);
+    }
+  }
+  return {};
+}
+
+Result<bool> Content::playable() const {
+  DIORAMA_TRY(outcome_);
+  return gates_open_ == gates_;
+}
+
+float Content::progress() const {
+  return static_cast<float>(gates_open_) / gates_;
+}
+
+std::string_view Content::stage() const {
+  if (!awaited_.empty()) {
+    return awaited_.front().stage;
+  }
+  return ground_in_ ? "thing" : "collision";
+}
+
+Index Content::place_asset() const {
+  const Forms& forms = description.place.forms;
+  const Form& asked = options.place_form == FormKind::mesh ? forms.mesh : forms.splat;
+  const FormKind kind = options.place_form != FormKind::none && asked.full.asset != no_index
+                            ? options.place_form
+                            : forms.use;
+  return copy_of(kind == FormKind::mesh ? forms.mesh : forms.splat, options.lite).asset;
+}
+
+bool Content::lite_things() const {
+  return options.lite_things.value_or(options.lite || description.kind != "object");
+}
+
+Index Content::drawn_asset(const Thing& thing) const {
+  const Forms& forms = thing.forms;
+  bool mesh = forms.use == FormKind::mesh;
+  if (options.things_as == ThingsForm::mesh) {
+    mesh = forms.mesh.full.asset != no_index;
+  } else if (options.things_as == ThingsForm::splat) {
+    mesh = forms.splat.full.asset == no_index;
+  }
+  return mesh ? copy_of(forms.mesh, lite_things()).asset : copy_of(forms.splat, options.lite).asset;
+}
+
+void Content::draw_things_as(ThingsForm form) {
+  options.things_as = form;
+  for (const Thing& thing : description.things) {
+    store.request(streams() ? no_index : drawn_asset(thing));
+  }
+}
+
+}  // namespace diorama::load

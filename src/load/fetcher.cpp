@@ -1,0 +1,139 @@
+#include "load/fetcher.h"
+
+#include <algorithm>
+
+#include "assets/gltf.h"
+#include "assets/image.h"
+#include "assets/spz.h"
+#include "load/errands.h"
+
+namespace diorama::load {
+
+Result<AssetRef> Commons::share(const std::string& key,
+                                const std::function<Result<AssetRef>()>& decode) {
+  std::unique_lock lock(mutex_);
+  if (shared_.size() > sweep_at_) {
+    std::erase_if(shared_, [](const auto& entry) {
+      return entry.second.use_count() == 1 && entry.second->asset.expired();
+    });
+    sweep_at_ = 2 * shared_.size() + 16;
+  }
+  const std::shared_ptr<Shared> shared =
+      shared_.try_emplace(key, std::make_shared<Shared>()).first->second;
+  lock.unlock();
+
+  const std::scoped_lock decoding(shared->decoding);
+  AssetRef asset = shared->asset.lock();
+  if (!asset) {
+    asset = DIORAMA_TRY(decode());
+    lock.lock();
+    shared->asset = asset;
+  }
+  return asset;
+}
+
+Result<AssetData> Fetcher::decode(Bytes bytes, const std::string& file, AssetKind kind,
+                                  uint32_t texture_side) {
+  switch (kind) {
+    case AssetKind::splats:
+      return AssetData{DIORAMA_TRY(assets::decode_spz(std::move(bytes), commons.workers))};
+    case AssetKind::model:
+    case AssetKind::shape:
+      return AssetData{DIORAMA_TRY(assets::decode_gltf(bytes, *source, file,
+                                                       {kind == AssetKind::model, texture_side},
+                                                       commons.workers, problems))};
+    case AssetKind::image:
+      return AssetData{
+          assets::make_texture(DIORAMA_TRY(assets::decode_image(bytes)), true, texture_side)};
+    case AssetKind::sound:
+    case AssetKind::effect:
+      return AssetData{DIORAMA_TRY(assets::decode_sound(bytes, kind == AssetKind::effect))};
+    case AssetKind::heights:
+      break;
+  }
+  return AssetData{std::move(bytes)};
+}
+
+Result<AssetRef> Fetcher::account(AssetData data) const {
+  data.bytes = std::visit(
+      []<class Value>(const Value& value) {
+        if constexpr (std::is_same_v<Value, Bytes>) {
+          return value.size();
+        } else {
+          return value.bytes();
+        }
+      },
+      data.value);
+  data.charge = DIORAMA_TRY(commons.ledger->take(Holding::decoded, data.bytes));
+  return std::make_shared<const AssetData>(std::move(data));
+}
+
+Result<AssetRef> Fetcher::read(const Asset& asset, AssetKind kind, uint32_t texture_side) {
+  Result<Bytes> bytes = source->read(asset.file, problems);
+  if (!bytes) {
+    const Error named{description->record, asset.named_at, bytes.error().text()};
+    return std::unexpected(asset.named_at.empty() ? bytes.error() : named);
+  }
+  const Ledger::Charge held = DIORAMA_TRY(commons.ledger->take(Holding::source, bytes->size()));
+  // The content is part of the key, so a file that has changed is never served stale.
+  const std::string key =
+      text("{} {} {} {} {}", std::hash<std::string_view>()(text_of(*bytes)), bytes->size(),
+           std::to_underlying(kind), texture_side, source->name_of(asset.file));
+  return commons.share(key, [&]() -> Result<AssetRef> {
+    if (cancelled) {
+      return fail("the load was cancelled");
+    }
+    const size_t file_bytes = bytes->size();
+    AssetData data = DIORAMA_TRY(decode(*std::move(bytes), asset.file, kind, texture_side));
+    data.file_bytes = file_bytes;
+    return account(std::move(data));
+  });
+}
+
+Result<AssetRef> Fetcher::fetch_as(const Asset& asset, AssetKind kind, Detail detail) {
+  uint32_t side = kind == AssetKind::image ? 8192 : 0;
+  if (kind == AssetKind::model) {
+    side = std::min(largest_texture_side,
+                    detail == Detail::small ? small_texture_side : largest_texture_side);
+  }
+  Result<AssetRef> fetched =
+      in_file(source->name_of(asset.file), guarded([&] { return read(asset, kind, side); }));
+  if (fetched || !placeholders || cancelled) {
+    return fetched;
+  }
+  problems.add(fetched.error(), Severity::warning);
+  AssetData stand_in = placeholder(kind);
+  stand_in.stands_in_for = fetched.error();
+  return account(std::move(stand_in));
+}
+
+Result<AssetRef> Fetcher::fetch(Index asset, Detail detail) {
+  return fetch_as(description->assets[asset], description->assets[asset].kind, detail);
+}
+
+Result<std::shared_ptr<const assets::Model>> Fetcher::fetch_shape(Index asset) {
+  return view_as<assets::Model>(
+      DIORAMA_TRY(fetch_as(description->assets[asset], AssetKind::shape, Detail::full)));
+}
+
+Result<AssetRef> Fetcher::shrink(const AssetRef& model) {
+  assets::Model copy = std::get<assets::Model>(model->value);
+  std::map<const assets::Texture*, std::shared_ptr<const assets::Texture>> small;
+  for (assets::Material& material : copy.materials) {
+    for (assets::TextureUse& use : material.maps) {
+      auto& cut = small[use.texture.get()];
+      if (use.texture && !cut) {
+        const auto& levels = use.texture->levels;
+        const auto first = std::ranges::find_if(levels, [](const Picture& level) {
+          return std::max(level.width, level.height) <= small_texture_side;
+        });
+        cut =
+            std::make_shared<assets::Texture>(std::vector(first, levels.end()), use.texture->srgb);
+      }
+      use.texture = cut;
+    }
+  }
+  return account({std::move(copy)});
+}
+
+}  // namespace diorama::load

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <atomic>
+#include <map>
+
+#include "core/workers.h"
+#include "io/source.h"
+#include "load/asset.h"
+
+namespace diorama::load {
+
+/// What all the loads of one engine share. It outlives their work.
+class Commons {
+ public:
+  Commons(unsigned threads, const LoadLimits& limits)
+      : ledger(std::make_shared<Ledger>(limits)), workers(threads) {}
+
+  /// The asset with this key if something still holds it, or else what `decode` gives. A second
+  /// caller with the same key waits for the first.
+  Result<AssetRef> share(const std::string& key, const std::function<Result<AssetRef>()>& decode);
+
+  std::shared_ptr<Ledger> ledger;
+
+ private:
+  struct Shared {
+    std::mutex decoding;
+    std::weak_ptr<const AssetData> asset;
+  };
+
+  std::mutex mutex_;
+  std::map<std::string, std::shared_ptr<Shared>> shared_;
+  size_t sweep_at_ = 0;
+
+ public:
+  /// Last, so that its tasks have ended before the rest goes.
+  Workers workers;
+};
+
+enum class Detail : uint8_t { none, small, full };
+
+/// The side of a model's textures at `Detail::small`.
+inline constexpr uint32_t small_texture_side = 64;
+
+/// Reads and decodes the files of one world. Any thread may use it.
+struct Fetcher {
+  Commons& commons;
+  std::shared_ptr<const io::Source> source;
+  std::shared_ptr<const Description> description;
+  uint32_t largest_texture_side = 8192;
+  bool placeholders = false;
+  Problems problems;
+  std::atomic<bool> cancelled = false;
+
+  Result<AssetRef> fetch(Index asset, Detail detail = Detail::full);
+  /// A model for its triangles alone, whatever kind the description gives it.
+  Result<std::shared_ptr<const assets::Model>> fetch_shape(Index asset);
+  /// A model with its textures cut down to `small_texture_side`.
+  Result<AssetRef> shrink(const AssetRef& model);
+
+  /// Names the asset's file in an error that names none.
+  template <class T>
+  Result<T> about(Index asset, Result<T> result) const {
+    return in_file(source->name_of(description->assets[asset].file), std::move(result));
+  }
+
+ private:
+  Result<AssetRef> fetch_as(const Asset& asset, AssetKind kind, Detail detail);
+  Result<AssetRef> read(const Asset& asset, AssetKind kind, uint32_t texture_side);
+  Result<AssetData> decode(Bytes bytes, const std::string& file, AssetKind kind,
+                           uint32_t texture_side);
+  Result<AssetRef> account(AssetData data) const;
+};
+
+}  // namespace diorama::load

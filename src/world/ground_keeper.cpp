@@ -1,0 +1,177 @@
+#include "world/ground_keeper.h"
+
+#include <algorithm>
+
+#include "scene/rules.h"
+
+namespace diorama::world {
+namespace {
+
+using scene::ground_of;
+
+// Metres of ground kept round a box.
+constexpr float wide_band = 12;
+constexpr float narrow_band = 2;
+constexpr float contact_margin = 1;
+constexpr float seconds_ahead = 1.5F;
+/// Ground that nothing has wanted for this many steps is let go.
+constexpr uint64_t linger_steps = 180;
+
+/// How far along a ray it enters a piece's square; infinity if it never does.
+float entry_distance(const load::GroundPiece& piece, vec3 from, vec3 direction) {
+  float enters = 0;
+  float leaves = infinity;
+  for (int axis = 0; axis < 2; ++axis) {
+    const float along = ground_of(direction)[axis];
+    const float speed = std::copysign(std::max(std::abs(along), 1e-12F), along);
+    const float a = (piece.min[axis] - contact_margin - ground_of(from)[axis]) / speed;
+    const float b = (piece.max[axis] + contact_margin - ground_of(from)[axis]) / speed;
+    enters = std::max(enters, std::min(a, b));
+    leaves = std::min(leaves, std::max(a, b));
+  }
+  return enters <= leaves ? enters : infinity;
+}
+
+}  // namespace
+
+GroundKeeper::GroundKeeper(load::Content& content, physics::Space& space, Things& things)
+    : content_(content),
+      ground_(content.ground),
+      space_(space),
+      things_(things),
+      wanted_at_(ground_.pieces().size()) {
+  moving_.reserve(things.size());
+  for (uint32_t piece = 0; piece < wanted_at_.size(); ++piece) {
+    add_body(piece);
+  }
+}
+
+void GroundKeeper::add_body(uint32_t piece) {
+  const load::GroundPiece& ground = ground_.pieces()[piece];
+  if (ground.shape && !space_.has(things_.size() + piece)) {
+    physics::BodyOptions options{.shape = ground.shape};
+    if (content_.description.collision.by_piece) {
+      options.seams = Bounds{{ground.min.x, 0, ground.min.y}, {ground.max.x, 0, ground.max.y}};
+    }
+    space_.add(things_.size() + piece, options);
+  }
+}
+
+Result<> GroundKeeper::need_piece(uint32_t piece) {
+  wanted_at_[piece] = round_;
+  DIORAMA_TRY(ground_.need(piece));
+  add_body(piece);
+  return {};
+}
+
+bool GroundKeeper::keep_under(const Bounds& box, vec3 velocity, float band) {
+  const auto under = [&](float seconds, float margin, const auto& visit) {
+    const vec2 way = ground_of(velocity) * seconds;
+    ground_.for_each_under(ground_of(box.min) + glm::min(way, 0.0F) - margin,
+                           ground_of(box.max) + glm::max(way, 0.0F) + margin, std::cref(visit));
+  };
+  under(seconds_ahead, band, [&](uint32_t piece) {
+    wanted_at_[piece] = round_;
+    ground_.request(piece);
+    add_body(piece);
+  });
+  bool in = true;
+  under(2 * scene::step_seconds, contact_margin, [&](uint32_t piece) {
+    if (content_.options.patient && outcome_) {
+      outcome_ = need_piece(piece);
+    }
+    in &= space_.has(things_.size() + piece);
+  });
+  return in;
+}
+
+float GroundKeeper::band_for(Index thing) const {
+  const auto sees = [&](vec3 eye) {
+    return glm::distance(eye, things_[thing].pose.position) <= near_within;
+  };
+  return things_.record(thing).vehicle && (eyes.empty() || std::ranges::any_of(eyes, sees))
+             ? wide_band
+             : narrow_band;
+}
+
+void GroundKeeper::let_go() {
+  for (uint32_t piece = 0; piece < wanted_at_.size(); ++piece) {
+    if (ground_.pieces()[piece].shape && round_ - wanted_at_[piece] > linger_steps) {
+      space_.remove(things_.size() + piece);
+      ground_.release(piece);
+    }
+  }
+}
+
+Result<bool> GroundKeeper::keep(vec3 walker, vec3 walker_velocity) {
+  if (!content_.description.collision.by_piece) {
+    return true;
+  }
+  outcome_ = {};
+  const auto has_ground = [&](Index thing) {
+    return keep_under(things_.box(thing), things_.motion(thing).velocity, band_for(thing));
+  };
+  std::erase_if(held_, [&](Index thing) {
+    if (things_[thing].held && has_ground(thing)) {
+      things_.free(thing);
+    }
+    return !things_[thing].held;
+  });
+  moving_.clear();
+  space_.for_each_awake([&](physics::BodyId body) { moving_.push_back(static_cast<Index>(body)); });
+  std::ranges::sort(moving_);
+  for (const Index thing : moving_) {
+    if (!has_ground(thing)) {
+      things_.hold(thing);
+      held_.push_back(thing);
+    }
+  }
+  const bool walker_has_ground = keep_under({walker, walker}, walker_velocity, wide_band);
+  if (++round_ % 30 == 0) {
+    let_go();
+  }
+  DIORAMA_TRY(outcome_);
+  return walker_has_ground;
+}
+
+void GroundKeeper::find_held() {
+  held_.clear();
+  for (Index thing = 0; std::cmp_less(thing, things_.size()); ++thing) {
+    if (things_[thing].held) {
+      held_.push_back(thing);
+    }
+  }
+}
+
+Result<> GroundKeeper::need(vec3 point, float reach) {
+  Result<> outcome;
+  ground_.for_each_under(ground_of(point) - reach, ground_of(point) + reach,
+                         [&](uint32_t piece) { outcome = outcome ? need_piece(piece) : outcome; });
+  return outcome;
+}
+
+Result<std::optional<physics::RayHit>> GroundKeeper::cast(vec3 from, vec3 direction, float length,
+                                                          std::optional<physics::BodyId> ignore) {
+  std::optional<physics::RayHit> hit = space_.cast(from, direction, length, ignore);
+  const vec2 start = ground_of(from);
+  const vec2 end = ground_of(from + direction * (hit ? hit->distance : length));
+  std::vector<std::pair<float, uint32_t>> absent;
+  ground_.for_each_under(glm::min(start, end) - contact_margin,
+                         glm::max(start, end) + contact_margin, [&](uint32_t piece) {
+                           if (!space_.has(things_.size() + piece)) {
+                             absent.emplace_back(
+                                 entry_distance(ground_.pieces()[piece], from, direction), piece);
+                           }
+                         });
+  std::ranges::sort(absent);
+  for (const auto& [distance, piece] : absent) {
+    if (distance > (hit ? hit->distance : length)) {
+      break;
+    }
+    DIORAMA_TRY(need_piece(piece));
+    hit = space_.cast(from, direction, length, ignore);
+  }
+  return hit;
+}
+
+}  // namespace diorama::world

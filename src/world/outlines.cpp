@@ -1,0 +1,107 @@
+#include "world/outlines.h"
+
+#include <numeric>
+
+namespace diorama::world {
+namespace {
+
+constexpr vec3 fixed_colour{0.2F, 0.6F, 1};
+constexpr vec3 loose_colour{1, 0.7F, 0.05F};
+constexpr vec3 ground_colour{0.1F, 1, 0.3F};
+constexpr int grid_reach = 30;
+
+/// Each two points are a line.
+std::shared_ptr<const assets::Model> lines(std::span<const vec3> ends, vec3 colour) {
+  assets::Primitive primitive{.topology = assets::Topology::lines};
+  for (const vec3 end : ends) {
+    primitive.indices.push_back(primitive.vertices.size());
+    primitive.vertices.push_back({.position = end});
+  }
+  return std::make_shared<assets::Model>(
+      assets::model_of({primitive}, {{.colour = vec4(colour, 1), .unlit = true}}));
+}
+
+std::vector<vec3> box_edges() {
+  const Bounds box = Bounds::standing(vec3(1));
+  std::vector<vec3> ends;
+  for (int corner = 0; corner < 8; ++corner) {
+    for (const int axis : {1, 2, 4}) {
+      if ((corner & axis) == 0) {
+        ends.insert(ends.end(), {box.corner(corner), box.corner(corner | axis)});
+      }
+    }
+  }
+  return ends;
+}
+
+std::vector<vec3> grid_lines() {
+  std::vector<vec3> ends;
+  for (int line = -grid_reach; line <= grid_reach; ++line) {
+    ends.insert(ends.end(), {vec3(line, 0, -grid_reach), vec3(line, 0, grid_reach),
+                             vec3(-grid_reach, 0, line), vec3(grid_reach, 0, line)});
+  }
+  return ends;
+}
+
+std::vector<vec3> edges_of(const physics::Shape& shape) {
+  const std::vector<vec3> corners = shape.triangles({vec3(-world_reach), vec3(world_reach)});
+  std::vector<vec3> ends;
+  for (size_t corner = 0; corner < corners.size(); ++corner) {
+    ends.insert(ends.end(), {corners[corner], corners[corner % 3 == 2 ? corner - 2 : corner + 1]});
+  }
+  return ends;
+}
+
+void add_overlay(scene::Frame& frame, std::shared_ptr<const assets::Model> model,
+                 const mat4& matrix) {
+  frame.models.push_back(
+      {.model = std::move(model), .matrix = matrix, .casts_shadow = false, .overlay = true});
+}
+
+}  // namespace
+
+void Outlines::add_boxes(const Things& things, float share, scene::Frame& frame) {
+  if (!boxes_[0]) {
+    boxes_ = {lines(box_edges(), fixed_colour), lines(box_edges(), loose_colour)};
+  }
+  for (Index thing = 0; std::cmp_less(thing, things.size()); ++thing) {
+    const Thing& record = things.record(thing);
+    const Bounds box = to_glm(record.box);
+    if (things[thing].separate) {
+      add_overlay(frame, boxes_[record.loose],
+                  record.loose ? things.pose_between(thing, share).matrix(to_glm(record.size))
+                               : Pose{box.base()}.matrix(box.size()));
+    }
+  }
+}
+
+void Outlines::add_collision(const load::Content& content, const Things& things, float share,
+                             vec3 eye, scene::Frame& frame) {
+  std::map<const void*, Traced> still_used;
+  const auto add = [&](const physics::Shape& shape, const Pose& pose, vec3 colour) {
+    if (shape) {
+      Traced& traced = traced_[&shape.data()];
+      traced = traced.model ? traced : Traced{shape, lines(edges_of(shape), colour)};
+      still_used[&shape.data()] = traced;
+      add_overlay(frame, traced.model, pose.matrix());
+    }
+  };
+  const Collision& collision = content.description.collision;
+  if (collision.kind == Collision::Kind::plane) {
+    grid_ = grid_ ? grid_ : lines(grid_lines(), ground_colour);
+    add_overlay(frame, grid_,
+                Pose{{std::round(eye.x), collision.height, std::round(eye.z)}}.matrix());
+  } else {
+    for (const load::GroundPiece& piece : content.ground.pieces()) {
+      add(piece.shape, {}, ground_colour);
+    }
+  }
+  for (Index thing = 0; std::cmp_less(thing, things.size()); ++thing) {
+    if (things[thing].separate) {
+      add(content.shapes[thing], things.pose_between(thing, share), loose_colour);
+    }
+  }
+  traced_ = std::move(still_used);
+}
+
+}  // namespace diorama::world

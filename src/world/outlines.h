@@ -1,0 +1,27 @@
+#pragma once
+
+#include "scene/frame.h"
+#include "world/things.h"
+
+namespace diorama::world {
+
+/// Wire drawings of things' boxes and of what is solid.
+class Outlines {
+ public:
+  void add_boxes(const Things& things, float share, scene::Frame& frame);
+  void add_collision(const load::Content& content, const Things& things, float share, vec3 eye,
+                     scene::Frame& frame);
+
+ private:
+  using ModelRef = std::shared_ptr<const assets::Model>;
+  struct Traced {
+    physics::Shape shape;  ///< Keeps the key's address from being reused.
+    ModelRef model;
+  };
+
+  std::array<ModelRef, 2> boxes_;  ///< For fixed things, and for loose ones.
+  std::map<const void*, Traced> traced_;
+  ModelRef grid_;
+};
+
+}  // namespace diorama::world

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "world/world.h"
+
+namespace diorama::world {
+
+inline constexpr size_t state_version = 1;
+
+/// Of all that is simulated. It is the same for the same world and commands.
+uint64_t state_hash(const World& world);
+
+/// JSON. Plain members hold the whole state, so it outlives any one physics library. A block of
+/// that library's own contacts lets the same build carry on bit for bit.
+std::string save_state(const World& world);
+
+/// Changes nothing if it fails. `rider_of` gives the character that a name stands for.
+Result<> restore_state(World& world, ByteView saved, const std::string& file,
+                       const std::function<Result<Rider>(const std::string&)>& rider_of);
+
+}  // namespace diorama::world

@@ -1,0 +1,291 @@
+#include "world/things.h"
+
+#include <algorithm>
+
+#include "scene/rules.h"
+
+namespace diorama::world {
+namespace {
+
+/// A thing that drives is reported this often while it is under way, seconds.
+constexpr float vehicles_move_every = 0.1F;
+/// Jolt's own limit on a body's speed, m/s.
+constexpr float fastest = 500;
+
+}  // namespace
+
+Things::Things(load::Content& content, physics::Space& space, std::vector<Event>& events,
+               uint32_t world)
+    : content_(content),
+      records_(content.description.things),
+      space_(space),
+      events_(events),
+      world_(world),
+      states_(records_.size()),
+      live_(records_.size()),
+      index_(records_.size(), [this](Index thing) { return box(thing); }) {
+  knocks_.reserve(size());
+  for (size_t thing = 0; thing < size(); ++thing) {
+    const Thing& made = records_[thing];
+    ThingState& state = states_[thing];
+    state.pose = scene::pose_of(made.placement);
+    state.separate = made.whole == no_index;
+    for (const Joint& joint : made.joints) {
+      state.joints.push_back(joint.rest);
+    }
+    state.told = state.joints;
+    live_[thing].in = !made.loose;
+    if (made.vehicle) {
+      vehicles_.push_back(static_cast<Index>(thing));
+    }
+  }
+  admit(load::no_deadline);
+}
+
+void Things::admit(load::Deadline deadline) {
+  std::vector<Index>& arrivals = content_.arrivals;
+  // The order of coming depends on the workers; the order of the bodies should not.
+  std::ranges::sort(arrivals, std::greater());
+  for (bool first = true; !arrivals.empty() && (first || Clock::now() < deadline); first = false) {
+    const Index thing = arrivals.back();
+    arrivals.pop_back();
+    live_[thing].in = true;
+    for (size_t part = 0;
+         record(thing).first_piece != no_index && part < record(thing).parts.size(); ++part) {
+      live_[record(thing).first_piece + part].in = true;
+    }
+    place(thing, states_[thing].pose, content_.options.settle);
+  }
+}
+
+Bounds Things::box(Index thing) const {
+  return record(thing).loose ? scene::box_at(states_[thing].pose, to_glm(record(thing).size))
+                             : to_glm(record(thing).box);
+}
+
+Pose Things::middle(Index thing) const {
+  return states_[thing].pose * Pose{y_axis * (record(thing).size.y / 2)};
+}
+
+physics::Motion Things::motion(Index thing) const {
+  physics::Motion now =
+      space_.has(thing) ? space_.motion(thing) : states_[thing].held.value_or(physics::Motion());
+  now.pose = states_[thing].pose;
+  return now;
+}
+
+Pose Things::pose_between(Index thing, float share) const {
+  const bool moving = steps != 0 && live_[thing].moved_at == steps && share < 1;
+  return moving ? interpolate(live_[thing].before, states_[thing].pose, share)
+                : states_[thing].pose;
+}
+
+ThingStatus Things::status(Index thing) const {
+  const ThingState& state = states_[thing];
+  const Index whole = record(thing).whole;
+  const vec3 velocity = motion(whole != no_index && !state.separate ? whole : thing).velocity;
+  const bool drives = record(thing).vehicle.has_value();
+  return {
+      .position = to_public(state.pose.position),
+      .rotation = to_public(state.pose.rotation),
+      .yaw = yaw_of(state.pose.rotation),
+      .box = to_public(box(thing)),
+      .velocity = to_public(velocity),
+      .speed = drives ? glm::dot(velocity, state.pose.rotation * z_axis) : glm::length(velocity),
+      .visible = state.separate && is_in(thing),
+      .in = is_in(thing),
+      .asleep = !space_.is_awake(thing),
+      .held = state.held.has_value(),
+      .broken = whole != no_index ? state.separate : is_broken(thing),
+      .drives = drives,
+      .joints = state.joints};
+}
+
+std::vector<Index> Things::near(vec3 point, float radius) {
+  std::vector<Index> found = index_.near(point, radius);
+  std::erase_if(found, [&](Index thing) { return !states_[thing].separate; });
+  return found;
+}
+
+void Things::set_pose(Index thing, const Pose& pose) {
+  states_[thing].pose = pose;
+  index_.moved(thing);
+  const Thing& made = record(thing);
+  for (size_t part = 0; made.first_piece != no_index && part < made.parts.size(); ++part) {
+    if (const Index piece = made.first_piece + static_cast<Index>(part); !states_[piece].separate) {
+      states_[piece].pose = pose * Pose{scene::piece_base(made.parts[part])};
+      index_.moved(piece);
+    }
+  }
+}
+
+void Things::drop_body(Index thing) {
+  live_[thing].ride = nullptr;
+  space_.remove(thing);
+}
+
+void Things::make_body(Index thing, const physics::Motion& motion, bool awake) {
+  drop_body(thing);
+  const Thing& made = record(thing);
+  const ThingState& state = states_[thing];
+  physics::BodyOptions options{.shape = content_.shapes[thing],
+                               .motion = motion,
+                               .mass = made.body.kind == Body::Kind::dynamic ? made.body.mass : 0,
+                               .surface = material_of(made.body.material),
+                               .awake = awake,
+                               .generation = state.generation};
+  if (!options.shape || !state.separate || state.held) {
+    return;
+  }
+  if (is_broken(thing)) {
+    describe_remains(thing, options);
+  } else if (made.vehicle) {
+    options.mass = made.vehicle->mass;
+  }
+  space_.add(thing, options);
+  if (made.vehicle && options.mass > 0) {
+    live_[thing].ride = physics::make_ride(space_, thing, *made.vehicle);
+  }
+}
+
+void Things::rebuild(Index thing, const physics::Motion& motion, bool awake) {
+  index_.moved(thing);
+  live_[thing].moved_at = 0;
+  make_body(thing, motion, awake);
+}
+
+void Things::place(Index thing, const Pose& pose, bool awake) {
+  ThingState& state = states_[thing];
+  if (std::exchange(state.held, std::nullopt)) {
+    events_.emplace_back(event::Freed{id(thing)});
+  }
+  set_pose(thing, pose);
+  state.tracker.placed(middle(thing), content_.options.motion);
+  state.tracked_at = steps;
+  ++state.generation;
+  rebuild(thing, {pose}, awake);
+}
+
+Result<> Things::check_movable(Index thing) const {
+  const Thing& made = record(thing);
+  if (!made.loose) {
+    return fail("\"{}\" is fixed: it is part of the place", made.id);
+  }
+  if (!states_[thing].separate) {
+    return made.whole != no_index
+               ? fail(R"("{}" has not come off "{}")", made.id, record(made.whole).id)
+               : fail("\"{}\" is in pieces; reset mends it", made.id);
+  }
+  return {};
+}
+
+Result<> Things::push(Index thing, vec3 impulse) {
+  DIORAMA_TRY(check_movable(thing));
+  const Thing& made = record(thing);
+  if (made.body.kind != Body::Kind::dynamic) {
+    return fail("\"{}\" cannot be pushed: its body is not dynamic", made.id);
+  }
+  ThingState& state = states_[thing];
+  const vec3 before = motion(thing).velocity;
+  if (state.held) {
+    state.held->velocity = glm::clamp(before + impulse / made.body.mass, -fastest, fastest);
+  } else if (space_.has(thing)) {
+    space_.push(thing, impulse);
+  }
+  state.tracker.pushed(motion(thing).velocity - before);
+  return {};
+}
+
+void Things::tell_moved(Index thing) {
+  const Pose& pose = states_[thing].pose;
+  events_.emplace_back(event::Moved{id(thing), to_public(pose.position), to_public(pose.rotation)});
+}
+
+Result<> Things::move(Index thing, vec3 base) {
+  DIORAMA_TRY(check_movable(thing));
+  if (is_in(thing)) {
+    space_.wake_neighbours(thing);
+    states_[thing].drive = {};
+    place(thing, {base, yaw_turn(yaw_of(states_[thing].pose.rotation))}, true);
+    tell_moved(thing);
+  }
+  return {};
+}
+
+void Things::reset(Index thing) {
+  thing = record(thing).whole != no_index ? record(thing).whole : thing;
+  const Thing& made = record(thing);
+  if (!made.loose || !is_in(thing)) {
+    return;
+  }
+  ThingState& state = states_[thing];
+  const Pose home = scene::pose_of(made.placement);
+  const bool away = state.pose.position != home.position || state.pose.rotation != home.rotation;
+  if (away) {
+    space_.wake_neighbours(thing);
+  }
+  mend(thing);
+  state.drive = {};
+  state.balanced = true;
+  for (size_t joint = 0; joint < made.joints.size(); ++joint) {
+    state.joints[joint] = made.joints[joint].rest;
+  }
+  state.targets.clear();
+  tell_joints(thing, 0);
+  place(thing, home, content_.options.settle);
+  if (away) {
+    tell_moved(thing);
+  }
+}
+
+void Things::hold(Index thing) {
+  states_[thing].held = motion(thing);
+  drop_body(thing);
+  events_.emplace_back(event::Held{id(thing)});
+}
+
+void Things::free(Index thing) {
+  const physics::Motion going = motion(thing);
+  states_[thing].held = std::nullopt;
+  ++states_[thing].generation;
+  make_body(thing, going, true);
+  events_.emplace_back(event::Freed{id(thing)});
+}
+
+void Things::follow(const physics::MovedBody& moved) {
+  const auto thing = static_cast<Index>(moved.body);
+  ThingState& state = states_[thing];
+  live_[thing].before = state.pose;
+  live_[thing].moved_at = steps;
+  set_pose(thing, moved.pose);
+
+  MotionTuning tuning = content_.options.motion;
+  if (live_[thing].ride) {
+    tuning.move_every = std::min(tuning.move_every, vehicles_move_every);
+    show_ride(thing);
+  }
+  const Pose centre = middle(thing);
+  const float elapsed = (steps - std::exchange(state.tracked_at, steps)) * scene::step_seconds;
+  const MotionStep found = state.tracker.step(centre, elapsed, tuning);
+  if (found.hit > 0) {
+    knocks_.push_back({thing, found.hit});
+    events_.emplace_back(event::Hit{id(thing), found.hit});
+  }
+  const bool rested_elsewhere = !moved.awake && state.tracker.rested(centre);
+  if (found.moved || rested_elsewhere) {
+    tell_moved(thing);
+  }
+}
+
+std::span<const Knock> Things::step() {
+  ++steps;
+  knocks_.clear();
+  step_joints();
+  control_rides();
+  for (const physics::MovedBody& moved : space_.step()) {
+    follow(moved);
+  }
+  return knocks_;
+}
+
+}  // namespace diorama::world

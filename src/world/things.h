@@ -1,0 +1,137 @@
+#pragma once
+
+#include <diorama/events.h>
+#include <diorama/status.h>
+
+#include "load/content.h"
+#include "physics/ride.h"
+#include "world/motion_tracker.h"
+#include "world/spatial_index.h"
+
+namespace diorama::world {
+
+/// What changes about a thing. A saved state holds all of it.
+struct ThingState {
+  Pose pose;  ///< Of the middle of its base.
+  /// Whether it is an object of its own: a thing while some of it holds together, a piece once off.
+  bool separate = true;
+  /// Set while it waits for ground, with no body: how it was moving.
+  std::optional<physics::Motion> held;
+  uint8_t generation = 0;
+  std::vector<float> joints;
+  std::vector<float> told;     ///< Each joint's value as events last gave it.
+  std::vector<float> targets;  ///< Where `use` is taking the joints; empty when they are still.
+  Drive drive;
+  bool balanced = true;
+  MotionTracker tracker;
+  uint64_t tracked_at = 0;  ///< The step at which the tracker last saw it.
+  Index last_sound = no_index;
+  Index clip = no_index;  ///< The animation of its model that is playing.
+  uint64_t clip_start = 0;
+};
+
+struct Knock {
+  Index thing;
+  float strength;
+};
+
+/// The things of one world, and their bodies. A thing's body has its index for an id.
+/// Callers have checked that indices are in range and numbers finite.
+class Things {
+ public:
+  Things(load::Content& content, physics::Space& space, std::vector<Event>& events, uint32_t world);
+
+  [[nodiscard]] size_t size() const { return states_.size(); }
+  [[nodiscard]] const Thing& record(Index thing) const { return records_[thing]; }
+  [[nodiscard]] ThingId id(Index thing) const { return {static_cast<uint32_t>(thing), world_}; }
+  const ThingState& operator[](Index thing) const { return states_[thing]; }
+  ThingState& operator[](Index thing) { return states_[thing]; }
+
+  // things.cpp
+
+  /// Gives the things that have come their bodies, until the deadline.
+  void admit(load::Deadline deadline);
+  [[nodiscard]] bool is_in(Index thing) const { return live_[thing].in; }
+  [[nodiscard]] Bounds box(Index thing) const;
+  [[nodiscard]] physics::Motion motion(Index thing) const;
+  /// `share` of the way through the last step.
+  [[nodiscard]] Pose pose_between(Index thing, float share) const;
+  [[nodiscard]] ThingStatus status(Index thing) const;
+  std::vector<Index> near(vec3 point, float radius);
+
+  Result<> push(Index thing, vec3 impulse);
+  Result<> move(Index thing, vec3 base);
+  void reset(Index thing);
+  /// Takes a thing's body out until `free`, which gives it back as it was moving.
+  void hold(Index thing);
+  void free(Index thing);
+
+  /// One fixed step of the whole space. Returns the knocks in it.
+  std::span<const Knock> step();
+  /// Makes a thing's body anew from its state, after that was replaced.
+  void rebuild(Index thing, const physics::Motion& motion, bool awake);
+
+  // joints.cpp
+
+  /// Returns the value within the joint's limits.
+  float set_joint(Index thing, Index joint, float value);
+  /// Starts the joints that have limits towards their other end. False if there are none.
+  bool toggle_joints(Index thing);
+  /// Takes up the joints that were on their way when a state was saved.
+  void resume_joints();
+
+  // pieces.cpp
+
+  /// `parts` empty is all of them. Returns the pieces that came off.
+  std::vector<Index> break_apart(Index thing, vec3 kick, std::span<const Index> parts);
+  [[nodiscard]] bool is_broken(Index thing) const;
+
+  // driving.cpp
+
+  [[nodiscard]] physics::Ride* ride(Index thing) const { return live_[thing].ride.get(); }
+
+  uint64_t steps = 0;
+  float ride_speed = 10;
+
+ private:
+  /// What is made from the state, or only smooths the picture.
+  struct Live {
+    bool in = false;
+    Pose before;
+    uint64_t moved_at = 0;
+    std::unique_ptr<physics::Ride> ride;
+  };
+
+  Result<> check_movable(Index thing) const;
+  void place(Index thing, const Pose& pose, bool awake);
+  void set_pose(Index thing, const Pose& pose);
+  void make_body(Index thing, const physics::Motion& motion, bool awake);
+  void drop_body(Index thing);
+  [[nodiscard]] Pose middle(Index thing) const;
+  void follow(const physics::MovedBody& moved);
+  void tell_moved(Index thing);
+
+  void tell_joints(Index thing, float least_share);
+  void step_joints();
+
+  /// The body of what is left of a broken thing.
+  void describe_remains(Index thing, physics::BodyOptions& options) const;
+  void mend(Index thing);
+
+  void control_rides();
+  void show_ride(Index thing);
+
+  load::Content& content_;
+  const std::vector<Thing>& records_;
+  physics::Space& space_;
+  std::vector<Event>& events_;
+  uint32_t world_;
+  std::vector<ThingState> states_;
+  std::vector<Live> live_;
+  SpatialIndex index_;
+  std::vector<Index> vehicles_;
+  std::vector<Index> opening_;
+  std::vector<Knock> knocks_;
+};
+
+}  // namespace diorama::world

@@ -1,0 +1,251 @@
+#include "world/viewer.h"
+
+#include <algorithm>
+
+#include "scene/rules.h"
+
+namespace diorama::world {
+namespace {
+
+/// A camera that moves farther than this between two pictures has jumped, metres.
+constexpr float jump_distance = 20;
+
+float focal_of(const Camera& camera, uint32_t height) {
+  return height / (2 * std::tan(glm::radians(camera.fov) / 2));
+}
+
+/// Looks at a box from the front and a little above, from as near as holds all of it.
+Camera framing(const Bounds& box, float fov, float aspect) {
+  const vec3 back = glm::normalize(vec3(0.3F, 0.3F, 1));
+  const vec3 right = glm::normalize(glm::cross(y_axis, back));
+  const float tangent = 0.9F * std::tan(glm::radians(fov) / 2);
+  float distance = 1e-3F;
+  for (int corner = 0; corner < 8 && !box.empty(); ++corner) {
+    const vec3 out = box.corner(corner) - box.centre();
+    const float wide = std::max(std::abs(glm::dot(out, right)) / aspect,
+                                std::abs(glm::dot(out, glm::cross(back, right))));
+    distance = std::max(distance, glm::dot(out, back) + std::max(wide / tangent, 0.01F));
+  }
+  return {to_public(box.centre() + back * distance), to_public(box.centre()), fov};
+}
+
+}  // namespace
+
+Viewer::Viewer(load::Content& content, const Things& things, const Player& player)
+    : content_(content),
+      things_(things),
+      player_(player),
+      shown_(things.size(), no_index),
+      large_enough_(things.size(), true) {
+  const Camera start = player.camera(1);
+  viewpoint_ = {to_glm(start.eye), focal_of(start, RenderOptions().height)};
+}
+
+Bounds Viewer::bounds() const {
+  Bounds all;
+  const auto add = [&](const Layer& layer, Index asset) {
+    const auto cloud = content_.store.get<assets::SplatCloud>(asset);
+    const auto model = content_.store.get<assets::Model>(asset);
+    if (cloud || model) {
+      all.add((cloud ? cloud->bounds : model->bounds)
+                  .transformed(scene::transform_of(layer.placement)));
+    } else if (layer.bounds) {
+      all.add(to_glm(*layer.bounds));
+    }
+  };
+  add(content_.description.place, content_.place_asset());
+  for (const Layer& place : content_.description.places) {
+    add(place, content_.places.asset_of(place));
+  }
+  for (Index thing = 0; std::cmp_less(thing, things_.size()); ++thing) {
+    all.add(things_[thing].separate ? things_.box(thing) : Bounds());
+  }
+  return all;
+}
+
+Camera Viewer::camera_for(const RenderOptions& options, float share) const {
+  Camera camera = options.camera.value_or(player_.camera(share));
+  camera.fov = options.fov.value_or(camera.fov);
+  if (options.camera || content_.description.spawn) {
+    return camera;
+  }
+  Bounds box = bounds();
+  if (const auto cloud = content_.store.get<assets::SplatCloud>(content_.place_asset())) {
+    // Splats are not drawn within a tenth of a metre of the eye, and reach beyond their centres.
+    const float pad =
+        cloud->chunks.size() == 1 ? std::max(0.1F, 2 * cloud->chunks[0].largest_size) : 0.1F;
+    box = {box.min - pad, box.max + pad};
+  }
+  return framing(box, camera.fov, static_cast<float>(options.width) / std::max(1U, options.height));
+}
+
+void Viewer::add_layer(const Layer& layer, Index asset, scene::Frame& frame) const {
+  if (auto cloud = content_.store.get<assets::SplatCloud>(asset)) {
+    frame.splats.push_back({std::move(cloud), scene::pose_of(layer.placement),
+                            layer.placement.scale, content_.options.linear_place});
+  } else if (auto model = content_.store.get<assets::Model>(asset)) {
+    // A place has its shadows in its colours, and its roof would put all its things in the dark.
+    frame.models.push_back({.model = std::move(model),
+                            .matrix = scene::transform_of(layer.placement),
+                            .casts_shadow = false});
+  }
+}
+
+std::vector<mat4> Viewer::posed_nodes(Index thing, const assets::Model& model, const mat4& fit,
+                                      float share) const {
+  const Thing& record = things_.record(thing);
+  const ThingState& state = things_[thing];
+  const bool animated =
+      state.clip != no_index && std::cmp_less(state.clip, model.animations.size());
+  if (record.parts.empty() && !animated) {
+    return {};
+  }
+  std::vector<assets::Transform> transforms = model.rest_transforms();
+  if (animated) {
+    const assets::Animation& clip = model.animations[state.clip];
+    const double seconds =
+        static_cast<double>(things_.steps - state.clip_start) * scene::step_seconds;
+    assets::animate(clip, static_cast<float>(std::fmod(seconds, std::max(clip.seconds, 1e-3F))),
+                    transforms);
+  }
+  std::vector<mat4> nodes = model.matrices(transforms);
+  const Pose back = things_.pose_between(thing, share).inverse();
+  const mat4 unfit = glm::inverse(fit);
+  const std::vector<Index> parts = load::parts_of_nodes(record, model);
+  for (size_t node = 0; node < nodes.size() && !record.parts.empty(); ++node) {
+    const Index part = parts[node];
+    const bool off = record.first_piece != no_index && things_[record.first_piece + part].separate;
+    const Pose moved = off ? back * things_.pose_between(record.first_piece + part, share) *
+                                 Pose{-scene::piece_base(record.parts[part])}
+                           : scene::part_pose(record, part, state.joints);
+    nodes[node] = unfit * moved.matrix() * fit * nodes[node];
+  }
+  return nodes;
+}
+
+void Viewer::add_thing(Index thing, float share, scene::Frame& frame) {
+  const Thing& record = things_.record(thing);
+  const Index wanted = content_.drawn_asset(record);
+  // Until a newly chosen form is in, the last one stays.
+  if (wanted != no_index && content_.store[wanted].data) {
+    shown_[thing] = wanted;
+  }
+  const Index asset = shown_[thing];
+  if (asset == no_index || !things_.is_in(thing) || !large_enough_[thing] ||
+      content_.store[asset].parked) {
+    return;
+  }
+  const Pose pose = things_.pose_between(thing, share);
+  if (auto cloud = content_.store.get<assets::SplatCloud>(asset)) {
+    frame.splats.push_back({std::move(cloud), pose, record.placement.scale});
+  } else if (const auto model = content_.store.get<assets::Model>(asset)) {
+    const mat4 fit = scene::model_fit(record, model->bounds);
+    const bool fades = content_.streams() && !content_.options.patient;
+    frame.models.push_back({model, pose.matrix() * fit, posed_nodes(thing, *model, fit, share),
+                            fades ? content_.streamer.opacity(asset) : 1});
+  }
+}
+
+void Viewer::list_wants() {
+  load::Streamer& streamer = content_.streamer;
+  streamer.begin(std::array{viewpoint_, preloading_.value_or(viewpoint_)});
+  for (Index thing = 0; std::cmp_less(thing, things_.size()); ++thing) {
+    const Thing& record = things_.record(thing);
+    const vec3 size = to_glm(record.size);
+    const vec3 centre = things_[thing].pose * (y_axis * size.y / 2.0F);
+    // Pieces are drawn from their thing's model, wherever they have gone.
+    const bool keep = record.keep_loaded || things_.is_broken(thing);
+    if (const Index asset = content_.drawn_asset(record); asset != no_index) {
+      large_enough_[thing] = streamer.want_drawn(asset, centre, glm::length(size) / 2, keep);
+    }
+    for (const Index sound : record.impact_sounds) {
+      streamer.want_heard(sound, centre);
+    }
+  }
+}
+
+void Viewer::preload(const Camera& camera) {
+  if (content_.streams()) {
+    preloading_ = load::Viewpoint{to_glm(camera.eye), focal_of(camera, RenderOptions().height)};
+    keep_streaming();
+  }
+}
+
+void Viewer::keep_streaming() {
+  if (preloading_) {
+    list_wants();
+    content_.streamer.settle();
+    preloading_ = content_.streamer.busy() ? preloading_ : std::nullopt;
+  }
+}
+
+Result<> Viewer::stream(const Camera& camera, const RenderOptions& options) {
+  const vec3 eye = to_glm(camera.eye);
+  const bool jumped = glm::distance(eye, viewpoint_.eye) > jump_distance;
+  const bool waits = content_.options.patient || options.exact;
+  const auto seconds = static_cast<float>(std::max(since_picture_.lap() / 1000, 1.0 / 240));
+  viewpoint_ = {eye, options.exact ? 1e9F : focal_of(camera, options.height),
+                jumped || waits
+                    ? vec3(0)
+                    : glm::mix(viewpoint_.velocity, (eye - viewpoint_.eye) / seconds, 0.2F)};
+  list_wants();
+  load::Streamer& streamer = content_.streamer;
+  if (waits || streamer.options.stress) {
+    DIORAMA_TRY(streamer.wait(load::Detail::small, load::no_deadline));
+  } else if (jumped) {
+    // What cannot be read is among the world's problems, and the game goes on without it.
+    const auto longest = std::chrono::milliseconds(std::lround(1000 * streamer.options.wait));
+    std::ignore = streamer.wait(load::Detail::full, Clock::now() + longest);
+  }
+  streamer.settle();
+  return {};
+}
+
+Result<> Viewer::fill(const Camera& camera, const RenderOptions& options, float share,
+                      scene::Frame& frame) {
+  const Description& description = content_.description;
+  if (content_.options.patient) {
+    content_.places.follow(scene::ground_of(to_glm(camera.eye)), vec2(0));
+    DIORAMA_TRY(content_.finish_places());
+  }
+  frame = {.light = description.look.light, .light_gain = light_gain};
+  add_layer(description.place, content_.place_asset(), frame);
+  if (description.backdrop) {
+    add_layer(*description.backdrop, content_.places.asset_of(*description.backdrop), frame);
+  }
+  for (size_t place = 0; place < description.places.size(); ++place) {
+    if (content_.places.places()[place].state == PlaceState::in) {
+      add_layer(description.places[place], content_.places.asset_of(description.places[place]),
+                frame);
+    }
+  }
+  if (options.collision) {
+    outlines_.add_collision(content_, things_, share, to_glm(camera.eye), frame);
+  }
+  if (options.boxes) {
+    outlines_.add_boxes(things_, share, frame);
+  }
+  if (options.place_only) {
+    return {};
+  }
+  frame.panorama = content_.store.get<assets::Texture>(description.look.panorama);
+  frame.background = to_glm(description.look.background);
+  frame.plain = description.look.plain;
+  if (content_.streams()) {
+    DIORAMA_TRY(stream(camera, options));
+  }
+  for (Index thing = 0; std::cmp_less(thing, things_.size()); ++thing) {
+    add_thing(thing, share, frame);
+  }
+  if (const Index ridden = player_.state.riding; ridden != no_index && player_.rider) {
+    const Saddle saddle = saddle_of(things_.record(ridden), things_[ridden].joints);
+    frame.models.push_back({player_.rider->model(), things_.pose_between(ridden, share).matrix(),
+                            player_.rider->seated(saddle, things_.steps * scene::step_seconds)});
+  }
+  if (content_.streamer.options.stress) {
+    content_.streamer.drop_all();
+  }
+  return {};
+}
+
+}  // namespace diorama::world

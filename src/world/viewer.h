@@ -1,0 +1,50 @@
+#pragma once
+
+#include <diorama/picture.h>
+
+#include "world/outlines.h"
+#include "world/player.h"
+
+namespace diorama::world {
+
+/// Describes what a world looks like now, and tells its streaming what is looked at.
+class Viewer {
+ public:
+  Viewer(load::Content& content, const Things& things, const Player& player);
+
+  /// The options' camera, or else the player's, or one that holds all of a bare file.
+  [[nodiscard]] Camera camera_for(const RenderOptions& options, float share) const;
+  /// `share` is how far through the last step.
+  Result<> fill(const Camera& camera, const RenderOptions& options, float share,
+                scene::Frame& frame);
+  /// Of the place and the things as drawn.
+  [[nodiscard]] Bounds bounds() const;
+
+  /// Keeps what a camera there would need loading, until it is in.
+  void preload(const Camera& camera);
+  /// Carries streaming on between pictures.
+  void keep_streaming();
+  [[nodiscard]] bool preloading() const { return preloading_.has_value(); }
+
+  float light_gain = 1;
+
+ private:
+  void add_layer(const Layer& layer, Index asset, scene::Frame& frame) const;
+  void add_thing(Index thing, float share, scene::Frame& frame);
+  std::vector<mat4> posed_nodes(Index thing, const assets::Model& model, const mat4& fit,
+                                float share) const;
+  Result<> stream(const Camera& camera, const RenderOptions& options);
+  void list_wants();
+
+  load::Content& content_;
+  const Things& things_;
+  const Player& player_;
+  Outlines outlines_;
+  std::vector<Index> shown_;  ///< The asset that each thing was last drawn from.
+  std::vector<bool> large_enough_;
+  load::Viewpoint viewpoint_;
+  std::optional<load::Viewpoint> preloading_;
+  Stopwatch since_picture_;
+};
+
+}  // namespace diorama::world

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <diorama/description.h>
+
+#include <span>
+#include <string_view>
+
+namespace diorama::world {
+
+/// The thing that `words` name best, by id, label or kind, whatever their articles, letter case
+/// and number. Among equals the first wins, and a whole thing wins over a piece.
+std::optional<Index> find_thing(std::span<const Thing> things, std::string_view words);
+
+}  // namespace diorama::world

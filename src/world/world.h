@@ -1,0 +1,31 @@
+#pragma once
+
+#include "world/hearing.h"
+#include "world/viewer.h"
+
+namespace diorama::world {
+
+/// A running world. It needs no GPU, window or sound card. One thread at a time may use it.
+struct World {
+  /// `loaded` is playable. `serial` marks the ids of this world's things.
+  World(std::shared_ptr<load::Content> loaded, uint32_t serial);
+
+  /// One fixed step. On an error nothing has moved.
+  Result<> step();
+  /// Takes in what has loaded, until the deadline.
+  void update(load::Deadline deadline);
+  /// What a player's one button does with a thing: rides it, breaks it, or opens or shuts it.
+  /// `figure` gives the rider, if one is needed.
+  Result<> use(Index thing, const std::function<Result<Rider>()>& figure);
+
+  std::shared_ptr<load::Content> content;
+  std::vector<Event> events;
+  physics::Space space;
+  Things things;
+  GroundKeeper ground;
+  Player player;
+  Hearing hearing;
+  Viewer viewer;
+};
+
+}  // namespace diorama::world
