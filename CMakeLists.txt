@@ -16,13 +16,9 @@ include(cmake/dependencies.cmake)
 include(cmake/modules.cmake)
 
 foreach(module core io scene assets formats physics load world render audio make window engine)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/src/${module}/CMakeLists.txt)
   add_subdirectory(src/${module})
-  endif()
 endforeach()
-if(EXISTS ${PROJECT_SOURCE_DIR}/apps/diorama/CMakeLists.txt)
 add_subdirectory(apps/diorama)
-endif()
 
 if(DIORAMA_TESTS AND EXISTS ${PROJECT_SOURCE_DIR}/tests/CMakeLists.txt)
   enable_testing()

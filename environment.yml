@@ -32,4 +32,4 @@ dependencies:
   - gtest=1.18
   - libcurl=8
   - indicators=2.3
-  - cpp-httplib
+  - cpp-httplib=0.43

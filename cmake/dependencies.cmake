@@ -1,6 +1,7 @@
+find_package(CURL REQUIRED)
 find_package(Threads REQUIRED)
-foreach(package CLI11 draco glm hwy imgui Jolt libdeflate libjpeg-turbo meshoptimizer OpenAL
-                RapidJSON SDL3 zstd)
+foreach(package CLI11 draco glm hwy imgui indicators Jolt libdeflate libjpeg-turbo meshoptimizer
+                OpenAL RapidJSON SDL3 zstd)
   find_package(${package} CONFIG REQUIRED)
 endforeach()
 

@@ -84,6 +84,16 @@ struct LoadOptions {
   float room_volume = 0.5F;  ///< Of the place's loop, 0 to 1.
 };
 
+/// How worlds at `http` and `https` addresses are fetched.
+struct WebOptions {
+  unsigned connections = 6;  ///< For each world.
+  unsigned retries = 3;      ///< After a lost connection, a time-out or a server's own error.
+  unsigned patience = 15;    ///< Seconds to wait for a connection, or for the next bytes.
+  /// Unset: `diorama/web` in the user's cache folder. Empty: keep no files.
+  std::optional<std::string> cache_folder;
+  std::size_t cache_bytes = std::size_t{4} << 30;
+};
+
 /// Caps on what loads may hold, all of them together. `DIORAMA_ASYNC_*` variables override them.
 struct LoadLimits {
   std::size_t loads = 8;

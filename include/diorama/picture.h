@@ -37,6 +37,9 @@ struct RenderOptions {
   bool time_stages = false;  ///< Wait for the GPU after each stage, so that its time shows.
 };
 
+/// Sets the options' size from text such as `1280x720`.
+Result<> read_picture_size(std::string_view text, RenderOptions& options);
+
 /// What one frame took.
 struct FrameStats {
   struct Stage {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <diorama/events.h>
+#include <diorama/load_options.h>
 #include <diorama/rules.h>
 
 #include <optional>
@@ -25,6 +27,22 @@ struct ThingStatus {
   bool broken = false;  ///< Something has come off it; for a piece, it has come off.
   bool drives = false;
   std::vector<float> joints;  ///< In the order of `Thing::joints`.
+};
+
+struct PlayerStatus {
+  Vec3 position;  ///< The feet; while riding, the middle of the base of what is ridden.
+  Vec3 velocity;
+  float facing = 0;
+  float pitch = 0;  ///< Degrees above level.
+  bool on_ground = false;
+  std::optional<ThingId> riding;
+};
+
+struct RayHit {
+  Vec3 point;
+  Vec3 normal;
+  float distance = 0;
+  std::optional<ThingId> thing;  ///< A fixed thing is hit where the ground is, inside its box.
 };
 
 /// The backdrop, or one of several places.
@@ -54,6 +72,30 @@ struct StreamingStatus {
   std::size_t waiting = 0;  ///< Wanted, and not in yet.
   std::size_t bytes = 0;
   std::size_t budget = 0;
+};
+
+/// What a playing world has in, and what is still coming.
+struct LoadStatus {
+  bool busy = false;         ///< Something is on its way.
+  bool things_in = false;    ///< All of them, those after `things_first` too.
+  bool places_in = false;    ///< All that the budget has room for.
+  bool lite_things = false;  ///< Things are drawn from their lighter copies.
+  /// The share, 0 to 1, of the `streaming` assets that have come or failed.
+  float streaming_progress = 0;
+  std::vector<LoadProgress> timings;  ///< The last word of each stage.
+
+  std::optional<LayerStatus> backdrop;
+  std::vector<LayerStatus> places;
+  std::size_t places_budget = 0;  ///< 0 for a world of one place.
+  std::size_t points_in = 0;      ///< Of the backdrop and those places.
+  std::optional<CollisionStatus> collision;
+  std::optional<StreamingStatus> streaming;
+
+  std::size_t things_with_points = 0;
+  std::size_t points_of_things = 0;  ///< As the record counts them.
+  bool room_sound_in = false;
+  std::size_t impact_sounds_in = 0;
+  std::size_t impacts_played = 0;
 };
 
 }  // namespace diorama

@@ -28,9 +28,15 @@ void Workers::submit(std::move_only_function<void()> task) {
   {
     const std::scoped_lock lock(mutex_);
     tasks_.push_back(std::move(task));
+    ++tasks_left_;
   }
   background_work_.notify_one();
   any_work_.notify_one();
+}
+
+void Workers::drain() {
+  std::unique_lock lock(mutex_);
+  drained_.wait(lock, [&] { return tasks_left_ == 0; });
 }
 
 void Workers::offer(Batch& batch, Offer run, void* argument) {
@@ -110,6 +116,9 @@ void Workers::work(bool takes_offers) {
       task();
       task = nullptr;
       lock.lock();
+      if (--tasks_left_ == 0) {
+        drained_.notify_all();
+      }
     } else if (stopping_) {
       return;
     } else {

@@ -32,6 +32,9 @@ class Workers {
   /// The task must not throw.
   void submit(std::move_only_function<void()> task);
 
+  /// Blocks until no background task is waiting or running. Not for a worker.
+  void drain();
+
   void offer(Batch& batch, Offer run, void* argument);
   /// Runs the batch's offers that nobody took, and waits for those that somebody did.
   void finish(Batch& batch);
@@ -55,8 +58,10 @@ class Workers {
   std::condition_variable any_work_;
   std::condition_variable background_work_;
   std::condition_variable offer_done_;
+  std::condition_variable drained_;
   std::vector<Offered> offers_;
   std::deque<std::move_only_function<void()>> tasks_;
+  size_t tasks_left_ = 0;  ///< Waiting or running.
   bool stopping_ = false;
   std::vector<std::jthread> pool_;
 };

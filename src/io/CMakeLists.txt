@@ -1,5 +1,6 @@
 diorama_module(io
-  SOURCES base64.cpp files.cpp json.cpp json_text.cpp source.cpp
+  SOURCES
+    base64.cpp download.cpp files.cpp json.cpp json_text.cpp source.cpp web_cache.cpp web_source.cpp
   USES core
-  LIBRARIES found::sodium)
+  LIBRARIES CURL::libcurl found::sodium)
 target_link_libraries(diorama_io PUBLIC RapidJSON)

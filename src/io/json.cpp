@@ -195,6 +195,11 @@ float Json::number(float fallback, float least, float most) const {
   return given;
 }
 
+double Json::exact_number(double fallback) const {
+  return expect(value_ != nullptr && value_->IsNumber(), "needs a number") ? value_->GetDouble()
+                                                                           : fallback;
+}
+
 float Json::positive(float fallback, float most) const {
   const float given = number(fallback);
   if (value_ != nullptr && is_float(*value_) && (given < 1e-6F || given > most)) {

@@ -54,6 +54,8 @@ class Json {
   std::string_view view() const;
   float number(float fallback = 0) const;
   float number(float fallback, float least, float most) const;
+  /// With all the digits that were written.
+  double exact_number(double fallback = 0) const;
   float positive(float fallback, float most = world_reach) const;
   /// A whole number from 0 to `most`; `1.0` counts.
   size_t whole(size_t fallback = 0, size_t most = size_t{1} << 53) const;

@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "io/files.h"
+#include "io/web_source.h"
 
 namespace diorama::io {
 namespace {
@@ -74,7 +75,11 @@ class Folder final : public Source {
 
 }  // namespace
 
-Result<Location> locate(const std::string& address) {
+Result<Location> locate(const std::string& address, const SourceOptions& options) {
+  if (const std::string start = lower_case(address);
+      start.starts_with("http://") || start.starts_with("https://")) {
+    return in_file(address, locate_on_web(address, options));
+  }
   std::error_code error;
   const fs::path real = fs::canonical(address, error);
   if (error) {

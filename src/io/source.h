@@ -1,5 +1,8 @@
 #pragma once
 
+#include <diorama/load_options.h>
+
+#include <atomic>
 #include <memory>
 #include <string>
 
@@ -17,6 +20,8 @@ class Source {
   /// A file that is found only by ignoring letter case adds a warning.
   virtual Result<Bytes> read(const std::string& path, Problems& warnings) const = 0;
   [[nodiscard]] virtual bool has(const std::string& path) const = 0;
+  /// Says that the file will be read soon, so that a slow source can start on it.
+  virtual void prefetch(const std::string& /*path*/) const {}
   /// What messages call the file.
   [[nodiscard]] virtual std::string name_of(const std::string& path) const = 0;
 };
@@ -27,7 +32,17 @@ struct Location {
   std::string file;  ///< Empty when the address is a folder.
 };
 
-Result<Location> locate(const std::string& address);
+/// Once it is true, work in progress gives up as soon as it can.
+using CancelFlag = std::shared_ptr<std::atomic<bool>>;
+
+struct SourceOptions {
+  WebOptions web;
+  size_t largest_download = LoadLimits().source_bytes;
+  CancelFlag cancelled = std::make_shared<std::atomic<bool>>();
+};
+
+/// `address` is a path, or an `http` or `https` URL.
+Result<Location> locate(const std::string& address, const SourceOptions& options = {});
 
 /// `path` with forward slashes and no `.` or `..`; an error if it is absolute or leaves the root.
 Result<std::string> confined_path(std::string_view path);

@@ -126,9 +126,9 @@ struct BodyMaker::Sources {
                         [&](uint32_t node) { return part == no_index || parts[node] == part; });
     }
     if (sets.empty()) {
-      return std::vector{corners_of(box)};
+      return std::vector<Points>(1, corners_of(box));
     }
-    return several || hulls != no_index ? sets : std::vector{joined(sets)};
+    return several || hulls != no_index ? sets : std::vector<Points>(1, joined(sets));
   }
 
   Result<std::vector<Points>> sets_of_part(Index part) {

@@ -1,6 +1,7 @@
 #include "load/content.h"
 
 #include <algorithm>
+#include <set>
 
 #include "scene/rules.h"
 
@@ -76,7 +77,7 @@ Content::Content(std::shared_ptr<Fetcher> files, LoadOptions given, Uploader& up
 }
 
 Content::~Content() {
-  fetcher->cancelled = true;
+  *fetcher->cancelled = true;
 }
 
 void Content::await(Index asset, std::string_view stage) {
@@ -88,6 +89,7 @@ void Content::await(Index asset, std::string_view stage) {
 }
 
 void Content::start_ground() {
+  fetcher->prefetch(description.collision.tiles.empty() ? description.collision.asset : no_index);
   ++gates_;
   errands.send([files = fetcher] { return first_ground(files); },
                [this](Result<FirstGround> first) {
@@ -105,6 +107,7 @@ void Content::start_ground() {
 
 void Content::start_things(const std::vector<Index>& things, bool gate) {
   const auto maker = std::make_shared<BodyMaker>(fetcher);
+  std::set<Index> hinted;
   const size_t each = std::clamp<size_t>(things.size() / 16, 1, most_things_in_errand);
   for (size_t first = 0; first < things.size(); first += each) {
     const std::vector group(things.begin() + first,
@@ -112,6 +115,11 @@ void Content::start_things(const std::vector<Index>& things, bool gate) {
     for (const Index thing : group) {
       coming_.push_back({thing, gate});
       gates_ += size_t{gate};
+      const Body& body = description.things[thing].body;
+      if (const Index shape = body.hulls != no_index ? body.hulls : body.hull;
+          hinted.insert(shape).second) {
+        fetcher->prefetch(shape);
+      }
       store.request(streams() ? no_index : drawn_asset(description.things[thing]));
     }
     const auto work = [maker, files = fetcher, group]() -> Result<std::vector<BodyShapes>> {

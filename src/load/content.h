@@ -32,6 +32,7 @@ class Content {
   /// What the load is waiting for.
   [[nodiscard]] std::string_view stage() const;
   [[nodiscard]] bool busy() const;
+  [[nodiscard]] LoadStatus status() const;
   /// Records the time of a stage and tells `on_progress`.
   void announce(std::string stage, size_t done = 1, size_t total = 1, std::string place = "");
 

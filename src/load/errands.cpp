@@ -46,8 +46,13 @@ void Errands::collect(Deadline deadline) {
 
 void Errands::wait(Deadline deadline) {
   std::unique_lock lock(inbox_->mutex);
-  inbox_->arrived.wait_until(lock, deadline,
-                             [&] { return out_ == 0 || !inbox_->finished.empty(); });
+  const auto done = [&] { return out_ == 0 || !inbox_->finished.empty(); };
+  if (deadline == no_deadline) {
+    // `wait_until` may convert to another clock, where the last moment of this one overflows.
+    inbox_->arrived.wait(lock, done);
+  } else {
+    inbox_->arrived.wait_until(lock, deadline, done);
+  }
 }
 
 void Errands::discard(std::shared_ptr<const void> object) const {

@@ -80,7 +80,7 @@ Result<AssetRef> Fetcher::read(const Asset& asset, AssetKind kind, uint32_t text
       text("{} {} {} {} {}", std::hash<std::string_view>()(text_of(*bytes)), bytes->size(),
            std::to_underlying(kind), texture_side, source->name_of(asset.file));
   return commons.share(key, [&]() -> Result<AssetRef> {
-    if (cancelled) {
+    if (*cancelled) {
       return fail("the load was cancelled");
     }
     const size_t file_bytes = bytes->size();
@@ -98,13 +98,19 @@ Result<AssetRef> Fetcher::fetch_as(const Asset& asset, AssetKind kind, Detail de
   }
   Result<AssetRef> fetched =
       in_file(source->name_of(asset.file), guarded([&] { return read(asset, kind, side); }));
-  if (fetched || !placeholders || cancelled) {
+  if (fetched || !placeholders || *cancelled) {
     return fetched;
   }
   problems.add(fetched.error(), Severity::warning);
   AssetData stand_in = placeholder(kind);
   stand_in.stands_in_for = fetched.error();
   return account(std::move(stand_in));
+}
+
+void Fetcher::prefetch(Index asset) const {
+  if (asset != no_index) {
+    source->prefetch(description->assets[asset].file);
+  }
 }
 
 Result<AssetRef> Fetcher::fetch(Index asset, Detail detail) {

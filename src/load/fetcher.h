@@ -48,8 +48,11 @@ struct Fetcher {
   std::shared_ptr<const Description> description;
   uint32_t largest_texture_side = 8192;
   bool placeholders = false;
+  io::CancelFlag cancelled = std::make_shared<std::atomic<bool>>();
   Problems problems;
-  std::atomic<bool> cancelled = false;
+
+  /// Call it on asking for a `fetch` that will wait for a worker. `no_index` is ignored.
+  void prefetch(Index asset) const;
 
   Result<AssetRef> fetch(Index asset, Detail detail = Detail::full);
   /// A model for its triangles alone, whatever kind the description gives it.

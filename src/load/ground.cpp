@@ -112,6 +112,7 @@ void Ground::request(uint32_t piece) {
   GroundPiece& wanted = pieces_[piece];
   if (!wanted.shape && !wanted.coming && !wanted.failed) {
     wanted.coming = true;
+    fetcher_->prefetch(wanted.asset);
     errands_.send([fetcher = fetcher_, wanted] { return build(*fetcher, wanted); },
                   [this, piece](const Result<Built>& built) {
                     pieces_[piece].coming = false;

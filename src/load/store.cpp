@@ -22,6 +22,7 @@ void Store::request(Index asset, Detail detail) {
     uploads_.push_back({asset, slot.data});
     return;
   }
+  fetcher_->prefetch(asset);
   errands_.send([fetcher = fetcher_, asset, detail] { return fetcher->fetch(asset, detail); },
                 [this, asset](Result<AssetRef> fetched) { receive(asset, std::move(fetched)); });
 }

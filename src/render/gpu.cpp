@@ -226,6 +226,10 @@ void Gpu::submit() {
   }
 }
 
+bool Gpu::idle() const {
+  return !status() || wgpuDevicePoll(device(), 0, nullptr) != 0;
+}
+
 Result<> Gpu::finish() {
   submit();
   DIORAMA_TRY(status());

@@ -112,6 +112,8 @@ class Gpu {
             size_t size);
 
   void submit();
+  /// Whether all that was submitted is done.
+  [[nodiscard]] bool idle() const;
   /// Submits, and waits until the device is done.
   Result<> finish();
   /// Finishes, and gives the first `size` bytes of a readable buffer until `wgpuBufferUnmap`.

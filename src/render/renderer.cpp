@@ -1,5 +1,6 @@
 #include "render/renderer.h"
 
+#include <charconv>
 #include <glm/gtc/packing.hpp>
 #include <optional>
 
@@ -9,21 +10,6 @@
 
 namespace diorama::render {
 namespace {
-
-Result<> check(const Camera& camera, const RenderOptions& options) {
-  if (std::min(options.width, options.height) < 1 ||
-      std::max(options.width, options.height) > largest_picture_side) {
-    return fail("a picture's sides are from 1 to {} pixels", largest_picture_side);
-  }
-  if (!(camera.fov >= 0.1F && camera.fov <= 179)) {
-    return fail("the field of view is from 0.1 to 179 degrees");
-  }
-  if (!within_reach(to_glm(camera.eye) / 1e6F) || !within_reach(to_glm(camera.look) / 1e6F) ||
-      camera.eye == camera.look) {
-    return fail("the camera needs an eye and a different point to look at, both finite");
-  }
-  return {};
-}
 
 uint32_t display_colour(vec3 light) {
   return glm::packUnorm4x8(
@@ -41,6 +27,21 @@ Picture cropped(ByteView plane, size_t stride, const View& view) {
 }
 
 }  // namespace
+
+Result<> check(const Camera& camera, const RenderOptions& options) {
+  if (std::min(options.width, options.height) < 1 ||
+      std::max(options.width, options.height) > largest_picture_side) {
+    return fail("a picture's sides are from 1 to {} pixels", largest_picture_side);
+  }
+  if (!(camera.fov >= 0.1F && camera.fov <= 179)) {
+    return fail("the field of view is from 0.1 to 179 degrees");
+  }
+  if (!within_reach(to_glm(camera.eye) / 1e6F) || !within_reach(to_glm(camera.look) / 1e6F) ||
+      camera.eye == camera.look) {
+    return fail("the camera needs an eye and a different point to look at, both finite");
+  }
+  return {};
+}
 
 struct Renderer::State {
   explicit State(Workers& workers) : cpu_splats(workers) {}
@@ -195,3 +196,22 @@ Result<const Image*> Renderer::image() {
 }
 
 }  // namespace diorama::render
+
+namespace diorama {
+
+Result<> read_picture_size(std::string_view text, RenderOptions& options) {
+  RenderOptions sized = options;
+  const auto [cross, first] = std::from_chars(text.begin(), text.end(), sized.width);
+  const bool joined =
+      first == std::errc() && cross != text.end() && (*cross == 'x' || *cross == 'X');
+  const auto [end, second] =
+      std::from_chars(joined ? cross + 1 : text.end(), text.end(), sized.height);
+  if (second != std::errc() || end != text.end()) {
+    return fail("needs a width and a height, such as 1280x720");
+  }
+  DIORAMA_TRY(render::check(Camera(), sized));
+  options = sized;
+  return {};
+}
+
+}  // namespace diorama

@@ -10,6 +10,9 @@ namespace diorama::render {
 
 inline constexpr uint32_t largest_picture_side = 8192;
 
+/// Whether a frame can be drawn from this camera, at this size.
+Result<> check(const Camera& camera, const RenderOptions& options);
+
 /// Draws frames. One thread at a time may use it.
 class Renderer {
  public:

@@ -1,3 +1,3 @@
 diorama_module(scene
-  SOURCES heights.cpp joints.cpp pieces.cpp places.cpp routes.cpp things.cpp
+  SOURCES check.cpp heights.cpp joints.cpp pieces.cpp places.cpp routes.cpp things.cpp
   USES core)

@@ -16,6 +16,9 @@ class Hearing {
   /// The loops that are in, and the knocks since the last call.
   void fill(scene::SoundFrame& frame);
 
+  /// Drops the knocks that nobody was there to hear.
+  void forget() { cues_.clear(); }
+
   Random random;
   size_t played = 0;
 

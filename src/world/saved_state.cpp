@@ -30,12 +30,14 @@ struct Saved {
   PlayerState player;
   vec3 feet{0};
   vec3 velocity{0};
+  float spare_steps = 0;
 };
 
 // Each member is listed once, here, for writing and for reading.
 
 void members(Saved& saved, auto& field) {
   field("steps", saved.steps);
+  field("spareSteps", saved.spare_steps);
   field("rideSpeed", saved.ride_speed);
   field("random", saved.random);
   field("position", saved.feet);
@@ -138,8 +140,9 @@ struct Reader {
 JsonText plain_state(const World& world) {
   const Things& things = world.things;
   const Player& player = world.player;
-  Saved saved{things.steps, things.ride_speed,    world.hearing.random.state,
-              player.state, player.walker.feet(), player.walker.velocity()};
+  Saved saved{things.steps,     things.ride_speed,    world.hearing.random.state,
+              player.state,     player.walker.feet(), player.walker.velocity(),
+              world.spare_steps};
   Writer writer{JsonText::object({{"format", format_name},
                                   {"version", state_version},
                                   {"world", world.content->description.id}})};
@@ -291,7 +294,8 @@ Result<> restore_state(World& world, ByteView saved, const std::string& file,
   DIORAMA_TRY(world.ground.need(state.feet, 1));
 
   world.things.steps = state.steps;
-  world.things.ride_speed = std::clamp(state.ride_speed, 0.0F, 200.0F);
+  world.spare_steps = std::clamp(state.spare_steps, 0.0F, 1.0F);
+  world.things.ride_speed = std::clamp(state.ride_speed, 0.0F, fastest_ride);
   world.hearing.random.state = state.random;
   // All the states first: what a thing's body is made of depends on those of its pieces.
   for (Index thing = 0; std::cmp_less(thing, things.size()); ++thing) {

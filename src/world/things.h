@@ -10,6 +10,9 @@
 
 namespace diorama::world {
 
+/// The most that `ride_speed` may be, m/s.
+inline constexpr float fastest_ride = 200;
+
 /// What changes about a thing. A saved state holds all of it.
 struct ThingState {
   Pose pose;  ///< Of the middle of its base.

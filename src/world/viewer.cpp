@@ -37,6 +37,9 @@ Viewer::Viewer(load::Content& content, const Things& things, const Player& playe
       player_(player),
       shown_(things.size(), no_index),
       large_enough_(things.size(), true) {
+  for (const Thing& thing : content.description.things) {
+    kept_loaded.push_back(thing.keep_loaded);
+  }
   const Camera start = player.camera(1);
   viewpoint_ = {to_glm(start.eye), focal_of(start, RenderOptions().height)};
 }
@@ -154,7 +157,7 @@ void Viewer::list_wants() {
     const vec3 size = to_glm(record.size);
     const vec3 centre = things_[thing].pose * (y_axis * size.y / 2.0F);
     // Pieces are drawn from their thing's model, wherever they have gone.
-    const bool keep = record.keep_loaded || things_.is_broken(thing);
+    const bool keep = kept_loaded[thing] || things_.is_broken(thing);
     if (const Index asset = content_.drawn_asset(record); asset != no_index) {
       large_enough_[thing] = streamer.want_drawn(asset, centre, glm::length(size) / 2, keep);
     }

@@ -27,6 +27,7 @@ class Viewer {
   [[nodiscard]] bool preloading() const { return preloading_.has_value(); }
 
   float light_gain = 1;
+  std::vector<bool> kept_loaded;  ///< For each thing.
 
  private:
   void add_layer(const Layer& layer, Index asset, scene::Frame& frame) const;

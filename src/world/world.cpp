@@ -25,6 +25,15 @@ World::World(std::shared_ptr<load::Content> loaded, uint32_t serial)
   space.optimise();
 }
 
+size_t World::steps_in(double seconds) {
+  // A step typed as 0.01666 is a step.
+  constexpr double slack = 1e-3;
+  const double steps = spare_steps + seconds * std::round(1 / scene::step_seconds);
+  const double whole = std::floor(steps + slack);
+  spare_steps = steps - whole < slack ? 0 : static_cast<float>(steps - whole);
+  return static_cast<size_t>(whole);
+}
+
 Result<> World::step() {
   if (DIORAMA_TRY(ground.keep(player.position(), player.velocity()))) {
     player.step();

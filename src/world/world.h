@@ -10,6 +10,8 @@ struct World {
   /// `loaded` is playable. `serial` marks the ids of this world's things.
   World(std::shared_ptr<load::Content> loaded, uint32_t serial);
 
+  /// How many steps `seconds` more come to. What is left over is kept.
+  size_t steps_in(double seconds);
   /// One fixed step. On an error nothing has moved.
   Result<> step();
   /// Takes in what has loaded, until the deadline.
@@ -20,6 +22,7 @@ struct World {
 
   std::shared_ptr<load::Content> content;
   std::vector<Event> events;
+  float spare_steps = 0;  ///< Time that was asked for and is less than a step.
   physics::Space space;
   Things things;
   GroundKeeper ground;

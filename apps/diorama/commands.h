@@ -1,0 +1,16 @@
+#pragma once
+
+#include "arguments.h"
+
+namespace cli {
+
+// Each adds one command to the program.
+void add_bench(Command program);
+void add_info(Command program);
+void add_play(Command program);
+void add_render(Command program);
+void add_sample(Command program);
+void add_sim(Command program);
+void add_validate(Command program);
+
+}  // namespace cli

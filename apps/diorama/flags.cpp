@@ -1,0 +1,127 @@
+#include "flags.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <ranges>
+
+namespace cli {
+namespace {
+
+using diorama::Result;
+
+std::unexpected<diorama::Error> needs(const std::string& what) {
+  return std::unexpected(diorama::Error{.message = "needs " + what});
+}
+
+template <class Number>
+std::optional<Number> number_in(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(" +"), text.size()));
+  text = text.substr(0, text.find_last_not_of(' ') + 1);
+  Number number{};
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  const bool whole = error == std::errc() && end == text.end() && std::isfinite(number);
+  return whole ? std::optional(number) : std::nullopt;
+}
+
+Reader camera_point(diorama::RenderOptions& view, diorama::Vec3 diorama::Camera::* point) {
+  return [&view, point](const std::string& text) -> Result<> {
+    std::vector<float> numbers;
+    for (const auto part : std::views::split(text, ',')) {
+      numbers.push_back(number_in<float>(std::string_view(part)).value_or(NAN));
+    }
+    if (numbers.size() != 3 ||
+        std::ranges::any_of(numbers, [](float n) { return std::isnan(n); })) {
+      return needs("three numbers with commas between them, such as 0,1.6,-2");
+    }
+    diorama::Camera camera = view.camera.value_or(diorama::Camera{{NAN}, {NAN}});
+    camera.*point = {numbers[0], numbers[1], numbers[2]};
+    view.camera = camera;
+    return camera.eye != camera.look ? Result<>() : needs("to be another point than --eye");
+  };
+}
+
+}  // namespace
+
+Reader whole_number(std::size_t least, std::size_t most, std::function<void(std::size_t)> take) {
+  return [least, most, take = std::move(take)](const std::string& text) -> Result<> {
+    const std::optional number = number_in<std::size_t>(text);
+    if (!number || *number < least || *number > most) {
+      return needs("a whole number from " + std::to_string(least) + " to " + std::to_string(most));
+    }
+    take(*number);
+    return {};
+  };
+}
+
+Reader one_of(std::vector<std::string> words, std::function<void(std::size_t)> take) {
+  return [words = std::move(words), take = std::move(take)](const std::string& text) -> Result<> {
+    if (const auto found = std::ranges::find(words, text); found != words.end()) {
+      take(found - words.begin());
+      return {};
+    }
+    return needs("one of " + std::ranges::to<std::string>(
+                                 std::views::join_with(words, std::string_view(", "))));
+  };
+}
+
+void add_opening_flags(Command command, Opening& opening) {
+  diorama::LoadOptions& load = opening.load;
+  command.optional(
+      "--threads", "N",
+      whole_number(1, 1024, [&](std::size_t count) { opening.engine.threads = count; }),
+      "For loading, physics and CPU splats (default: one for each core)");
+  command.optional("--splats", "gpu|cpu",
+                   one_of({"auto", "gpu", "cpu"},
+                          [&](std::size_t which) {
+                            opening.engine.splats = static_cast<diorama::SplatBackEnd>(which);
+                          }),
+                   "What draws the splats (default: the GPU, if there is one)");
+  command.flag("--lite", load.lite, "Take the lighter copies of the place and the things");
+  command.optional(
+      "--things-as", "mesh|splat",
+      one_of({"record", "mesh", "splat"},
+             [&](std::size_t which) { load.things_as = static_cast<diorama::ThingsForm>(which); }),
+      "Draw things in this form where they have it");
+  command.optional("--max-texture-size", "PIXELS",
+                   whole_number(1, 8192, [&](std::size_t side) { load.max_texture_size = side; }),
+                   "Halve textures until no side is larger");
+  command.optional(
+      "--places-budget", "POINTS",
+      whole_number(1, 1'000'000'000'000, [&](std::size_t points) { load.places_budget = points; }),
+      "The points that a world of several places holds at once");
+  command.optional("--stream", "MIB",
+                   whole_number(1, 1 << 24,
+                                [&](std::size_t mebibytes) {
+                                  load.streaming = {.enabled = true, .budget = mebibytes << 20};
+                                }),
+                   "Stream models and sounds by their size on screen, within this much memory");
+  command.flag("--placeholders", load.placeholders, "Stand in for files that cannot be read");
+  command.flag("--settle", load.settle, "Let loose things drop at once");
+}
+
+void add_view_flags(Command command, diorama::RenderOptions& view) {
+  command.optional("--eye", "X,Y,Z", camera_point(view, &diorama::Camera::eye),
+                   "Where the camera is (default: the spawn's eye)");
+  command.optional("--look", "X,Y,Z", camera_point(view, &diorama::Camera::look),
+                   "The point that it looks at");
+  command.together("--eye", "--look");
+  command.optional(
+      "--size", "WxH", [&](const std::string& text) { return read_picture_size(text, view); },
+      "Pixels (default: 1280x720)");
+  command.optional(
+      "--fov", "DEGREES",
+      [&](const std::string& text) -> Result<> {
+        const float angle = number_in<float>(text).value_or(0);
+        view.fov = angle;
+        return angle >= 0.1F && angle <= 179 ? Result<>() : needs("a number from 0.1 to 179");
+      },
+      "The vertical angle of view (default: 70)");
+  command.flag("--place-only", view.place_only, "The place on black: no things and no sky");
+  command.flag("--exact", view.exact, "No level of detail");
+  command.flag("--boxes", view.boxes, "Outline each thing's box");
+  command.flag("--collision", view.collision, "Outline what is solid");
+}
+
+}  // namespace cli

@@ -1,0 +1,49 @@
+#include <iostream>
+
+#include "commands.h"
+#include "flags.h"
+
+namespace cli {
+namespace {
+
+struct Arguments {
+  std::string address;
+  bool lite = false;
+  bool json = false;
+};
+
+void print(const diorama::Summary& summary) {
+  const auto [min, max] = summary.bounds;
+  std::cout << "name       " << diorama::printable(summary.name) << "\nformat     "
+            << summary.format << "\npoints     " << summary.points << "\ntriangles  "
+            << summary.triangles << "\nthings     " << summary.things << "\nbounds     " << min.x
+            << ',' << min.y << ',' << min.z << " to " << max.x << ',' << max.y << ',' << max.z
+            << '\n';
+}
+
+diorama::Result<Status> describe(const Arguments& given) {
+  return diorama::Engine::create({.headless = true})
+      .and_then(
+          [&](diorama::Engine engine) { return summarise(engine, given.address, given.lite); })
+      .transform([&](const diorama::Summary& summary) {
+        if (given.json) {
+          std::cout << to_json(summary) << '\n';
+        } else {
+          print(summary);
+        }
+        return Status::success;
+      });
+}
+
+}  // namespace
+
+void add_info(Command program) {
+  const auto given = std::make_shared<Arguments>();
+  Command command = program.add("info", "Say what a world or a file holds");
+  command.required("WORLD", given->address, about_world);
+  command.flag("--lite", given->lite, "Count the lighter copies");
+  command.flag("--json", given->json, "Print one JSON value");
+  command.on_run([given] { return describe(*given); });
+}
+
+}  // namespace cli

@@ -1,0 +1,87 @@
+#include <iostream>
+
+#include "commands.h"
+#include "progress.h"
+#include "sample.h"
+
+namespace cli {
+namespace {
+
+using diorama::Result;
+
+struct Arguments {
+  Opening opening;
+  diorama::Sample sample = diorama::Sample::attic;
+  diorama::RenderOptions size;
+  diorama::WindowOptions window;
+};
+
+Result<> run_frames(diorama::Window& window, const diorama::World& world) {
+  std::size_t told = 0;
+  Result<bool> open = true;
+  for (; open.value_or(false); open = window.frame()) {
+    told = tell_problems(world, told);
+  }
+  return open.transform([](bool /*closed*/) {});
+}
+
+Result<> play_in_window(Arguments& given) {
+  given.opening.engine.sound = diorama::SoundOutput::speakers;
+  given.window.width = given.size.width;
+  given.window.height = given.size.height;
+  return diorama::Engine::create(given.opening.engine).and_then([&](diorama::Engine engine) {
+    diorama::Load load = engine.load_async(given.opening.address, given.opening.load);
+    return diorama::Window::open(engine, given.window).and_then([&](diorama::Window window) {
+      const Result<diorama::World> world = window.wait_for(load);
+      if (load.state() == diorama::LoadState::cancelled) {
+        return Result<>();
+      }
+      return world.and_then([&](const diorama::World& in) { return run_frames(window, in); });
+    });
+  });
+}
+
+Result<> play_sample(Arguments& given) {
+  return cached_sample(given.sample).and_then([&](const std::filesystem::path& folder) {
+    given.opening.address = folder.string();
+    if (diorama::Window::is_possible()) {
+      return play_in_window(given);
+    }
+    std::cerr << "There is no display, so here are pictures of it instead:\n";
+    return open_fully(given.opening).and_then([&](Opened opened) {
+      return write_pictures(opened.world, folder.string() + "-pictures");
+    });
+  });
+}
+
+}  // namespace
+
+void add_play(Command program) {
+  const auto given = std::make_shared<Arguments>();
+  Command command = program.add("play", "Walk through a world in a window");
+  command.optional("WORLD", given->opening.address, about_world);
+  command.optional(
+      "--sample", "attic|meadow",
+      one_of({"attic", "meadow"},
+             [given](std::size_t which) { given->sample = static_cast<diorama::Sample>(which); }),
+      "What to play when no world is named (default: attic)");
+  command.optional(
+      "--size", "WxH",
+      [given](const std::string& text) { return read_picture_size(text, given->size); },
+      "Of the window (default: 1280x720)");
+  command.optional(
+      "--min-fps", "N",
+      whole_number(0, 1000, [given](std::size_t rate) { given->window.least_frame_rate = rate; }),
+      "Lower the resolution to hold this frame rate; 0 never does (default: 30)");
+  command.optional("--screenshots", given->window.screenshot_folder,
+                   "The folder that P saves to (default: this one)");
+  add_opening_flags(command, given->opening);
+  const Action play = [given] {
+    return (given->opening.address.empty() ? play_sample(*given) : play_in_window(*given))
+        .transform([] { return Status::success; });
+  };
+  command.on_run(play);
+  program.on_run(play);
+}
+
+}  // namespace cli

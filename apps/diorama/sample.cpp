@@ -1,0 +1,84 @@
+#include "sample.h"
+
+#include <cstdlib>
+#include <iostream>
+
+#include "commands.h"
+#include "flags.h"
+
+namespace cli {
+namespace {
+
+namespace fs = std::filesystem;
+using diorama::Result;
+using diorama::Sample;
+
+Result<> write(Sample sample, const fs::path& folder) {
+  return diorama::Engine::create({.headless = true}).and_then([&](diorama::Engine engine) {
+    return write_sample(engine, sample, folder.string());
+  });
+}
+
+fs::path cache_folder() {
+  for (const auto& [variable, below] : {std::pair{"XDG_CACHE_HOME", ""}, {"HOME", ".cache"}}) {
+    if (const char* value = std::getenv(variable); value != nullptr && *value != 0) {
+      return fs::path(value) / below / "diorama";
+    }
+  }
+  return ".cache";
+}
+
+}  // namespace
+
+Result<fs::path> cached_sample(Sample sample) {
+  const fs::path folder =
+      cache_folder() / "samples" / (sample == Sample::attic ? "attic" : "meadow");
+  std::error_code absent;
+  if (fs::last_write_time(folder / "world.json", absent) >
+      fs::last_write_time("/proc/self/exe", absent)) {
+    return folder;
+  }
+  std::cerr << "Making the sample world in " << folder.string() << " ...\n";
+  return write(sample, folder).transform([&] { return folder; });
+}
+
+Result<> write_pictures(diorama::World& world, const fs::path& folder) {
+  const float facing = world.player().facing;
+  for (const auto& [name, turn] :
+       {std::pair{"ahead.png", 0.0F}, {"left.png", 70.0F}, {"right.png", -70.0F}}) {
+    const std::string file = (folder / name).string();
+    Result<> written =
+        world.look(facing + turn, -8)
+            .and_then([&] { return world.render(); })
+            .and_then([&](const diorama::Picture& picture) { return write_png(picture, file); });
+    if (!written) {
+      return written;
+    }
+    std::cout << file << '\n';
+  }
+  return {};
+}
+
+void add_sample(Command program) {
+  struct Arguments {
+    Sample sample = Sample::attic;
+    std::string folder;
+  };
+  const auto given = std::make_shared<Arguments>();
+  Command command = program.add("sample", "Write a sample world as an ordinary package");
+  command.optional(
+      "NAME", "attic|meadow",
+      one_of({"attic", "meadow"},
+             [given](std::size_t which) { given->sample = static_cast<Sample>(which); }),
+      "Which one (default: attic)");
+  command.required("-o,--output", given->folder, "A folder that is new or empty");
+  command.on_run([given]() -> Result<Status> {
+    if (std::error_code absent;
+        fs::exists(given->folder, absent) && !fs::is_empty(given->folder, absent)) {
+      return std::unexpected(diorama::Error{given->folder, "", "is not empty: name a new folder"});
+    }
+    return write(given->sample, given->folder).transform([] { return Status::success; });
+  });
+}
+
+}  // namespace cli

@@ -1,0 +1,7 @@
+#pragma once
+
+#include <diorama/engine.h>
+#include <diorama/requests.h>
+#include <diorama/rules.h>
+#include <diorama/tools.h>
+#include <diorama/window.h>

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <diorama/engine.h>
+
+// What the commands of `diorama` do, for other programs.
+namespace diorama {
+
+/// Reads a record and opens no other file.
+Result<Description> read_description(Engine& engine, const std::string& address);
+
+/// Every problem of a world or a bare file. With `files`, each file that it names is decoded too.
+std::vector<Problem> validate(Engine& engine, const std::string& address, bool files = true);
+
+struct Summary {
+  std::string format;
+  std::string id;
+  std::string name;
+  std::string kind;
+  std::size_t points = 0;     ///< Of the places, and of things that are drawn as points.
+  std::size_t triangles = 0;  ///< Likewise. Collision is not counted.
+  Box bounds;
+  std::size_t things = 0;  ///< Pieces are not counted.
+  std::size_t places = 0;  ///< Of a world of several.
+};
+
+/// What a world holds, counted from its files one at a time.
+Result<Summary> summarise(Engine& engine, const std::string& address, bool lite = false);
+
+struct BenchReport {
+  std::size_t frames = 0;
+  double load_milliseconds = 0;
+  double frame_milliseconds = 0;  ///< The median.
+  double frame_p99_milliseconds = 0;
+  std::size_t peak_bytes = 0;  ///< The most memory that the process has had.
+  FrameStats stats;            ///< Each stage's median, from frames that wait after each stage.
+};
+
+/// Loads a world and draws it `frames` times, with the camera swaying a little.
+Result<BenchReport> bench(Engine& engine, const std::string& address, LoadOptions load,
+                          RenderOptions render, std::size_t frames);
+
+std::string to_json(std::span<const Problem> problems);
+std::string to_json(const Summary& summary);
+std::string to_json(const BenchReport& report);
+
+enum class Sample : std::uint8_t {
+  attic,   ///< A room, with a chest that opens and a vase that breaks.
+  meadow,  ///< Open ground, with a motorbike.
+};
+
+/// Generates a sample as an ordinary world package.
+Result<> write_sample(Engine& engine, Sample sample, const std::string& folder);
+
+}  // namespace diorama

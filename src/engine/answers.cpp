@@ -1,0 +1,125 @@
+#include "engine/answers.h"
+
+#include <array>
+#include <utility>
+
+namespace diorama::engine {
+namespace {
+
+using io::JsonText;
+
+/// In the order of `Event`.
+constexpr std::array event_names{"loaded", "unloaded", "hit",  "moved", "joint",
+                                 "broken", "mended",   "held", "freed"};
+static_assert(event_names.size() == std::variant_size_v<Event>);
+
+JsonText layer_json(const LayerStatus& layer) {
+  constexpr std::array states{"waiting", "loading", "in"};
+  const auto time = [](std::optional<double> value) {
+    return value ? JsonText(*value) : JsonText();
+  };
+  return JsonText::object({{"id", layer.id},
+                           {"name", layer.name},
+                           {"state", states[std::to_underlying(layer.state)]},
+                           {"points", layer.points},
+                           {"bytes", layer.bytes},
+                           {"askedMs", time(layer.asked_milliseconds)},
+                           {"inMs", time(layer.in_milliseconds)}});
+}
+
+JsonText collision_json(const CollisionStatus& status) {
+  return JsonText::object({{"pieces", status.pieces},
+                           {"in", status.in},
+                           {"waiting", status.waiting},
+                           {"longestBuildMs", status.longest_build_milliseconds}});
+}
+
+JsonText streaming_json(const StreamingStatus& status) {
+  return JsonText::object({{"loaded", status.loaded},
+                           {"parked", status.parked},
+                           {"unloaded", status.unloaded},
+                           {"waiting", status.waiting},
+                           {"bytes", status.bytes},
+                           {"budget", status.budget}});
+}
+
+}  // namespace
+
+JsonText id_json(const World& world, std::optional<ThingId> thing) {
+  return thing ? JsonText(world.description().things[thing->index].id) : JsonText();
+}
+
+JsonText thing_json(const World& world, std::optional<ThingId> thing) {
+  if (!thing) {
+    return {};
+  }
+  const Thing& record = world.description().things[thing->index];
+  const ThingStatus status = world.status(*thing).value_or(ThingStatus());
+  JsonText joints = JsonText::object();
+  for (size_t joint = 0; joint < status.joints.size(); ++joint) {
+    joints.add(record.joints[joint].id, status.joints[joint]);
+  }
+  return JsonText::object({{"id", record.id},
+                           {"label", record.label},
+                           {"kind", record.kind},
+                           {"about", record.about},
+                           {"state", record.loose ? "loose" : "fixed"},
+                           {"position", status.position},
+                           {"rotation", status.rotation},
+                           {"yaw", status.yaw},
+                           {"size", record.size},
+                           {"box", status.box},
+                           {"visible", status.visible},
+                           {"speed", status.speed},
+                           {"velocity", status.velocity},
+                           {"joints", joints},
+                           {"drives", status.drives},
+                           {"asleep", status.asleep},
+                           {"broken", status.broken},
+                           {"held", status.held}});
+}
+
+JsonText event_json(const World& world, const Event& event) {
+  JsonText json = JsonText::object({{"kind", event_names[event.index()]}});
+  std::visit(
+      [&](const auto& told) {
+        if constexpr (requires { told.thing; }) {
+          json.add("thing", id_json(world, told.thing));
+        }
+        if constexpr (requires { told.pieces; }) {
+          json.add("pieces", JsonText::list_of(told.pieces, [&](ThingId piece) {
+                     return id_json(world, piece);
+                   }));
+        }
+      },
+      event);
+  if (const auto* hit = std::get_if<event::Hit>(&event)) {
+    json.add("strength", hit->strength);
+  } else if (const auto* moved = std::get_if<event::Moved>(&event)) {
+    json.add("position", moved->position).add("rotation", moved->rotation);
+  } else if (const auto* turned = std::get_if<event::JointMoved>(&event)) {
+    json.add("joint", world.description().things[turned->thing.index].joints[turned->joint].id);
+    json.add("value", turned->value);
+  } else if (const auto* broken = std::get_if<event::Broken>(&event)) {
+    json.add("gone", broken->gone);
+  }
+  return json;
+}
+
+JsonText loading_json(const LoadStatus& status) {
+  JsonText timings = JsonText::object();
+  for (const LoadProgress& stage : status.timings) {
+    timings.add(stage.stage, stage.milliseconds);
+  }
+  return JsonText::object(
+      {{"timings", timings},
+       {"backdrop", status.backdrop.transform(layer_json).value_or(JsonText())},
+       {"places", JsonText::list_of(status.places, layer_json)},
+       {"placesBudget", status.places_budget},
+       {"pointsIn", status.points_in},
+       {"collision", status.collision.transform(collision_json).value_or(JsonText())},
+       {"streaming", status.streaming.transform(streaming_json).value_or(JsonText())},
+       {"impactsPlayed", status.impacts_played}});
+}
+
+}  // namespace diorama::engine

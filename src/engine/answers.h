@@ -1,0 +1,16 @@
+#pragma once
+
+#include <diorama/world.h>
+
+#include "io/json_text.h"
+
+// What a world says, as `sim` writes it.
+namespace diorama::engine {
+
+/// The thing's id in its record, or null.
+io::JsonText id_json(const World& world, std::optional<ThingId> thing);
+io::JsonText thing_json(const World& world, std::optional<ThingId> thing);
+io::JsonText event_json(const World& world, const Event& event);
+io::JsonText loading_json(const LoadStatus& status);
+
+}  // namespace diorama::engine

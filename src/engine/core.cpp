@@ -1,0 +1,75 @@
+#include "engine/core.h"
+
+#include "engine/live_world.h"
+#include "engine/loading.h"
+#include "formats/formats.h"
+#include "make/samples.h"
+#include "scene/check.h"
+
+namespace diorama::engine {
+
+Core::Core(const EngineOptions& given)
+    : options(given),
+      commons(given.threads, given.limits),
+      renderer(commons.workers),
+      uploads(renderer, *commons.ledger, given.splats) {}
+
+void Core::update_loads(Seconds budget) {
+  // The last piece of work starts before the deadline and ends after it, so some time is kept back.
+  constexpr double share_to_start_in = 0.75;
+  const load::Deadline deadline = deadline_after(budget * share_to_start_in);
+  uploads.tidy();
+  // Each call starts with the next one, so that a long upload starves none of the others.
+  // A progress callback may add or free some, so the lists are looked at afresh each time.
+  ++turn_;
+  for (size_t done = 0; done < worlds.size() + loads.size(); ++done) {
+    if (done != 0 && Clock::now() >= deadline) {
+      break;
+    }
+    if (const size_t next = (turn_ + done) % (worlds.size() + loads.size()); next < worlds.size()) {
+      const std::shared_ptr<world::World> world = worlds[next]->world;
+      world->update(deadline);
+    } else {
+      loads[next - worlds.size()]->update(deadline);
+    }
+  }
+}
+
+Result<std::shared_ptr<load::Fetcher>> Core::open(const std::string& address,
+                                                  std::optional<Description> description,
+                                                  const io::CancelFlag& cancelled,
+                                                  Problems& problems) {
+  const io::Location location =
+      DIORAMA_TRY(io::locate(address, {options.web, options.limits.source_bytes, cancelled}));
+  if (description) {
+    DIORAMA_TRY(scene::check(*description));
+  } else {
+    description = DIORAMA_TRY(formats::read_description(location, problems));
+  }
+  auto fetcher = std::make_shared<load::Fetcher>(
+      commons, location.source, std::make_shared<const Description>(*std::move(description)));
+  fetcher->cancelled = cancelled;
+  for (const Problem& problem : problems.list()) {
+    fetcher->problems.add(problem, problem.severity);
+  }
+  return fetcher;
+}
+
+Result<world::Rider> Core::rider(const std::string& character) {
+  if (character.empty()) {
+    figure_ = figure_ ? figure_ : std::make_shared<assets::Model>(make::rider_figure());
+    return world::Rider::make(figure_);
+  }
+  Problems problems;
+  const auto fetcher =
+      DIORAMA_TRY(open(character, {}, std::make_shared<std::atomic<bool>>(), problems));
+  const Description& description = *fetcher->description;
+  if (description.format != "gltf") {
+    return in_file<world::Rider>(description.record,
+                                 fail("is no character: give a .glb or .gltf file"));
+  }
+  const load::AssetRef model = DIORAMA_TRY(fetcher->fetch(description.place.forms.mesh.full.asset));
+  return in_file(description.record, world::Rider::make(load::view_as<assets::Model>(model)));
+}
+
+}  // namespace diorama::engine

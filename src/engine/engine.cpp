@@ -1,0 +1,143 @@
+#include <diorama/engine.h>
+
+#include <algorithm>
+
+#include "engine/live_world.h"
+#include "engine/loading.h"
+
+namespace diorama {
+
+Load::Load(std::unique_ptr<engine::Loading> loading) : loading_(std::move(loading)) {}
+Load::Load(Load&& other) noexcept = default;
+Load& Load::operator=(Load&& other) noexcept = default;
+Load::~Load() = default;
+
+LoadState Load::state() const {
+  return loading_->state;
+}
+const std::string& Load::stage() const {
+  return loading_->stage;
+}
+float Load::progress() const {
+  return loading_->progress;
+}
+std::optional<Error> Load::error() const {
+  return loading_->error;
+}
+std::shared_ptr<const Picture> Load::picture() const {
+  return loading_->picture;
+}
+void Load::cancel() {
+  loading_->cancel();
+}
+void Load::wait_for(Seconds time) {
+  loading_->run(engine::deadline_after(time));
+}
+Result<World> Load::take() {
+  return World(DIORAMA_TRY(loading_->take()));
+}
+
+Engine::Engine(std::shared_ptr<engine::Core> core) : core_(std::move(core)) {}
+
+Result<Engine> Engine::create(const EngineOptions& options) {
+  constexpr unsigned most_threads = 1024;
+  if (options.threads > most_threads) {
+    return fail("an engine takes {} threads at most", most_threads);
+  }
+  EngineOptions settled = options;
+  settled.limits = DIORAMA_TRY(load::with_environment(options.limits));
+  return load::guarded([&]() -> Result<Engine> {
+    const auto core = std::make_shared<engine::Core>(settled);
+    if (!options.headless) {
+      // With no adapter there is still all but drawing, so the first picture reports it.
+      std::ignore = core->renderer.gpu();
+    }
+    DIORAMA_TRY(core->sound.open(options.sound));
+    return Engine(core);
+  });
+}
+
+Load Engine::load_async(const std::string& address, LoadOptions options) {
+  return Load(std::make_unique<engine::Loading>(core_, address, std::nullopt, std::move(options)));
+}
+
+Load Engine::load_async(Description description, const std::string& address, LoadOptions options) {
+  return Load(std::make_unique<engine::Loading>(core_, address, std::move(description),
+                                                std::move(options)));
+}
+
+Result<World> Engine::load(const std::string& address, LoadOptions options) {
+  return load_async(address, std::move(options)).take();
+}
+
+void Engine::update_loads(Seconds budget) {
+  core_->update_loads(budget);
+}
+
+void Engine::wait_for_workers() {
+  core_->commons.workers.drain();
+  // What a cancelled load's last errand made is only now handed over, to be freed in its turn.
+  for (engine::Loading* load : core_->loads) {
+    if (load->error) {
+      load->update(load::no_deadline);
+    }
+  }
+  core_->commons.workers.drain();
+  if (core_->renderer.gpu_assets() != nullptr) {
+    std::ignore = core_->renderer.gpu().and_then(&render::Gpu::finish);
+  }
+  core_->uploads.tidy();
+}
+
+MemoryStatus Engine::memory() const {
+  using load::Holding;
+  const load::Ledger& ledger = *core_->commons.ledger;
+  const render::GpuAssets* copies = core_->renderer.gpu_assets();
+  return {ledger.held(Holding::source), ledger.held(Holding::decoded),
+          ledger.held(Holding::staging), ledger.held(Holding::ready),
+          copies != nullptr ? copies->count() : 0};
+}
+
+Result<> Engine::select_for_drawing(const World& world) {
+  if (!std::ranges::contains(core_->worlds, world.live_.get())) {
+    return fail("the world is not playing in this engine");
+  }
+  core_->drawn = world.live_.get();
+  return {};
+}
+
+Result<> Engine::select_for_sound(const World& world) {
+  if (!std::ranges::contains(core_->worlds, world.live_.get())) {
+    return fail("the world is not playing in this engine");
+  }
+  core_->heard = world.live_.get();
+  return {};
+}
+
+bool Engine::is_drawn(const World& world) const {
+  return core_->drawn == world.live_.get();
+}
+bool Engine::is_heard(const World& world) const {
+  return core_->heard == world.live_.get();
+}
+
+Result<> Engine::play_sound(const AssetHandle& sound, Vec3 position, float volume) {
+  const auto samples = load::view_as<assets::Sound>(sound.data_);
+  if (!samples) {
+    return fail("the asset is not a sound");
+  }
+  const vec3 at = DIORAMA_TRY(engine::checked(position, "the position"));
+  DIORAMA_TRY(engine::checked(volume, "the volume", 0, 1));
+  core_->sound.cue({samples, at, volume});
+  return {};
+}
+
+Result<> Engine::write_recording(const std::string& file) const {
+  return core_->sound.write_recording(file);
+}
+
+Result<std::string> Engine::adapter() {
+  return DIORAMA_TRY(core_->renderer.gpu())->name();
+}
+
+}  // namespace diorama

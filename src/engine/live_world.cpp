@@ -1,0 +1,90 @@
+#include "engine/live_world.h"
+
+namespace diorama::engine {
+
+Result<vec3> checked(Vec3 vector, std::string_view what) {
+  if (!within_reach(to_glm(vector))) {
+    return fail("{0} needs three numbers from -{1:.7g} to {1:.7g}", what, world_reach);
+  }
+  return to_glm(vector);
+}
+
+Result<float> checked(float number, std::string_view what, float least, float most) {
+  if (number >= least && number <= most) {
+    return number;
+  }
+  return fail("{} needs to be from {:.7g} to {:.7g}", what, least, most);
+}
+
+LiveWorld::LiveWorld(std::shared_ptr<Core> engine, std::shared_ptr<world::World> built)
+    : core(std::move(engine)),
+      description(built->content->fetcher->description),
+      world(std::move(built)) {
+  core->worlds.push_back(this);
+  core->drawn = core->drawn != nullptr ? core->drawn : this;
+  core->heard = core->heard != nullptr ? core->heard : this;
+}
+
+LiveWorld::~LiveWorld() {
+  unload();
+  // A large record takes long to free, too.
+  core->commons.workers.submit([record = std::move(description)] {});
+}
+
+void LiveWorld::unload() {
+  if (!world) {
+    return;
+  }
+  std::erase(core->worlds, this);
+  core->drawn = core->drawn != this ? core->drawn : nullptr;
+  if (core->heard == this) {
+    core->heard = nullptr;
+    core->sound.hush();
+  }
+  events = std::move(world->events);
+  events.emplace_back(event::Unloaded());
+  *world->content->fetcher->cancelled = true;
+  core->commons.workers.submit([gone = std::move(world)] {});
+}
+
+Result<world::World*> LiveWorld::running() const {
+  if (!world) {
+    return fail("the world has been unloaded");
+  }
+  return world.get();
+}
+
+Result<Index> LiveWorld::index_of(ThingId thing) const {
+  const world::Things& things = DIORAMA_TRY(running())->things;
+  if (thing.index >= things.size() || things.id(static_cast<Index>(thing.index)) != thing) {
+    return fail("the thing is not one of this world's");
+  }
+  return static_cast<Index>(thing.index);
+}
+
+Result<> LiveWorld::advance(Seconds time, size_t most_steps) {
+  constexpr float longest = 86'400;
+  DIORAMA_TRY(running());
+  DIORAMA_TRY(checked(static_cast<float>(time.count()), "the time in seconds", 0, longest));
+  load::Content& content = *world->content;
+  for (size_t steps = std::min(world->steps_in(time.count()), most_steps); steps > 0; --steps) {
+    DIORAMA_TRY(world->step());
+    if (content.options.patient && (content.busy() || !content.places.settled())) {
+      DIORAMA_TRY(content.finish_places());
+      world->things.admit(load::no_deadline);
+    }
+    if (core->heard == this) {
+      core->sound.step(*world);
+    } else {
+      world->hearing.forget();
+    }
+  }
+  if (content.streamer.options.stress) {
+    content.streamer.drop_all();
+  }
+  events.clear();
+  std::swap(events, world->events);
+  return {};
+}
+
+}  // namespace diorama::engine

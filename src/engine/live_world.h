@@ -1,0 +1,34 @@
+#pragma once
+
+#include "engine/core.h"
+
+namespace diorama::engine {
+
+/// `vector`, if it is finite and within the world's reach. `what` names it in the error.
+Result<vec3> checked(Vec3 vector, std::string_view what);
+Result<float> checked(float number, std::string_view what, float least = -world_reach,
+                      float most = world_reach);
+
+/// What a `World` holds: the running world, and its place in its engine.
+struct LiveWorld {
+  LiveWorld(std::shared_ptr<Core> engine, std::shared_ptr<world::World> built);
+  ~LiveWorld();
+  LiveWorld(const LiveWorld&) = delete;
+  LiveWorld& operator=(const LiveWorld&) = delete;
+
+  /// An error once the world has been unloaded.
+  [[nodiscard]] Result<world::World*> running() const;
+  /// An error for a thing of another world too. After it has passed, `world` is not null.
+  [[nodiscard]] Result<Index> index_of(ThingId thing) const;
+  Result<> advance(Seconds time, size_t most_steps);
+  void unload();
+
+  World* owner = nullptr;
+  std::shared_ptr<Core> core;
+  std::shared_ptr<const Description> description;
+  std::shared_ptr<world::World> world;
+  std::vector<Event> events;
+  float share = 1;  ///< How far through the last step pictures are.
+};
+
+}  // namespace diorama::engine

@@ -1,0 +1,184 @@
+#include "engine/loading.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "engine/live_world.h"
+
+namespace diorama::engine {
+namespace {
+
+// The progress once the record is read, and once all that the first frame needs is in.
+constexpr float record_read = 0.05F;
+constexpr float content_in = 0.95F;
+
+bool stress_is_asked() {
+  return std::ranges::any_of(std::array{"DIORAMA_STREAMING_STRESS", "BLITZ3D_STREAMING_STRESS"},
+                             [](const char* name) {
+                               const char* value = std::getenv(name);
+                               return value != nullptr && std::string_view(value) == "1";
+                             });
+}
+
+Result<> check(const LoadOptions& options) {
+  const MotionTuning& motion = options.motion;
+  const StreamingOptions& streaming = options.streaming;
+  for (const float value :
+       {motion.hit_speed, motion.full_speed, motion.quiet, motion.recover, motion.settle,
+        motion.move_distance, motion.move_turn, motion.move_every, streaming.detail, streaming.wait,
+        streaming.fade, options.room_volume}) {
+    DIORAMA_TRY(checked(value, "each number of the load's options", 0, world_reach));
+  }
+  return {};
+}
+
+/// Tells apart the things of all the worlds of a process, whichever engine they are in.
+uint32_t next_serial() {
+  static std::atomic<uint32_t> last = 0;
+  return ++last;
+}
+
+}  // namespace
+
+load::Deadline deadline_after(Seconds time) {
+  return time < std::chrono::years(1)
+             ? Clock::now() + std::chrono::duration_cast<Clock::duration>(std::max(time, Seconds()))
+             : load::no_deadline;
+}
+
+Loading::Loading(std::shared_ptr<Core> core, const std::string& address,
+                 std::optional<Description> description, LoadOptions options)
+    : core_(std::move(core)), errands_(core_->commons.workers) {
+  const size_t running = std::ranges::count(core_->loads, LoadState::loading, &Loading::state);
+  core_->loads.push_back(this);
+  if (const size_t limit = core_->options.limits.loads; running >= limit) {
+    end(LoadState::failed,
+        {.message =
+             text("the load is over the limit on simultaneous loads (DIORAMA_ASYNC_MAX_LOADS): "
+                  "requested 1, retained {}, limit {}",
+                  running, limit)});
+  } else if (const Result<> usable = check(options); !usable) {
+    end(LoadState::failed, usable.error());
+  } else {
+    options.things_as = options.things_as.value_or(core_->things_as);
+    options.streaming.stress |= stress_is_asked();
+    start(address, std::move(description), std::move(options));
+  }
+}
+
+Loading::~Loading() {
+  cancel();
+  std::erase(core_->loads, this);
+}
+
+void Loading::start(const std::string& address, std::optional<Description> description,
+                    LoadOptions options) {
+  using Started = Result<std::shared_ptr<load::Content>>;
+  errands_.send(
+      [core = core_.get(), address, description = std::move(description),
+       options = std::move(options), cancelled = cancelled_,
+       watch = Stopwatch()]() mutable -> Started {
+        Problems problems;
+        auto fetcher =
+            DIORAMA_TRY(core->open(address, std::move(description), cancelled, problems));
+        if (options.max_texture_size != 0) {
+          fetcher->largest_texture_side =
+              std::min(fetcher->largest_texture_side, options.max_texture_size);
+        }
+        fetcher->placeholders = options.placeholders;
+        return std::make_shared<load::Content>(fetcher, std::move(options), core->uploads, watch);
+      },
+      [this](Started started) {
+        if (!started) {
+          end(LoadState::failed, started.error());
+        } else if (state == LoadState::loading) {
+          content_ = *std::move(started);
+        } else {
+          errands_.discard(*std::move(started));
+        }
+      });
+}
+
+void Loading::follow_content(load::Deadline deadline) {
+  // A progress callback may cancel the load.
+  const std::shared_ptr<load::Content> content = content_;
+  content->update(deadline);
+  if (state != LoadState::loading) {
+    return;
+  }
+  stage = content->stage();
+  progress = std::max(progress, glm::mix(record_read, content_in, content->progress()));
+  if (const auto texture = content->store.get<assets::Texture>(content->description.look.picture)) {
+    picture = {texture, texture->levels.data()};
+  }
+  if (const Result<bool> playable = content->playable(); !playable) {
+    end(LoadState::failed, playable.error());
+  } else if (*playable) {
+    build();
+  }
+}
+
+void Loading::build() {
+  using Built = Result<std::shared_ptr<world::World>>;
+  stage = "bodies";
+  errands_.send(
+      [content = std::move(content_)]() -> Built {
+        return std::make_shared<world::World>(content, next_serial());
+      },
+      [this](Built built) {
+        if (!built) {
+          end(LoadState::failed, built.error());
+        } else if (state == LoadState::loading) {
+          world_ = *built;
+          state = LoadState::ready;
+          stage = "playable";
+          progress = 1;
+          (*built)->content->announce(stage);
+        } else {
+          errands_.discard(*std::move(built));
+        }
+      });
+}
+
+void Loading::update(load::Deadline deadline) {
+  errands_.collect(deadline);
+  if (content_) {
+    follow_content(deadline);
+  }
+}
+
+void Loading::run(load::Deadline deadline) {
+  for (update(deadline); state == LoadState::loading && Clock::now() < deadline; update(deadline)) {
+    if (!content_) {
+      errands_.wait(deadline);
+    } else if (!content_->store.uploading()) {
+      content_->errands.wait(deadline);
+    }
+  }
+}
+
+void Loading::end(LoadState outcome, Error why) {
+  if (state == LoadState::loading || world_) {
+    state = outcome;
+    error = std::move(why);
+    *cancelled_ = true;
+    picture = nullptr;
+    errands_.discard(std::move(content_));
+    errands_.discard(std::move(world_));
+  }
+}
+
+void Loading::cancel() {
+  end(LoadState::cancelled, {.message = "the load was cancelled"});
+}
+
+Result<std::unique_ptr<LiveWorld>> Loading::take() {
+  run(load::no_deadline);
+  if (!world_) {
+    return std::unexpected(error.value_or(Error{.message = "the world has been taken already"}));
+  }
+  picture = nullptr;
+  return std::make_unique<LiveWorld>(core_, std::move(world_));
+}
+
+}  // namespace diorama::engine

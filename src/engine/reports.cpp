@@ -1,0 +1,52 @@
+// The tools' results as JSON.
+
+#include <diorama/tools.h>
+
+#include "io/json_text.h"
+
+namespace diorama {
+
+using io::JsonText;
+
+std::string to_json(std::span<const Problem> problems) {
+  const JsonText list = JsonText::list_of(problems, [](const Problem& problem) {
+    return JsonText::object(
+        {{"file", problem.file},
+         {"path", problem.path},
+         {"message", problem.message},
+         {"severity", problem.severity == Severity::error ? "error" : "warning"}});
+  });
+  return JsonText::object({{"problems", list}}).text();
+}
+
+std::string to_json(const Summary& summary) {
+  return JsonText::object({{"format", summary.format},
+                           {"id", summary.id},
+                           {"name", summary.name},
+                           {"kind", summary.kind},
+                           {"points", summary.points},
+                           {"triangles", summary.triangles},
+                           {"bounds", summary.bounds},
+                           {"things", summary.things},
+                           {"places", summary.places}})
+      .text();
+}
+
+std::string to_json(const BenchReport& report) {
+  JsonText stages = JsonText::object();
+  for (const auto& [name, milliseconds] : report.stats.stages) {
+    stages.add(name, milliseconds);
+  }
+  return JsonText::object({{"frames", report.frames},
+                           {"loadMs", report.load_milliseconds},
+                           {"frameMs", report.frame_milliseconds},
+                           {"frameP99Ms", report.frame_p99_milliseconds},
+                           {"peakBytes", report.peak_bytes},
+                           {"stages", stages},
+                           {"splats", report.stats.splats == SplatBackEnd::gpu ? "gpu" : "cpu"},
+                           {"splatsInView", report.stats.splats_in_view},
+                           {"splatTilePairs", report.stats.splat_tile_pairs}})
+      .text();
+}
+
+}  // namespace diorama

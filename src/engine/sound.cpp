@@ -1,0 +1,52 @@
+#include "engine/sound.h"
+
+#include "io/files.h"
+#include "scene/rules.h"
+
+namespace diorama::engine {
+
+Result<> Sound::open(SoundOutput output) {
+  if (output == SoundOutput::speakers) {
+    mixer_ = audio::Mixer::for_speakers();
+  } else if (output == SoundOutput::recording) {
+    mixer_ = DIORAMA_TRY(audio::Mixer::for_recording());
+    recording_ = {.rate = audio::recording_rate, .channels = 2};
+  }
+  return {};
+}
+
+void Sound::step(world::World& world) {
+  if (!mixer_) {
+    return;
+  }
+  world.hearing.fill(frame_);
+  frame_.listener = world.player.camera(1);
+  frame_.cues.append_range(cues_);
+  cues_.clear();
+  mixer_->play(frame_);
+  if (recording_) {
+    mixer_->record(std::lround(audio::recording_rate * scene::step_seconds), *recording_);
+  }
+}
+
+void Sound::hush() {
+  frame_ = {.listener = frame_.listener};
+  if (mixer_) {
+    mixer_->play(frame_);
+  }
+}
+
+void Sound::cue(scene::SoundCue cue) {
+  if (mixer_) {
+    cues_.push_back(std::move(cue));
+  }
+}
+
+Result<> Sound::write_recording(const std::string& file) const {
+  if (!recording_) {
+    return fail("nothing was recorded: the engine's sound output is not a recording");
+  }
+  return io::write_file(file, DIORAMA_TRY(assets::encode_wav(*recording_)));
+}
+
+}  // namespace diorama::engine

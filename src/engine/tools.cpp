@@ -1,0 +1,114 @@
+#include <diorama/tools.h>
+
+#include <map>
+
+#include "engine/core.h"
+#include "load/places.h"
+#include "load/validation.h"
+#include "make/samples.h"
+#include "scene/rules.h"
+
+namespace diorama {
+namespace {
+
+Result<std::shared_ptr<load::Fetcher>> open(Engine& engine, const std::string& address,
+                                            Problems& problems) {
+  return load::guarded([&] {
+    return engine::Core::of(engine).open(address, {}, std::make_shared<std::atomic<bool>>(),
+                                         problems);
+  });
+}
+
+/// Adds up a world's files, reading each once and keeping none.
+class Tally {
+ public:
+  Tally(load::Fetcher& fetcher, bool lite) : fetcher_(fetcher), lite_(lite) {}
+
+  /// Returns the bounds of the form that is drawn, in its file's frame.
+  Result<Bounds> add(const Forms& forms, Summary& summary) {
+    const Index asset =
+        load::copy_of(forms.use == FormKind::mesh ? forms.mesh : forms.splat, lite_).asset;
+    if (asset != no_index && !counted_.contains(asset)) {
+      const load::AssetRef data = DIORAMA_TRY(fetcher_.fetch(asset, load::Detail::small));
+      if (const auto cloud = load::view_as<assets::SplatCloud>(data)) {
+        counted_[asset] = {.points = cloud->count, .bounds = cloud->bounds};
+      } else if (const auto model = load::view_as<assets::Model>(data)) {
+        counted_[asset] = {.triangles = model->triangles, .bounds = model->bounds};
+      }
+    }
+    const Count& count = counted_[asset];
+    summary.points += count.points;
+    summary.triangles += count.triangles;
+    return count.bounds;
+  }
+
+ private:
+  struct Count {
+    size_t points = 0;
+    size_t triangles = 0;
+    Bounds bounds;
+  };
+
+  load::Fetcher& fetcher_;
+  bool lite_;
+  std::map<Index, Count> counted_;
+};
+
+}  // namespace
+
+Result<Description> read_description(Engine& engine, const std::string& address) {
+  Problems problems;
+  return *DIORAMA_TRY(open(engine, address, problems))->description;
+}
+
+std::vector<Problem> validate(Engine& engine, const std::string& address, bool files) {
+  Problems problems;
+  const auto fetcher = open(engine, address, problems);
+  if (!fetcher) {
+    problems.add(fetcher.error());
+    return problems.list();
+  }
+  // A bare file is all that there is to check.
+  if (files || (*fetcher)->description->kind == "file") {
+    load::validate_files(*fetcher);
+  }
+  return (*fetcher)->problems.list();
+}
+
+Result<Summary> summarise(Engine& engine, const std::string& address, bool lite) {
+  Problems problems;
+  const auto fetcher = DIORAMA_TRY(open(engine, address, problems));
+  const Description& world = *fetcher->description;
+  Summary summary{.format = world.format,
+                  .id = world.id,
+                  .name = world.name,
+                  .kind = world.kind,
+                  .places = world.places.size()};
+  Tally tally(*fetcher, lite);
+  Bounds bounds;
+  std::vector layers = world.places;
+  layers.push_back(world.place);
+  for (const Layer& layer : layers) {
+    const Bounds own = DIORAMA_TRY(tally.add(layer.forms, summary));
+    bounds.add(own.empty() ? own : own.transformed(scene::transform_of(layer.placement)));
+  }
+  // The backdrop is the far distance, and no part of where the world is.
+  DIORAMA_TRY(tally.add(world.backdrop.value_or(Layer()).forms, summary));
+  for (const Thing& thing : world.things) {
+    if (thing.whole == no_index) {
+      DIORAMA_TRY(tally.add(thing.forms, summary));
+      bounds.add(to_glm(thing.box));
+      ++summary.things;
+    }
+  }
+  summary.bounds = to_public(bounds);
+  return summary;
+}
+
+Result<> write_sample(Engine& engine, Sample sample, const std::string& folder) {
+  Workers& workers = engine::Core::of(engine).commons.workers;
+  return sample == Sample::attic ? make::write_attic(folder, workers)
+                                 : make::write_meadow(folder, workers);
+}
+
+}  // namespace diorama

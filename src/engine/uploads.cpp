@@ -1,0 +1,71 @@
+#include "engine/uploads.h"
+
+namespace diorama::engine {
+
+Result<bool> Uploads::make_room(render::Gpu& gpu, load::Deadline deadline) {
+  const auto take = [&] {
+    return ledger_.take(load::Holding::staging, render::GpuAssets::step_bytes);
+  };
+  Result<load::Ledger::Charge> charge = take();
+  if (!charge && !staged_.empty()) {
+    if (deadline != load::no_deadline) {
+      return false;
+    }
+    DIORAMA_TRY(gpu.finish());
+    staged_.clear();
+    charge = take();
+  }
+  staged_.push_back(DIORAMA_TRY(std::move(charge)));
+  return true;
+}
+
+Result<bool> Uploads::upload(const load::AssetRef& asset, load::Deadline deadline) {
+  render::GpuAssets* copies = renderer_.gpu_assets();
+  if (copies == nullptr) {
+    return true;
+  }
+  render::Gpu& gpu = *DIORAMA_TRY(renderer_.gpu());
+  if (!staged_.empty() && gpu.idle()) {
+    staged_.clear();
+  }
+  Result<bool> room = true;
+  size_t steps = 0;
+  const auto may_go_on = [&] {
+    // One step at least, so that any budget gets there in the end.
+    room = steps == 0 || Clock::now() < deadline ? make_room(gpu, deadline) : false;
+    steps += room.value_or(false) ? 1 : 0;
+    return room.value_or(false);
+  };
+  bool whole = true;
+  if (const auto model = load::view_as<assets::Model>(asset)) {
+    whole = copies->upload(model, may_go_on) != nullptr;
+  } else if (const auto texture = load::view_as<assets::Texture>(asset)) {
+    whole = copies->upload(texture, may_go_on) != nullptr;
+  } else if (const auto cloud = load::view_as<assets::SplatCloud>(asset);
+             cloud && renderer_.back_end(splats_) == SplatBackEnd::gpu) {
+    whole = copies->upload(cloud, may_go_on) != nullptr;
+  }
+  if (steps != 0) {
+    gpu.submit();
+  }
+  DIORAMA_TRY(gpu.status());
+  DIORAMA_TRY(room);
+  return whole;
+}
+
+void Uploads::park(const load::AssetRef& asset) {
+  if (render::GpuAssets* copies = renderer_.gpu_assets()) {
+    std::visit([&](const auto& value) { copies->park(&value); }, asset->value);
+  }
+}
+
+void Uploads::tidy() {
+  if (render::GpuAssets* copies = renderer_.gpu_assets()) {
+    copies->sweep();
+    if (const Result<render::Gpu*> gpu = renderer_.gpu(); gpu && (*gpu)->idle()) {
+      staged_.clear();
+    }
+  }
+}
+
+}  // namespace diorama::engine

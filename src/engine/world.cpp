@@ -1,0 +1,121 @@
+// A world's lifetime, time, pictures and state.
+
+#include <diorama/world.h>
+
+#include "engine/live_world.h"
+#include "io/files.h"
+#include "world/saved_state.h"
+
+namespace diorama {
+
+World::World(std::unique_ptr<engine::LiveWorld> live) : live_(std::move(live)) {
+  live_->owner = this;
+}
+
+World::World(World&& other) noexcept {
+  *this = std::move(other);
+}
+
+World& World::operator=(World&& other) noexcept {
+  live_ = std::move(other.live_);
+  if (live_) {
+    live_->owner = this;
+  }
+  return *this;
+}
+
+World::~World() = default;
+
+const Description& World::description() const {
+  return *live_->description;
+}
+
+std::vector<Problem> World::problems() const {
+  return live_->world ? live_->world->content->fetcher->problems.list() : std::vector<Problem>();
+}
+
+void World::unload() {
+  live_->unload();
+}
+
+Result<> World::advance(Seconds time) {
+  DIORAMA_TRY(live_->advance(time, SIZE_MAX));
+  live_->share = 1;
+  return {};
+}
+
+Result<> World::advance_frame(Seconds time) {
+  constexpr size_t most_steps = 5;
+  DIORAMA_TRY(live_->advance(time, most_steps));
+  live_->share = live_->world->spare_steps;
+  return {};
+}
+
+std::span<const Event> World::events() const {
+  return live_->events;
+}
+
+Camera World::camera(const RenderOptions& options) const {
+  return live_->world ? live_->world->viewer.camera_for(options, live_->share) : Camera();
+}
+
+Box World::bounds() const {
+  return live_->world ? to_public(live_->world->viewer.bounds()) : Box();
+}
+
+Result<FrameStats> World::draw(const RenderOptions& options) {
+  world::World& world = *DIORAMA_TRY(live_->running());
+  engine::Core& core = *live_->core;
+  RenderOptions settled = options;
+  settled.splats = options.splats == SplatBackEnd::automatic ? core.options.splats : options.splats;
+  const Camera view = camera(options);
+  DIORAMA_TRY(render::check(view, settled));
+  return load::guarded([&]() -> Result<FrameStats> {
+    scene::Frame frame;
+    DIORAMA_TRY(world.viewer.fill(view, settled, live_->share, frame));
+    return core.renderer.draw(frame, view, settled);
+  });
+}
+
+Result<Picture> World::render(const RenderOptions& options) {
+  DIORAMA_TRY(draw(options));
+  return live_->core->renderer.picture();
+}
+
+Result<> World::draw_things_as(ThingsForm form) {
+  load::Content& content = *DIORAMA_TRY(live_->running())->content;
+  content.draw_things_as(form);
+  live_->core->things_as = form;
+  return content.options.patient ? content.finish() : Result<>();
+}
+
+ThingsForm World::things_as() const {
+  const ThingsForm usual = live_->core->things_as;
+  return live_->world ? live_->world->content->options.things_as.value_or(usual) : usual;
+}
+
+Result<> World::set_light_gain(float gain) {
+  world::World& world = *DIORAMA_TRY(live_->running());
+  world.viewer.light_gain = DIORAMA_TRY(engine::checked(gain, "the light's gain", 0, 1000));
+  return {};
+}
+
+float World::light_gain() const {
+  return live_->world ? live_->world->viewer.light_gain : 1;
+}
+
+Result<uint64_t> World::hash() const {
+  return world::state_hash(*DIORAMA_TRY(live_->running()));
+}
+
+Result<> World::save(const std::string& file) const {
+  return io::write_file(file, bytes_of(world::save_state(*DIORAMA_TRY(live_->running()))));
+}
+
+Result<> World::restore(const std::string& file) {
+  world::World& world = *DIORAMA_TRY(live_->running());
+  return world::restore_state(world, DIORAMA_TRY(io::read_file(file)), file,
+                              [&](const std::string& name) { return live_->core->rider(name); });
+}
+
+}  // namespace diorama

@@ -1,0 +1,92 @@
+// What a playing world goes on loading.
+
+#include <algorithm>
+
+#include "engine/live_world.h"
+
+namespace diorama {
+namespace {
+
+using engine::checked;
+
+Result<Index> asset_named(const Description& description, std::string_view id) {
+  const auto found = std::ranges::find(description.asset_names, id, &AssetName::id);
+  if (found == description.asset_names.end()) {
+    return fail("there is no asset \"{}\"", id);
+  }
+  return found->asset;
+}
+
+}  // namespace
+
+LoadStatus World::loading() const {
+  if (!live_->world) {
+    return {};
+  }
+  LoadStatus status = live_->world->content->status();
+  status.busy |= live_->world->viewer.preloading();
+  status.impacts_played = live_->world->hearing.played;
+  return status;
+}
+
+Result<> World::finish_loading() {
+  world::World& world = *DIORAMA_TRY(live_->running());
+  while (true) {
+    const Result<> outcome = world.content->finish();
+    world.update(load::no_deadline);
+    if (!outcome || (!world.content->busy() && !world.viewer.preloading())) {
+      return outcome;
+    }
+  }
+}
+
+Result<> World::set_eyes(std::span<const Vec3> eyes, float within) {
+  world::GroundKeeper& ground = DIORAMA_TRY(live_->running())->ground;
+  for (const Vec3 eye : eyes) {
+    DIORAMA_TRY(checked(eye, "an eye"));
+  }
+  ground.near_within = DIORAMA_TRY(checked(within, "the distance", 0, infinity));
+  ground.eyes.resize(eyes.size());
+  std::ranges::transform(eyes, ground.eyes.begin(), [](Vec3 eye) { return to_glm(eye); });
+  return {};
+}
+
+Result<> World::preload_view(const Camera& camera) {
+  world::World& world = *DIORAMA_TRY(live_->running());
+  DIORAMA_TRY(render::check(camera, {}));
+  world.viewer.preload(camera);
+  return {};
+}
+
+Result<> World::keep_loaded(ThingId thing, bool keep) {
+  const Index index = DIORAMA_TRY(live_->index_of(thing));
+  live_->world->viewer.kept_loaded[index] = keep;
+  return {};
+}
+
+Result<> World::set_streaming(const StreamingOptions& options) {
+  StreamingOptions& now = DIORAMA_TRY(live_->running())->content->streamer.options;
+  for (const float value : {options.detail, options.wait, options.fade}) {
+    DIORAMA_TRY(checked(value, "each of detail, wait and fade", 0, world_reach));
+  }
+  now = {now.enabled, options.detail, options.wait, options.fade, options.budget, now.stress};
+  return {};
+}
+
+Result<bool> World::request_asset(std::string_view id) {
+  load::Store& store = DIORAMA_TRY(live_->running())->content->store;
+  const Index asset = DIORAMA_TRY(asset_named(description(), id));
+  store.request(asset);
+  if (const std::optional<Error>& error = store[asset].error) {
+    return std::unexpected(*error);
+  }
+  return store[asset].detail == load::Detail::full;
+}
+
+Result<AssetHandle> World::asset(std::string_view id) {
+  load::Store& store = DIORAMA_TRY(live_->running())->content->store;
+  const Index index = DIORAMA_TRY(asset_named(description(), id));
+  return AssetHandle(description().assets[index].kind, DIORAMA_TRY(store.need(index)));
+}
+
+}  // namespace diorama

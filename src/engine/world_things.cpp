@@ -1,0 +1,234 @@
+// What game code asks of things, and has them do.
+
+#include <algorithm>
+#include <ranges>
+
+#include "engine/live_world.h"
+#include "world/words.h"
+
+namespace diorama {
+namespace {
+
+using engine::checked;
+
+/// The place of the part or joint with this id. The error lists those that there are.
+template <class Item>
+Result<Index> named(const Thing& thing, const std::vector<Item>& items, std::string Item::* name,
+                    std::string_view wanted, std::string_view what) {
+  if (const auto found = std::ranges::find(items, wanted, name); found != items.end()) {
+    return static_cast<Index>(found - items.begin());
+  }
+  std::string known;
+  for (const Item& item : items) {
+    known += text("{} \"{}\"", known.empty() ? ", only" : ",", item.*name);
+  }
+  return fail(R"("{}" has no {} "{}"{})", thing.id, what, wanted, known);
+}
+
+std::vector<ThingId> ids_of(const world::Things& things, const std::vector<Index>& indices) {
+  std::vector<ThingId> ids(indices.size());
+  std::ranges::transform(indices, ids.begin(), [&](Index thing) { return things.id(thing); });
+  return ids;
+}
+
+Result<world::ThingState*> vehicle_of(const engine::LiveWorld& live, ThingId thing) {
+  const Index index = DIORAMA_TRY(live.index_of(thing));
+  if (const Thing& record = live.world->things.record(index); !record.vehicle) {
+    return fail("\"{}\" does not drive", record.id);
+  }
+  return &live.world->things[index];
+}
+
+/// The smallest fixed thing whose box holds a point of the ground.
+std::optional<ThingId> fixed_thing_at(world::Things& things, vec3 point) {
+  constexpr float slack = 0.02F;
+  std::vector<Index> found = things.near(point, slack);
+  std::erase_if(found, [&](Index thing) { return things.record(thing).loose; });
+  const auto smallest = std::ranges::min_element(
+      found, {}, [&](Index thing) { return glm::length(things.box(thing).size()); });
+  return smallest == found.end() ? std::nullopt : std::optional(things.id(*smallest));
+}
+
+}  // namespace
+
+std::vector<ThingId> World::things() const {
+  std::vector<ThingId> ids;
+  for (size_t thing = 0; live_->world && thing < live_->world->things.size(); ++thing) {
+    ids.push_back(live_->world->things.id(static_cast<Index>(thing)));
+  }
+  return ids;
+}
+
+Result<ThingId> World::thing(std::string_view id) const {
+  const world::Things& things = DIORAMA_TRY(live_->running())->things;
+  const std::vector<Thing>& records = description().things;
+  if (const auto found = std::ranges::find(records, id, &Thing::id); found != records.end()) {
+    return things.id(static_cast<Index>(found - records.begin()));
+  }
+  const std::optional<ThingId> alike = find(id);
+  return fail("there is no thing \"{}\"{}", id,
+              alike ? text("; the nearest id is \"{}\"", records[alike->index].id) : "");
+}
+
+std::optional<ThingId> World::find(std::string_view words) const {
+  const std::optional<Index> found = world::find_thing(description().things, words);
+  return found && live_->world ? std::optional(live_->world->things.id(*found)) : std::nullopt;
+}
+
+Result<ThingStatus> World::status(ThingId thing) const {
+  const Index index = DIORAMA_TRY(live_->index_of(thing));
+  return live_->world->things.status(index);
+}
+
+Result<std::vector<ThingId>> World::near(Vec3 point, float radius) const {
+  world::Things& things = DIORAMA_TRY(live_->running())->things;
+  const vec3 centre = DIORAMA_TRY(checked(point, "the point"));
+  DIORAMA_TRY(checked(radius, "the radius", 0, infinity));
+  return ids_of(things, things.near(centre, std::min(radius, 4 * world_reach)));
+}
+
+Result<Stand> World::stand_for(ThingId thing, std::optional<Vec3> from) const {
+  const Index index = DIORAMA_TRY(live_->index_of(thing));
+  const vec3 asker = DIORAMA_TRY(checked(from.value_or(Vec3()), "the asker's position"));
+  world::World& world = *live_->world;
+  if (const std::optional<Stand>& authored = world.things.record(index).stand) {
+    return *authored;
+  }
+  return world::stand_beside(world.things, world.ground, index,
+                             from ? std::optional(asker) : std::nullopt);
+}
+
+Result<Placement> World::spot(ThingId thing, std::string_view name) const {
+  const Index index = DIORAMA_TRY(live_->index_of(thing));
+  const Thing& record = description().things[index];
+  const Index which =
+      DIORAMA_TRY(named(record, record.rider, &RiderSpot::name, name, "rider's spot"));
+  const world::ThingState& state = live_->world->things[index];
+  const Pose pose = state.pose * world::spot_now(record, record.rider[which], state.joints);
+  return Placement{to_public(pose.position), to_public(pose.rotation)};
+}
+
+Result<float> World::joint(ThingId thing, std::string_view name) const {
+  const Index index = DIORAMA_TRY(live_->index_of(thing));
+  const Thing& record = description().things[index];
+  const Index which = DIORAMA_TRY(named(record, record.joints, &Joint::id, name, "joint"));
+  return live_->world->things[index].joints[which];
+}
+
+Result<std::optional<RayHit>> World::ray(Vec3 from, Vec3 direction, float length) const {
+  world::World& world = *DIORAMA_TRY(live_->running());
+  const vec3 start = DIORAMA_TRY(checked(from, "the ray's start"));
+  const vec3 along = unit_or(DIORAMA_TRY(checked(direction, "the ray's direction")), vec3(0));
+  DIORAMA_TRY(checked(length, "the ray's length", 0, infinity));
+  if (along == vec3(0)) {
+    return fail("the ray's direction cannot be zero");
+  }
+  const auto hit = DIORAMA_TRY(world.ground.cast(start, along, std::min(length, world_reach)));
+  if (!hit) {
+    return std::nullopt;
+  }
+  return RayHit{to_public(hit->point), to_public(hit->normal), hit->distance,
+                hit->body < world.things.size() ? world.things.id(static_cast<Index>(hit->body))
+                                                : fixed_thing_at(world.things, hit->point)};
+}
+
+Result<> World::push(ThingId thing, Vec3 impulse) {
+  const Index index = DIORAMA_TRY(live_->index_of(thing));
+  return live_->world->things.push(index, DIORAMA_TRY(checked(impulse, "the impulse")));
+}
+
+Result<> World::move(ThingId thing, Vec3 point) {
+  const Index index = DIORAMA_TRY(live_->index_of(thing));
+  return live_->world->things.move(index, DIORAMA_TRY(checked(point, "the point")));
+}
+
+Result<> World::reset(std::optional<ThingId> thing) {
+  world::Things& things = DIORAMA_TRY(live_->running())->things;
+  if (thing) {
+    things.reset(DIORAMA_TRY(live_->index_of(*thing)));
+    return {};
+  }
+  for (Index each = 0; std::cmp_less(each, things.size()); ++each) {
+    if (things.record(each).whole == no_index) {
+      things.reset(each);
+    }
+  }
+  return {};
+}
+
+Result<float> World::set_joint(ThingId thing, std::string_view name, float value) {
+  const Index index = DIORAMA_TRY(live_->index_of(thing));
+  const Thing& record = description().things[index];
+  const Index which = DIORAMA_TRY(named(record, record.joints, &Joint::id, name, "joint"));
+  return live_->world->things.set_joint(index, which, DIORAMA_TRY(checked(value, "the value")));
+}
+
+Result<std::vector<ThingId>> World::break_apart(ThingId thing, Vec3 kick,
+                                                std::span<const std::string> parts) {
+  const Index given = DIORAMA_TRY(live_->index_of(thing));
+  const vec3 velocity = DIORAMA_TRY(checked(kick, "the kick"));
+  world::Things& things = live_->world->things;
+  const Index whole = things.record(given).whole != no_index ? things.record(given).whole : given;
+  const Thing& record = things.record(whole);
+  if (record.first_piece == no_index) {
+    return {};
+  }
+  std::vector<Index> off;
+  if (whole != given) {
+    off.push_back(given - record.first_piece);
+  }
+  for (const std::string& part : parts) {
+    // A piece's own id will do as well as its part's.
+    const bool in_full =
+        part.starts_with(record.id + ".") && !std::ranges::contains(record.parts, part, &Part::id);
+    off.push_back(DIORAMA_TRY(named(record, record.parts, &Part::id,
+                                    part.substr(in_full ? record.id.size() + 1 : 0), "part")));
+  }
+  return ids_of(things, things.break_apart(whole, velocity, off));
+}
+
+Result<> World::play_animation(ThingId thing, std::string_view name) {
+  const Index index = DIORAMA_TRY(live_->index_of(thing));
+  world::World& world = *live_->world;
+  const Thing& record = world.things.record(index);
+  Index clip = no_index;
+  if (!name.empty()) {
+    const Index asset = load::copy_of(record.forms.mesh, world.content->lite_things()).asset;
+    if (asset == no_index) {
+      return fail("\"{}\" has no model", record.id);
+    }
+    const auto model = load::view_as<assets::Model>(DIORAMA_TRY(world.content->store.need(asset)));
+    clip =
+        DIORAMA_TRY(named(record, model->animations, &assets::Animation::name, name, "animation"));
+  }
+  world.things[index].clip = clip;
+  world.things[index].clip_start = world.things.steps;
+  return {};
+}
+
+Result<> World::drive(ThingId thing, Drive wish) {
+  world::ThingState& state = *DIORAMA_TRY(vehicle_of(*live_, thing));
+  DIORAMA_TRY(checked({wish.throttle, wish.right, wish.brake}, "the rider's wish"));
+  if (live_->world->things.is_in(static_cast<Index>(thing.index))) {
+    state.drive = {std::clamp(wish.throttle, -1.0F, 1.0F), std::clamp(wish.right, -1.0F, 1.0F),
+                   std::clamp(wish.brake, 0.0F, 1.0F)};
+  }
+  return {};
+}
+
+Result<> World::balance(ThingId thing, bool upright) {
+  DIORAMA_TRY(vehicle_of(*live_, thing))->balanced = upright;
+  return {};
+}
+
+Result<> World::set_ride_speed(float speed) {
+  world::Things& things = DIORAMA_TRY(live_->running())->things;
+  things.ride_speed = DIORAMA_TRY(checked(speed, "the ride speed", 0, world::fastest_ride));
+  return {};
+}
+
+float World::ride_speed() const {
+  return live_->world ? live_->world->things.ride_speed : 0;
+}
+
+}  // namespace diorama

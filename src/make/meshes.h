@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+
+#include "assets/model.h"
+#include "make/finishes.h"
+
+namespace diorama::make {
+
+struct Piece {
+  Shape shape;
+  Finish finish;
+};
+
+using Assembly = std::vector<Piece>;
+
+/// Adds the pieces to a mesh, painted in their vertices, and any new materials to the model.
+/// Pieces that shine alike share a primitive.
+void add_pieces(assets::Model& model, std::vector<assets::Primitive>& mesh, const Assembly& pieces);
+
+/// Adds a node with no parent that draws the pieces.
+void add_node(assets::Model& model, const std::string& name, const Assembly& pieces);
+
+/// A model that has shape alone.
+assets::Model bare_model(const TriangleMesh& mesh);
+
+}  // namespace diorama::make

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <diorama/description.h>
+
+#include "core/error.h"
+
+namespace diorama::scene {
+
+/// Holds a description that a program built to what the readers promise of theirs: each index is
+/// in range and names the right kind of asset, and each number that reaches the physics is usable.
+Result<> check(const Description& description);
+
+}  // namespace diorama::scene
