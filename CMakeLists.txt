@@ -20,7 +20,7 @@ foreach(module core io scene assets formats physics load world render audio make
 endforeach()
 add_subdirectory(apps/diorama)
 
-if(DIORAMA_TESTS AND EXISTS ${PROJECT_SOURCE_DIR}/tests/CMakeLists.txt)
+if(DIORAMA_TESTS)
   enable_testing()
   add_subdirectory(tests)
   add_subdirectory(benchmarks)

@@ -72,6 +72,10 @@ fn blend(@builtin(workgroup_id) tile: vec3u, @builtin(global_invocation_id) quad
   if thread == 0u {
     let bin = tile.y / 4u * screen.bins.x + tile.x / 4u;
     list = vec2u(bin_starts[bin], bin_starts[bin + 1u]);
+    atomicStore(&finished_threads, 0u);
+  }
+  if thread < batch / 32u {
+    atomicStore(&touching[thread], 0u);
   }
   let range = workgroupUniformLoad(&list);
   let tile_bit = 0x10000u << (tile.y % 4u * 4u + tile.x % 4u);

@@ -1,4 +1,5 @@
 // Helpers for kernels of 256 threads that share out a list whose length only the GPU knows.
+// wgpu-native does not clear workgroup memory, as WebGPU says it should, so each kernel does.
 
 var<workgroup> partial_sums: array<u32, 256>;
 

@@ -21,6 +21,8 @@ var<workgroup> tally: array<atomic<u32>, 256>;
 
 @compute @workgroup_size(256)
 fn count(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
+  atomicStore(&tally[thread], 0u);
+  workgroupBarrier();
   let share = share_of(counters[job.count_in], group.x, job.groups);
   for (var at = share.x + thread; at < share.y; at += 256u) {
     let key = keys[at];
@@ -60,6 +62,9 @@ var<workgroup> list_length: u32;
 
 @compute @workgroup_size(256)
 fn scatter(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
+  for (var word = 0u; word < 8u; word++) {
+    atomicStore(&holders[word * 256u + thread], 0u);
+  }
   let total = counts[thread];
   let through = running_sum(thread, total);
   next_place[thread] = through - total + counts[256u + thread * job.groups + group.x];

@@ -1,0 +1,54 @@
+#include "support/process.h"
+
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+#include <stdexcept>
+#include <utility>
+
+#include "core/text.h"
+#include "support/folder.h"
+
+namespace diorama::test {
+
+std::string program() {
+  return "'" DIORAMA_PROGRAM "'";
+}
+
+Outcome run_shell(const std::string& command, const std::string& input) {
+  const Folder streams;
+  streams.write("in", input);
+  const int status =
+      Background(text("exec <{0}/in >{0}/out 2>{0}/err; {1}", streams.path(), command)).wait();
+  return {status, streams.read("out"), streams.read("err")};
+}
+
+Outcome run_program(const std::string& arguments, const std::string& input) {
+  return run_shell(text("unset DISPLAY WAYLAND_DISPLAY; {} {}", program(), arguments), input);
+}
+
+Background::Background(const std::string& command) {
+  std::array<std::string, 3> words{"sh", "-c", command};
+  const std::array<char*, 4> arguments{words[0].data(), words[1].data(), words[2].data(), nullptr};
+  if (posix_spawnp(&process_, "sh", nullptr, nullptr, arguments.data(), environ) != 0) {
+    throw std::runtime_error("cannot run " + command);
+  }
+}
+
+Background::~Background() {
+  if (process_ != 0) {
+    kill(process_, SIGTERM);
+    wait();
+  }
+}
+
+int Background::wait() {
+  int status = 0;
+  waitpid(std::exchange(process_, 0), &status, 0);
+  return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
+}  // namespace diorama::test

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+
+namespace diorama::test {
+
+struct Outcome {
+  int status = 0;
+  std::string output;
+  std::string messages;
+};
+
+/// The built program, quoted for a shell.
+std::string program();
+Outcome run_shell(const std::string& command, const std::string& input = "");
+/// Runs the program with no display.
+Outcome run_program(const std::string& arguments, const std::string& input = "");
+
+/// A shell command that runs beside the test, and is ended with it.
+class Background {
+ public:
+  explicit Background(const std::string& command);
+  ~Background();
+  Background(const Background&) = delete;
+  Background& operator=(const Background&) = delete;
+
+  /// Its exit status.
+  int wait();
+
+ private:
+  int process_ = 0;
+};
+
+}  // namespace diorama::test

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include "support/must.h"
+#include "support/scenes.h"
+
+#define NEEDS_REAL_DATA()                                               \
+  if (!diorama::test::has_real_data()) {                                \
+    GTEST_SKIP() << "no real data in " << diorama::test::real_data(""); \
+  }
+
+namespace diorama::test {
+
+using namespace std::chrono_literals;
+
+testing::AssertionResult is_near(vec3 found, vec3 expected, float within = 1e-4F);
+testing::AssertionResult is_near(Vec3 found, vec3 expected, float within = 1e-4F);
+testing::AssertionResult holds(std::string_view whole, std::string_view part);
+
+template <class T>
+testing::AssertionResult fails_with(const Result<T>& result, std::string_view part) {
+  return holds(error_of(result), part);
+}
+
+ThingId id_of(const World& world, std::string_view id);
+ThingStatus status_of(const World& world, std::string_view id);
+
+template <class Kind>
+std::vector<Kind> events_of(const World& world) {
+  std::vector<Kind> found;
+  for (const Event& event : world.events()) {
+    if (const Kind* wanted = std::get_if<Kind>(&event)) {
+      found.push_back(*wanted);
+    }
+  }
+  return found;
+}
+
+/// A small picture from `eye` towards `look`.
+RenderOptions view_from(Vec3 eye, Vec3 look, SplatBackEnd splats = SplatBackEnd::cpu);
+
+}  // namespace diorama::test
