@@ -30,5 +30,9 @@ if(jolt_location)
     INTERFACE_COMPILE_DEFINITIONS "${jolt_definitions};JPH_NO_DEBUG")
 endif()
 
+# This package links SDL2 for a back end that is not used here, and SDL2's functions would take
+# the place of SDL3's, which have the same names.
+set_target_properties(imgui::imgui PROPERTIES INTERFACE_LINK_LIBRARIES "")
+
 # The Vulkan driver for machines with no GPU. The loader does not look for it outside the system.
 find_file(DIORAMA_SOFTWARE_DRIVER lvp_icd.x86_64.json PATH_SUFFIXES share/vulkan/icd.d)

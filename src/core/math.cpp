@@ -19,6 +19,19 @@ float Bounds::distance_to(vec3 point) const {
   return glm::distance(point, glm::clamp(point, min, max));
 }
 
+float Bounds::entry_of(vec3 from, vec3 direction) const {
+  float enters = 0;
+  float leaves = infinity;
+  for (int axis = 0; axis < 3; ++axis) {
+    const float speed = std::copysign(std::max(std::abs(direction[axis]), 1e-12F), direction[axis]);
+    const float a = (min[axis] - from[axis]) / speed;
+    const float b = (max[axis] - from[axis]) / speed;
+    enters = std::max(enters, std::min(a, b));
+    leaves = std::min(leaves, std::max(a, b));
+  }
+  return enters <= leaves ? enters : infinity;
+}
+
 Bounds Bounds::transformed(const mat4& matrix) const {
   if (empty()) {
     return {};

@@ -64,6 +64,8 @@ struct Bounds {
     return {index & 1 ? max.x : min.x, index & 2 ? max.y : min.y, index & 4 ? max.z : min.z};
   }
   [[nodiscard]] float distance_to(vec3 point) const;
+  /// How far along a ray it enters the box: 0 from inside, and infinity if it misses.
+  [[nodiscard]] float entry_of(vec3 from, vec3 direction) const;
   [[nodiscard]] Bounds transformed(const mat4& matrix) const;
 
   /// A box of this size with the middle of its base at the origin.

@@ -26,16 +26,6 @@ vec3 ahead_of(const Camera& camera) {
   return unit_or(to_glm(camera.look) - to_glm(camera.eye), z_axis);
 }
 
-/// How far along a ray it enters a box; infinity if it misses.
-float entry_into(const Bounds& box, vec3 from, vec3 direction) {
-  const vec3 a = (box.min - from) / (direction + 1e-9F);
-  const vec3 b = (box.max - from) / (direction + 1e-9F);
-  const vec3 near = glm::min(a, b);
-  const vec3 far = glm::max(a, b);
-  const float enters = std::max({near.x, near.y, near.z, 0.0F});
-  return enters <= std::min({far.x, far.y, far.z}) ? enters : infinity;
-}
-
 /// The thing under the crosshair. Boxes count too, since lids and wheels are not solid.
 std::optional<ThingId> thing_in_view(const World& world) {
   const Camera camera = world.camera();
@@ -51,7 +41,7 @@ std::optional<ThingId> thing_in_view(const World& world) {
   float nearest = hit ? hit->distance : reach;
   for (const ThingId thing : world.near(camera.eye, reach).value_or(std::vector<ThingId>())) {
     const Bounds box = to_glm(world.status(thing).value_or(ThingStatus()).box);
-    if (const float entry = entry_into(box, to_glm(camera.eye), ahead);
+    if (const float entry = box.entry_of(to_glm(camera.eye), ahead);
         entry < nearest && is_loose(thing)) {
       nearest = entry;
       found = thing;

@@ -332,9 +332,6 @@ Result<std::string> carry_out(World& world, std::string_view line) {
   Problems problems;
   const auto document = DIORAMA_TRY(io::JsonDocument::parse(bytes_of(line), "", problems));
   Request request{world, problems, document.root()};
-  if (!request.json.is_object()) {
-    return fail(R"(a request is a JSON object, such as {{"do": "things"}})");
-  }
   const Handler handler = handler_for(request.json.required("do"));
   DIORAMA_TRY(request.valid());
   DIORAMA_TRY(handler(request));

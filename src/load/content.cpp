@@ -51,6 +51,7 @@ Content::Content(std::shared_ptr<Fetcher> files, LoadOptions given, Uploader& up
       places(description, options, store, since_start),
       streamer(options.streaming, store),
       shapes(description.things.size()),
+      late_bodies(fetcher, errands, shapes),
       timings{{"record", 1, 1, started.milliseconds()}},
       has_body_(description.things.size()) {
   await(description.look.picture, "record");
@@ -105,7 +106,19 @@ void Content::start_ground() {
                });
 }
 
-void Content::start_things(const std::vector<Index>& things, bool gate) {
+bool Content::has_late_body(const Thing& thing) const {
+  return streams() && !options.settle && thing.loose && thing.body.kind != Body::Kind::none &&
+         thing.parts.empty() && thing.whole == no_index && !thing.vehicle;
+}
+
+void Content::start_things(std::vector<Index> things, bool gate) {
+  for (const Index thing : things) {
+    coming_.push_back({thing, gate});
+    gates_ += size_t{gate};
+    has_body_[thing] = has_late_body(description.things[thing]);
+  }
+  bodies_made_ += std::erase_if(things, [&](Index thing) -> bool { return has_body_[thing]; });
+
   const auto maker = std::make_shared<BodyMaker>(fetcher);
   std::set<Index> hinted;
   const size_t each = std::clamp<size_t>(things.size() / 16, 1, most_things_in_errand);
@@ -113,8 +126,6 @@ void Content::start_things(const std::vector<Index>& things, bool gate) {
     const std::vector group(things.begin() + first,
                             things.begin() + std::min(first + each, things.size()));
     for (const Index thing : group) {
-      coming_.push_back({thing, gate});
-      gates_ += size_t{gate};
       const Body& body = description.things[thing].body;
       if (const Index shape = body.hulls != no_index ? body.hulls : body.hull;
           hinted.insert(shape).second) {
@@ -250,6 +261,7 @@ void Content::update(Deadline deadline) {
   if (!later_.empty() && gates_open_ == gates_ &&
       (!options.things_after || options.things_after())) {
     start_things(std::exchange(later_, {}), false);
+    check_things();
   }
 }
 

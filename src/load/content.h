@@ -2,6 +2,7 @@
 
 #include "load/bodies.h"
 #include "load/floor_check.h"
+#include "load/late_bodies.h"
 #include "load/places.h"
 #include "load/streamer.h"
 
@@ -43,6 +44,8 @@ class Content {
   [[nodiscard]] bool streams() const {
     return options.streaming.enabled || options.streaming.stress;
   }
+  /// Whether a thing's shape is left to `late_bodies`.
+  [[nodiscard]] bool has_late_body(const Thing& thing) const;
   /// Starts bringing in the files that this form needs.
   void draw_things_as(ThingsForm form);
 
@@ -58,8 +61,9 @@ class Content {
 
   Footing footing;
   std::vector<physics::Shape> shapes;  ///< Of each thing, once it has come.
-  std::vector<Index> arrivals;         ///< Things that have come and that the world has not taken.
-  std::vector<LoadProgress> timings;   ///< The last word of each stage.
+  LateBodies late_bodies;
+  std::vector<Index> arrivals;        ///< Things that have come and that the world has not taken.
+  std::vector<LoadProgress> timings;  ///< The last word of each stage.
 
  private:
   /// An asset that a stage waits for.
@@ -74,7 +78,7 @@ class Content {
 
   void await(Index asset, std::string_view stage);
   void start_ground();
-  void start_things(const std::vector<Index>& things, bool gate);
+  void start_things(std::vector<Index> things, bool gate);
   void start_streaming();
   void check_assets();
   void check_things();

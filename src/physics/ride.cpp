@@ -53,7 +53,7 @@ float greatest_lean(const Vehicle& vehicle) {
   const float stated = vehicle.lean > 0 ? vehicle.lean : monowheel_lean;
   // A wide flat tyre resists rolling onto its shoulder: half a metre of tread leans 12 degrees.
   const float flat = vehicle.wheels.back().width * vehicle.tread;
-  const float by_tyre = (motorbike ? 6 : 9) / flat;
+  const float by_tyre = (motorbike ? 6.6F : 9) / flat;
   // It bends towards the stated limit without meeting it, so a narrower tread always leans further.
   const float knee = 0.6F * stated;
   const float over = std::max(0.0F, by_tyre - knee);
@@ -80,6 +80,11 @@ void hold_lean(JPH::Body& body, float lean) {
 }
 
 void let_fall(JPH::Body& body) {
+  // Its weight is put low for riding, which would stand it up again. This is the turn that the
+  // weight would give it from the middle of its shape.
+  const JPH::Vec3 middle = body.GetRotation() * body.GetShape()->GetLocalBounds().GetCenter();
+  body.AddTorque(middle.Cross({0, -gravity / body.GetMotionProperties()->GetInverseMass(), 0}));
+
   const float lean = lean_of(body);
   constexpr float past_saving = 0.5F;  // radians
   if (std::abs(lean) < past_saving) {

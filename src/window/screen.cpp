@@ -3,6 +3,7 @@
 #include <SDL3/SDL.h>
 
 #include <algorithm>
+#include <cstdlib>
 
 namespace diorama::window {
 namespace {
@@ -10,7 +11,9 @@ namespace {
 /// Keeps SDL's video and gamepads started. Null where there is no display.
 std::shared_ptr<void> start_library() {
   // Otherwise SDL settles for a driver that shows nothing, and takes over the host's Ctrl-C.
-  SDL_SetHintWithPriority(SDL_HINT_VIDEO_DRIVER, "x11,wayland", SDL_HINT_DEFAULT);
+  // Wayland's library complains aloud if it is tried where there is none.
+  const bool wayland = std::getenv("WAYLAND_DISPLAY") != nullptr;
+  SDL_SetHintWithPriority(SDL_HINT_VIDEO_DRIVER, wayland ? "x11,wayland" : "x11", SDL_HINT_DEFAULT);
   SDL_SetHintWithPriority(SDL_HINT_NO_SIGNAL_HANDLERS, "1", SDL_HINT_DEFAULT);
   if (!SDL_InitSubSystem(SDL_INIT_VIDEO)) {
     return nullptr;

@@ -1,6 +1,6 @@
 diorama_module(world
   SOURCES
-    driving.cpp ground_keeper.cpp hearing.cpp humanoid.cpp joints.cpp motion_tracker.cpp
+    driving.cpp ground_keeper.cpp hearing.cpp humanoid.cpp joints.cpp late_bodies.cpp motion_tracker.cpp
     outlines.cpp pieces.cpp player.cpp rider.cpp saved_state.cpp spatial_index.cpp stand.cpp
     things.cpp viewer.cpp words.cpp world.cpp
   USES load physics)

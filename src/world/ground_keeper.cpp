@@ -19,17 +19,9 @@ constexpr uint64_t linger_steps = 180;
 
 /// How far along a ray it enters a piece's square; infinity if it never does.
 float entry_distance(const load::GroundPiece& piece, vec3 from, vec3 direction) {
-  float enters = 0;
-  float leaves = infinity;
-  for (int axis = 0; axis < 2; ++axis) {
-    const float along = ground_of(direction)[axis];
-    const float speed = std::copysign(std::max(std::abs(along), 1e-12F), along);
-    const float a = (piece.min[axis] - contact_margin - ground_of(from)[axis]) / speed;
-    const float b = (piece.max[axis] + contact_margin - ground_of(from)[axis]) / speed;
-    enters = std::max(enters, std::min(a, b));
-    leaves = std::min(leaves, std::max(a, b));
-  }
-  return enters <= leaves ? enters : infinity;
+  const vec2 min = piece.min - contact_margin;
+  const vec2 max = piece.max + contact_margin;
+  return Bounds{{min.x, -infinity, min.y}, {max.x, infinity, max.y}}.entry_of(from, direction);
 }
 
 }  // namespace
@@ -41,6 +33,7 @@ GroundKeeper::GroundKeeper(load::Content& content, physics::Space& space, Things
       things_(things),
       wanted_at_(ground_.pieces().size()) {
   moving_.reserve(things.size());
+  things.make_solid_near(to_glm(content.footing.spawn.value_or(Stand{}).position), wide_band);
   for (uint32_t piece = 0; piece < wanted_at_.size(); ++piece) {
     add_body(piece);
   }
@@ -144,6 +137,7 @@ void GroundKeeper::find_held() {
 }
 
 Result<> GroundKeeper::need(vec3 point, float reach) {
+  things_.make_solid_near(point, reach);
   Result<> outcome;
   ground_.for_each_under(ground_of(point) - reach, ground_of(point) + reach,
                          [&](uint32_t piece) { outcome = outcome ? need_piece(piece) : outcome; });
@@ -169,6 +163,9 @@ Result<std::optional<physics::RayHit>> GroundKeeper::cast(vec3 from, vec3 direct
       break;
     }
     DIORAMA_TRY(need_piece(piece));
+    hit = space_.cast(from, direction, length, ignore);
+  }
+  while (things_.make_first_solid(from, direction, hit ? hit->distance : length)) {
     hit = space_.cast(from, direction, length, ignore);
   }
   return hit;

@@ -11,7 +11,8 @@ using Chain = std::vector<uint32_t>;
 /// The bones at rest, measured in body heights from the floor under the middle of the skeleton.
 class Skeleton {
  public:
-  explicit Skeleton(const Model& model) : model_(model), bones_(model.nodes.size()) {
+  /// `turn` is applied to the model first.
+  Skeleton(const Model& model, quat turn) : model_(model), turn_(turn), bones_(model.nodes.size()) {
     for (const assets::Skin& skin : model.skins) {
       for (const uint32_t joint : skin.joints) {
         bones_[joint].is_bone = true;
@@ -33,7 +34,7 @@ class Skeleton {
   }
 
   vec3 at(uint32_t node) const {
-    return (vec3(model_.rest[node][3]) - origin_) / model_.bounds.size().y;
+    return turn_ * (vec3(model_.rest[node][3]) - origin_) / model_.bounds.size().y;
   }
 
   /// The longest line of bones through each branch that lies wholly on one side: +1 is +x.
@@ -114,6 +115,7 @@ class Skeleton {
   }
 
   const Model& model_;
+  quat turn_;
   std::vector<Bone> bones_;
   vec3 origin_{0};
 };
@@ -161,26 +163,14 @@ Result<float> find_side(const Skeleton& skeleton, size_t side, Humanoid& body) {
   return skeleton.at(leg->back()).z - ankle.z;
 }
 
-}  // namespace
-
-bool is_under(const Model& model, uint32_t node, uint32_t ancestor) {
-  int at = static_cast<int>(node);
-  while (std::cmp_greater(at, ancestor)) {
-    at = model.nodes[at].parent;
-  }
-  return std::cmp_equal(at, ancestor);
-}
-
-Result<Humanoid> find_humanoid(const Model& model) {
-  if (model.skins.empty() || !(model.bounds.size().y > 0)) {
-    return fail("is no humanoid: it has no skeleton");
-  }
-  const Skeleton skeleton(model);
-  Humanoid body{.height = model.bounds.size().y};
+/// For a model that faces along z, one way or the other, after `turn`.
+Result<Humanoid> find_limbs(const Model& model, quat turn) {
+  const Skeleton skeleton(model, turn);
+  Humanoid body{.to_front = turn, .height = model.bounds.size().y};
   const float left_toes = DIORAMA_TRY(find_side(skeleton, 0, body));
   const float right_toes = DIORAMA_TRY(find_side(skeleton, 1, body));
   if (left_toes + right_toes < -0.02F) {
-    body.to_front = yaw_turn(180);
+    body.to_front = yaw_turn(180) * turn;
     std::swap(body.arms[0], body.arms[1]);
     std::swap(body.legs[0], body.legs[1]);
   }
@@ -209,6 +199,33 @@ Result<Humanoid> find_humanoid(const Model& model) {
     }
   }
   return body;
+}
+
+}  // namespace
+
+bool is_under(const Model& model, uint32_t node, uint32_t ancestor) {
+  int at = static_cast<int>(node);
+  while (std::cmp_greater(at, ancestor)) {
+    at = model.nodes[at].parent;
+  }
+  return std::cmp_equal(at, ancestor);
+}
+
+Result<Humanoid> find_humanoid(const Model& model) {
+  if (model.skins.empty() || !(model.bounds.size().y > 0)) {
+    return fail("is no humanoid: it has no skeleton");
+  }
+  // Most rigs face along z, as glTF asks, and some along x.
+  const Result<Humanoid> along_z = find_limbs(model, no_turn);
+  const Result<Humanoid> along_x = find_limbs(model, yaw_turn(90));
+  const auto width = [&](const Result<Humanoid>& body) {
+    if (!body) {
+      return 0.0F;
+    }
+    const mat4 between = model.rest[body->legs[0].upper] - model.rest[body->legs[1].upper];
+    return std::abs((body->to_front * vec3(between[3])).x);
+  };
+  return width(along_x) > width(along_z) ? along_x : along_z;
 }
 
 }  // namespace diorama::world

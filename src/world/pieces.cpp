@@ -64,7 +64,7 @@ std::vector<Index> Things::break_apart(Index thing, vec3 kick, std::span<const I
     rebuild(piece, {state.pose, carried + kick, whole.spin}, true);
     broken.pieces.push_back(id(piece));
   }
-  space_.wake_neighbours(thing);
+  wake_neighbours(thing);
   ThingState& remains = states_[thing];
   remains.separate = !holding.empty();
   remains.held = remains.separate ? remains.held : std::nullopt;
@@ -83,7 +83,7 @@ void Things::mend(Index thing) {
   for (Index piece = made.first_piece; std::cmp_less(piece - made.first_piece, made.parts.size());
        ++piece) {
     if (std::exchange(states_[piece].separate, false)) {
-      space_.wake_neighbours(piece);
+      wake_neighbours(piece);
       drop_body(piece);
       states_[piece].held = std::nullopt;
       mended.pieces.push_back(id(piece));

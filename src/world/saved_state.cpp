@@ -160,6 +160,11 @@ JsonText plain_state(const World& world) {
   return writer.object.add("things", list);
 }
 
+/// The exact blocks are of a space that has every thing's body.
+void make_all_solid(World& world) {
+  world.things.make_solid_near(vec3(0), 4 * world_reach);
+}
+
 /// The space's, the walker's, and then each ride's.
 std::vector<Bytes> exact_blocks(const World& world) {
   std::vector blocks{world.space.save(), world.player.walker.save()};
@@ -261,7 +266,8 @@ uint64_t state_hash(const World& world) {
   return hash_bytes(bytes_of(plain_state(world).text()));
 }
 
-std::string save_state(const World& world) {
+std::string save_state(World& world) {
+  make_all_solid(world);
   const std::vector<Bytes> blocks = exact_blocks(world);
   const JsonText exact = JsonText::object(
       {{"seal", seal_of(world, blocks)}, {"blocks", JsonText::list_of(blocks, io::to_base64)}});
@@ -292,6 +298,7 @@ Result<> restore_state(World& world, ByteView saved, const std::string& file,
     }
   }
   DIORAMA_TRY(world.ground.need(state.feet, 1));
+  make_all_solid(world);
 
   world.things.steps = state.steps;
   world.spare_steps = std::clamp(state.spare_steps, 0.0F, 1.0F);

@@ -11,7 +11,7 @@ uint64_t state_hash(const World& world);
 
 /// JSON. Plain members hold the whole state, so it outlives any one physics library. A block of
 /// that library's own contacts lets the same build carry on bit for bit.
-std::string save_state(const World& world);
+std::string save_state(World& world);
 
 /// Changes nothing if it fails. `rider_of` gives the character that a name stands for.
 Result<> restore_state(World& world, ByteView saved, const std::string& file,

@@ -25,6 +25,7 @@ Things::Things(load::Content& content, physics::Space& space, std::vector<Event>
       live_(records_.size()),
       index_(records_.size(), [this](Index thing) { return box(thing); }) {
   knocks_.reserve(size());
+  unreached_ = content.streams() ? size() : 0;
   for (size_t thing = 0; thing < size(); ++thing) {
     const Thing& made = records_[thing];
     ThingState& state = states_[thing];
@@ -35,6 +36,7 @@ Things::Things(load::Content& content, physics::Space& space, std::vector<Event>
     }
     state.told = state.joints;
     live_[thing].in = !made.loose;
+    live_[thing].reached = !content.streams();
     if (made.vehicle) {
       vehicles_.push_back(static_cast<Index>(thing));
     }
@@ -134,7 +136,8 @@ void Things::make_body(Index thing, const physics::Motion& motion, bool awake) {
                                .surface = material_of(made.body.material),
                                .awake = awake,
                                .generation = state.generation};
-  if (!options.shape || !state.separate || state.held) {
+  const bool late = !live_[thing].reached && content_.has_late_body(made);
+  if (!options.shape || !state.separate || state.held || late) {
     return;
   }
   if (is_broken(thing)) {
@@ -186,6 +189,7 @@ Result<> Things::push(Index thing, vec3 impulse) {
     return fail("\"{}\" cannot be pushed: its body is not dynamic", made.id);
   }
   ThingState& state = states_[thing];
+  make_solid(thing);
   const vec3 before = motion(thing).velocity;
   if (state.held) {
     state.held->velocity = glm::clamp(before + impulse / made.body.mass, -fastest, fastest);
@@ -204,7 +208,7 @@ void Things::tell_moved(Index thing) {
 Result<> Things::move(Index thing, vec3 base) {
   DIORAMA_TRY(check_movable(thing));
   if (is_in(thing)) {
-    space_.wake_neighbours(thing);
+    wake_neighbours(thing);
     states_[thing].drive = {};
     place(thing, {base, yaw_turn(yaw_of(states_[thing].pose.rotation))}, true);
     tell_moved(thing);
@@ -222,7 +226,7 @@ void Things::reset(Index thing) {
   const Pose home = scene::pose_of(made.placement);
   const bool away = state.pose.position != home.position || state.pose.rotation != home.rotation;
   if (away) {
-    space_.wake_neighbours(thing);
+    wake_neighbours(thing);
   }
   mend(thing);
   state.drive = {};

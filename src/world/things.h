@@ -89,6 +89,13 @@ class Things {
   std::vector<Index> break_apart(Index thing, vec3 kick, std::span<const Index> parts);
   [[nodiscard]] bool is_broken(Index thing) const;
 
+  // late_bodies.cpp
+  void make_solid_near(vec3 point, float reach);
+  /// Gives its body to the first thing that a ray could hit and that has none. False if none is.
+  bool make_first_solid(vec3 from, vec3 direction, float length);
+  /// Before each step: makes solid what the walker and the moving things could touch in it.
+  void clear_ways(const Bounds& walker, vec3 walker_velocity);
+
   // driving.cpp
 
   [[nodiscard]] physics::Ride* ride(Index thing) const { return live_[thing].ride.get(); }
@@ -100,6 +107,8 @@ class Things {
   /// What is made from the state, or only smooths the picture.
   struct Live {
     bool in = false;
+    bool reached = true;  ///< False until something comes near it, in a streaming world.
+    Sphere cleared;       ///< All in here has been reached.
     Pose before;
     uint64_t moved_at = 0;
     std::unique_ptr<physics::Ride> ride;
@@ -121,6 +130,9 @@ class Things {
   void describe_remains(Index thing, physics::BodyOptions& options) const;
   void mend(Index thing);
 
+  void make_solid(Index first);
+  void clear_way(Sphere& cleared, const Bounds& mover, vec3 velocity);
+  void wake_neighbours(Index thing);
   void control_rides();
   void show_ride(Index thing);
 
@@ -135,6 +147,8 @@ class Things {
   std::vector<Index> vehicles_;
   std::vector<Index> opening_;
   std::vector<Knock> knocks_;
+  size_t unreached_ = 0;
+  Sphere cleared_for_walker_;
 };
 
 }  // namespace diorama::world

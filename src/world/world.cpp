@@ -35,7 +35,10 @@ size_t World::steps_in(double seconds) {
 }
 
 Result<> World::step() {
-  if (DIORAMA_TRY(ground.keep(player.position(), player.velocity()))) {
+  const bool has_ground = DIORAMA_TRY(ground.keep(player.position(), player.velocity()));
+  const vec3 eye = player.position() + y_axis * content->description.eye_height;
+  things.clear_ways({player.position(), eye}, player.state.wish + player.velocity());
+  if (has_ground) {
     player.step();
   }
   for (const Knock& knock : things.step()) {

@@ -1,0 +1,72 @@
+#include "bare_jolt.h"
+
+// clang-format off
+#include "physics/jolt.h"
+#include <Jolt/Core/JobSystemThreadPool.h>
+#include <Jolt/Core/TempAllocator.h>
+#include <Jolt/Physics/Body/BodyCreationSettings.h>
+#include <Jolt/Physics/Collision/BroadPhase/BroadPhaseLayerInterfaceTable.h>
+#include <Jolt/Physics/Collision/BroadPhase/ObjectVsBroadPhaseLayerFilterTable.h>
+#include <Jolt/Physics/Collision/ObjectLayerPairFilterTable.h>
+#include <Jolt/Physics/Collision/Shape/BoxShape.h>
+#include <Jolt/Physics/Collision/Shape/PlaneShape.h>
+#include <Jolt/Physics/PhysicsSystem.h>
+// clang-format on
+
+#include "diorama/rules.h"
+
+namespace diorama::benchmark {
+namespace {
+
+struct Bare {
+  explicit Bare(unsigned threads)
+      : jobs(JPH::cMaxPhysicsJobs, JPH::cMaxPhysicsBarriers, static_cast<int>(threads) - 1) {
+    for (const uint8_t layer : {0, 1}) {
+      layers.MapObjectToBroadPhaseLayer(layer, JPH::BroadPhaseLayer(layer));
+      pairs.EnableCollision(1, layer);
+    }
+    system.Init(2048, 0, 16'384, 8192, layers, broad_pairs.emplace(layers, 2, pairs, 2), pairs);
+  }
+
+  JPH::BroadPhaseLayerInterfaceTable layers{2, 2};
+  JPH::ObjectLayerPairFilterTable pairs{2};
+  std::optional<JPH::ObjectVsBroadPhaseLayerFilterTable> broad_pairs;
+  JPH::TempAllocatorImpl scratch{32 << 20};
+  JPH::JobSystemThreadPool jobs;
+  JPH::PhysicsSystem system;
+};
+
+}  // namespace
+
+std::function<void()> bare_jolt(std::span<const Pose> middles, float side, unsigned threads) {
+  physics::start_jolt();
+  const auto bare = std::make_shared<Bare>(threads);
+  // The overlap, damping and motion quality are those that Diorama gives its things.
+  JPH::PhysicsSettings settings;
+  settings.mPenetrationSlop = 0.004F;
+  bare->system.SetPhysicsSettings(settings);
+  JPH::BodyInterface& bodies = bare->system.GetBodyInterface();
+  JPH::BodyCreationSettings floor(new JPH::PlaneShape(JPH::Plane(JPH::Vec3::sAxisY(), 0)),
+                                  JPH::RVec3::sZero(), JPH::Quat::sIdentity(),
+                                  JPH::EMotionType::Static, 0);
+  floor.mFriction = 0.6F;
+  bodies.CreateAndAddBody(floor, JPH::EActivation::DontActivate);
+
+  const JPH::RefConst<JPH::Shape> shape =
+      new JPH::BoxShape(JPH::Vec3::sReplicate(side / 2), 0.05F * side);
+  for (const Pose& middle : middles) {
+    JPH::BodyCreationSettings cube(shape, physics::to_jolt(middle.position),
+                                   physics::to_jolt(middle.rotation), JPH::EMotionType::Dynamic, 1);
+    cube.mFriction = material_of("wood").friction;
+    cube.mRestitution = material_of("wood").restitution;
+    cube.mAngularDamping = 0.4F;
+    cube.mMotionQuality = JPH::EMotionQuality::LinearCast;
+    cube.mOverrideMassProperties = JPH::EOverrideMassProperties::CalculateInertia;
+    cube.mMassPropertiesOverride.mMass = 1;
+    bodies.CreateAndAddBody(cube, JPH::EActivation::Activate);
+  }
+  bare->system.OptimizeBroadPhase();
+  return [bare] { bare->system.Update(1.0F / 60, 1, &bare->scratch, &bare->jobs); };
+}
+
+}  // namespace diorama::benchmark

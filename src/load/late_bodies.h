@@ -1,0 +1,30 @@
+#pragma once
+
+#include "load/bodies.h"
+#include "load/errands.h"
+
+namespace diorama::load {
+
+/// The solid shapes that a streaming world does not start with: each is made as something nears it.
+class LateBodies {
+ public:
+  /// `shapes` has a place for each thing.
+  LateBodies(const std::shared_ptr<Fetcher>& fetcher, Errands& errands,
+             std::vector<physics::Shape>& shapes);
+
+  /// Has a worker make it.
+  void request(Index thing);
+  /// Makes it on the spot. If its file cannot be read, that is a problem, and its box stands in.
+  void need(Index thing);
+
+ private:
+  void take(Index thing, const Result<BodyShapes>& made);
+
+  std::shared_ptr<Fetcher> fetcher_;
+  std::shared_ptr<BodyMaker> maker_;
+  Errands& errands_;
+  std::vector<physics::Shape>& shapes_;
+  std::vector<bool> asked_;
+};
+
+}  // namespace diorama::load

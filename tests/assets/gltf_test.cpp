@@ -1,0 +1,92 @@
+#include "assets/gltf.h"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "assets/image.h"
+#include "io/base64.h"
+#include "make/samples.h"
+#include "support/test.h"
+
+namespace diorama::test {
+namespace {
+
+Result<assets::Model> decode(ByteView file) {
+  static const Folder folder;
+  static Workers workers(1);
+  Problems problems;
+  return assets::decode_gltf(file, *must(io::locate(folder.path())).source, "model.gltf", {},
+                             workers, problems);
+}
+
+/// One triangle, whose corners lie 16 bytes apart. Each argument is further members.
+Result<assets::Model> triangle(std::string_view accessor, std::string_view node = "",
+                               std::string_view root = "") {
+  const std::array<float, 12> numbers{0, 0, 0, 0, 1, 0, 0, 7, 0, 1, 0, 0};
+  return decode(bytes_of(text(R"({{"asset": {{"version": "2.0"}}, "scenes": [{{"nodes": [0]}}],
+      "nodes": [{{"mesh": 0 {}}}], "meshes": [{{"primitives": [{{"attributes": {{"POSITION": 0}}}}]}}],
+      "accessors": [{{"bufferView": 0, "componentType": 5126, "type": "VEC3", {}}}],
+      "bufferViews": [{{"buffer": 0, "byteLength": 48, "byteStride": 16}},
+                      {{"buffer": 0, "byteLength": 48}}],
+      "buffers": [{{"byteLength": 48, "uri": "data:application/octet-stream;base64,{}"}}] {}}})",
+                              node, accessor, io::to_base64(bytes_of(numbers)), root)));
+}
+
+TEST(Gltf, ReadsInterleavedDataFromADataUri) {
+  const assets::Model model = must(triangle(R"("count": 3)", R"(, "scale": [-2, 1, 1])"));
+  EXPECT_EQ(model.triangles, 1);
+  EXPECT_TRUE(is_near(model.bounds.min, {-2, 0, 0}));
+  EXPECT_TRUE(is_near(model.bounds.max, {0, 1, 0}));
+}
+
+TEST(Gltf, AppliesSparseValues) {
+  const assets::Model model = must(triangle(R"("count": 3, "sparse": {"count": 1,
+      "indices": {"bufferView": 1, "componentType": 5121}, "values": {"bufferView": 1, "byteOffset": 20}})"));
+  EXPECT_TRUE(is_near(model.bounds.max, {1, 1, 7}));
+}
+
+TEST(Gltf, NamesThePlaceOfAFault) {
+  EXPECT_TRUE(fails_with(triangle(R"("count": 30)"), "accessors[0]"));
+  EXPECT_TRUE(fails_with(triangle(R"("count": 3)", R"(, "children": [0])"),
+                         "nodes: has nodes that are their own"));
+  EXPECT_TRUE(fails_with(triangle(R"("count": 3)", "", R"(, "extensionsRequired": ["ACME_fur"])"),
+                         "ACME_fur"));
+}
+
+TEST(Gltf, KeepsSkinsAndAnimationsThroughWritingAndReading) {
+  const assets::Model figure = make::rider_figure();
+  const assets::Model read = must(decode(must(assets::encode_glb(figure))));
+  EXPECT_EQ(read.triangles, figure.triangles);
+  EXPECT_EQ(read.skins.at(0).joints.size(), figure.skins[0].joints.size());
+  EXPECT_EQ(read.animations.at(0).name, "Idle");
+  EXPECT_TRUE(is_near(read.bounds.max, figure.bounds.max, 1e-3F));
+}
+
+TEST(Gltf, IsRefusedAtEveryTruncatedLength) {
+  const Bytes file = must(assets::encode_glb(textured_cube(16)));
+  for (size_t length = 0; length < file.size(); ++length) {
+    EXPECT_FALSE(decode(std::span(file).first(length))) << length;
+  }
+}
+
+TEST(Gltf, FromRealExportersOpensAndDrawsSomething) {
+  NEEDS_REAL_DATA();
+  Engine engine = headless_engine();
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(real_data("data/gltf"))) {
+    if (entry.path().extension() == ".glb" || entry.path().extension() == ".gltf") {
+      World world = must(engine.load(entry.path()));
+      RenderOptions view{.camera = world.camera(), .width = 400, .height = 400};
+      if (entry.path().stem() == "one_face_123_mirror") {
+        // Mirrored, its one face looks along -z.
+        EXPECT_EQ(psnr(must(world.render(view)), must(assets::blank_picture(400, 400))), 100);
+        view.camera->eye.z *= -1;
+      }
+      const auto lit = std::ranges::count_if(must(world.render(view)).pixels,
+                                             [](uint8_t value) { return value > 16; });
+      EXPECT_GT(lit - 400L * 400, 100) << entry.path();
+    }
+  }
+}
+
+}  // namespace
+}  // namespace diorama::test

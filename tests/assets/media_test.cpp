@@ -1,0 +1,49 @@
+#include "assets/image.h"
+#include "assets/sound.h"
+#include "io/files.h"
+#include "support/test.h"
+
+namespace diorama::test {
+namespace {
+
+TEST(Images, KeepTheirPixelsThroughPng) {
+  const Picture picture{2, 1, {1, 2, 3, 255, 250, 128, 0, 40}};
+  EXPECT_EQ(must(assets::decode_image(must(assets::encode_png(picture)))).pixels, picture.pixels);
+}
+
+TEST(Images, ThatAreCutShortOrOfAnotherKindAreRefused) {
+  const Bytes file = must(assets::encode_png({8, 8, Bytes(256, 7)}));
+  EXPECT_FALSE(assets::decode_image(std::span(file).first(file.size() / 2)));
+  EXPECT_TRUE(fails_with(assets::decode_image(bytes_of("GIF89a, and so on")), "PNG"));
+}
+
+TEST(Textures, AreAveragedAsLightAndHalvedToFit) {
+  const Picture stripes{2, 1, {0, 0, 0, 255, 255, 255, 255, 255}};
+  EXPECT_NEAR(assets::make_texture(stripes, true, 8).levels.at(1).pixels[0], 188, 1);
+  EXPECT_NEAR(assets::make_texture(stripes, false, 8).levels.at(1).pixels[0], 128, 1);
+  EXPECT_EQ(assets::make_texture({16, 4, Bytes(256)}, true, 5).levels[0].width, 4);
+}
+
+TEST(Sounds, KeepTheirSamplesThroughWavAndMixDownToMono) {
+  const assets::Sound stereo{22050, 2, {1000, 3000, -400, -600}};
+  const Bytes file = must(assets::encode_wav(stereo));
+  EXPECT_EQ(must(assets::decode_sound(file, false)).samples, stereo.samples);
+  EXPECT_EQ(must(assets::decode_sound(file, true)).samples, (std::vector<int16_t>{2000, -500}));
+  EXPECT_FALSE(assets::decode_sound(bytes_of("not a sound at all"), true));
+}
+
+TEST(Media, FromOtherWritersOpen) {
+  NEEDS_REAL_DATA();
+  const auto file = [](const std::string& name) { return must(io::read_file(real_data(name))); };
+  for (const char* name : {"data/images/arcade-pano.png", "data/images/equirect_ruined_room.jpg",
+                           "data/gltf/features/webp-undeclared/CesiumLogoFlat.webp"}) {
+    EXPECT_GT(must(assets::decode_image(file(name))).height, 100);
+  }
+  for (const char* name : {"data/sounds/land.ogg", "data/sounds/moth-flap-7.wav",
+                           "worlds/kitchen/sounds/room-1.mp3"}) {
+    EXPECT_GT(must(assets::decode_sound(file(name), true)).frames(), 1000);
+  }
+}
+
+}  // namespace
+}  // namespace diorama::test

@@ -1,0 +1,39 @@
+#include "io/files.h"
+
+#include <filesystem>
+
+#include "io/json.h"
+#include "io/source.h"
+#include "support/test.h"
+
+namespace diorama::test {
+namespace {
+
+TEST(Files, AreReplacedWholeAndLeaveNothingBeside) {
+  const Folder folder;
+  folder.write("a/b.txt", "a long first text");
+  folder.write("a/b.txt", "short");
+  EXPECT_EQ(folder.read("a/b.txt"), "short");
+  EXPECT_TRUE(fails_with(io::write_file(folder / "a", bytes_of("over a folder")), folder / "a"));
+  EXPECT_EQ(std::distance(std::filesystem::recursive_directory_iterator(folder.path()), {}), 2);
+}
+
+TEST(Paths, StayInsideTheirRoot) {
+  EXPECT_EQ(must(io::confined_path(R"(.\a\..\b\c.glb)")), "b/c.glb");
+  for (const char* path : {"../a", "a/../../b", "/a", R"(C:\a)", "file:///a", ""}) {
+    EXPECT_FALSE(io::confined_path(path)) << path;
+  }
+}
+
+TEST(Json, ThatNestsWithoutEndIsRefused) {
+  Problems problems;
+  EXPECT_FALSE(
+      io::JsonDocument::parse(bytes_of(std::string(1'000'000, '[')), "deep.json", problems));
+}
+
+TEST(Errors, CannotSteerATerminal) {
+  EXPECT_EQ((Error{"a\x1b[2J", "b", "c\n"}.text()), "a [2J: b: c ");
+}
+
+}  // namespace
+}  // namespace diorama::test

@@ -1,0 +1,105 @@
+#include <algorithm>
+
+#include "assets/image.h"
+#include "support/test.h"
+
+namespace diorama::test {
+namespace {
+
+const assets::Material matte{.colour = {0.5F, 0.5F, 0.5F, 1}, .metallic = 0};
+
+/// A cube at the origin, on a plain white floor, under a low sun from +x.
+void make_sunlit(Scene& scene) {
+  scene.description.look = {
+      .light = {Sun{{-0.6F, -0.8F, 0}, {1, 1, 1}, 2}, Probe{Vec3{0.5F, 0.5F, 0.5F}}},
+      .background = {1, 1, 1},
+      .plain = PlainWorld()};
+  scene.add_box("cube", vec3(0), vec3(1), scene.add_model(cube_model(matte)));
+}
+
+int grey_at(World& world, Vec3 eye, Vec3 look) {
+  return middle_pixel(must(world.render(view_from(eye, look)))).g;
+}
+
+TEST(Meshes, AreLitByTheSunAndCastShadows) {
+  Scene scene;
+  make_sunlit(scene);
+  World world = scene.play();
+  EXPECT_GT(grey_at(world, {3, 0.5F, 0}, {0, 0.5F, 0}),
+            grey_at(world, {-3, 0.5F, 0}, {0, 0.5F, 0}) + 30);
+  EXPECT_GT(grey_at(world, {3, 2, 0}, {0.9F, 0, 0}),
+            grey_at(world, {-3, 2, 0}, {-0.9F, 0, 0}) + 30);
+}
+
+TEST(Meshes, BrightenWithTheLightGain) {
+  Scene scene;
+  make_sunlit(scene);
+  World world = scene.play();
+  const int before = grey_at(world, {3, 0.5F, 0}, {0, 0.5F, 0});
+  must(world.set_light_gain(2));
+  EXPECT_GT(grey_at(world, {3, 0.5F, 0}, {0, 0.5F, 0}), before + 20);
+}
+
+TEST(Meshes, HaveSmoothEdges) {
+  Scene scene;
+  scene.add_box("cube", vec3(0), vec3(1), scene.add_model(cube_model(unlit(vec4(1)))));
+  const Picture picture = must(scene.play().render(view_from({2, 2, 1}, {})));
+  EXPECT_GT(std::ranges::count_if(picture.pixels,
+                                  [](uint8_t value) { return value > 40 && value < 200; }),
+            150);
+}
+
+TEST(Meshes, AreFittedToTheSizeInTheirRecord) {
+  Scene scene;
+  scene.add_box("cube", vec3(0), vec3(3), scene.add_model(cube_model(unlit(vec4(1)))));
+  World world = scene.play();
+  EXPECT_GT(grey_at(world, {0, 2.9F, 9}, {0, 2.9F, 0}), 200);
+  EXPECT_EQ(grey_at(world, {0, 3.2F, 9}, {0, 3.2F, 0}), 0);
+}
+
+TEST(Meshes, LoseWhatTheirMaskCutsOut) {
+  Scene scene;
+  assets::Material material = unlit({1, 1, 1, 0.4F});
+  material.alpha_mode = assets::AlphaMode::mask;
+  scene.add_box("cube", vec3(0), vec3(1), scene.add_model(cube_model(material)));
+  World world = scene.play();
+  EXPECT_EQ(grey_at(world, {0, 0.5F, 3}, {0, 0.5F, 0}), 0);
+}
+
+TEST(Panoramas, HaveTheirMiddleAlongMinusZAndAreLeftOutOfThePlaceAlone) {
+  Picture sky{64, 2, Bytes(512, 255)};
+  for (size_t at = 0; at < 128; ++at) {
+    sky.pixels[4 * at + 1] = 4 * (at % 64);
+  }
+  Scene scene;
+  scene.description.look.panorama =
+      scene.add_file(AssetKind::image, "sky.png", must(assets::encode_png(sky)));
+  World world = scene.play();
+  EXPECT_NEAR(grey_at(world, {}, {0, 0, -1}), 126, 3);
+  EXPECT_NEAR(grey_at(world, {}, {1, 0, 0}), 190, 3);
+  EXPECT_EQ(middle_pixel(must(world.render({.width = 8, .height = 8, .place_only = true}))),
+            glm::ivec3(0));
+}
+
+TEST(Outlines, ShowBoxesAndCollisionOnlyWhenAsked) {
+  Scene scene;
+  scene.add_box("unseen", vec3(0));
+  World world = scene.play();
+  RenderOptions view = view_from({2, 2, 1}, {});
+  const Picture bare = must(world.render(view));
+  view.boxes = true;
+  const Picture boxes = must(world.render(view));
+  view.collision = true;
+  EXPECT_LT(psnr(bare, boxes), 40);
+  EXPECT_LT(psnr(boxes, must(world.render(view))), 40);
+}
+
+TEST(Pictures, NeedASensibleCameraAndSize) {
+  World world = Scene().play();
+  EXPECT_TRUE(fails_with(world.render(view_from({}, {})), "camera"));
+  EXPECT_TRUE(fails_with(world.render(view_from({NAN, 0, 0}, {})), "camera"));
+  EXPECT_TRUE(fails_with(world.render({.width = 0}), "from 1 to 8192"));
+}
+
+}  // namespace
+}  // namespace diorama::test

@@ -1,0 +1,144 @@
+#include <SDL3/SDL.h>
+
+#include <cstdlib>
+#include <filesystem>
+#include <thread>
+
+#include "assets/image.h"
+#include "support/process.h"
+#include "support/test.h"
+#include "window/resolution.h"
+
+namespace diorama::test {
+namespace {
+
+/// A real window on an X server of its own, with a box to push, straight ahead.
+struct Windows : testing::Test {
+  void SetUp() override {
+    if (run_shell("command -v Xvfb && command -v xdotool").status != 0) {
+      GTEST_SKIP() << "needs Xvfb and xdotool";
+    }
+    scene.folder.write("display", "");
+    server = std::make_unique<Background>(
+        text("exec Xvfb -displayfd 1 -noreset -nolisten tcp -screen 0 800x600x24 >{} 2>/dev/null",
+             scene.folder / "display"));
+    while (!scene.folder.read("display").ends_with("\n")) {
+      std::this_thread::sleep_for(20ms);
+    }
+    setenv("DISPLAY", text(":{}", std::stoi(scene.folder.read("display"))).c_str(), 1);
+    unsetenv("WAYLAND_DISPLAY");
+  }
+
+  void open() {
+    window = std::make_unique<Window>(must(Window::open(
+        engine, {.width = 320, .height = 240, .screenshot_folder = scene.folder.path()})));
+    Load load = scene.start(engine);
+    world = std::make_unique<World>(must(window->wait_for(load)));
+    must(window->frame());
+    // With no window manager, nothing else gives the window the keyboard.
+    send("search --name Diorama windowfocus --sync");
+    for (int frame = 0; frame < 5; ++frame) {
+      must(window->frame());
+    }
+  }
+
+  static void send(const std::string& input) { ASSERT_EQ(run_shell("xdotool " + input).status, 0); }
+
+  /// Plays until this holds.
+  bool comes(const std::function<bool()>& condition) const {
+    for (int frame = 0; frame < 3000 && !condition() && must(window->frame()); ++frame) {
+    }
+    return condition();
+  }
+
+  Picture screenshot(int number) const {
+    const std::string name = text("diorama-{:03}.png", number);
+    send("key p");
+    comes([&] { return std::filesystem::exists(scene.folder / name); });
+    return must(assets::decode_image(bytes_of(scene.folder.read(name))));
+  }
+
+  Scene scene;
+  std::unique_ptr<Background> server;
+  Engine engine = headless_engine();
+  std::unique_ptr<World> world;
+  std::unique_ptr<Window> window;
+};
+
+TEST_F(Windows, WalkLookJumpPushAndReset) {
+  scene.add_box("box", {0, 1.3F, -1});
+  open();
+  send("click 1");
+  EXPECT_TRUE(comes([&] { return status_of(*world, "box").position.z > -0.5F; }));
+  send("key r");
+  EXPECT_TRUE(comes([&] { return status_of(*world, "box").position == Vec3{0, 1.3F, -1}; }));
+  send("keydown d");
+  EXPECT_TRUE(comes([&] { return world->player().position.x < -0.5F; }));
+  send("keyup d keydown shift keydown w");
+  EXPECT_TRUE(comes([&] { return world->player().velocity.z > 4; }));
+  send("keyup w keyup shift key space");
+  EXPECT_TRUE(comes([&] { return world->player().position.y > 0.3F; }));
+  send("mousemove_relative -- -100 0");
+  EXPECT_TRUE(comes([&] { return world->player().facing > 5 && world->player().facing < 90; }));
+}
+
+TEST_F(Windows, ShowOutlinesTakeScreenshotsResizeAndClose) {
+  scene.add_box("box", {0, 1.3F, -1});
+  open();
+  const Picture plain = screenshot(1);
+  send("key b");
+  const Picture boxes = screenshot(2);
+  send("key b key c key l key h");
+  const Picture collision = screenshot(3);
+  EXPECT_LT(psnr(plain, boxes), 50);
+  EXPECT_LT(psnr(plain, collision), 50);
+  EXPECT_LT(psnr(boxes, collision), 50);
+  send("search --name Diorama windowsize --sync 500 200");
+  EXPECT_EQ(screenshot(4).width, 500U);
+  send("key Escape key Escape");
+  comes([] { return false; });
+  EXPECT_FALSE(must(window->frame()));
+}
+
+TEST_F(Windows, AreRiddenByKeyboardAndGamepad) {
+  scene.add_vehicle(Vehicle::Kind::monowheel);
+  open();
+  send("key e");
+  ASSERT_TRUE(comes([&] { return world->player().riding.has_value(); }));
+
+  SDL_VirtualJoystickDesc pad;
+  SDL_INIT_INTERFACE(&pad);
+  pad.type = SDL_JOYSTICK_TYPE_GAMEPAD;
+  pad.naxes = SDL_GAMEPAD_AXIS_COUNT;
+  pad.nbuttons = SDL_GAMEPAD_BUTTON_COUNT;
+  SDL_Joystick* stick = SDL_OpenJoystick(SDL_AttachVirtualJoystick(&pad));
+  ASSERT_NE(stick, nullptr) << SDL_GetError();
+  must(window->frame());
+  SDL_SetJoystickVirtualAxis(stick, SDL_GAMEPAD_AXIS_RIGHT_TRIGGER, SDL_JOYSTICK_AXIS_MAX);
+  EXPECT_TRUE(comes([&] { return world->player().velocity.z > 3; }));
+  SDL_SetJoystickVirtualAxis(stick, SDL_GAMEPAD_AXIS_LEFTX, SDL_JOYSTICK_AXIS_MAX);
+  EXPECT_TRUE(comes([&] { return world->player().velocity.x < -1; }));
+  SDL_SetJoystickVirtualButton(stick, SDL_GAMEPAD_BUTTON_WEST, true);
+  EXPECT_TRUE(comes([&] { return !world->player().riding; }));
+  SDL_CloseJoystick(stick);
+}
+
+TEST(Resolution, FallsUntilTheRateIsHeldAndRisesWhenThereIsRoom) {
+  window::Resolution resolution(30);
+  const auto frame_after_a_while = [&](double full_drawing) {
+    double frame = 0;
+    for (int count = 0; count < 300; ++count) {
+      frame = 0.004 + full_drawing * resolution.scale() * resolution.scale();
+      resolution.measure(frame, frame - 0.004);
+    }
+    return frame;
+  };
+  EXPECT_NEAR(frame_after_a_while(0.1), 0.028, 0.005);
+  frame_after_a_while(0.01);
+  EXPECT_EQ(resolution.scale(), 1);
+  resolution.measure(1, 1);
+  EXPECT_EQ(resolution.scale(), 1) << "one hitch does not count";
+}
+
+}  // namespace
+}  // namespace diorama::test
