@@ -18,7 +18,7 @@ void Report::note(std::string_view what, double value) {
 
 void Report::judge(std::string_view what, double value, std::string_view bound, double target,
                    bool met) {
-  std::cout << text("  {:<56}{:>10.3f}   {} {}{}\n", what, value, bound, target,
+  std::cout << text("  {:<56}{:>10.3f}   {} {:.7g}{}\n", what, value, bound, target,
                     met ? "" : "   MISSED")
             << std::flush;
   missed_ |= !met;

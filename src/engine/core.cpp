@@ -16,7 +16,7 @@ Core::Core(const EngineOptions& given)
 
 void Core::update_loads(Seconds budget) {
   // The last piece of work starts before the deadline and ends after it, so some time is kept back.
-  constexpr double share_to_start_in = 0.75;
+  constexpr double share_to_start_in = 0.5;
   const load::Deadline deadline = deadline_after(budget * share_to_start_in);
   uploads.tidy();
   // Each call starts with the next one, so that a long upload starves none of the others.

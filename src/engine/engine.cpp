@@ -83,6 +83,7 @@ void Engine::wait_for_workers() {
     }
   }
   core_->commons.workers.drain();
+  core_->uploads.tidy();
   if (core_->renderer.gpu_assets() != nullptr) {
     std::ignore = core_->renderer.gpu().and_then(&render::Gpu::finish);
   }

@@ -2,6 +2,19 @@
 
 namespace diorama::engine {
 
+namespace {
+constexpr std::chrono::milliseconds long_wait{10};
+}  // namespace
+
+void Uploads::send(render::Gpu& gpu) {
+  if (sent_ != 0 && gpu.idle()) {
+    staged_.erase(staged_.begin(), staged_.begin() + std::exchange(sent_, 0));
+  }
+  if (std::exchange(sent_, staged_.size()) != staged_.size()) {
+    gpu.submit();
+  }
+}
+
 Result<bool> Uploads::make_room(render::Gpu& gpu, load::Deadline deadline) {
   const auto take = [&] {
     return ledger_.take(load::Holding::staging, render::GpuAssets::step_bytes);
@@ -9,10 +22,12 @@ Result<bool> Uploads::make_room(render::Gpu& gpu, load::Deadline deadline) {
   Result<load::Ledger::Charge> charge = take();
   if (!charge && !staged_.empty()) {
     if (deadline != load::no_deadline) {
+      send(gpu);
       return false;
     }
     DIORAMA_TRY(gpu.finish());
     staged_.clear();
+    sent_ = 0;
     charge = take();
   }
   staged_.push_back(DIORAMA_TRY(std::move(charge)));
@@ -25,9 +40,7 @@ Result<bool> Uploads::upload(const load::AssetRef& asset, load::Deadline deadlin
     return true;
   }
   render::Gpu& gpu = *DIORAMA_TRY(renderer_.gpu());
-  if (!staged_.empty() && gpu.idle()) {
-    staged_.clear();
-  }
+
   Result<bool> room = true;
   size_t steps = 0;
   const auto may_go_on = [&] {
@@ -45,8 +58,9 @@ Result<bool> Uploads::upload(const load::AssetRef& asset, load::Deadline deadlin
              cloud && renderer_.back_end(splats_) == SplatBackEnd::gpu) {
     whole = copies->upload(cloud, may_go_on) != nullptr;
   }
-  if (steps != 0) {
-    gpu.submit();
+  // Otherwise the next `tidy` sends them, early in its frame, since sending can take long.
+  if (steps != 0 && deadline - Clock::now() > long_wait) {
+    send(gpu);
   }
   DIORAMA_TRY(gpu.status());
   DIORAMA_TRY(room);
@@ -62,8 +76,8 @@ void Uploads::park(const load::AssetRef& asset) {
 void Uploads::tidy() {
   if (render::GpuAssets* copies = renderer_.gpu_assets()) {
     copies->sweep();
-    if (const Result<render::Gpu*> gpu = renderer_.gpu(); gpu && (*gpu)->idle()) {
-      staged_.clear();
+    if (const Result<render::Gpu*> gpu = renderer_.gpu(); gpu) {
+      send(**gpu);
     }
   }
 }

@@ -13,10 +13,12 @@ class Uploads final : public load::Uploader {
 
   Result<bool> upload(const load::AssetRef& asset, load::Deadline deadline) override;
   void park(const load::AssetRef& asset) override;
-  /// Gives back the staging memory that the adapter is done with, and frees copies of lost assets.
+  /// Once a frame: sends what is staged, and frees the copies of lost assets.
   void tidy();
 
  private:
+  /// Submits what is staged, and gives back the memory of what the adapter is done with.
+  void send(render::Gpu& gpu);
   /// Whether one more step of an upload may be staged now.
   Result<bool> make_room(render::Gpu& gpu, load::Deadline deadline);
 
@@ -24,6 +26,7 @@ class Uploads final : public load::Uploader {
   load::Ledger& ledger_;
   SplatBackEnd splats_;
   std::vector<load::Ledger::Charge> staged_;
+  size_t sent_ = 0;  ///< How many of those, from the front, have been submitted.
 };
 
 }  // namespace diorama::engine

@@ -251,6 +251,7 @@ void Content::update(Deadline deadline) {
       store.changes() + bodies_made_) {
     check_assets();
     check_things();
+    streamer.make_room();
   }
   places.update([&](const LayerStatus& layer) {
     const bool is_place = !places.backdrop() || &layer != &*places.backdrop();

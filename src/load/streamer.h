@@ -25,6 +25,8 @@ class Streamer {
   void want_heard(Index asset, vec3 position);
   /// Starts the loads that are missing, the largest on screen first, and makes room.
   void settle();
+  /// Frees the least needed until the budget is kept, or only what is needed is left.
+  void make_room();
   /// Starts all the models that are wanted at `least` detail or more, and returns them.
   std::vector<Index> request_all(Detail least);
   /// Also waits for them.
@@ -52,7 +54,6 @@ class Streamer {
   Detail wanted(Index asset) const;
   bool missing(Index asset) const;
   size_t bytes_of(Index asset) const;
-  void make_room();
 
   Store& store_;
   std::vector<Viewpoint> viewpoints_;

@@ -45,15 +45,16 @@ Space::Jolt::Jolt(Workers& workers, BodyId body_count, BodyId first_ground_id)
       first_ground(first_ground_id),
       bodies(body_count),
       seams(body_count - first_ground_id) {
-  layers.MapObjectToBroadPhaseLayer(still_layer, JPH::BroadPhaseLayer(still_layer));
-  layers.MapObjectToBroadPhaseLayer(moving_layer, JPH::BroadPhaseLayer(moving_layer));
-  pairs.EnableCollision(moving_layer, still_layer);
-  pairs.EnableCollision(moving_layer, moving_layer);
+  for (const JPH::ObjectLayer layer : {still_layer, moving_layer, sleeping_layer}) {
+    layers.MapObjectToBroadPhaseLayer(layer, JPH::BroadPhaseLayer(layer));
+    pairs.EnableCollision(moving_layer, layer);
+    pairs.EnableCollision(sleeping_layer, layer);
+  }
   const uint32_t contacts = contact_capacity(first_ground);
   // The broad phase sizes its pool of nodes from this, and needs spare ones while bodies are added.
   const uint32_t capacity = 2 * body_count + 256;
-  system.Init(capacity, 0, 2 * contacts, contacts, layers, broad_pairs.emplace(layers, 2, pairs, 2),
-              pairs);
+  system.Init(capacity, 0, 2 * contacts, contacts, layers,
+              broad_pairs.emplace(layers, layer_count, pairs, layer_count), pairs);
   JPH::PhysicsSettings settings;
   settings.mPenetrationSlop = allowed_overlap;
   system.SetPhysicsSettings(settings);
@@ -97,11 +98,11 @@ Space::~Space() = default;
 void Space::add(BodyId id, const BodyOptions& options) {
   remove(id);
   const bool moves = options.mass > 0;
-  JPH::BodyCreationSettings settings(options.shape.data().shape,
-                                     to_jolt(options.motion.pose.position),
-                                     to_jolt(options.motion.pose.rotation),
-                                     moves ? JPH::EMotionType::Dynamic : JPH::EMotionType::Static,
-                                     moves ? moving_layer : still_layer);
+  const JPH::ObjectLayer layer = options.awake ? moving_layer : sleeping_layer;
+  JPH::BodyCreationSettings settings(
+      options.shape.data().shape, to_jolt(options.motion.pose.position),
+      to_jolt(options.motion.pose.rotation),
+      moves ? JPH::EMotionType::Dynamic : JPH::EMotionType::Static, moves ? layer : still_layer);
   settings.mFriction = options.surface.friction;
   settings.mRestitution = options.surface.restitution;
   if (moves) {
@@ -191,7 +192,11 @@ std::span<const MovedBody> Space::step() {
   // Jolt's order depends on which thread woke what.
   std::ranges::sort(moved, {}, &MovedBody::body);
   for (MovedBody& entry : moved) {
-    entry.pose = pose_of(*jolt_->bodies[entry.body]);
+    const JPH::Body& body = *jolt_->bodies[entry.body];
+    entry.pose = pose_of(body);
+    if (body.GetObjectLayer() == sleeping_layer) {
+      jolt_->interface().SetObjectLayer(body.GetID(), moving_layer);
+    }
   }
   return moved;
 }

@@ -20,6 +20,10 @@ namespace diorama::physics {
 
 inline constexpr JPH::ObjectLayer still_layer = 0;
 inline constexpr JPH::ObjectLayer moving_layer = 1;
+/// For things that have slept since they were added. Jolt rebuilds the tree of a layer in each step
+/// in which one of its bodies moves, and this keeps the sleepers out of that.
+inline constexpr JPH::ObjectLayer sleeping_layer = 2;
+inline constexpr JPH::ObjectLayer layer_count = 3;
 
 /// The inside of a space, for the walker and the vehicles.
 struct Space::Jolt final : JPH::BodyActivationListener, JPH::ContactListener {
@@ -35,8 +39,8 @@ struct Space::Jolt final : JPH::BodyActivationListener, JPH::ContactListener {
 
   JPH::BodyInterface& interface() { return system.GetBodyInterfaceNoLock(); }
 
-  JPH::BroadPhaseLayerInterfaceTable layers{2, 2};
-  JPH::ObjectLayerPairFilterTable pairs{2};
+  JPH::BroadPhaseLayerInterfaceTable layers{layer_count, layer_count};
+  JPH::ObjectLayerPairFilterTable pairs{layer_count};
   std::optional<JPH::ObjectVsBroadPhaseLayerFilterTable> broad_pairs;
   JPH::TempAllocatorImplWithMallocFallback scratch;
   JobSystem jobs;

@@ -53,7 +53,8 @@ MaterialUniform uniform_of(const Material& material) {
 
 }  // namespace
 
-GpuAssets::GpuAssets(Gpu& gpu) : gpu_(gpu), no_map_(gpu.image({})) {
+GpuAssets::GpuAssets(Gpu& gpu, Workers& workers)
+    : gpu_(gpu), workers_(workers), no_map_(gpu.image({})) {
   constexpr WGPUShaderStage stage = WGPUShaderStage_Fragment;
   std::vector<WGPUBindGroupLayoutEntry> entries{
       {.binding = 0, .visibility = stage, .buffer = {.type = WGPUBufferBindingType_Uniform}}};
@@ -220,8 +221,18 @@ const GpuAsset* GpuAssets::upload(const std::shared_ptr<const assets::Texture>& 
   return carry_on(texture, may_go_on, [&](Entry& entry) { plan_image(entry, *texture, false); });
 }
 
+void GpuAssets::park(const void* asset) {
+  if (auto entry = entries_.extract(asset)) {
+    workers_.submit([gone = std::move(entry)] {});
+  }
+}
+
 void GpuAssets::sweep() {
-  std::erase_if(entries_, [](const auto& entry) { return entry.second.source.expired(); });
+  for (auto next = entries_.begin(); next != entries_.end();) {
+    if (const auto& [asset, entry] = *next++; entry.source.expired()) {
+      park(asset);
+    }
+  }
 }
 
 }  // namespace diorama::render

@@ -6,6 +6,7 @@
 
 #include "assets/model.h"
 #include "assets/splat_cloud.h"
+#include "core/workers.h"
 #include "render/gpu.h"
 
 namespace diorama::render {
@@ -39,7 +40,10 @@ class GpuAssets {
   /// Asked before each step of an upload.
   using MayGoOn = std::function<bool()>;
 
-  explicit GpuAssets(Gpu& gpu);
+  GpuAssets(Gpu& gpu, Workers& workers);
+  ~GpuAssets() { workers_.drain(); }
+  GpuAssets(const GpuAssets&) = delete;
+  GpuAssets& operator=(const GpuAssets&) = delete;
 
   /// Carries the upload on while `may_go_on`, or to its end without one. Null until it has ended.
   const GpuAsset* upload(const std::shared_ptr<const assets::Model>& model,
@@ -50,7 +54,8 @@ class GpuAssets {
   const GpuAsset* upload(const std::shared_ptr<const assets::Texture>& texture,
                          const MayGoOn& may_go_on = {});
 
-  void park(const void* asset) { entries_.erase(asset); }
+  /// A worker frees the copy, since a large one takes a frame's time to free.
+  void park(const void* asset);
   /// Frees the copies of assets that have gone.
   void sweep();
   [[nodiscard]] size_t count() const { return entries_.size(); }
@@ -74,6 +79,7 @@ class GpuAssets {
   BindGroup bind_material(const assets::Material& material, const GpuAsset& copy);
 
   Gpu& gpu_;
+  Workers& workers_;
   BindGroupLayout material_layout_;
   Image no_map_;
   std::map<std::tuple<assets::Wrap, assets::Wrap, bool>, Sampler> samplers_;

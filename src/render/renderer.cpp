@@ -44,7 +44,7 @@ Result<> check(const Camera& camera, const RenderOptions& options) {
 }
 
 struct Renderer::State {
-  explicit State(Workers& workers) : cpu_splats(workers) {}
+  explicit State(Workers& pool) : workers(pool), cpu_splats(pool) {}
 
   void size_image() {
     if (image.width != view.width || image.height != view.height) {
@@ -84,6 +84,7 @@ struct Renderer::State {
   }
 
   std::optional<Error> no_gpu;
+  Workers& workers;
   std::unique_ptr<Gpu> gpu;
   std::unique_ptr<GpuAssets> assets;
   std::unique_ptr<MeshPass> meshes;
@@ -105,7 +106,7 @@ Result<Gpu*> Renderer::gpu() {
   if (!state.gpu && !state.no_gpu) {
     if (auto opened = Gpu::open()) {
       state.gpu = *std::move(opened);
-      state.assets = std::make_unique<GpuAssets>(*state.gpu);
+      state.assets = std::make_unique<GpuAssets>(*state.gpu, state.workers);
     } else {
       state.no_gpu = opened.error();
     }
