@@ -31,8 +31,7 @@ fs::path cache_folder() {
 }  // namespace
 
 Result<fs::path> cached_sample(Sample sample) {
-  const fs::path folder =
-      cache_folder() / "samples" / (sample == Sample::attic ? "attic" : "meadow");
+  fs::path folder = cache_folder() / "samples" / (sample == Sample::attic ? "attic" : "meadow");
   std::error_code absent;
   if (fs::last_write_time(folder / "world.json", absent) >
       fs::last_write_time("/proc/self/exe", absent)) {
