@@ -168,7 +168,7 @@ std::vector<std::pair<std::string, Json>> Json::members() const {
 }
 
 bool Json::boolean(bool fallback) const {
-  return expect(value_ && value_->IsBool(), "needs true or false") ? value_->GetBool() : fallback;
+  return value_ && expect(value_->IsBool(), "needs true or false") ? value_->GetBool() : fallback;
 }
 
 std::string_view Json::view() const {
@@ -181,8 +181,9 @@ std::string Json::string(std::string_view fallback) const {
 }
 
 float Json::number(float fallback) const {
-  const bool fits = expect(value_ && is_float(*value_),
-                           is_string() ? "needs a number, without quotes" : "needs a number");
+  const bool fits =
+      value_ &&
+      expect(is_float(*value_), is_string() ? "needs a number, without quotes" : "needs a number");
   return fits ? static_cast<float>(value_->GetDouble()) : fallback;
 }
 
@@ -196,8 +197,7 @@ float Json::number(float fallback, float least, float most) const {
 }
 
 double Json::exact_number(double fallback) const {
-  return expect(value_ != nullptr && value_->IsNumber(), "needs a number") ? value_->GetDouble()
-                                                                           : fallback;
+  return value_ && expect(value_->IsNumber(), "needs a number") ? value_->GetDouble() : fallback;
 }
 
 float Json::positive(float fallback, float most) const {

@@ -149,6 +149,7 @@ struct BodyMaker::Sources {
     }
     if (!has_files && !pieces.empty()) {
       std::vector<physics::PlacedShape> placed;
+      placed.reserve(pieces.size());
       for (size_t part = 0; part < pieces.size(); ++part) {
         placed.push_back({pieces[part], scene::piece_base(thing.parts[part])});
       }

@@ -135,6 +135,7 @@ void Content::start_things(std::vector<Index> things, bool gate) {
     }
     const auto work = [maker, files = fetcher, group]() -> Result<std::vector<BodyShapes>> {
       std::vector<BodyShapes> made;
+      made.reserve(group.size());
       for (const Index thing : group) {
         made.push_back(DIORAMA_TRY(maker->make(files->description->things[thing])));
       }

@@ -100,6 +100,7 @@ std::optional<PlaceStep> Places::next_step() const {
   const Route* route = description_.routes.empty() ? nullptr : description_.routes.data();
   const std::vector<RankedPlace> order = rank_places_ahead(description_.places, path, route);
   std::vector<PlaceSlot> slots;
+  slots.reserve(order.size());
   for (const auto [place, distance] : order) {
     slots.push_back({places_[place].points, places_[place].state, distance,
                      place == start_ && distance < start_kept_within});
@@ -116,8 +117,9 @@ void Places::update(const Changed& changed) {
   if (settled_) {
     return;
   }
-  if (description_.backdrop && backdrop_ && take_in(*description_.backdrop, *backdrop_)) {
-    changed(*backdrop_);
+  if (LayerStatus* status = backdrop_ ? &*backdrop_ : nullptr;
+      description_.backdrop && status && take_in(*description_.backdrop, *status)) {
+    changed(*status);
   }
   for (bool again = true; again;) {
     for (size_t place = 0; place < places_.size(); ++place) {

@@ -17,7 +17,7 @@ struct Viewpoint {
 /// the least needed when memory runs short. Each frame: `begin`, a `want` for each use, `settle`.
 class Streamer {
  public:
-  Streamer(const StreamingOptions& options, Store& store);
+  Streamer(const StreamingOptions& given, Store& store);
 
   void begin(std::span<const Viewpoint> viewpoints);
   /// Returns whether something of this size, there, is large enough to be drawn.

@@ -93,8 +93,8 @@ bool Obstacles::block(vec3 from, vec3 ray) const {
     const vec3 high = (node.bounds.max - from) * inverse;
     const auto enters = [&](int axis) { return std::min(low[axis], high[axis]); };
     const auto leaves = [&](int axis) { return std::max(low[axis], high[axis]); };
-    if (std::max(std::max(enters(0), enters(1)), std::max(enters(2), 0.0F)) >
-        std::min(std::min(leaves(0), leaves(1)), std::min(leaves(2), 1.0F))) {
+    if (std::max({enters(0), enters(1), enters(2), 0.0F}) >
+        std::min({leaves(0), leaves(1), leaves(2), 1.0F})) {
       index = node.after;
       continue;
     }

@@ -41,7 +41,7 @@ Result<Shape> solid_hull(const JPH::Array<JPH::Vec3>& points, const Bounds& box)
   JPH::ConvexHullShapeSettings settings(points, rounding_for(box));
   const float across = glm::length(box.size());
   settings.mHullTolerance = std::max(1e-4F, 1e-3F * across);
-  const Shape hull = DIORAMA_TRY(create(settings));
+  Shape hull = DIORAMA_TRY(create(settings));
   if (!(hull.data().shape->GetVolume() > 0.1F * thinnest * thinnest * across) ||
       hull.data().shape->GetInnerRadius() < 0.2F * thinnest) {
     return fail("encloses no volume");

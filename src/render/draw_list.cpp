@@ -7,6 +7,15 @@ namespace {
 
 constexpr float overlay_pull = 0.12F;
 
+/// A skinned vertex lies among the places to which its joints would each take it.
+Bounds reach_of(const assets::Primitive& primitive, std::span<const mat4> skin) {
+  Bounds reach = skin.empty() ? primitive.bounds : Bounds();
+  for (const mat4& joint : skin) {
+    reach.add(primitive.bounds.transformed(joint));
+  }
+  return reach;
+}
+
 }  // namespace
 
 void DrawList::add(Draw draw, const Bounds& box, bool translucent, bool casts, const View& view) {
@@ -38,11 +47,7 @@ void DrawList::add_node(const scene::ModelObject& object, uint32_t index, const 
     const assets::Material& material = model.materials[primitive.material];
     const bool skinned = !skin.empty() && !primitive.influences.empty();
     const bool solid = primitive.topology == assets::Topology::triangles && !material.translucent();
-    // A skinned vertex lies among the places to which its joints would each take it.
-    Bounds local = skinned ? Bounds() : primitive.bounds;
-    for (const mat4& joint : skinned ? skin : skin.first(0)) {
-      local.add(primitive.bounds.transformed(joint));
-    }
+    const Bounds local = reach_of(primitive, skin.first(skinned ? skin.size() : 0));
     for (const mat4& instance : node.instances.empty() ? alone : node.instances) {
       const mat4 matrix = skinned ? object.matrix : object.matrix * matrices[index] * instance;
       const bool mirrored = glm::determinant(mat3(skinned ? matrix * skin[0] : matrix)) < 0;

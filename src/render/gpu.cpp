@@ -50,6 +50,7 @@ Gpu::~Gpu() {
 Result<> Gpu::choose_adapter() {
   const char* wanted = std::getenv("DIORAMA_ADAPTER");
   const WGPURequestAdapterOptions options{
+      .featureLevel = WGPUFeatureLevel_Core,
       .powerPreference = WGPUPowerPreference_HighPerformance,
       .forceFallbackAdapter = wanted != nullptr && std::string_view(wanted) == "software"};
   // wgpu-native answers both this request and the device's before it returns.
@@ -62,7 +63,7 @@ Result<> Gpu::choose_adapter() {
   if (!adapter_) {
     return fail("no Vulkan driver was found, for a GPU or in software (Mesa's lavapipe)");
   }
-  WGPUAdapterInfo info{};
+  WGPUAdapterInfo info{.adapterType = WGPUAdapterType_Unknown};
   wgpuAdapterGetInfo(adapter(), &info);
   name_ = view_of(info.device);
   software_ = info.adapterType == WGPUAdapterType_CPU;

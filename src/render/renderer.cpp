@@ -33,7 +33,7 @@ Result<> check(const Camera& camera, const RenderOptions& options) {
       std::max(options.width, options.height) > largest_picture_side) {
     return fail("a picture's sides are from 1 to {} pixels", largest_picture_side);
   }
-  if (!(camera.fov >= 0.1F && camera.fov <= 179)) {
+  if (const bool sensible = camera.fov >= 0.1F && camera.fov <= 179; !sensible) {
     return fail("the field of view is from 0.1 to 179 degrees");
   }
   if (!within_reach(to_glm(camera.eye) / 1e6F) || !within_reach(to_glm(camera.look) / 1e6F) ||

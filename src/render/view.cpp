@@ -50,7 +50,7 @@ Rect View::tiles_under(const Bounds& box) const {
   const vec2 size(width, height);
   const vec2 low = size / 2.0F + focal * vec2(seen.min) - 1.0F;
   const vec2 high = size / 2.0F + focal * vec2(seen.max) + 1.0F;
-  if (!(high.x > 0 && high.y > 0 && low.x < size.x && low.y < size.y)) {
+  if (const bool seen = high.x > 0 && high.y > 0 && low.x < size.x && low.y < size.y; !seen) {
     return {};
   }
   return {glm::uvec2(glm::max(low, 0.0F)) / tile_side * tile_side,

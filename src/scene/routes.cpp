@@ -135,7 +135,7 @@ std::vector<GroundPoint> ride_path(GroundPoint point, GroundPoint velocity, floa
   std::vector<GroundPoint> path{point};
   const float speed = glm::length(ground_of(velocity));
   const float way = speed * seconds;
-  if (!(speed >= nearly_still && way > 0)) {
+  if (const bool moving = speed >= nearly_still && way > 0; !moving) {
     return path;
   }
   const vec2 heading = ground_of(velocity) / speed;

@@ -120,7 +120,7 @@ render::Image Screen::next_image() {
                                                  .presentMode = WGPUPresentMode_Fifo};
     wgpuSurfaceConfigure(surface_.get(), &configuration);
   }
-  WGPUSurfaceTexture next{};
+  WGPUSurfaceTexture next{.status = WGPUSurfaceGetCurrentTextureStatus_Error};
   wgpuSurfaceGetCurrentTexture(surface_.get(), &next);
   render::Image image{.width = size.x, .height = size.y};
   image.texture.reset(next.texture);

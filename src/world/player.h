@@ -30,7 +30,7 @@ class Player {
 
   /// Takes the player off what they ride.
   Result<> teleport(vec3 feet);
-  Result<> get_on(Index thing, Rider rider, std::string character);
+  Result<> get_on(Index thing, Rider seated, std::string character);
   Result<> get_off();
   void step();
 

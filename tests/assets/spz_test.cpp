@@ -4,8 +4,11 @@
 namespace diorama::test {
 namespace {
 
-const Splat one{
-    {1.5F, -2, 0.25F}, {0.1F, 0.02F, 0.3F}, quat(vec3(0.3F, 1, -2)), {0.2F, 0.5F, 0.9F}, 0.6F};
+constexpr Splat one{{1.5F, -2, 0.25F},
+                    {0.1F, 0.02F, 0.3F},
+                    quat(0.5F, 0.1F, 0.7F, -0.5F),
+                    {0.2F, 0.5F, 0.9F},
+                    0.6F};
 
 Result<assets::SplatCloud> decode(Bytes file) {
   static Workers workers(1);

@@ -137,8 +137,8 @@ INSTANTIATE_TEST_SUITE_P(Of, Vehicles,
 
 TEST(Motorbikes, OnHalfMetreTyresLeanAsTheFormatSays) {
   for (const auto& [tread, lean] : {std::pair{1.0F, 12}, {0.7F, 18}, {0.5F, 24}}) {
-    Trial trial(Kind::motorbike, 1000, [&](Vehicle& vehicle) {
-      vehicle.tread = tread;
+    Trial trial(Kind::motorbike, 1000, [flat = tread](Vehicle& vehicle) {
+      vehicle.tread = flat;
       vehicle.wheels[0].width = vehicle.wheels[1].width = 0.5F;
     });
     EXPECT_NEAR(lean_of(trial.drive({1, 1}, 8s)), lean, 2);

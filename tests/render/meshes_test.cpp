@@ -6,7 +6,9 @@
 namespace diorama::test {
 namespace {
 
-const assets::Material matte{.colour = {0.5F, 0.5F, 0.5F, 1}, .metallic = 0};
+assets::Material matte() {
+  return {.colour = {0.5F, 0.5F, 0.5F, 1}, .metallic = 0};
+}
 
 /// A cube at the origin, on a plain white floor, under a low sun from +x.
 void make_sunlit(Scene& scene) {
@@ -14,7 +16,7 @@ void make_sunlit(Scene& scene) {
       .light = {Sun{{-0.6F, -0.8F, 0}, {1, 1, 1}, 2}, Probe{Vec3{0.5F, 0.5F, 0.5F}}},
       .background = {1, 1, 1},
       .plain = PlainWorld()};
-  scene.add_box("cube", vec3(0), vec3(1), scene.add_model(cube_model(matte)));
+  scene.add_box("cube", vec3(0), vec3(1), scene.add_model(cube_model(matte())));
 }
 
 int grey_at(World& world, Vec3 eye, Vec3 look) {

@@ -13,7 +13,8 @@ namespace diorama::test {
 namespace {
 
 /// A real window on an X server of its own, with a box to push, straight ahead.
-struct Windows : testing::Test {
+class Windows : public testing::Test {
+ protected:
   void SetUp() override {
     if (run_shell("command -v Xvfb && command -v xdotool").status != 0) {
       GTEST_SKIP() << "needs Xvfb and xdotool";
