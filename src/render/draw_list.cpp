@@ -7,9 +7,20 @@ namespace {
 
 constexpr float overlay_pull = 0.12F;
 
+void add_joints(const assets::Model& model, const assets::Node& node,
+                std::span<const mat4> matrices, std::vector<mat4>& joints) {
+  for (size_t joint = 0; node.skin >= 0 && joint < model.skins[node.skin].joints.size(); ++joint) {
+    const assets::Skin& skin = model.skins[node.skin];
+    joints.push_back(matrices[skin.joints[joint]] * skin.inverse_binds[joint]);
+  }
+}
+
 /// A skinned vertex lies among the places to which its joints would each take it.
 Bounds reach_of(const assets::Primitive& primitive, std::span<const mat4> skin) {
-  Bounds reach = skin.empty() ? primitive.bounds : Bounds();
+  if (skin.empty() || primitive.influences.empty()) {
+    return primitive.bounds;
+  }
+  Bounds reach;
   for (const mat4& joint : skin) {
     reach.add(primitive.bounds.transformed(joint));
   }
@@ -36,10 +47,7 @@ void DrawList::add_node(const scene::ModelObject& object, uint32_t index, const 
   const assets::Node& node = model.nodes[index];
   const std::vector<mat4>& matrices = object.nodes.empty() ? model.rest : object.nodes;
   const auto first_joint = static_cast<uint32_t>(joints.size());
-  for (size_t joint = 0; node.skin >= 0 && joint < model.skins[node.skin].joints.size(); ++joint) {
-    const assets::Skin& skin = model.skins[node.skin];
-    joints.push_back(matrices[skin.joints[joint]] * skin.inverse_binds[joint]);
-  }
+  add_joints(model, node, matrices, joints);
   const std::span<const mat4> skin = std::span(joints).subspan(first_joint);
   static const std::vector alone{mat4(1)};
   for (size_t number = 0; number < model.meshes[node.mesh].size(); ++number) {
@@ -47,7 +55,7 @@ void DrawList::add_node(const scene::ModelObject& object, uint32_t index, const 
     const assets::Material& material = model.materials[primitive.material];
     const bool skinned = !skin.empty() && !primitive.influences.empty();
     const bool solid = primitive.topology == assets::Topology::triangles && !material.translucent();
-    const Bounds local = reach_of(primitive, skin.first(skinned ? skin.size() : 0));
+    const Bounds local = reach_of(primitive, skin);
     for (const mat4& instance : node.instances.empty() ? alone : node.instances) {
       const mat4 matrix = skinned ? object.matrix : object.matrix * matrices[index] * instance;
       const bool mirrored = glm::determinant(mat3(skinned ? matrix * skin[0] : matrix)) < 0;
