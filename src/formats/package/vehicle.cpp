@@ -41,7 +41,7 @@ std::optional<Vehicle> read_vehicle(const Json& json, const Thing& thing) {
   const bool motorbike = kind.view() == "motorbike";
   if (!motorbike && kind.view() != "monowheel") {
     if (kind.is_string()) {
-      kind.warn("is neither \"motorbike\" nor \"monowheel\", so the thing does not drive");
+      kind.warn(R"(is neither "motorbike" nor "monowheel", so the thing does not drive)");
     }
     return std::nullopt;
   }
