@@ -28,6 +28,9 @@ dependencies:
   - libpng=1.6
   - libjpeg-turbo=3.2
   - libwebp-base=1.6
+  - assimp=6.0
+  - libzip=1.11
+  - quickjs=2025.09
   - cli11=2.7
   - gtest=1.18
   - libcurl=8

@@ -32,6 +32,7 @@ void splats(Report& report);
 void physics(Report& report);
 void background_load(Report& report);
 void laps(Report& report);
+void entities(Report& report);
 void streaming_start(Report& report);
 
 }  // namespace diorama::benchmark

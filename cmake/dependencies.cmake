@@ -1,6 +1,6 @@
 find_package(CURL REQUIRED)
 find_package(Threads REQUIRED)
-foreach(package CLI11 draco glm hwy imgui indicators Jolt libdeflate libjpeg-turbo meshoptimizer
+foreach(package assimp CLI11 draco glm hwy imgui indicators Jolt libdeflate libjpeg-turbo meshoptimizer
                 OpenAL RapidJSON SDL3 zstd)
   find_package(${package} CONFIG REQUIRED)
 endforeach()
@@ -19,6 +19,16 @@ diorama_find_library(sndfile sndfile.h sndfile)
 diorama_find_library(sodium sodium.h sodium)
 diorama_find_library(webp webp/decode.h webp)
 diorama_find_library(wgpu wgpu.h wgpu_native)
+
+include(FetchContent)
+find_path(DIORAMA_stb_INCLUDE stb_image.h PATH_SUFFIXES stb)
+if(NOT DIORAMA_stb_INCLUDE)
+  FetchContent_Declare(stb GIT_REPOSITORY https://github.com/nothings/stb.git GIT_TAG 8b5f1f3)
+  FetchContent_MakeAvailable(stb)
+  set(DIORAMA_stb_INCLUDE ${stb_SOURCE_DIR})
+endif()
+add_library(found::stb INTERFACE IMPORTED)
+set_target_properties(found::stb PROPERTIES INTERFACE_INCLUDE_DIRECTORIES ${DIORAMA_stb_INCLUDE})
 
 # conda-forge's Jolt is a Distribution build, but its package adds the debug renderer and profiler
 # to every other configuration. Those change its classes' layout, and RegisterTypes then aborts.

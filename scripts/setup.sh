@@ -21,9 +21,36 @@ install_environment() {
   echo "$wanted" >"$folder/.installed"
 }
 
+# install_debian: unpacks the libraries that conda-forge lacks, without root. Where there is no apt,
+# CMake fetches their sources instead.
+install_debian() {
+  local folder=$root/.deps/debian packages=(libstb-dev librecast-dev librecast1) package
+  [[ -f $folder/.installed && $(<"$folder/.installed") == "${packages[*]}" ]] && return
+  command -v apt-get >/dev/null || return 0
+  rm -rf "$folder"
+  mkdir -p "$folder"/{apt/partial,include,lib}
+  (
+    cd "$folder/apt"
+    apt=(apt-get -qq -o "Dir::State::Lists=$PWD" -o "Dir::Cache=$PWD" -o Debug::NoLocking=1
+      -o APT::Sandbox::User=root)
+    "${apt[@]}" update && "${apt[@]}" download "${packages[@]}" || exit
+    for package in *.deb; do dpkg -x "$package" .; done
+    # Only these, so that nothing else of Debian's comes before the environment's own.
+    cp -a usr/include/{stb,recastnavigation} ../include
+    cp -a usr/lib/*/lib{Recast,Detour}.so* ../lib
+  ) </dev/null >&2 && echo "${packages[*]}" >"$folder/.installed" || true
+  rm -rf "$folder/apt"
+}
+
+# install_all: the compiler and every library.
+install_all() {
+  install_environment "$root/environment.yml" "$tools"
+  install_debian
+}
+
 # build TARGET: installs and configures when needed, then builds.
 build() {
-  install_environment "$root/environment.yml" "$tools"
+  install_all
   if [[ ! $root/build/build.ninja -nt $tools/.installed ]]; then
     CCACHE_DIR=$cache/ccache "$tools/bin/cmake" -S "$root" --preset default --fresh \
       --log-level=WARNING </dev/null >&2

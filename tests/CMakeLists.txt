@@ -4,7 +4,8 @@ include(GoogleTest)
 
 # What the tests and the benchmarks share.
 add_library(diorama_scenes STATIC
-  support/folder.cpp support/reference.cpp support/scenes.cpp support/splats.cpp)
+  support/folder.cpp support/reference.cpp support/scenes.cpp support/splats.cpp
+  support/blitz.cpp)
 target_include_directories(diorama_scenes PUBLIC .)
 target_link_libraries(diorama_scenes PUBLIC diorama_engine)
 set_source_files_properties(support/folder.cpp PROPERTIES
@@ -17,5 +18,6 @@ target_link_libraries(diorama_tests PRIVATE diorama_scenes GTest::gtest_main htt
 target_compile_options(diorama_tests PRIVATE -O0)
 set_source_files_properties(support/process.cpp PROPERTIES
   COMPILE_DEFINITIONS DIORAMA_PROGRAM="$<TARGET_FILE:diorama_program>")
+target_compile_definitions(diorama_tests PRIVATE DIORAMA_SOURCES="${PROJECT_SOURCE_DIR}")
 add_dependencies(diorama_tests diorama_program)
 gtest_discover_tests(diorama_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)

@@ -6,6 +6,7 @@ namespace cli {
 
 // Each adds one command to the program.
 void add_bench(Command program);
+void add_format(Command program);
 void add_info(Command program);
 void add_play(Command program);
 void add_render(Command program);

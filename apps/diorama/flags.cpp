@@ -5,6 +5,7 @@
 #include <charconv>
 #include <cmath>
 #include <ranges>
+#include <sstream>
 
 namespace cli {
 namespace {
@@ -55,6 +56,17 @@ Reader whole_number(std::size_t least, std::size_t most, std::function<void(std:
   };
 }
 
+Reader number(float least, float most, std::function<void(float)> take) {
+  return [least, most, take = std::move(take)](const std::string& text) -> Result<> {
+    const std::optional value = number_in<float>(text);
+    if (!value || *value < least || *value > most) {
+      return needs((std::ostringstream() << "a number from " << least << " to " << most).str());
+    }
+    take(*value);
+    return {};
+  };
+}
+
 Reader one_of(std::vector<std::string> words, std::function<void(std::size_t)> take) {
   return [words = std::move(words), take = std::move(take)](const std::string& text) -> Result<> {
     if (const auto found = std::ranges::find(words, text); found != words.end()) {
@@ -97,6 +109,8 @@ void add_opening_flags(Command command, Opening& opening) {
                                   load.streaming = {.enabled = true, .budget = mebibytes << 20};
                                 }),
                    "Stream models and sounds by their size on screen, within this much memory");
+  command.flag("--no-streaming", load.never_stream, "Load all at once, whatever the world says");
+  command.optional("--root", load.root, about_root);
   command.flag("--placeholders", load.placeholders, "Stand in for files that cannot be read");
   command.flag("--settle", load.settle, "Let loose things drop at once");
 }
@@ -110,14 +124,15 @@ void add_view_flags(Command command, diorama::RenderOptions& view) {
   command.optional(
       "--size", "WxH", [&](const std::string& text) { return read_picture_size(text, view); },
       "Pixels (default: 1280x720)");
+  command.optional("--fov", "DEGREES", number(0.1F, 179, [&](float angle) { view.fov = angle; }),
+                   "The vertical angle of view (default: 70)");
   command.optional(
-      "--fov", "DEGREES",
-      [&](const std::string& text) -> Result<> {
-        const float angle = number_in<float>(text).value_or(0);
-        view.fov = angle;
-        return angle >= 0.1F && angle <= 179 ? Result<>() : needs("a number from 0.1 to 179");
+      "--camera", "ID",
+      [&](const std::string& id) -> Result<> {
+        view.through = id;
+        return {};
       },
-      "The vertical angle of view (default: 70)");
+      "Look through a camera of the world");
   command.flag("--place-only", view.place_only, "The place on black: no things and no sky");
   command.flag("--exact", view.exact, "No level of detail");
   command.flag("--boxes", view.boxes, "Outline each thing's box");

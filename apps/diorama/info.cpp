@@ -8,6 +8,7 @@ namespace {
 
 struct Arguments {
   std::string address;
+  std::string root;
   bool lite = false;
   bool json = false;
 };
@@ -23,8 +24,9 @@ void print(const diorama::Summary& summary) {
 
 diorama::Result<Status> describe(const Arguments& given) {
   return diorama::Engine::create({.headless = true})
-      .and_then(
-          [&](diorama::Engine engine) { return summarise(engine, given.address, given.lite); })
+      .and_then([&](diorama::Engine engine) {
+        return summarise(engine, given.address, given.lite, given.root);
+      })
       .transform([&](const diorama::Summary& summary) {
         if (given.json) {
           std::cout << to_json(summary) << '\n';
@@ -41,6 +43,7 @@ void add_info(Command program) {
   const auto given = std::make_shared<Arguments>();
   Command command = program.add("info", "Say what a world or a file holds");
   command.required("WORLD", given->address, about_world);
+  command.optional("--root", given->root, about_root);
   command.flag("--lite", given->lite, "Count the lighter copies");
   command.flag("--json", given->json, "Print one JSON value");
   command.on_run([given] { return describe(*given); });

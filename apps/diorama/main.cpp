@@ -5,7 +5,7 @@
 int main(int count, char** words) {
   return std::to_underlying(cli::run(count, words, [](cli::Command program) {
     for (const auto add : {cli::add_play, cli::add_render, cli::add_bench, cli::add_sim,
-                           cli::add_validate, cli::add_info, cli::add_sample}) {
+                           cli::add_validate, cli::add_format, cli::add_info, cli::add_sample}) {
       add(program);
     }
   }));

@@ -42,14 +42,14 @@ Result<> play_in_window(Arguments& given) {
 }
 
 Result<> play_sample(Arguments& given) {
-  return cached_sample(given.sample).and_then([&](const std::filesystem::path& folder) {
-    given.opening.address = folder.string();
+  return cached_sample(given.sample).and_then([&](const std::filesystem::path& record) {
+    given.opening.address = record.string();
     if (diorama::Window::is_possible()) {
       return play_in_window(given);
     }
     std::cerr << "There is no display, so here are pictures of it instead:\n";
     return open_fully(given.opening).and_then([&](Opened opened) {
-      return write_pictures(opened.world, folder.string() + "-pictures");
+      return write_pictures(opened.world, record.parent_path().string() + "-pictures");
     });
   });
 }
@@ -61,8 +61,8 @@ void add_play(Command program) {
   Command command = program.add("play", "Walk through a world in a window");
   command.optional("WORLD", given->opening.address, about_world);
   command.optional(
-      "--sample", "attic|meadow",
-      one_of({"attic", "meadow"},
+      "--sample", "attic|meadow|valley",
+      one_of({sample_names.begin(), sample_names.end()},
              [given](std::size_t which) { given->sample = static_cast<diorama::Sample>(which); }),
       "What to play when no world is named (default: attic)");
   command.optional(

@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 #include <iostream>
+#include <utility>
 
 #include "commands.h"
 #include "flags.h"
@@ -13,7 +14,7 @@ namespace fs = std::filesystem;
 using diorama::Result;
 using diorama::Sample;
 
-Result<> write(Sample sample, const fs::path& folder) {
+Result<std::string> write(Sample sample, const fs::path& folder) {
   return diorama::Engine::create({.headless = true}).and_then([&](diorama::Engine engine) {
     return write_sample(engine, sample, folder.string());
   });
@@ -31,14 +32,14 @@ fs::path cache_folder() {
 }  // namespace
 
 Result<fs::path> cached_sample(Sample sample) {
-  fs::path folder = cache_folder() / "samples" / (sample == Sample::attic ? "attic" : "meadow");
+  const fs::path folder = cache_folder() / "samples" / sample_names.at(std::to_underlying(sample));
+  fs::path record = folder / (sample == Sample::valley ? "valley.world" : "world.json");
   std::error_code absent;
-  if (fs::last_write_time(folder / "world.json", absent) >
-      fs::last_write_time("/proc/self/exe", absent)) {
-    return folder;
+  if (fs::last_write_time(record, absent) > fs::last_write_time("/proc/self/exe", absent)) {
+    return record;
   }
   std::cerr << "Making the sample world in " << folder.string() << " ...\n";
-  return write(sample, folder).transform([&] { return folder; });
+  return write(sample, folder).transform([&](const std::string&) { return record; });
 }
 
 Result<> write_pictures(diorama::World& world, const fs::path& folder) {
@@ -64,10 +65,10 @@ void add_sample(Command program) {
     std::string folder;
   };
   const auto given = std::make_shared<Arguments>();
-  Command command = program.add("sample", "Write a sample world as an ordinary package");
+  Command command = program.add("sample", "Write a sample world as ordinary files");
   command.optional(
-      "NAME", "attic|meadow",
-      one_of({"attic", "meadow"},
+      "NAME", "attic|meadow|valley",
+      one_of({sample_names.begin(), sample_names.end()},
              [given](std::size_t which) { given->sample = static_cast<Sample>(which); }),
       "Which one (default: attic)");
   command.required("-o,--output", given->folder, "A folder that is new or empty");
@@ -76,7 +77,10 @@ void add_sample(Command program) {
         fs::exists(given->folder, absent) && !fs::is_empty(given->folder, absent)) {
       return std::unexpected(diorama::Error{given->folder, "", "is not empty: name a new folder"});
     }
-    return write(given->sample, given->folder).transform([] { return Status::success; });
+    return write(given->sample, given->folder).transform([](const std::string& address) {
+      std::cout << address << '\n';
+      return Status::success;
+    });
   });
 }
 

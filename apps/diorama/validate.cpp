@@ -1,3 +1,5 @@
+#include <diorama/document.h>
+
 #include <algorithm>
 #include <iostream>
 
@@ -11,6 +13,8 @@ using diorama::Problem;
 
 struct Arguments {
   std::vector<std::string> paths;
+  std::string root;
+  bool summarise = false;
   bool no_files = false;
   bool quiet = false;
   bool json = false;
@@ -34,7 +38,16 @@ void print(const std::string& path, const std::vector<Problem>& problems, bool q
 Status check_all(diorama::Engine& engine, const Arguments& given) {
   std::vector<Problem> all;
   for (const std::string& path : given.paths) {
-    const std::vector<Problem> problems = validate(engine, path, !given.no_files);
+    std::vector<Problem> problems = validate(engine, path, !given.no_files, given.root);
+    if (given.summarise && std::ranges::none_of(problems, is_error)) {
+      const diorama::Result<> written =
+          diorama::WorldDocument::open(path).and_then([&](diorama::WorldDocument document) {
+            return document.summarise(engine, given.root).and_then([&] { return document.save(); });
+          });
+      if (!written) {
+        problems.push_back({written.error()});
+      }
+    }
     if (!given.json) {
       print(path, problems, given.quiet);
     }
@@ -53,6 +66,9 @@ void add_validate(Command program) {
   Command command = program.add("validate", "Report every problem of worlds or files");
   command.required("PATH", given->paths, about_world);
   command.flag("--no-files", given->no_files, "Check records alone, not the files that they name");
+  command.flag("--summarise", given->summarise,
+               "Write each model's summary into a .world that is valid");
+  command.optional("--root", given->root, about_root);
   command.flag("--quiet", given->quiet, "Print errors alone");
   command.flag("--json", given->json, "Print one JSON value");
   command.on_run([given] {

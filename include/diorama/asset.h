@@ -31,6 +31,8 @@ class AssetHandle {
   /// An image, or a model's first colour texture, as it is drawn.
   [[nodiscard]] std::shared_ptr<const Picture> picture() const;
   [[nodiscard]] double seconds() const;
+  /// A file that is kept as it is, such as a shader.
+  [[nodiscard]] std::string_view text() const;
 
   /// True for handles to the same data.
   friend bool operator==(const AssetHandle&, const AssetHandle&) = default;

@@ -1,6 +1,8 @@
 #pragma once
 
-#include <diorama/geometry.h>
+#include <diorama/ambience.h>
+#include <diorama/components.h>
+#include <diorama/rig.h>
 
 #include <array>
 #include <cstddef>
@@ -13,18 +15,18 @@
 
 namespace diorama {
 
-/// A place in one of the description's lists, or `no_index`.
-using Index = int;
-inline constexpr Index no_index = -1;
-
 enum class AssetKind : std::uint8_t {
   splats,
   model,
   shape,  ///< A model read for its triangles alone.
   image,
   sound,
-  effect,   ///< A sound mixed down to one channel, to be heard from a position.
-  heights,  ///< Little-endian floats.
+  effect,    ///< A sound mixed down to one channel, to be heard from a position.
+  heights,   ///< Little-endian floats.
+  texture,   ///< An image for a material.
+  relief,    ///< An image for a terrain's heights.
+  material,  ///< One of the description's materials, with its textures.
+  bytes,     ///< A file that is kept as it is.
 };
 
 enum class Loading : std::uint8_t {
@@ -33,12 +35,17 @@ enum class Loading : std::uint8_t {
   streaming,  ///< Starts with the load, which does not wait for it.
 };
 
+enum class PrimitiveShape : std::uint8_t { cube, sphere, cylinder, cone, plane };
+
 /// One file, however many things use it.
 struct Asset {
   AssetKind kind = AssetKind::model;
   std::string file;      ///< Inside the world's folder.
   std::string named_at;  ///< The JSON path that first names it.
   Loading loading = Loading::manual;
+  bool streams = false;  ///< In a world that streams, it comes and goes even if it is required.
+  std::optional<PrimitiveShape> primitive;  ///< A model that has no file.
+  Index material = no_index;
 };
 
 /// What game code calls an asset, such as `attic.trunk.mesh`.
@@ -85,11 +92,18 @@ struct GroundPoint {
 };
 using Ring = std::vector<GroundPoint>;
 
+/// Which nodes of a model count, by their names. Each stands for all that hangs from it too.
+struct NodeChoice {
+  std::string only;  ///< Empty for the whole model.
+  std::vector<std::string> without;
+};
+
 /// Scenery that never moves: the place, the backdrop, or one of several places.
 struct Layer {
   std::string id;
   std::string name;
   Forms forms;
+  NodeChoice nodes;
   Placement placement;  ///< Brings its files to the world's frame.
   std::optional<Box> bounds;
   std::vector<Ring> good;  ///< The ground on which this place is the one to show.
@@ -125,23 +139,18 @@ struct HeightGrid {
 
 /// What stops a body in the place.
 struct Collision {
-  enum class Kind : std::uint8_t { none, mesh, heights, plane };
+  enum class Kind : std::uint8_t { none, mesh, heights, plane, things };
 
   Kind kind = Kind::none;
   Index asset = no_index;
   Placement placement;  ///< Of a mesh.
+  NodeChoice nodes;
   HeightGrid grid;
   float height = 0;  ///< Of a plane.
   /// Whether a mesh comes in piece by piece as things near it: from `tiles`, or else cut on load.
   bool by_piece = false;
   std::vector<CollisionTile> tiles;
   std::string lines;  ///< JSON for a game's own drivers, untouched; empty if there is none.
-};
-
-struct Sun {
-  Vec3 direction{0, -1, 0};  ///< Where the light travels.
-  Vec3 colour{1, 1, 1};      ///< Linear.
-  float strength = 1;
 };
 
 /// Radiance as spherical harmonics: 1, y, z, x, xy, yz, 3z²-1, xz, x²-y².
@@ -167,6 +176,7 @@ struct Look {
   Index picture = no_index;  ///< What the world was made from; a loading screen shows it.
   Vec3 background;           ///< Linear; seen where there is no panorama.
   std::optional<PlainWorld> plain;
+  float shadow_reach = 20;  ///< Metres round the eye; 0 for no shadows.
 };
 
 /// A soft round edge to where the player may walk.
@@ -176,9 +186,14 @@ struct WalkLimit {
   float fade_from = 0;
 };
 
+struct Surface {
+  float friction = 0;
+  float restitution = 0;
+};
+
 struct Body {
-  enum class Kind : std::uint8_t { none, dynamic, immovable };
-  enum class Shape : std::uint8_t { box, hull, mesh };
+  enum class Kind : std::uint8_t { none, dynamic, immovable, kinematic };
+  enum class Shape : std::uint8_t { box, hull, mesh, sphere, rig };
 
   Kind kind = Kind::none;
   Shape shape = Shape::box;
@@ -186,6 +201,19 @@ struct Body {
   Index hulls = no_index;  ///< One closed shape for each mesh of a file. Wins over `hull`.
   float mass = 1;          ///< Kilograms.
   std::string material = "wood";
+  std::optional<Surface> surface;  ///< In place of the material's.
+
+  // For a thing that has a `frame`.
+  float radius = 1;        ///< Of its sphere, round its origin.
+  std::optional<Box> box;  ///< In place of its extent.
+  Index rig = no_index;
+  Index bone = no_index;  ///< Of the rig's ragdoll. The first bone is the parent of the others,
+  Index next_bones = no_index;  ///< which follow each other in the list of things from here.
+  int type = 0;                 ///< For the collision rules.
+  /// What it does to the player, who without one passes through it.
+  std::optional<CollisionRule::Response> response = CollisionRule::Response::slide;
+  bool pickable = true;             ///< Rays meet it,
+  std::optional<Shape> pick_shape;  ///< as this shape if not as its own.
 };
 
 /// Positions and directions from here on are in the thing's own frame at rest, front along +z.
@@ -281,6 +309,24 @@ struct Thing {
   std::optional<Stand> stand;
   Forms forms;
   bool keep_loaded = false;  ///< Stays in memory however far away it is, when the world streams.
+
+  Index parent = no_index;  ///< It moves, hides and goes with that thing.
+  bool visible = true;
+  bool enabled = true;
+  std::vector<std::string> tags;
+  std::vector<std::pair<std::string, std::string>> metadata;
+  /// Takes its model, as stored, to its own frame. `placement` is then of that frame's origin.
+  /// Without one, the model is fitted to `size`.
+  std::optional<Matrix> frame;
+  std::optional<Box> extent;  ///< In that frame. Without one, the model is measured as it loads.
+  NodeChoice nodes;
+  Index material = no_index;  ///< An asset, in place of its model's materials.
+  Index terrain = no_index;
+  Index animation_graph = no_index;
+  Index first_state = 0;
+  bool casts_shadow = true;
+  bool shows_shapes = false;  ///< Its rig's shapes are drawn.
+
   Body body;
   std::vector<Index> impact_sounds;
   std::vector<Part> parts;  ///< Each after its parent.
@@ -294,8 +340,25 @@ struct Thing {
   Index whole = no_index;
 };
 
+/// Models, textures and sounds load by their size on screen and unload when memory runs short.
+struct StreamingOptions {
+  bool enabled = false;
+  float detail = 1;                           ///< Scales how far away things load.
+  float wait = 0.5F;                          ///< Seconds that a camera waits after a jump.
+  float fade = 0.25F;                         ///< Seconds over which a model fades in.
+  std::size_t budget = std::size_t{1} << 30;  ///< Bytes, in memory and on the GPU together.
+  bool stress = false;                        ///< Streams, and unloads all it can after each frame.
+};
+
+/// A definition that a world names, as it was written.
+struct Resource {
+  std::string id;
+  std::string kind;
+  std::string json;
+};
+
 struct Description {
-  std::string format;  ///< `world-package`, or the kind of a bare file.
+  std::string format;  ///< `world-package`, `blitz3d.world`, or the kind of a bare file.
   std::string record;  ///< The file that it was read from, as messages name it.
   std::string id;
   std::string name;
@@ -319,6 +382,22 @@ struct Description {
 
   std::vector<Thing> things;  ///< The world's own, then the pieces of those that break.
   std::vector<Index> room_sounds;
+
+  float fov = 70;  ///< Of the player's camera.
+  Vec3 gravity{0, -9.81F, 0};
+  Ambience ambience;
+  std::vector<Material> materials;
+  std::vector<Terrain> terrains;
+  std::vector<Lamp> lamps;
+  std::vector<Emitter> emitters;
+  std::vector<Particles> particles;
+  std::vector<Viewpoint> viewpoints;
+  std::vector<CollisionRule> collision_rules;
+  std::vector<AnimationGraph> animation_graphs;
+  std::vector<Rig> rigs;
+  std::vector<Resource> resources;
+  std::optional<StreamingOptions> streaming;  ///< What the world itself asks for.
+  std::string extensions;                     ///< JSON, untouched.
 };
 
 }  // namespace diorama

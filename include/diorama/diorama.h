@@ -1,5 +1,6 @@
 #pragma once
 
+#include <diorama/document.h>
 #include <diorama/engine.h>
 #include <diorama/requests.h>
 #include <diorama/rules.h>

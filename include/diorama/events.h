@@ -62,10 +62,31 @@ struct Freed {
   ThingId thing;
 };
 
+/// Something has come inside the zone of `thing`, or inside one of its sensors.
+struct Entered {
+  ThingId thing;
+  std::optional<ThingId> other;  ///< Nothing for the player.
+  Index sensor = no_index;       ///< Among its rig's helpers.
+};
+
+struct Left {
+  ThingId thing;
+  std::optional<ThingId> other;
+  Index sensor = no_index;
+};
+
+/// `World::slide` has brought a thing up against another.
+struct Collided {
+  ThingId thing;
+  ThingId other;
+  Vec3 point;
+  Vec3 normal;
+};
+
 }  // namespace event
 
-using Event =
-    std::variant<event::Loaded, event::Unloaded, event::Hit, event::Moved, event::JointMoved,
-                 event::Broken, event::Mended, event::Held, event::Freed>;
+using Event = std::variant<event::Loaded, event::Unloaded, event::Hit, event::Moved,
+                           event::JointMoved, event::Broken, event::Mended, event::Held,
+                           event::Freed, event::Entered, event::Left, event::Collided>;
 
 }  // namespace diorama

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 // One frame holds everywhere: metres, y up, right-handed. Angles are degrees. A heading (`facing`,
 // `yaw`) is a turn about y of a figure whose front is +z: 0 looks along +z and 90 along +x.
 
@@ -39,5 +41,12 @@ struct Camera {
   Vec3 look{0, 0, -1};  ///< A point in the middle of the picture.
   float fov = 70;       ///< Vertical, degrees.
 };
+
+/// Column after column.
+using Matrix = std::array<float, 16>;
+
+/// A place in one of a description's lists, or `no_index`.
+using Index = int;
+inline constexpr Index no_index = -1;
 
 }  // namespace diorama

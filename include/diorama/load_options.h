@@ -26,16 +26,6 @@ struct MotionTuning {
 /// Each thing's own `use`, or one form for all that have it.
 enum class ThingsForm : std::uint8_t { record, mesh, splat };
 
-/// Models, textures and sounds load by their size on screen and unload when memory runs short.
-struct StreamingOptions {
-  bool enabled = false;
-  float detail = 1;                           ///< Scales how far away things load.
-  float wait = 0.5F;                          ///< Seconds that a camera waits after a jump.
-  float fade = 0.25F;                         ///< Seconds over which a model fades in.
-  std::size_t budget = std::size_t{1} << 30;  ///< Bytes, in memory and on the GPU together.
-  bool stress = false;                        ///< Streams, and unloads all it can after each frame.
-};
-
 /// One part of a load has arrived.
 struct LoadProgress {
   /// `record`, `sky`, `collision`, `backdrop`, `place`, `thing`, `playable` or `sounds`.
@@ -73,7 +63,12 @@ struct LoadOptions {
   bool placeholders = false;
   /// Whether `streaming` assets, such as sounds, start by themselves.
   bool start_streaming_assets = true;
+  /// Unless enabled here, the world's own settings hold.
   StreamingOptions streaming;
+  bool never_stream = false;  ///< Whatever the world's own settings say.
+  /// The folder or URL up to which a `.world` may reach with `..`. Empty is its own folder.
+  std::string root;
+  std::size_t room_to_spawn = 1024;  ///< How many things game code can add.
 
   /// Let loose things drop at once, instead of sleeping where they were placed until touched.
   bool settle = false;

@@ -26,6 +26,7 @@ enum class SplatBackEnd : std::uint8_t {
 struct RenderOptions {
   /// Unset: the player's view, or for a bare file one that holds all of it.
   std::optional<Camera> camera;
+  std::string through;         ///< The id of a thing that is a camera, in place of the player.
   std::optional<float> fov;    ///< Degrees, in place of that camera's own.
   std::uint32_t width = 1280;  ///< Pixels, 1 to 8192.
   std::uint32_t height = 720;

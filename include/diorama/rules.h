@@ -12,9 +12,6 @@
 
 namespace diorama {
 
-/// Column after column.
-using Matrix = std::array<float, 16>;
-
 // Placing
 
 /// How a layer's files come to the world's frame: scale, half a turn about x if `flip_y`, a lift
@@ -38,11 +35,6 @@ inline constexpr float fit_agreement = 0.25F;
 /// The scale that brings a model of `measured` size to `size`. Height decides, unless width and
 /// depth agree with each other against it; `fallback` is for a model with no height.
 float fit_of(Vec3 size, Vec3 measured, float fallback);
-
-struct Surface {
-  float friction = 0;
-  float restitution = 0;
-};
 
 /// How a material slides and bounces. One that is not known is taken as wood.
 Surface material_of(std::string_view material);
@@ -152,6 +144,25 @@ struct Sphere {
 
 /// Holds every box of the description; a wide one round the spawn if it has none.
 Sphere world_sphere(const Description& description);
+
+// The time of day
+
+/// The sun, or at night the moon.
+struct SkyBody {
+  Vec3 towards;
+  bool moon = false;
+};
+SkyBody sky_body(const DayCycle& cycle, float hours);
+
+/// Two keys of a cycle, and the second's share.
+struct KeyBlend {
+  Index from = 0;
+  Index to = 0;
+  float share = 0;
+};
+/// The cycle has a key.
+KeyBlend keys_at(const DayCycle& cycle, float hours);
+Environment blend(const Environment& from, const Environment& to, float share);
 
 // Height maps
 

@@ -14,13 +14,17 @@ namespace diorama {
 
 struct ThingStatus {
   Vec3 position;  ///< The middle of its base.
+  Vec3 origin;    ///< Of its own frame. For a thing of a world package, the same point.
   Quat rotation;
   float yaw = 0;
   Box box;
   Vec3 velocity;
   float speed = 0;  ///< m/s. For a thing that drives, along its own front, so negative backwards.
-  /// False for a piece that has not come off, and for a thing of which nothing holds together.
+  /// False if it or a parent is hidden or removed, for a piece that has not come off, and for a
+  /// thing of which nothing holds together.
   bool visible = true;
+  bool enabled = true;
+  bool removed = false;
   bool in = true;  ///< False while it is still loading, after the things that a load named first.
   bool asleep = true;
   bool held = false;    ///< Waiting for the ground under it.
@@ -43,6 +47,11 @@ struct RayHit {
   Vec3 normal;
   float distance = 0;
   std::optional<ThingId> thing;  ///< A fixed thing is hit where the ground is, inside its box.
+};
+
+struct Penetration {
+  float depth = 0;               ///< Metres.
+  std::optional<ThingId> thing;  ///< Nothing for the ground.
 };
 
 /// The backdrop, or one of several places.

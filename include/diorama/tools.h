@@ -5,11 +5,15 @@
 // What the commands of `diorama` do, for other programs.
 namespace diorama {
 
-/// Reads a record and opens no other file.
-Result<Description> read_description(Engine& engine, const std::string& address);
+// Each `root` is as in `LoadOptions`.
+
+/// Reads a record, and none of the models, images and sounds that it names.
+Result<Description> read_description(Engine& engine, const std::string& address,
+                                     const std::string& root = "");
 
 /// Every problem of a world or a bare file. With `files`, each file that it names is decoded too.
-std::vector<Problem> validate(Engine& engine, const std::string& address, bool files = true);
+std::vector<Problem> validate(Engine& engine, const std::string& address, bool files = true,
+                              const std::string& root = "");
 
 struct Summary {
   std::string format;
@@ -24,7 +28,8 @@ struct Summary {
 };
 
 /// What a world holds, counted from its files one at a time.
-Result<Summary> summarise(Engine& engine, const std::string& address, bool lite = false);
+Result<Summary> summarise(Engine& engine, const std::string& address, bool lite = false,
+                          const std::string& root = "");
 
 struct BenchReport {
   std::size_t frames = 0;
@@ -46,9 +51,10 @@ std::string to_json(const BenchReport& report);
 enum class Sample : std::uint8_t {
   attic,   ///< A room, with a chest that opens and a vase that breaks.
   meadow,  ///< Open ground, with a motorbike.
+  valley,  ///< A `.world` of terrain, with a day and a night, and a cave that has a trigger.
 };
 
-/// Generates a sample as an ordinary world package.
-Result<> write_sample(Engine& engine, Sample sample, const std::string& folder);
+/// Generates a sample as ordinary files, and returns the address to open it by.
+Result<std::string> write_sample(Engine& engine, Sample sample, const std::string& folder);
 
 }  // namespace diorama

@@ -77,7 +77,7 @@ class World {
   /// piece, that one comes off. A last piece comes off with the one before it.
   Result<std::vector<ThingId>> break_apart(ThingId thing, Vec3 kick = {},
                                            std::span<const std::string> parts = {});
-  /// Loops an animation of the thing's model; an empty name stops it.
+  /// Starts a state of the thing's graph, or loops an animation of its model. Empty stops it.
   Result<> play_animation(ThingId thing, std::string_view name);
   /// Held until the next call. Values past their range are brought into it.
   Result<> drive(ThingId thing, Drive wish);
@@ -86,6 +86,71 @@ class World {
   /// The fastest that vehicles go, m/s. It starts at 10.
   Result<> set_ride_speed(float speed);
   [[nodiscard]] float ride_speed() const;
+
+  // Entities
+
+  /// Those that have a tag and have not been removed.
+  [[nodiscard]] std::vector<ThingId> tagged(std::string_view tag) const;
+  /// Hidden, a thing and its children are not drawn and not solid, and their zones are off.
+  Result<> set_visible(ThingId thing, bool visible);
+  /// Disabled, they are still drawn, and do nothing else.
+  Result<> set_enabled(ThingId thing, bool enabled);
+  /// With its children. `reset` brings it back.
+  Result<> remove(ThingId thing);
+  /// Moves it by `way` as a sphere, as far as the collision rules for its type let it go.
+  Result<> slide(ThingId thing, Vec3 way);
+  /// Of a dynamic or kinematic body. `spin` is degrees a second about the world's axes.
+  Result<> set_velocity(ThingId thing, Vec3 velocity, Vec3 spin = {});
+  /// Takes the transition of its animation graph that waits for this name, if there is one.
+  Result<bool> signal(ThingId thing, std::string_view name);
+
+  // The time of day, and zones
+
+  /// Hours, from 0 up to 24.
+  [[nodiscard]] float time_of_day() const;
+  Result<> set_time_of_day(float hours);
+  /// Times the speed that the world's cycle has; 0 stops the clock.
+  Result<> set_time_speed(float speed);
+  /// The look from a point now, with the time of day and the zones mixed in.
+  [[nodiscard]] std::optional<Environment> environment(Vec3 eye) const;
+  /// How far a point is inside the zone of a thing, from 0 to 1.
+  [[nodiscard]] Result<float> zone_weight(ThingId zone, Vec3 point) const;
+
+  // Terrain
+
+  /// The y of its ground at a point's x and z. Nothing beyond its edges.
+  [[nodiscard]] Result<std::optional<float>> terrain_height(ThingId terrain, Vec3 point) const;
+  /// From 0 to 1, at a pixel of its height map.
+  [[nodiscard]] Result<float> terrain_sample(ThingId terrain, int column, int row) const;
+  /// Sets rows of `width` samples from that pixel on, for this terrain alone. It stays solid.
+  Result<> deform_terrain(ThingId terrain, int column, int row, int width,
+                          std::span<const float> samples);
+  /// Empty for none.
+  [[nodiscard]] Result<std::string> region_at(ThingId terrain, Vec3 point) const;
+  /// Gives the ground within `radius` of a point to a region, or takes it from it.
+  Result<> paint_region(ThingId terrain, std::string_view region, Vec3 point, float radius,
+                        bool on = true);
+
+  // Rigs. Their helpers do nothing until they are asked.
+
+  /// Adds a body. For a ragdoll it is the first bone, and the others are its children.
+  Result<ThingId> spawn(const Rig& rig, const SpawnOptions& options = {});
+  /// Adds a model of this world, by its asset's id.
+  Result<ThingId> spawn_model(std::string_view asset, const SpawnOptions& options = {});
+  /// Where a helper is now.
+  [[nodiscard]] Result<Placement> helper(ThingId thing, RigHelper::Kind kind,
+                                         std::string_view key) const;
+  /// While it is on, a sensor tells of what enters and leaves it.
+  Result<> set_sensor(ThingId thing, std::string_view key, bool on);
+  /// A raycast helper's ray. It passes through its own body.
+  [[nodiscard]] Result<std::optional<RayHit>> cast_helper(ThingId thing,
+                                                          std::string_view key) const;
+  /// One push, of `scale` times its strength. A force point pushes its own body, and an explosion
+  /// point all others within its radius.
+  Result<> fire_helper(ThingId thing, RigHelper::Kind kind, std::string_view key, float scale = 1);
+  /// How deep a penetration point is inside another body.
+  [[nodiscard]] Result<std::optional<Penetration>> penetration(ThingId thing,
+                                                               std::string_view key) const;
 
   // The player
 

@@ -57,7 +57,7 @@ Result<Picture> decode_image(ByteView file) {
   if (start.starts_with("RIFF")) {
     return decode_webp(file);
   }
-  return fail("is not a PNG, JPEG or WebP picture");
+  return decode_bmp_or_tga(file);
 }
 
 }  // namespace diorama::assets

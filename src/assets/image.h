@@ -9,9 +9,11 @@ namespace diorama::assets {
 
 inline constexpr uint32_t largest_image_side = 16384;
 
-/// PNG, JPEG or WebP, told apart by content: exporters often name or declare them wrongly.
+/// PNG, JPEG, WebP, BMP or TGA, told apart by content: exporters often name or declare them
+/// wrongly.
 Result<Picture> decode_image(ByteView file);
 
+Result<Picture> decode_bmp_or_tga(ByteView file);
 Result<Picture> decode_png(ByteView file);
 /// Leaves the alpha channel out when the picture is opaque throughout.
 Result<Bytes> encode_png(const Picture& picture);

@@ -149,10 +149,23 @@ TriangleMesh Model::surface_of(uint32_t node) const {
   return mesh;
 }
 
-TriangleMesh Model::surface() const {
+std::vector<bool> Model::select(std::string_view only, std::span<const std::string> without) const {
+  std::vector<bool> chosen(only.empty() && without.empty() ? 0 : nodes.size());
+  for (size_t index = 0; index < chosen.size(); ++index) {
+    const Node& node = nodes[index];
+    const bool inherited = node.parent >= 0 ? chosen[node.parent] : only.empty();
+    chosen[index] = (!only.empty() && node.name == only) ||
+                    (inherited && !std::ranges::contains(without, node.name));
+  }
+  return chosen;
+}
+
+TriangleMesh Model::surface(const std::vector<bool>& chosen) const {
   TriangleMesh mesh;
   for (uint32_t node = 0; node < nodes.size(); ++node) {
-    add_node(mesh, *this, node);
+    if (chosen.empty() || chosen[node]) {
+      add_node(mesh, *this, node);
+    }
   }
   return mesh;
 }

@@ -52,6 +52,9 @@ enum class AlphaMode : uint8_t { opaque, mask, blend };
 struct Material {
   enum Map : uint8_t { colour_map, surface_map, normal_map, occlusion_map, glow_map, map_count };
 
+  /// In a layered material, the maps before this one are colours, and it says how much of each.
+  static constexpr Map weight_map = glow_map;
+
   vec4 colour{1};  ///< Linear.
   vec3 glow{0};
   float metallic = 1;
@@ -63,6 +66,7 @@ struct Material {
   AlphaMode alpha_mode = AlphaMode::opaque;
   bool double_sided = false;
   bool unlit = false;
+  bool layered = false;
   std::array<TextureUse, map_count> maps;
 
   [[nodiscard]] bool translucent() const {
@@ -132,7 +136,11 @@ struct Model {
   /// What one node draws at rest, skinned and in the model's frame. Points and lines give
   /// positions and no indices.
   [[nodiscard]] TriangleMesh surface_of(uint32_t node) const;
-  [[nodiscard]] TriangleMesh surface() const;
+  /// Of the nodes that are `chosen`, or of all.
+  [[nodiscard]] TriangleMesh surface(const std::vector<bool>& chosen = {}) const;
+  /// Marks what hangs from `only`, but not from one of `without`. Empty if that is every node.
+  [[nodiscard]] std::vector<bool> select(std::string_view only,
+                                         std::span<const std::string> without) const;
 };
 
 /// Writes the animation's values at `time` over the transforms of the nodes that it moves.

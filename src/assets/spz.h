@@ -44,4 +44,7 @@ struct SpzOptions {
 /// Picks the finest grid of positions, up to 12 fractional bits, that holds every centre.
 Bytes encode_spz(std::span<const Splat> splats, const SpzOptions& options = {});
 
+/// As if they had been written as SPZ 3 and read again, but with their positions and sizes finer.
+SplatCloud make_cloud(std::span<const Splat> splats, const SpzOptions& options, Workers& workers);
+
 }  // namespace diorama::assets

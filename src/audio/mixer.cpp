@@ -15,8 +15,7 @@ namespace {
 using SoundRef = std::shared_ptr<const assets::Sound>;
 
 constexpr size_t voice_count = 32;
-/// A knock is at its own loudness this near, metres, and falls off with distance beyond.
-constexpr float full_loudness_within = 2;
+constexpr size_t most_loops = 96;
 
 /// Makes a context current on this thread alone, so that two engines do not share one.
 struct Current {
@@ -54,8 +53,12 @@ struct Mixer::State {
     const Current current(state->context.get());
     for (Voice& voice : state->voices) {
       alGenSources(1, &voice.source);
-      alSourcef(voice.source, AL_REFERENCE_DISTANCE, full_loudness_within);
     }
+    alGenFilters(1, &state->muffler);
+    alFilteri(state->muffler, AL_FILTER_TYPE, AL_FILTER_LOWPASS);
+    alGenEffects(1, &state->reverb);
+    alEffecti(state->reverb, AL_EFFECT_TYPE, AL_EFFECT_REVERB);
+    alGenAuxiliaryEffectSlots(1, &state->echoes);
     alGenSources(1, &state->room.source);
     alSourcei(state->room.source, AL_SOURCE_RELATIVE, AL_TRUE);
     return state;
@@ -95,6 +98,50 @@ struct Mixer::State {
     });
   }
 
+  void set_mix(const AudioMix& wanted) {
+    if (wanted.reverb != mix.reverb || wanted.decay != mix.decay) {
+      alEffectf(reverb, AL_REVERB_GAIN, wanted.reverb);
+      alEffectf(reverb, AL_REVERB_DECAY_TIME, wanted.decay);
+      alAuxiliaryEffectSloti(echoes, AL_EFFECTSLOT_EFFECT,
+                             wanted.reverb > 0 ? static_cast<ALint>(reverb) : AL_EFFECT_NULL);
+    }
+    alFilterf(muffler, AL_LOWPASS_GAINHF, 1 - wanted.muffle);
+    mix = wanted;
+  }
+
+  void aim(const Voice& voice, const scene::SoundCue& cue) const {
+    const vec3 at = cue.spatial ? cue.position : vec3(0);
+    alSourcei(voice.source, AL_SOURCE_RELATIVE, cue.spatial ? AL_FALSE : AL_TRUE);
+    alSource3f(voice.source, AL_POSITION, at.x, at.y, at.z);
+    alSourcef(voice.source, AL_GAIN, cue.volume);
+    alSourcef(voice.source, AL_PITCH, cue.pitch);
+    alSourcef(voice.source, AL_REFERENCE_DISTANCE, cue.full_within);
+    alSourcei(voice.source, AL_DIRECT_FILTER, static_cast<ALint>(muffler));
+    alSource3i(voice.source, AL_AUXILIARY_SEND_FILTER, static_cast<ALint>(echoes), 0,
+               AL_FILTER_NULL);
+  }
+
+  void keep_loops_going(const scene::SoundFrame& frame) {
+    std::erase_if(loops, [&](const auto& loop) {
+      const bool ended = std::ranges::none_of(
+          frame.loops, [&](const auto& wanted) { return wanted.first == loop.first; });
+      alDeleteSources(ended ? 1 : 0, &loop.second.source);
+      return ended;
+    });
+    for (const auto& [key, cue] :
+         std::span(frame.loops).first(std::min(frame.loops.size(), most_loops))) {
+      Voice& voice = loops[key];
+      if (voice.source == 0) {
+        alGenSources(1, &voice.source);
+        alSourcei(voice.source, AL_LOOPING, AL_TRUE);
+      }
+      aim(voice, cue);
+      if (voice.sound != cue.sound) {
+        start(voice, cue.sound);
+      }
+    }
+  }
+
   void keep_room_going(const scene::SoundFrame& frame) {
     alSourcef(room.source, AL_GAIN, frame.room_volume);
     alSourcei(room.source, AL_LOOPING, frame.room.size() == 1 ? AL_TRUE : AL_FALSE);
@@ -110,6 +157,11 @@ struct Mixer::State {
 
   std::unique_ptr<ALCdevice, decltype(&alcCloseDevice)> device{nullptr, alcCloseDevice};
   std::unique_ptr<ALCcontext, decltype(&alcDestroyContext)> context{nullptr, alcDestroyContext};
+  AudioMix mix;
+  ALuint muffler = 0;
+  ALuint reverb = 0;
+  ALuint echoes = 0;
+  std::map<uint64_t, Voice> loops;
   Voice room;
   std::array<Voice, voice_count> voices;
   size_t next_voice = 0;  ///< Voices are taken in turn, so it is the oldest sound that is cut off.
@@ -124,6 +176,10 @@ Mixer::~Mixer() {
     alDeleteSources(1, &voice.source);
   }
   alDeleteSources(1, &state_->room.source);
+  state_->keep_loops_going({});
+  alDeleteAuxiliaryEffectSlots(1, &state_->echoes);
+  alDeleteEffects(1, &state_->reverb);
+  alDeleteFilters(1, &state_->muffler);
   for (const auto& [sound, copy] : state_->copies) {
     alDeleteBuffers(1, &copy.buffer);
   }
@@ -158,11 +214,12 @@ void Mixer::play(const scene::SoundFrame& frame) {
   const vec3 up = glm::cross(unit_or(glm::cross(ahead, y_axis), x_axis), ahead);
   alListener3f(AL_POSITION, ear.x, ear.y, ear.z);
   alListenerfv(AL_ORIENTATION, std::array{ahead.x, ahead.y, ahead.z, up.x, up.y, up.z}.data());
+  state.set_mix(frame.mix);
   state.keep_room_going(frame);
+  state.keep_loops_going(frame);
   for (const scene::SoundCue& cue : frame.cues) {
     State::Voice& voice = state.voices[state.next_voice++ % voice_count];
-    alSource3f(voice.source, AL_POSITION, cue.position.x, cue.position.y, cue.position.z);
-    alSourcef(voice.source, AL_GAIN, cue.volume);
+    state.aim(voice, cue);
     state.start(voice, cue.sound);
   }
 }

@@ -2,6 +2,7 @@ diorama_module(engine
   SOURCES
     answers.cpp asset.cpp bench.cpp controls.cpp core.cpp engine.cpp live_world.cpp loading.cpp
     reports.cpp requests.cpp sound.cpp tools.cpp uploads.cpp window.cpp world.cpp
+    document.cpp requests_scene.cpp rig.cpp world_rigs.cpp world_scene.cpp
     world_loading.cpp world_player.cpp world_things.cpp
   USES audio make render window world)
 

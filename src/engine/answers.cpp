@@ -9,8 +9,8 @@ namespace {
 using io::JsonText;
 
 /// In the order of `Event`.
-constexpr std::array event_names{"loaded", "unloaded", "hit",  "moved", "joint",
-                                 "broken", "mended",   "held", "freed"};
+constexpr std::array event_names{"loaded", "unloaded", "hit",   "moved",   "joint", "broken",
+                                 "mended", "held",     "freed", "entered", "left",  "collided"};
 static_assert(event_names.size() == std::variant_size_v<Event>);
 
 JsonText layer_json(const LayerStatus& layer) {
@@ -59,24 +59,48 @@ JsonText thing_json(const World& world, std::optional<ThingId> thing) {
   for (size_t joint = 0; joint < status.joints.size(); ++joint) {
     joints.add(record.joints[joint].id, status.joints[joint]);
   }
-  return JsonText::object({{"id", record.id},
-                           {"label", record.label},
-                           {"kind", record.kind},
-                           {"about", record.about},
-                           {"state", record.loose ? "loose" : "fixed"},
-                           {"position", status.position},
-                           {"rotation", status.rotation},
-                           {"yaw", status.yaw},
-                           {"size", record.size},
-                           {"box", status.box},
-                           {"visible", status.visible},
-                           {"speed", status.speed},
-                           {"velocity", status.velocity},
-                           {"joints", joints},
-                           {"drives", status.drives},
-                           {"asleep", status.asleep},
-                           {"broken", status.broken},
-                           {"held", status.held}});
+  JsonText metadata = JsonText::object();
+  for (const auto& [key, value] : record.metadata) {
+    metadata.add(key, value);
+  }
+  return JsonText::object(
+      {{"id", record.id},
+       {"label", record.label},
+       {"kind", record.kind},
+       {"about", record.about},
+       {"state", record.loose ? "loose" : "fixed"},
+       {"position", status.position},
+       {"rotation", status.rotation},
+       {"yaw", status.yaw},
+       {"size", record.frame ? to_public(to_glm(status.box).size()) : record.size},
+       {"box", status.box},
+       {"visible", status.visible},
+       {"speed", status.speed},
+       {"velocity", status.velocity},
+       {"joints", joints},
+       {"drives", status.drives},
+       {"asleep", status.asleep},
+       {"broken", status.broken},
+       {"held", status.held},
+       {"origin", status.origin},
+       {"enabled", status.enabled},
+       {"removed", status.removed},
+       {"parent",
+        record.parent != no_index ? world.description().things[record.parent].id : JsonText()},
+       {"tags", JsonText::list_of(record.tags)},
+       {"metadata", metadata}});
+}
+
+JsonText things_json(const World& world, std::span<const ThingId> things) {
+  return JsonText::list_of(things, [&](ThingId thing) { return thing_json(world, thing); });
+}
+
+JsonText hit_json(const World& world, const std::optional<RayHit>& hit) {
+  return hit ? JsonText::object({{"point", hit->point},
+                                 {"normal", hit->normal},
+                                 {"distance", hit->distance},
+                                 {"thing", id_json(world, hit->thing)}})
+             : JsonText();
 }
 
 JsonText event_json(const World& world, const Event& event) {
@@ -85,6 +109,20 @@ JsonText event_json(const World& world, const Event& event) {
       [&](const auto& told) {
         if constexpr (requires { told.thing; }) {
           json.add("thing", id_json(world, told.thing));
+        }
+        if constexpr (requires { told.sensor; }) {
+          const Description& description = world.description();
+          json.add("other", told.other ? id_json(world, told.other) : "player");
+          if (told.sensor != no_index) {
+            json.add("sensor", description.rigs[description.things[told.thing.index].body.rig]
+                                   .helpers[told.sensor]
+                                   .key);
+          }
+        }
+        if constexpr (requires { told.normal; }) {
+          json.add("other", id_json(world, told.other))
+              .add("point", told.point)
+              .add("normal", told.normal);
         }
         if constexpr (requires { told.pieces; }) {
           json.add("pieces", JsonText::list_of(told.pieces, [&](ThingId piece) {

@@ -42,6 +42,11 @@ std::shared_ptr<const Picture> AssetHandle::picture() const {
   return texture ? std::shared_ptr<const Picture>(data_, texture->levels.data()) : nullptr;
 }
 
+std::string_view AssetHandle::text() const {
+  const Bytes* bytes = std::get_if<Bytes>(&data_->value);
+  return bytes != nullptr ? text_of(*bytes) : "";
+}
+
 double AssetHandle::seconds() const {
   const auto sound = load::view_as<assets::Sound>(data_);
   return sound ? static_cast<double>(sound->frames()) / sound->rate : 0;

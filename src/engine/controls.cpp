@@ -42,7 +42,7 @@ std::optional<ThingId> thing_in_view(const World& world) {
   for (const ThingId thing : world.near(camera.eye, reach).value_or(std::vector<ThingId>())) {
     const Bounds box = to_glm(world.status(thing).value_or(ThingStatus()).box);
     if (const float entry = box.entry_of(to_glm(camera.eye), ahead);
-        entry < nearest && is_loose(thing)) {
+        entry > 0 && entry < nearest && is_loose(thing)) {
       nearest = entry;
       found = thing;
     }

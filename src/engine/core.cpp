@@ -3,6 +3,7 @@
 #include "engine/live_world.h"
 #include "engine/loading.h"
 #include "formats/formats.h"
+#include "io/files.h"
 #include "make/samples.h"
 #include "scene/check.h"
 
@@ -37,18 +38,19 @@ void Core::update_loads(Seconds budget) {
 
 Result<std::shared_ptr<load::Fetcher>> Core::open(const std::string& address,
                                                   std::optional<Description> description,
-                                                  const io::CancelFlag& cancelled,
-                                                  Problems& problems) {
-  const io::Location location =
-      DIORAMA_TRY(io::locate(address, {options.web, options.limits.source_bytes, cancelled}));
+                                                  const Opening& opening, Problems& problems) {
+  // Only a `.world` may reach above its own folder.
+  const std::string root = io::extension_of(address) == ".world" ? opening.root : "";
+  const io::Location location = DIORAMA_TRY(
+      io::locate(address, {options.web, options.limits.source_bytes, opening.cancelled, root}));
   if (description) {
     DIORAMA_TRY(scene::check(*description));
   } else {
-    description = DIORAMA_TRY(formats::read_description(location, problems));
+    description = DIORAMA_TRY(formats::read_description(location, opening.read, problems));
   }
   auto fetcher = std::make_shared<load::Fetcher>(
-      commons, location.source, std::make_shared<const Description>(*std::move(description)));
-  fetcher->cancelled = cancelled;
+      commons, location.source, std::make_shared<Description>(*std::move(description)));
+  fetcher->cancelled = opening.cancelled;
   for (const Problem& problem : problems.list()) {
     fetcher->problems.add(problem, problem.severity);
   }
@@ -61,10 +63,9 @@ Result<world::Rider> Core::rider(const std::string& character) {
     return world::Rider::make(figure_);
   }
   Problems problems;
-  const auto fetcher =
-      DIORAMA_TRY(open(character, {}, std::make_shared<std::atomic<bool>>(), problems));
+  const auto fetcher = DIORAMA_TRY(open(character, {}, {}, problems));
   const Description& description = *fetcher->description;
-  if (description.format != "gltf") {
+  if (description.kind != "file" || description.place.forms.use != FormKind::mesh) {
     return in_file<world::Rider>(description.record,
                                  fail("is no character: give a .glb or .gltf file"));
   }

@@ -4,8 +4,15 @@
 
 #include "engine/sound.h"
 #include "engine/uploads.h"
+#include "formats/formats.h"
 
 namespace diorama::engine {
+
+struct Opening {
+  std::string root;
+  formats::ReadOptions read;
+  io::CancelFlag cancelled = std::make_shared<std::atomic<bool>>();
+};
 
 /// All that an engine's loads and worlds share. They keep it alive; work on the workers does not.
 struct Core {
@@ -18,7 +25,7 @@ struct Core {
   /// What is wrong goes to `problems` as well.
   Result<std::shared_ptr<load::Fetcher>> open(const std::string& address,
                                               std::optional<Description> description,
-                                              const io::CancelFlag& cancelled, Problems& problems);
+                                              const Opening& opening, Problems& problems);
   /// The character in a file, or the built-in figure for an empty name.
   Result<world::Rider> rider(const std::string& character);
 

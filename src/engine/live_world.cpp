@@ -77,6 +77,7 @@ Result<> LiveWorld::advance(Seconds time, size_t most_steps) {
       core->sound.step(*world);
     } else {
       world->hearing.forget();
+      world->soundscapes.forget();
     }
   }
   if (content.streamer.options.stress) {

@@ -26,10 +26,22 @@ Result<> check(const LoadOptions& options) {
   for (const float value :
        {motion.hit_speed, motion.full_speed, motion.quiet, motion.recover, motion.settle,
         motion.move_distance, motion.move_turn, motion.move_every, streaming.detail, streaming.wait,
-        streaming.fade, options.room_volume}) {
+        streaming.fade, options.room_volume, static_cast<float>(options.room_to_spawn)}) {
     DIORAMA_TRY(checked(value, "each number of the load's options", 0, world_reach));
   }
   return {};
+}
+
+/// Fits a description and the options of its load to each other.
+void adapt(Description& description, LoadOptions& options) {
+  if (description.streaming && !options.streaming.enabled) {
+    const bool stress = options.streaming.stress;
+    options.streaming = *description.streaming;
+    options.streaming.stress = stress;
+  }
+  options.streaming.enabled &= !options.never_stream;
+  description.things.reserve(description.things.size() + options.room_to_spawn);
+  description.rigs.reserve(description.rigs.size() + options.room_to_spawn);
 }
 
 /// Tells apart the things of all the worlds of a process, whichever engine they are in.
@@ -79,8 +91,9 @@ void Loading::start(const std::string& address, std::optional<Description> descr
        options = std::move(options), cancelled = cancelled_,
        watch = Stopwatch()]() mutable -> Started {
         Problems problems;
-        auto fetcher =
-            DIORAMA_TRY(core->open(address, std::move(description), cancelled, problems));
+        auto fetcher = DIORAMA_TRY(
+            core->open(address, std::move(description), {options.root, {.room_to_spawn = options.room_to_spawn}, cancelled}, problems));
+        adapt(*fetcher->description, options);
         if (options.max_texture_size != 0) {
           fetcher->largest_texture_side =
               std::min(fetcher->largest_texture_side, options.max_texture_size);

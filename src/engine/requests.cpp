@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 #include "engine/answers.h"
+#include "engine/request.h"
 #include "io/json.h"
 #include "load/errands.h"
 
@@ -15,38 +16,12 @@ using engine::thing_json;
 using io::Json;
 using io::JsonText;
 
-/// One request being carried out. Each handler reads all its members and only then calls `valid`,
-/// so a request with a fault anywhere changes nothing.
-struct Request {
-  Vec3 vector(std::string_view key) const { return to_public(json.required(key).vector()); }
-  std::optional<Vec3> optional_vector(std::string_view key) const {
-    return json[key] ? std::optional(vector(key)) : std::nullopt;
-  }
-  float number(std::string_view key) const { return json.required(key).number(); }
-  std::string string(std::string_view key) const { return json.required(key).string(); }
-  Result<> valid() const { return problems.status(); }
-  /// Also checks what has been read so far.
-  Result<ThingId> thing() const {
-    const std::string id = string("thing");
-    DIORAMA_TRY(valid());
-    return world.thing(id);
-  }
-
-  World& world;
-  const Problems& problems;
-  Json json;
-  JsonText answer = JsonText::object({{"ok", true}});
-  Seconds time{};  ///< To pass after the handler.
-};
+using engine::Request;
 
 // Questions
 
-JsonText list_json(const World& world, const std::vector<ThingId>& things) {
-  return JsonText::list_of(things, [&](ThingId thing) { return thing_json(world, thing); });
-}
-
 Result<> things(Request& request) {
-  request.answer.add("things", list_json(request.world, request.world.things()));
+  request.answer.add("things", engine::things_json(request.world, request.world.things()));
   return {};
 }
 
@@ -65,8 +40,8 @@ Result<> near(Request& request) {
   const Vec3 point = request.vector("point");
   const float radius = request.number("radius");
   DIORAMA_TRY(request.valid());
-  request.answer.add("things",
-                     list_json(request.world, DIORAMA_TRY(request.world.near(point, radius))));
+  request.answer.add(
+      "things", engine::things_json(request.world, DIORAMA_TRY(request.world.near(point, radius))));
   return {};
 }
 
@@ -99,11 +74,7 @@ Result<> ray(Request& request) {
   const float length = request.number("length");
   DIORAMA_TRY(request.valid());
   const std::optional<RayHit> hit = DIORAMA_TRY(request.world.ray(from, direction, length));
-  request.answer.add("hit", hit ? JsonText::object({{"point", hit->point},
-                                                    {"normal", hit->normal},
-                                                    {"distance", hit->distance},
-                                                    {"thing", id_json(request.world, hit->thing)}})
-                                : JsonText());
+  request.answer.add("hit", engine::hit_json(request.world, hit));
   return {};
 }
 
@@ -272,6 +243,7 @@ Result<> render(Request& request) {
   const Json& json = request.json;
   const std::string file = request.string("file");
   RenderOptions options{
+      .through = json["camera"].string(),
       .splats = json["splats"].choice({{"gpu", SplatBackEnd::gpu}, {"cpu", SplatBackEnd::cpu}},
                                       SplatBackEnd::automatic),
       .place_only = json["placeOnly"].boolean(json["place-only"].boolean()),
@@ -289,43 +261,45 @@ Result<> render(Request& request) {
   return write_png(DIORAMA_TRY(request.world.render(options)), file);
 }
 
-using Handler = Result<> (*)(Request&);
+using engine::Handler;
 
 Handler handler_for(const Json& name) {
-  return name.choice<Handler>({{"step", step},
-                               {"things", things},
-                               {"thing", thing},
-                               {"find", find},
-                               {"near", near},
-                               {"standFor", stand_for},
-                               {"limit", limit},
-                               {"spot", spot},
-                               {"ray", ray},
-                               {"push", push},
-                               {"move", move},
-                               {"reset", reset},
-                               {"joint", joint},
-                               {"drive", drive},
-                               {"balance", balance},
-                               {"getOn", get_on},
-                               {"getOff", get_off},
-                               {"use", use},
-                               {"breakApart", break_apart},
-                               {"animate", animate},
-                               {"player", player},
-                               {"walk", walk},
-                               {"teleport", teleport},
-                               {"jump", jump},
-                               {"look", look},
-                               {"rideSpeed", setting<&World::set_ride_speed, &World::ride_speed>},
-                               {"lightGain", setting<&World::set_light_gain, &World::light_gain>},
-                               {"drawThingsAs", draw_things_as},
-                               {"render", render},
-                               {"loading", loading},
-                               {"hash", hash},
-                               {"save", with_file<&World::save>},
-                               {"restore", with_file<&World::restore>}},
-                              nullptr);
+  std::vector<engine::NamedHandler> all(
+      {{"step", step},
+       {"things", things},
+       {"thing", thing},
+       {"find", find},
+       {"near", near},
+       {"standFor", stand_for},
+       {"limit", limit},
+       {"spot", spot},
+       {"ray", ray},
+       {"push", push},
+       {"move", move},
+       {"reset", reset},
+       {"joint", joint},
+       {"drive", drive},
+       {"balance", balance},
+       {"getOn", get_on},
+       {"getOff", get_off},
+       {"use", use},
+       {"breakApart", break_apart},
+       {"animate", animate},
+       {"player", player},
+       {"walk", walk},
+       {"teleport", teleport},
+       {"jump", jump},
+       {"look", look},
+       {"rideSpeed", setting<&World::set_ride_speed, &World::ride_speed>},
+       {"lightGain", setting<&World::set_light_gain, &World::light_gain>},
+       {"drawThingsAs", draw_things_as},
+       {"render", render},
+       {"loading", loading},
+       {"hash", hash},
+       {"save", with_file<&World::save>},
+       {"restore", with_file<&World::restore>}});
+  all.append_range(engine::scene_handlers());
+  return name.choice<Handler>(all, nullptr);
 }
 
 Result<std::string> carry_out(World& world, std::string_view line) {

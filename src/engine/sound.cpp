@@ -17,10 +17,12 @@ Result<> Sound::open(SoundOutput output) {
 
 void Sound::step(world::World& world) {
   if (!mixer_) {
+    world.soundscapes.forget();
     return;
   }
   world.hearing.fill(frame_);
   frame_.listener = world.player.camera(1);
+  world.soundscapes.fill(frame_);
   frame_.cues.append_range(cues_);
   cues_.clear();
   mixer_->play(frame_);

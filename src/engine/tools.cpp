@@ -12,11 +12,9 @@ namespace diorama {
 namespace {
 
 Result<std::shared_ptr<load::Fetcher>> open(Engine& engine, const std::string& address,
-                                            Problems& problems) {
-  return load::guarded([&] {
-    return engine::Core::of(engine).open(address, {}, std::make_shared<std::atomic<bool>>(),
-                                         problems);
-  });
+                                            const engine::Opening& opening, Problems& problems) {
+  return load::guarded(
+      [&] { return engine::Core::of(engine).open(address, {}, opening, problems); });
 }
 
 /// Adds up a world's files, reading each once and keeping none.
@@ -42,6 +40,23 @@ class Tally {
     return count.bounds;
   }
 
+  /// Returns its box in the world.
+  Result<Bounds> add(const Thing& thing, Summary& summary) {
+    // What is a node of the place's model has been counted with that.
+    Bounds own = thing.nodes.only.empty() ? DIORAMA_TRY(add(thing.forms, summary)) : Bounds();
+    if (thing.terrain != no_index) {
+      const int side =
+          load::view_as<assets::Relief>(
+              DIORAMA_TRY(fetcher_.fetch(fetcher_.description->terrains[thing.terrain].relief)))
+              ->side;
+      summary.triangles += size_t{2} * side * side;
+      own = {{0, 0, -side}, {side, 1, 0}};
+    }
+    return thing.frame && !own.empty()
+               ? own.transformed(scene::pose_of(thing.placement).matrix() * scene::frame_of(thing))
+               : to_glm(thing.box);
+  }
+
  private:
   struct Count {
     size_t points = 0;
@@ -56,14 +71,16 @@ class Tally {
 
 }  // namespace
 
-Result<Description> read_description(Engine& engine, const std::string& address) {
+Result<Description> read_description(Engine& engine, const std::string& address,
+                                     const std::string& root) {
   Problems problems;
-  return *DIORAMA_TRY(open(engine, address, problems))->description;
+  return *DIORAMA_TRY(open(engine, address, {root}, problems))->description;
 }
 
-std::vector<Problem> validate(Engine& engine, const std::string& address, bool files) {
+std::vector<Problem> validate(Engine& engine, const std::string& address, bool files,
+                              const std::string& root) {
   Problems problems;
-  const auto fetcher = open(engine, address, problems);
+  const auto fetcher = open(engine, address, {root, {files}}, problems);
   if (!fetcher) {
     problems.add(fetcher.error());
     return problems.list();
@@ -75,9 +92,10 @@ std::vector<Problem> validate(Engine& engine, const std::string& address, bool f
   return (*fetcher)->problems.list();
 }
 
-Result<Summary> summarise(Engine& engine, const std::string& address, bool lite) {
+Result<Summary> summarise(Engine& engine, const std::string& address, bool lite,
+                          const std::string& root) {
   Problems problems;
-  const auto fetcher = DIORAMA_TRY(open(engine, address, problems));
+  const auto fetcher = DIORAMA_TRY(open(engine, address, {root}, problems));
   const Description& world = *fetcher->description;
   Summary summary{.format = world.format,
                   .id = world.id,
@@ -96,8 +114,7 @@ Result<Summary> summarise(Engine& engine, const std::string& address, bool lite)
   DIORAMA_TRY(tally.add(world.backdrop.value_or(Layer()).forms, summary));
   for (const Thing& thing : world.things) {
     if (thing.whole == no_index) {
-      DIORAMA_TRY(tally.add(thing.forms, summary));
-      bounds.add(to_glm(thing.box));
+      bounds.add(DIORAMA_TRY(tally.add(thing, summary)));
       ++summary.things;
     }
   }
@@ -105,10 +122,13 @@ Result<Summary> summarise(Engine& engine, const std::string& address, bool lite)
   return summary;
 }
 
-Result<> write_sample(Engine& engine, Sample sample, const std::string& folder) {
+Result<std::string> write_sample(Engine& engine, Sample sample, const std::string& folder) {
   Workers& workers = engine::Core::of(engine).commons.workers;
-  return sample == Sample::attic ? make::write_attic(folder, workers)
-                                 : make::write_meadow(folder, workers);
+  if (sample == Sample::valley) {
+    return make::write_valley(folder);
+  }
+  DIORAMA_TRY(sample == Sample::attic ? make::write_attic(folder, workers)
+                                      : make::write_meadow(folder, workers));
+  return folder;
 }
-
 }  // namespace diorama

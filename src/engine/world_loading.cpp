@@ -3,19 +3,14 @@
 #include <algorithm>
 
 #include "engine/live_world.h"
+#include "scene/rules.h"
 
 namespace diorama {
 namespace {
 
 using engine::checked;
 
-Result<Index> asset_named(const Description& description, std::string_view id) {
-  const auto found = std::ranges::find(description.asset_names, id, &AssetName::id);
-  if (found == description.asset_names.end()) {
-    return fail("there is no asset \"{}\"", id);
-  }
-  return found->asset;
-}
+using scene::asset_named;
 
 }  // namespace
 

@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "engine/live_world.h"
+#include "scene/rules.h"
 #include "world/words.h"
 
 namespace diorama {
@@ -11,19 +12,7 @@ namespace {
 
 using engine::checked;
 
-/// The place of the part or joint with this id. The error lists those that there are.
-template <class Item>
-Result<Index> named(const Thing& thing, const std::vector<Item>& items, std::string Item::* name,
-                    std::string_view wanted, std::string_view what) {
-  if (const auto found = std::ranges::find(items, wanted, name); found != items.end()) {
-    return static_cast<Index>(found - items.begin());
-  }
-  std::string known;
-  for (const Item& item : items) {
-    known += text("{} \"{}\"", known.empty() ? ", only" : ",", item.*name);
-  }
-  return fail(R"("{}" has no {} "{}"{})", thing.id, what, wanted, known);
-}
+using scene::named;
 
 std::vector<ThingId> ids_of(const world::Things& things, const std::vector<Index>& indices) {
   std::vector<ThingId> ids(indices.size());
@@ -37,16 +26,6 @@ Result<world::ThingState*> vehicle_of(const engine::LiveWorld& live, ThingId thi
     return fail("\"{}\" does not drive", record.id);
   }
   return &live.world->things[index];
-}
-
-/// The smallest fixed thing whose box holds a point of the ground.
-std::optional<ThingId> fixed_thing_at(world::Things& things, vec3 point) {
-  constexpr float slack = 0.02F;
-  std::vector<Index> found = things.near(point, slack);
-  std::erase_if(found, [&](Index thing) { return things.record(thing).loose; });
-  const auto smallest = std::ranges::min_element(
-      found, {}, [&](Index thing) { return glm::length(things.box(thing).size()); });
-  return smallest == found.end() ? std::nullopt : std::optional(things.id(*smallest));
 }
 
 }  // namespace
@@ -123,13 +102,7 @@ Result<std::optional<RayHit>> World::ray(Vec3 from, Vec3 direction, float length
   if (along == vec3(0)) {
     return fail("the ray's direction cannot be zero");
   }
-  const auto hit = DIORAMA_TRY(world.ground.cast(start, along, std::min(length, world_reach)));
-  if (!hit) {
-    return std::nullopt;
-  }
-  return RayHit{to_public(hit->point), to_public(hit->normal), hit->distance,
-                hit->body < world.things.size() ? world.things.id(static_cast<Index>(hit->body))
-                                                : fixed_thing_at(world.things, hit->point)};
+  return world.pick(start, along, std::min(length, world_reach));
 }
 
 Result<> World::push(ThingId thing, Vec3 impulse) {
@@ -149,7 +122,7 @@ Result<> World::reset(std::optional<ThingId> thing) {
     return {};
   }
   for (Index each = 0; std::cmp_less(each, things.size()); ++each) {
-    if (things.record(each).whole == no_index) {
+    if (things.record(each).whole == no_index && things.record(each).parent == no_index) {
       things.reset(each);
     }
   }
@@ -185,25 +158,6 @@ Result<std::vector<ThingId>> World::break_apart(ThingId thing, Vec3 kick,
                                     part.substr(in_full ? record.id.size() + 1 : 0), "part")));
   }
   return ids_of(things, things.break_apart(whole, velocity, off));
-}
-
-Result<> World::play_animation(ThingId thing, std::string_view name) {
-  const Index index = DIORAMA_TRY(live_->index_of(thing));
-  world::World& world = *live_->world;
-  const Thing& record = world.things.record(index);
-  Index clip = no_index;
-  if (!name.empty()) {
-    const Index asset = load::copy_of(record.forms.mesh, world.content->lite_things()).asset;
-    if (asset == no_index) {
-      return fail("\"{}\" has no model", record.id);
-    }
-    const auto model = load::view_as<assets::Model>(DIORAMA_TRY(world.content->store.need(asset)));
-    clip =
-        DIORAMA_TRY(named(record, model->animations, &assets::Animation::name, name, "animation"));
-  }
-  world.things[index].clip = clip;
-  world.things[index].clip_start = world.things.steps;
-  return {};
 }
 
 Result<> World::drive(ThingId thing, Drive wish) {

@@ -1,6 +1,7 @@
 diorama_module(io
   SOURCES
-    base64.cpp download.cpp files.cpp json.cpp json_text.cpp source.cpp web_cache.cpp web_source.cpp
+    base64.cpp download.cpp files.cpp json.cpp json_text.cpp json_tree.cpp
+    source.cpp web_cache.cpp web_source.cpp
   USES core
   LIBRARIES CURL::libcurl found::sodium)
 target_link_libraries(diorama_io PUBLIC RapidJSON)

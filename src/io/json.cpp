@@ -10,11 +10,10 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <set>
 
 namespace diorama::io {
 namespace {
-
-constexpr size_t deepest_nesting = 200;
 
 std::string_view view_of(const rapidjson::Value& value) {
   return {value.GetString(), value.GetStringLength()};
@@ -45,13 +44,44 @@ bool nests_too_deeply(const rapidjson::Value& root) {
   return false;
 }
 
+/// Adds the path of each key that its object has twice.
+// NOLINTNEXTLINE(misc-no-recursion): the depth has been checked
+void find_repeats(const rapidjson::Value& value, std::string& path,
+                  std::vector<std::string>& found) {
+  const size_t length = path.size();
+  for (size_t index = 0; value.IsArray() && index < value.Size(); ++index) {
+    if (value[index].IsArray() || value[index].IsObject()) {
+      find_repeats(value[index], path += "[" + std::to_string(index) + "]", found);
+      path.resize(length);
+    }
+  }
+  if (value.IsObject()) {
+    std::set<std::string_view> keys;
+    for (const auto& member : value.GetObject()) {
+      path.append(length == 0 ? "" : ".").append(view_of(member.name));
+      if (!keys.insert(view_of(member.name)).second) {
+        found.push_back(path);
+      }
+      find_repeats(member.value, path, found);
+      path.resize(length);
+    }
+  }
+}
+
 Error syntax_error(std::string file, std::string_view source, const rapidjson::Document& parsed) {
-  const std::string_view before = source.substr(0, parsed.GetErrorOffset());
+  // The decoding stream has read one character ahead.
+  const std::string_view before = source.substr(0, std::max<size_t>(parsed.GetErrorOffset(), 1) - 1);
   const size_t column = before.size() - (before.rfind('\n') + 1) + 1;
+  const char next = source.substr(before.size()).empty() ? ' ' : source[before.size()];
+  const size_t last = before.find_last_not_of(" \t\r\n");
+  const bool comma =
+      (next == ']' || next == '}') && last != std::string_view::npos && before[last] == ',';
+  const char* cause =
+      next == '/' || comma ? " This format has no comments and no trailing commas." : "";
   const bool encoding = parsed.GetParseError() == rapidjson::kParseErrorStringInvalidEncoding;
   return {std::move(file), text("line {}, column {}", std::ranges::count(before, '\n') + 1, column),
           text("is not valid JSON: {}{}", rapidjson::GetParseError_En(parsed.GetParseError()),
-               encoding ? " Save the file as UTF-8." : "")};
+               encoding ? " Save the file as UTF-8." : cause)};
 }
 
 }  // namespace
@@ -60,20 +90,29 @@ struct JsonDocument::State {
   rapidjson::Document parsed;
   std::string file;
   Problems* problems = nullptr;
+  bool strict = false;
 };
 
-Result<JsonDocument> JsonDocument::parse(ByteView bytes, std::string file, Problems& problems) {
-  constexpr unsigned flags = rapidjson::kParseIterativeFlag | rapidjson::kParseCommentsFlag |
-                             rapidjson::kParseTrailingCommasFlag |
-                             rapidjson::kParseFullPrecisionFlag |
-                             rapidjson::kParseValidateEncodingFlag;
+Result<JsonDocument> JsonDocument::parse(ByteView bytes, std::string file, Problems& problems,
+                                         Dialect dialect) {
+  constexpr unsigned strict = rapidjson::kParseIterativeFlag | rapidjson::kParseFullPrecisionFlag |
+                              rapidjson::kParseValidateEncodingFlag;
+  constexpr unsigned lenient =
+      strict | rapidjson::kParseCommentsFlag | rapidjson::kParseTrailingCommasFlag;
   const std::string_view source = text_of(bytes);
   rapidjson::MemoryStream memory(source.data(), source.size());
   rapidjson::AutoUTFInputStream<unsigned, rapidjson::MemoryStream> stream(memory);
   JsonDocument document;
   document.state_ = std::make_shared<State>();
   rapidjson::Document& parsed = document.state_->parsed;
-  if (parsed.ParseStream<flags, rapidjson::AutoUTF<unsigned>>(stream).HasParseError()) {
+  if (dialect == Dialect::lenient) {
+    parsed.ParseStream<lenient, rapidjson::AutoUTF<unsigned>>(stream);
+  } else if (stream.GetType() == rapidjson::kUTF8) {
+    parsed.ParseStream<strict, rapidjson::AutoUTF<unsigned>>(stream);
+  } else {
+    return in_file<JsonDocument>(file, fail("is UTF-16 or UTF-32. Save the file as UTF-8."));
+  }
+  if (parsed.HasParseError()) {
     return std::unexpected(syntax_error(std::move(file), source, parsed));
   }
   if (!parsed.IsObject()) {
@@ -82,7 +121,15 @@ Result<JsonDocument> JsonDocument::parse(ByteView bytes, std::string file, Probl
   if (nests_too_deeply(parsed)) {
     return in_file<JsonDocument>(file, fail("nests deeper than the limit of {}", deepest_nesting));
   }
+  std::vector<std::string> repeats;
+  if (std::string path; dialect == Dialect::strict) {
+    find_repeats(parsed, path, repeats);
+  }
+  for (std::string& path : repeats) {
+    problems.add({file, std::move(path), "is given twice"});
+  }
   document.state_->file = std::move(file);
+  document.state_->strict = dialect == Dialect::strict;
   document.state_->problems = &problems;
   return document;
 }
@@ -95,6 +142,10 @@ Json::Json(const JsonDocument::State* document, const rapidjson::Value* value, s
     : document_(document),
       value_(value != nullptr && value->IsNull() ? nullptr : value),
       path_(std::move(path)) {}
+
+const std::string& Json::file() const {
+  return document_->file;
+}
 
 bool Json::is_list() const {
   return value_ != nullptr && value_->IsArray();
@@ -125,7 +176,7 @@ Json Json::operator[](std::string_view key) const {
     }
   }
   Json inner(document_, found, (path_.empty() ? "" : path_ + ".").append(key));
-  if (ambiguous) {
+  if (ambiguous && !document_->strict) {
     inner.fail("is given twice, with different values");
   }
   return inner;
@@ -165,6 +216,37 @@ std::vector<std::pair<std::string, Json>> Json::members() const {
     }
   }
   return list;
+}
+
+std::vector<Json> Json::filled_items() const {
+  std::vector<Json> list = items();
+  expect(!is_list() || !list.empty(), "cannot be empty");
+  return list;
+}
+
+std::optional<size_t> Json::place_among(std::span<const std::string_view> words) const {
+  if (const auto found = is_string() ? std::ranges::find(words, view()) : words.end();
+      found != words.end()) {
+    return found - words.begin();
+  }
+  std::string known;
+  for (const std::string_view word : value_ != nullptr ? words : words.first(0)) {
+    known += text("{}\"{}\"", known.empty() ? "" : ", ", word);
+  }
+  expect(false, "needs one of " + known);
+  return std::nullopt;
+}
+
+std::string Json::name() const {
+  expect(!is_string() || !view().empty(), "cannot be empty");
+  return string();
+}
+
+vec2 Json::positive_pair() const {
+  const std::vector<Json> pair = is_list() ? items() : std::vector{*this, *this};
+  return expect(pair.size() == 2, "needs two numbers")
+             ? vec2(pair[0].positive(1), pair[1].positive(1))
+             : vec2(1);
 }
 
 bool Json::boolean(bool fallback) const {

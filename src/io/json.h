@@ -17,11 +17,19 @@ namespace diorama::io {
 
 class Json;
 
-/// Parsed JSON. Comments, trailing commas and a byte-order mark are accepted.
+inline constexpr size_t deepest_nesting = 200;
+
+enum class Dialect : uint8_t {
+  lenient,  ///< Comments and trailing commas are accepted.
+  strict,   ///< UTF-8 with neither, in which no object has a key twice.
+};
+
+/// Parsed JSON. A byte-order mark is accepted.
 class JsonDocument {
  public:
   /// What its values find wrong goes to `problems`, which must outlive the document.
-  static Result<JsonDocument> parse(ByteView bytes, std::string file, Problems& problems);
+  static Result<JsonDocument> parse(ByteView bytes, std::string file, Problems& problems,
+                                    Dialect dialect = Dialect::lenient);
 
   [[nodiscard]] Json root() const;
 
@@ -36,8 +44,11 @@ class JsonDocument {
 /// finds every problem. Valid while its document lives.
 class Json {
  public:
+  Json() = default;
+
   explicit operator bool() const { return value_ != nullptr; }
   [[nodiscard]] const std::string& path() const { return path_; }
+  [[nodiscard]] const std::string& file() const;
   [[nodiscard]] bool is_list() const;
   [[nodiscard]] bool is_object() const;
   [[nodiscard]] bool is_string() const;
@@ -46,10 +57,14 @@ class Json {
   /// Like `[]`, and reports a member that is absent.
   Json required(std::string_view key) const;
   [[nodiscard]] std::vector<Json> items() const;
+  /// Also reports a list that is empty.
+  [[nodiscard]] std::vector<Json> filled_items() const;
   [[nodiscard]] std::vector<std::pair<std::string, Json>> members() const;
 
   bool boolean(bool fallback = false) const;
   std::string string(std::string_view fallback = "") const;
+  /// A string that is not empty.
+  std::string name() const;
   /// The string in the document's own memory.
   std::string_view view() const;
   float number(float fallback = 0) const;
@@ -57,6 +72,8 @@ class Json {
   /// With all the digits that were written.
   double exact_number(double fallback = 0) const;
   float positive(float fallback, float most = world_reach) const;
+  /// Two such numbers, or one for both; or else 1 and 1.
+  vec2 positive_pair() const;
   /// A whole number from 0 to `most`; `1.0` counts.
   size_t whole(size_t fallback = 0, size_t most = size_t{1} << 53) const;
   /// A place in a list of `count` entries.
@@ -72,16 +89,18 @@ class Json {
   quat turn(quat fallback = no_turn) const;
 
   template <class T>
-  T choice(std::initializer_list<std::pair<std::string_view, T>> options, T fallback) const {
-    std::string known;
-    for (const auto& [word, meaning] : options) {
-      if (is_string() && view() == word) {
-        return meaning;
-      }
-      known += text("{}\"{}\"", known.empty() ? "" : ", ", word);
+  T choice(const std::vector<std::pair<std::string_view, T>>& options, T fallback) const {
+    std::vector<std::string_view> words(options.size());
+    for (size_t index = 0; index < words.size(); ++index) {
+      words[index] = options[index].first;
     }
-    expect(false, text("needs one of {}", known));
-    return fallback;
+    const std::optional<size_t> place = place_among(words);
+    return place ? options[*place].second : fallback;
+  }
+  /// For an enumeration whose values have these words, in order.
+  template <class T, size_t Count>
+  T choice(const std::array<std::string_view, Count>& words, T fallback) const {
+    return static_cast<T>(place_among(words).value_or(std::to_underlying(fallback)));
   }
 
   /// The value written out again as JSON; empty when there is none.
@@ -97,8 +116,10 @@ class Json {
   /// True if there is a value and `fits`; reports one that does not fit.
   bool expect(bool fits, std::string_view message) const;
 
-  const JsonDocument::State* document_;
-  const rapidjson::Value* value_;
+  std::optional<size_t> place_among(std::span<const std::string_view> words) const;
+
+  const JsonDocument::State* document_ = nullptr;
+  const rapidjson::Value* value_ = nullptr;
   std::string path_;
 };
 

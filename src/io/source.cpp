@@ -75,9 +75,10 @@ class Folder final : public Source {
 
 }  // namespace
 
-Result<Location> locate(const std::string& address, const SourceOptions& options) {
-  if (const std::string start = lower_case(address);
-      start.starts_with("http://") || start.starts_with("https://")) {
+namespace {
+
+Result<Location> locate_alone(const std::string& address, const SourceOptions& options) {
+  if (is_url(address)) {
     return in_file(address, locate_on_web(address, options));
   }
   std::error_code error;
@@ -92,6 +93,38 @@ Result<Location> locate(const std::string& address, const SourceOptions& options
   const fs::path named = fs::is_symlink(address, error) ? real : fs::path(address);
   return Location{std::make_shared<Folder>(named.parent_path(), real.parent_path()),
                   real.filename().string()};
+}
+
+}  // namespace
+
+bool is_url(std::string_view address) {
+  const std::string start = lower_case(address.substr(0, 8));
+  return start.starts_with("http://") || start.starts_with("https://");
+}
+
+Result<Location> locate(const std::string& address, const SourceOptions& options) {
+  Location own = DIORAMA_TRY(locate_alone(address, options));
+  if (options.root.empty()) {
+    return own;
+  }
+  const Location root = DIORAMA_TRY(locate_alone(options.root, options));
+  const auto whole = [&](const Location& location) {
+    std::error_code error;
+    const std::string name = location.source->name_of(location.file);
+    return is_url(name) ? fs::path(name) : fs::weakly_canonical(fs::absolute(name, error), error);
+  };
+  const Result<std::string> file =
+      confined_path(whole(own).lexically_relative(whole(root)).string());
+  if (!file || !root.file.empty()) {
+    return in_file<Location>(address, fail("is not inside the root folder {}", options.root));
+  }
+  return Location{root.source, *file};
+}
+
+Result<std::string> confined_beside(std::string_view file, std::string_view name) {
+  const bool absolute = name.empty() || name.starts_with('\\') ||
+                        name.substr(0, name.find_first_of("/\\")).contains(':');
+  return confined_path(absolute ? std::string(name) : beside(file, name));
 }
 
 Result<std::string> confined_path(std::string_view path) {

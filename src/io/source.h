@@ -39,7 +39,10 @@ struct SourceOptions {
   WebOptions web;
   size_t largest_download = LoadLimits().source_bytes;
   CancelFlag cancelled = std::make_shared<std::atomic<bool>>();
+  std::string root;  ///< A folder above the file, to be the source's root.
 };
+
+bool is_url(std::string_view address);
 
 /// `address` is a path, or an `http` or `https` URL.
 Result<Location> locate(const std::string& address, const SourceOptions& options = {});
@@ -49,5 +52,8 @@ Result<std::string> confined_path(std::string_view path);
 
 /// The path of `name` in the folder that holds `file`.
 std::string beside(std::string_view file, std::string_view name);
+
+/// Both of those: `name` as a file that lies at `file` means it.
+Result<std::string> confined_beside(std::string_view file, std::string_view name);
 
 }  // namespace diorama::io

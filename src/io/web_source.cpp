@@ -146,7 +146,7 @@ Result<Location> locate_on_web(const std::string& url, const SourceOptions& opti
   const std::string extension = extension_of(path);
   std::string file;
   if (extension.size() > 1 &&
-      extension.find_first_not_of(".abcdefghijklmnopqrstuvwxyz") == std::string::npos) {
+      extension.find_first_not_of(".3abcdefghijklmnopqrstuvwxyz") == std::string::npos) {
     file = path.substr(path.rfind('/') + 1);
     path.resize(path.size() - file.size());
   }

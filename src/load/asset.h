@@ -5,6 +5,7 @@
 #include <variant>
 
 #include "assets/model.h"
+#include "assets/relief.h"
 #include "assets/sound.h"
 #include "assets/splat_cloud.h"
 #include "core/bytes.h"
@@ -14,7 +15,9 @@ namespace diorama::load {
 
 /// One decoded file. Worlds, and handles that outlive them, share it.
 struct AssetData {
-  std::variant<Bytes, assets::SplatCloud, assets::Model, assets::Texture, assets::Sound> value;
+  std::variant<Bytes, assets::SplatCloud, assets::Model, assets::Texture, assets::Sound,
+               assets::Relief>
+      value;
   size_t bytes = 0;
   size_t file_bytes = 0;
   std::optional<Error> stands_in_for;  ///< Why it is a placeholder.

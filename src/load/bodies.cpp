@@ -135,7 +135,7 @@ struct BodyMaker::Sources {
     return sets_of(part, thing.parts[part].hull, thing.parts[part].hulls);
   }
 
-  Result<physics::Shape> whole_shape(const BodyShapes& pieces) {
+  Result<physics::Shape> whole_shape(std::span<const physics::Shape> pieces) {
     const Body& body = thing.body;
     const bool has_files = body.hull != no_index || body.hulls != no_index;
     if (thing.vehicle) {
@@ -171,9 +171,9 @@ struct BodyMaker::Sources {
   mat4 fit{1};
 };
 
-Result<BodyShapes> BodyMaker::make_new(const Thing& thing) {
+Result<Solid> BodyMaker::make_new(const Thing& thing) {
   Sources sources{*fetcher_, thing};
-  BodyShapes shapes;
+  std::vector<physics::Shape> shapes;
   for (size_t part = 0; thing.first_piece != no_index && part < thing.parts.size(); ++part) {
     shapes.push_back(hulls_of(DIORAMA_TRY(sources.sets_of_part(static_cast<Index>(part))),
                               scene::piece_base(thing.parts[part])));
@@ -181,11 +181,13 @@ Result<BodyShapes> BodyMaker::make_new(const Thing& thing) {
   const physics::Shape whole = thing.body.kind == Body::Kind::none
                                    ? physics::Shape()
                                    : DIORAMA_TRY(sources.whole_shape(shapes));
-  shapes.insert(shapes.begin(), whole);
-  return shapes;
+  return Solid{Bounds::standing(to_glm(thing.size)), whole, {}, shapes};
 }
 
-Result<BodyShapes> BodyMaker::make(const Thing& thing) {
+Result<Solid> BodyMaker::make(const Thing& thing) {
+  if (thing.frame) {
+    return framed_.make(thing);
+  }
   if (!thing.parts.empty() || thing.vehicle) {
     return make_new(thing);
   }
@@ -199,7 +201,7 @@ Result<BodyShapes> BodyMaker::make(const Thing& thing) {
     return known->second;
   }
   lock.unlock();
-  BodyShapes shapes = DIORAMA_TRY(make_new(thing));
+  Solid shapes = DIORAMA_TRY(make_new(thing));
   lock.lock();
   return made_.try_emplace(key, std::move(shapes)).first->second;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "load/fetcher.h"
+#include "load/framed_bodies.h"
 #include "physics/shape.h"
 
 namespace diorama::load {
@@ -12,25 +13,25 @@ std::vector<Index> parts_of_nodes(const Thing& thing, const assets::Model& model
 void check_nodes(const Thing& thing, const assets::Model& model, const std::string& file,
                  Problems& problems);
 
-/// A thing's solid shape in its own frame, followed by that of each of its pieces in theirs.
-using BodyShapes = std::vector<physics::Shape>;
-
 /// Makes things' solid shapes on workers. Things that are alike share one.
 class BodyMaker {
  public:
-  explicit BodyMaker(std::shared_ptr<Fetcher> fetcher) : fetcher_(std::move(fetcher)) {}
+  /// With `keeps`, each model that is read stays for the next thing that uses it.
+  BodyMaker(const std::shared_ptr<Fetcher>& fetcher, bool keeps)
+      : fetcher_(fetcher), framed_(fetcher, keeps) {}
 
-  Result<BodyShapes> make(const Thing& thing);
+  Result<Solid> make(const Thing& thing);
 
  private:
   /// A thing's own shape files, brought to its frame.
   struct Sources;
 
-  Result<BodyShapes> make_new(const Thing& thing);
+  Result<Solid> make_new(const Thing& thing);
 
   std::shared_ptr<Fetcher> fetcher_;
+  FramedBodies framed_;
   std::mutex mutex_;
-  std::map<std::string, BodyShapes> made_;
+  std::map<std::string, Solid> made_;
 };
 
 }  // namespace diorama::load

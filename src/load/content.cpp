@@ -8,8 +8,8 @@
 namespace diorama::load {
 namespace {
 
-/// Few enough to spread over the workers, and enough that plain boxes do not cost an errand each.
-constexpr size_t most_things_in_errand = 64;
+/// Enough to spread over the workers, and so few that plain boxes do not cost an errand each.
+constexpr size_t errands_for_things = 64;
 /// The ground this far round the spawn is in before a world is playable, metres.
 constexpr float ground_round_spawn = 12;
 /// The start view of a streaming world is taken to be 720 pixels high, at 70 degrees.
@@ -50,10 +50,16 @@ Content::Content(std::shared_ptr<Fetcher> files, LoadOptions given, Uploader& up
       ground(fetcher, errands),
       places(description, options, store, since_start),
       streamer(options.streaming, store),
-      shapes(description.things.size()),
-      late_bodies(fetcher, errands, shapes),
+      solids(description.things.size()),
+      most_things(solids.size() + options.room_to_spawn),
+      late_bodies(fetcher, errands, solids),
       timings{{"record", 1, 1, started.milliseconds()}},
       has_body_(description.things.size()) {
+  for (size_t index = 0; index < solids.size(); ++index) {
+    const Thing& thing = description.things[index];
+    solids[index].extent =
+        thing.frame ? to_glm(thing.extent.value_or(Box())) : Bounds::standing(to_glm(thing.size));
+  }
   await(description.look.picture, "record");
   await(place_asset(), "place");
   if (description.backdrop) {
@@ -107,21 +113,27 @@ void Content::start_ground() {
 }
 
 bool Content::has_late_body(const Thing& thing) const {
-  return streams() && !options.settle && thing.loose && thing.body.kind != Body::Kind::none &&
-         thing.parts.empty() && thing.whole == no_index && !thing.vehicle;
+  const bool can_wait = !thing.frame || (thing.extent && thing.body.kind == Body::Kind::immovable &&
+                                         !thing.body.pick_shape);
+  return streams() && can_wait && !options.settle && thing.loose &&
+         thing.body.kind != Body::Kind::none && thing.parts.empty() && thing.whole == no_index &&
+         !thing.vehicle;
 }
 
 void Content::start_things(std::vector<Index> things, bool gate) {
   for (const Index thing : things) {
     coming_.push_back({thing, gate});
     gates_ += size_t{gate};
-    has_body_[thing] = has_late_body(description.things[thing]);
+    const Thing& record = description.things[thing];
+    has_body_[thing] =
+        has_late_body(record) || (record.extent && record.body.kind == Body::Kind::none);
+    store.request(streams() ? no_index : drawn_asset(record));
   }
   bodies_made_ += std::erase_if(things, [&](Index thing) -> bool { return has_body_[thing]; });
 
-  const auto maker = std::make_shared<BodyMaker>(fetcher);
+  const auto maker = std::make_shared<BodyMaker>(fetcher, true);
   std::set<Index> hinted;
-  const size_t each = std::clamp<size_t>(things.size() / 16, 1, most_things_in_errand);
+  const size_t each = divide_up(things.size(), errands_for_things);
   for (size_t first = 0; first < things.size(); first += each) {
     const std::vector group(things.begin() + first,
                             things.begin() + std::min(first + each, things.size()));
@@ -131,41 +143,50 @@ void Content::start_things(std::vector<Index> things, bool gate) {
           hinted.insert(shape).second) {
         fetcher->prefetch(shape);
       }
-      store.request(streams() ? no_index : drawn_asset(description.things[thing]));
     }
-    const auto work = [maker, files = fetcher, group]() -> Result<std::vector<BodyShapes>> {
-      std::vector<BodyShapes> made;
+    const auto work = [maker, files = fetcher, group]() -> Result<std::vector<Solid>> {
+      std::vector<Solid> made;
       made.reserve(group.size());
       for (const Index thing : group) {
         made.push_back(DIORAMA_TRY(maker->make(files->description->things[thing])));
       }
       return made;
     };
-    errands.send(work, [this, group](const Result<std::vector<BodyShapes>>& made) {
+    errands.send(work, [this, group](const Result<std::vector<Solid>>& made) {
       if (!made) {
         fail_with(made.error());
         return;
       }
       for (size_t index = 0; index < group.size(); ++index) {
-        const BodyShapes& own = (*made)[index];
-        shapes[group[index]] = own.front();
-        std::copy(own.begin() + 1, own.end(),
-                  shapes.begin() + std::max(0, description.things[group[index]].first_piece));
-        has_body_[group[index]] = true;
-        ++bodies_made_;
+        take_solid(group[index], (*made)[index]);
       }
     });
   }
 }
 
+void Content::take_solid(Index thing, const Solid& solid) {
+  solids[thing] = solid;
+  const Index first_piece = description.things[thing].first_piece;
+  for (size_t part = 0; first_piece != no_index && part < solid.parts.size(); ++part) {
+    solids[first_piece + part].shape = solid.parts[part];
+  }
+  has_body_[thing] = true;
+  ++bodies_made_;
+}
+
 void Content::start_streaming() {
   if (streams()) {
     const vec3 feet = to_glm(description.spawn.value_or(Stand{}).position);
-    streamer.begin(std::array{Viewpoint{feet + y_axis * description.eye_height, usual_focal}});
+    streamer.begin(std::array{Vantage{feet + y_axis * description.eye_height, usual_focal}});
     for (const Thing& thing : description.things) {
       const Bounds box = to_glm(thing.box);
-      if (const Index asset = drawn_asset(thing); asset != no_index) {
-        streamer.want_drawn(asset, box.centre(), glm::length(box.size()) / 2, thing.keep_loaded);
+      // A model whose size is not known has to be read to be measured.
+      const float radius = thing.frame && !thing.extent ? world_reach : glm::length(box.size()) / 2;
+      for (const Index asset :
+           {drawn_asset(thing), thing.terrain == no_index ? thing.material : no_index}) {
+        if (asset != no_index) {
+          streamer.want_drawn(asset, box.centre(), radius, thing.keep_loaded);
+        }
       }
     }
     for (const Index asset : streamer.request_all(Detail::small)) {
@@ -175,8 +196,8 @@ void Content::start_streaming() {
   }
   for (Index index = 0; std::cmp_less(index, description.assets.size()); ++index) {
     const Asset& asset = description.assets[index];
-    const bool by_streamer = streams() && asset.kind == AssetKind::effect;
-    if (asset.loading == Loading::required) {
+    const bool by_streamer = streams() && (asset.streams || asset.kind == AssetKind::effect);
+    if (asset.loading == Loading::required && !(streams() && asset.streams)) {
       await(index, "assets");
     } else if (asset.loading == Loading::streaming && options.start_streaming_assets &&
                !by_streamer) {

@@ -46,6 +46,8 @@ class Content {
   }
   /// Whether a thing's shape is left to `late_bodies`.
   [[nodiscard]] bool has_late_body(const Thing& thing) const;
+  /// For adding things and rigs, up to `most_things`.
+  Description& growing() { return *fetcher->description; }
   /// Starts bringing in the files that this form needs.
   void draw_things_as(ThingsForm form);
 
@@ -60,7 +62,8 @@ class Content {
   Streamer streamer;
 
   Footing footing;
-  std::vector<physics::Shape> shapes;  ///< Of each thing, once it has come.
+  std::vector<Solid> solids;  ///< Of each thing, once it has come.
+  size_t most_things;         ///< With those that can be spawned.
   LateBodies late_bodies;
   std::vector<Index> arrivals;        ///< Things that have come and that the world has not taken.
   std::vector<LoadProgress> timings;  ///< The last word of each stage.
@@ -80,6 +83,7 @@ class Content {
   void start_ground();
   void start_things(std::vector<Index> things, bool gate);
   void start_streaming();
+  void take_solid(Index thing, const Solid& solid);
   void check_assets();
   void check_things();
   void fail_with(const Error& error);

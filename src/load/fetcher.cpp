@@ -4,8 +4,12 @@
 
 #include "assets/gltf.h"
 #include "assets/image.h"
+#include "assets/legacy_model.h"
+#include "assets/primitives.h"
+#include "assets/splat_files.h"
 #include "assets/spz.h"
 #include "load/errands.h"
+#include "load/materials.h"
 
 namespace diorama::load {
 
@@ -36,18 +40,28 @@ Result<AssetData> Fetcher::decode(Bytes bytes, const std::string& file, AssetKin
                                   uint32_t texture_side) {
   switch (kind) {
     case AssetKind::splats:
-      return AssetData{DIORAMA_TRY(assets::decode_spz(std::move(bytes), commons.workers))};
+      return AssetData{DIORAMA_TRY(
+          assets::decode_splats(std::move(bytes), *source, file, commons.workers, problems))};
     case AssetKind::model:
     case AssetKind::shape:
+      if (assets::is_legacy_model(file)) {
+        return AssetData{DIORAMA_TRY(assets::decode_legacy_model(
+            bytes, *source, file, {kind == AssetKind::model, texture_side}, problems))};
+      }
       return AssetData{DIORAMA_TRY(assets::decode_gltf(bytes, *source, file,
                                                        {kind == AssetKind::model, texture_side},
                                                        commons.workers, problems))};
+    case AssetKind::relief:
+      return AssetData{DIORAMA_TRY(assets::decode_image(bytes).and_then(assets::relief_of))};
+    case AssetKind::texture:
     case AssetKind::image:
       return AssetData{
           assets::make_texture(DIORAMA_TRY(assets::decode_image(bytes)), true, texture_side)};
     case AssetKind::sound:
     case AssetKind::effect:
       return AssetData{DIORAMA_TRY(assets::decode_sound(bytes, kind == AssetKind::effect))};
+    case AssetKind::material:
+    case AssetKind::bytes:
     case AssetKind::heights:
       break;
   }
@@ -69,6 +83,14 @@ Result<AssetRef> Fetcher::account(AssetData data) const {
 }
 
 Result<AssetRef> Fetcher::read(const Asset& asset, AssetKind kind, uint32_t texture_side) {
+  if (asset.primitive) {
+    return account({assets::primitive_model(*asset.primitive)});
+  }
+  if (kind == AssetKind::material) {
+    const Detail detail = texture_side <= small_texture_side ? Detail::small : Detail::full;
+    return account(
+        {DIORAMA_TRY(make_material(description->materials[asset.material], *this, detail))});
+  }
   Result<Bytes> bytes = source->read(asset.file, problems);
   if (!bytes) {
     const Error named{description->record, asset.named_at, bytes.error().text()};
@@ -92,7 +114,7 @@ Result<AssetRef> Fetcher::read(const Asset& asset, AssetKind kind, uint32_t text
 
 Result<AssetRef> Fetcher::fetch_as(const Asset& asset, AssetKind kind, Detail detail) {
   uint32_t side = kind == AssetKind::image ? 8192 : 0;
-  if (kind == AssetKind::model) {
+  if (kind == AssetKind::model || kind == AssetKind::material || kind == AssetKind::texture) {
     side = std::min(largest_texture_side,
                     detail == Detail::small ? small_texture_side : largest_texture_side);
   }
@@ -108,7 +130,8 @@ Result<AssetRef> Fetcher::fetch_as(const Asset& asset, AssetKind kind, Detail de
 }
 
 void Fetcher::prefetch(Index asset) const {
-  if (asset != no_index) {
+  if (asset != no_index && description->assets[asset].kind != AssetKind::material &&
+      !description->assets[asset].primitive) {
     source->prefetch(description->assets[asset].file);
   }
 }

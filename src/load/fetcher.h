@@ -45,7 +45,8 @@ inline constexpr uint32_t small_texture_side = 64;
 struct Fetcher {
   Commons& commons;
   std::shared_ptr<const io::Source> source;
-  std::shared_ptr<const Description> description;
+  /// Its lists of things and rigs have room to grow without moving.
+  std::shared_ptr<Description> description;
   uint32_t largest_texture_side = 8192;
   bool placeholders = false;
   io::CancelFlag cancelled = std::make_shared<std::atomic<bool>>();

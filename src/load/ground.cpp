@@ -15,7 +15,8 @@ Result<Pieces> one_piece(Result<physics::Shape> shape) {
 }
 
 Result<Pieces> read_mesh(Fetcher& fetcher, const Collision& collision) {
-  TriangleMesh mesh = DIORAMA_TRY(fetcher.fetch_shape(collision.asset))->surface();
+  const auto model = DIORAMA_TRY(fetcher.fetch_shape(collision.asset));
+  TriangleMesh mesh = model->surface(model->select(collision.nodes.only, collision.nodes.without));
   const mat4 matrix = scene::transform_of(collision.placement);
   for (vec3& position : mesh.positions) {
     position = transform_point(matrix, position);
@@ -55,7 +56,8 @@ Result<Pieces> read_ground(Fetcher& fetcher) {
   for (const CollisionTile& tile : collision.tiles) {
     pieces.push_back({scene::ground_of(tile.min), scene::ground_of(tile.max), tile.asset});
   }
-  if (!pieces.empty() || collision.kind == Collision::Kind::none) {
+  if (!pieces.empty() || collision.kind == Collision::Kind::none ||
+      collision.kind == Collision::Kind::things) {
     return pieces;
   }
   if (collision.kind == Collision::Kind::plane) {

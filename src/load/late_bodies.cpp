@@ -3,34 +3,35 @@
 namespace diorama::load {
 
 LateBodies::LateBodies(const std::shared_ptr<Fetcher>& fetcher, Errands& errands,
-                       std::vector<physics::Shape>& shapes)
+                       std::vector<Solid>& solids)
     : fetcher_(fetcher),
-      maker_(std::make_shared<BodyMaker>(fetcher)),
+      maker_(std::make_shared<BodyMaker>(fetcher, false)),
       errands_(errands),
-      shapes_(shapes),
-      asked_(shapes.size()) {}
+      solids_(solids),
+      asked_(solids.size()),
+      made_(solids.size()) {}
 
-void LateBodies::take(Index thing, const Result<BodyShapes>& made) {
+void LateBodies::take(Index thing, const Result<Solid>& made) {
   if (!made) {
     fetcher_->problems.add(made.error());
   }
-  if (!shapes_[thing]) {
-    const vec3 size = to_glm(fetcher_->description->things[thing].size);
-    shapes_[thing] = made ? made->front() : physics::box_shape(Bounds::standing(size));
+  if (Solid& solid = solids_[thing]; !made_[thing]) {
+    solid = made ? *made : Solid{solid.extent, physics::box_shape(solid.extent)};
+    made_[thing] = true;
   }
 }
 
 void LateBodies::request(Index thing) {
-  if (!shapes_[thing] && !asked_[thing]) {
+  if (!made_[thing] && !asked_[thing]) {
     asked_[thing] = true;
     errands_.send([maker = maker_, world = fetcher_->description,
                    thing] { return maker->make(world->things[thing]); },
-                  [this, thing](const Result<BodyShapes>& made) { take(thing, made); });
+                  [this, thing](const Result<Solid>& made) { take(thing, made); });
   }
 }
 
 void LateBodies::need(Index thing) {
-  if (!shapes_[thing]) {
+  if (!made_[thing]) {
     take(thing, guarded([&] { return maker_->make(fetcher_->description->things[thing]); }));
   }
 }

@@ -8,9 +8,8 @@ namespace diorama::load {
 /// The solid shapes that a streaming world does not start with: each is made as something nears it.
 class LateBodies {
  public:
-  /// `shapes` has a place for each thing.
-  LateBodies(const std::shared_ptr<Fetcher>& fetcher, Errands& errands,
-             std::vector<physics::Shape>& shapes);
+  /// `solids` has a place for each thing.
+  LateBodies(const std::shared_ptr<Fetcher>& fetcher, Errands& errands, std::vector<Solid>& solids);
 
   /// Has a worker make it.
   void request(Index thing);
@@ -18,13 +17,14 @@ class LateBodies {
   void need(Index thing);
 
  private:
-  void take(Index thing, const Result<BodyShapes>& made);
+  void take(Index thing, const Result<Solid>& made);
 
   std::shared_ptr<Fetcher> fetcher_;
   std::shared_ptr<BodyMaker> maker_;
   Errands& errands_;
-  std::vector<physics::Shape>& shapes_;
+  std::vector<Solid>& solids_;
   std::vector<bool> asked_;
+  std::vector<bool> made_;
 };
 
 }  // namespace diorama::load

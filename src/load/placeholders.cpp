@@ -38,6 +38,11 @@ AssetData placeholder(AssetKind kind) {
     case AssetKind::model:
     case AssetKind::shape:
       return {chequered_box()};
+    case AssetKind::relief:
+      return {assets::Relief{2, std::vector<float>(4)}};
+    case AssetKind::material:
+      return {assets::Model{.materials = chequered_box().materials}};
+    case AssetKind::texture:
     case AssetKind::image:
       return {chequers()};
     case AssetKind::sound:
@@ -45,6 +50,7 @@ AssetData placeholder(AssetKind kind) {
       return {assets::Sound{.samples = std::vector<int16_t>(4800)}};
     case AssetKind::splats:
       return {assets::SplatCloud()};
+    case AssetKind::bytes:
     case AssetKind::heights:
       break;
   }

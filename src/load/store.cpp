@@ -13,7 +13,8 @@ void Store::request(Index asset, Detail detail) {
     return;
   }
   Slot& slot = slots_[asset];
-  detail = fetcher_->description->assets[asset].kind == AssetKind::model ? detail : Detail::full;
+  const AssetKind kind = fetcher_->description->assets[asset].kind;
+  detail = kind == AssetKind::model || kind == AssetKind::material ? detail : Detail::full;
   if (slot.error || !slot.settled() || (slot.detail >= detail && !slot.parked)) {
     return;
   }
@@ -81,7 +82,8 @@ void Store::unload(Index asset) {
 }
 
 Result<bool> Store::carry_on(const Upload& upload, Deadline deadline) {
-  const bool drawn = fetcher_->description->assets[upload.asset].kind != AssetKind::shape;
+  const AssetKind kind = fetcher_->description->assets[upload.asset].kind;
+  const bool drawn = kind != AssetKind::shape && kind != AssetKind::texture;
   if (drawn && !DIORAMA_TRY(uploader_.upload(upload.data, deadline))) {
     return false;
   }

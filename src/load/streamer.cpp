@@ -13,7 +13,7 @@ constexpr float full_pixels = small_texture_side;
 /// Data is only freed when it is this many times farther away than where it is needed.
 constexpr float well_beyond = 2;
 constexpr float seconds_ahead = 1;
-constexpr float hearing_reach = 60;
+
 constexpr auto sounds_linger = 3s;
 /// Few enough that a newly needed file does not queue behind many that no longer are.
 constexpr size_t most_at_once = 8;
@@ -23,7 +23,7 @@ constexpr size_t most_at_once = 8;
 Streamer::Streamer(const StreamingOptions& given, Store& store)
     : options(given), store_(store), needs_(store.size()) {}
 
-void Streamer::begin(std::span<const Viewpoint> viewpoints) {
+void Streamer::begin(std::span<const Vantage> viewpoints) {
   viewpoints_.assign(viewpoints.begin(), viewpoints.end());
   now_ = Clock::now();
   for (const Index asset : managed_) {
@@ -43,7 +43,7 @@ bool Streamer::want_drawn(Index asset, vec3 centre, float radius, bool keep) {
   Need& need = need_of(asset);
   need.keep |= keep;
   bool drawn = false;
-  for (const Viewpoint& view : viewpoints_) {
+  for (const Vantage& view : viewpoints_) {
     const auto pixels_from = [&](vec3 eye) {
       return 2 * radius * view.focal * options.detail /
              std::max(glm::distance(eye, centre) - radius, 0.01F);
@@ -59,10 +59,10 @@ bool Streamer::want_drawn(Index asset, vec3 centre, float radius, bool keep) {
   return drawn || keep;
 }
 
-void Streamer::want_heard(Index asset, vec3 position) {
+void Streamer::want_heard(Index asset, vec3 position, float reach) {
   Need& need = need_of(asset);
   need.sound = true;
-  if (glm::distance(viewpoints_.front().eye, position) < hearing_reach) {
+  if (glm::distance(viewpoints_.front().eye, position) < reach) {
     need.pixels = least_pixels;
     need.last_wanted = now_;
   }

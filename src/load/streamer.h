@@ -7,7 +7,7 @@
 namespace diorama::load {
 
 /// Where a world is seen from.
-struct Viewpoint {
+struct Vantage {
   vec3 eye{0};
   float focal = 0;  ///< Pixels that a thing one metre wide covers at one metre.
   vec3 velocity{0};
@@ -19,10 +19,10 @@ class Streamer {
  public:
   Streamer(const StreamingOptions& given, Store& store);
 
-  void begin(std::span<const Viewpoint> viewpoints);
+  void begin(std::span<const Vantage> viewpoints);
   /// Returns whether something of this size, there, is large enough to be drawn.
   bool want_drawn(Index asset, vec3 centre, float radius, bool keep);
-  void want_heard(Index asset, vec3 position);
+  void want_heard(Index asset, vec3 position, float reach = 60);
   /// Starts the loads that are missing, the largest on screen first, and makes room.
   void settle();
   /// Frees the least needed until the budget is kept, or only what is needed is left.
@@ -56,7 +56,7 @@ class Streamer {
   size_t bytes_of(Index asset) const;
 
   Store& store_;
-  std::vector<Viewpoint> viewpoints_;
+  std::vector<Vantage> viewpoints_;
   Clock::time_point now_;
   std::vector<Need> needs_;
   std::vector<Index> managed_;

@@ -32,7 +32,7 @@ void validate_files(const std::shared_ptr<Fetcher>& fetcher) {
       check_model(*fetcher, thing, asset, *data);
     }
   }
-  BodyMaker maker(fetcher);
+  BodyMaker maker(fetcher, true);
   for (const Thing& thing : description.things) {
     if (thing.loose && thing.whole == no_index) {
       note(guarded([&] { return maker.make(thing); }));

@@ -19,4 +19,7 @@ Result<> write_meadow(const std::string& folder, Workers& workers);
 /// A skinned motorcyclist 1.75 m tall, in a T pose, facing +z, with an animation named "Idle".
 assets::Model rider_figure();
 
+/// A `.world` of hills, with a day and a night, and a cave that has a trigger. Returns its path.
+Result<std::string> write_valley(const std::string& folder);
+
 }  // namespace diorama::make

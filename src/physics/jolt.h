@@ -18,6 +18,10 @@ struct Shape::Data {
   JPH::RefConst<JPH::Shape> shape;
 };
 
+Result<Shape> create(const JPH::ShapeSettings& settings);
+/// Jolt rounds corners by this much, which must stay small beside the shape.
+float rounding_for(const Bounds& box);
+
 inline JPH::Vec3 to_jolt(vec3 vector) {
   return {vector.x, vector.y, vector.z};
 }

@@ -1,5 +1,6 @@
 // clang-format off
 #include "physics/jolt.h"
+#include <Jolt/Physics/Collision/Shape/ScaledShape.h>
 // clang-format on
 
 #include <Jolt/Physics/Collision/CastResult.h>
@@ -23,20 +24,6 @@ namespace {
 /// The least side of a solid, metres. Thinner ones have too little inertia to simulate.
 constexpr float thinnest = 0.01F;
 
-Result<Shape> create(const JPH::ShapeSettings& settings) {
-  const JPH::ShapeSettings::ShapeResult result = settings.Create();
-  if (!result.IsValid()) {
-    return fail("cannot be made solid: {}", result.GetError().c_str());
-  }
-  return Shape({result.Get()});
-}
-
-/// Jolt rounds corners by this much, which must stay small beside the shape.
-float rounding_for(const Bounds& box) {
-  const vec3 size = box.size();
-  return std::min(JPH::cDefaultConvexRadius, 0.05F * std::min({size.x, size.y, size.z}));
-}
-
 Result<Shape> solid_hull(const JPH::Array<JPH::Vec3>& points, const Bounds& box) {
   JPH::ConvexHullShapeSettings settings(points, rounding_for(box));
   const float across = glm::length(box.size());
@@ -54,6 +41,24 @@ JPH::TransformedShape at_origin(const JPH::Shape& shape) {
 }
 
 }  // namespace
+
+Result<Shape> create(const JPH::ShapeSettings& settings) {
+  const JPH::ShapeSettings::ShapeResult result = settings.Create();
+  if (!result.IsValid()) {
+    return fail("cannot be made solid: {}", result.GetError().c_str());
+  }
+  return Shape({result.Get()});
+}
+
+float rounding_for(const Bounds& box) {
+  const vec3 size = box.size();
+  return std::min(JPH::cDefaultConvexRadius, 0.05F * std::min({size.x, size.y, size.z}));
+}
+
+Shape scaled_shape(const Shape& shape, vec3 scale) {
+  return scale == vec3(1) ? shape
+                          : Shape({new JPH::ScaledShape(shape.data().shape, to_jolt(scale))});
+}
 
 Shape::Shape(Data data) : data_(std::make_shared<Data>(std::move(data))) {}
 
@@ -74,7 +79,7 @@ std::optional<RayHit> Shape::cast(vec3 from, vec3 direction, float length) const
   return RayHit{point, glm::faceforward(normal, direction, normal), length * hit.mFraction};
 }
 
-std::vector<vec3> Shape::triangles(const Bounds& region) const {
+std::vector<vec3> Shape::triangles(const Bounds& region, size_t most) const {
   const JPH::AABox box(to_jolt(region.min), to_jolt(region.max));
   JPH::AllHitCollisionCollector<JPH::TransformedShapeCollector> leaves;
   at_origin(*data_->shape).CollectTransformedShapes(box, leaves);
@@ -84,7 +89,8 @@ std::vector<vec3> Shape::triangles(const Bounds& region) const {
   for (const JPH::TransformedShape& leaf : leaves.mHits) {
     JPH::Shape::GetTrianglesContext context;
     leaf.GetTrianglesStart(context, box, JPH::Vec3::sZero());
-    while (const size_t count = leaf.GetTrianglesNext(context, batch, corners.data())) {
+    while (const size_t count =
+               all.size() < most ? leaf.GetTrianglesNext(context, batch, corners.data()) : 0) {
       for (const JPH::Float3& corner : std::span(corners).first(3 * count)) {
         all.emplace_back(corner.x, corner.y, corner.z);
       }
@@ -160,13 +166,14 @@ Result<Shape> mesh_shape(const TriangleMesh& mesh) {
   return compound_shape(std::array{PlacedShape{front}, PlacedShape{back}});
 }
 
-Result<Shape> heights_shape(std::span<const float> heights, const HeightGrid& grid) {
+Result<Shape> heights_shape(std::span<const float> heights, const HeightGrid& grid,
+                            std::optional<float> cell_z) {
   start_jolt();
   // Jolt's map is square, so the rest of the square is holes.
   const size_t side = std::max({grid.columns, grid.rows, size_t{4}});
   JPH::HeightFieldShapeSettings settings;
   settings.mOffset = to_jolt(to_glm(grid.origin));
-  settings.mScale = {grid.cell, 1, grid.cell};
+  settings.mScale = {grid.cell, 1, cell_z.value_or(grid.cell)};
   settings.mSampleCount = side;
   settings.mHeightSamples.resize(side * side, JPH::HeightFieldShapeConstants::cNoCollisionValue);
   for (size_t at = 0; at < grid.columns * grid.rows; ++at) {

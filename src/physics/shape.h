@@ -32,7 +32,7 @@ class Shape {
   /// `direction` has length 1.
   [[nodiscard]] std::optional<RayHit> cast(vec3 from, vec3 direction, float length) const;
   /// The corners of the triangles that reach into `region`, three by three.
-  [[nodiscard]] std::vector<vec3> triangles(const Bounds& region) const;
+  [[nodiscard]] std::vector<vec3> triangles(const Bounds& region, size_t most = SIZE_MAX) const;
 
  private:
   std::shared_ptr<const Data> data_;
@@ -50,12 +50,18 @@ struct PlacedShape {
 /// `parts` is not empty.
 Shape compound_shape(std::span<const PlacedShape> parts);
 
-// These three are for bodies that never move.
+/// The shapes have been checked, and are not none.
+Result<Shape> rig_shape(std::span<const RigShape> shapes);
+
+// These are for bodies that no force moves.
+
+Shape scaled_shape(const Shape& shape, vec3 scale);
 
 /// Solid from both sides. Triangles with no area are dropped.
 Result<Shape> mesh_shape(const TriangleMesh& mesh);
-/// NaN heights are holes.
-Result<Shape> heights_shape(std::span<const float> heights, const HeightGrid& grid);
+/// NaN heights are holes. `cell_z` is for cells that are not square.
+Result<Shape> heights_shape(std::span<const float> heights, const HeightGrid& grid,
+                            std::optional<float> cell_z = {});
 /// Level, and as wide as the world can be.
 Shape plane_shape(float height);
 

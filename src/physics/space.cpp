@@ -3,9 +3,7 @@
 // clang-format on
 
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
-#include <Jolt/Physics/Collision/CastResult.h>
 #include <Jolt/Physics/Collision/CollideShape.h>
-#include <Jolt/Physics/Collision/RayCast.h>
 
 #include <algorithm>
 
@@ -39,8 +37,8 @@ Pose pose_of(const JPH::Body& body) {
 
 }  // namespace
 
-Space::Jolt::Jolt(Workers& workers, BodyId body_count, BodyId first_ground_id)
-    : scratch((1U << 20) + 1024 * contact_capacity(first_ground_id)),
+Space::Jolt::Jolt(Workers& workers, BodyId body_count, BodyId first_ground_id, BodyId moving)
+    : scratch((1U << 20) + 1024 * contact_capacity(moving)),
       jobs(workers),
       first_ground(first_ground_id),
       bodies(body_count),
@@ -50,7 +48,7 @@ Space::Jolt::Jolt(Workers& workers, BodyId body_count, BodyId first_ground_id)
     pairs.EnableCollision(moving_layer, layer);
     pairs.EnableCollision(sleeping_layer, layer);
   }
-  const uint32_t contacts = contact_capacity(first_ground);
+  const uint32_t contacts = contact_capacity(moving);
   // The broad phase sizes its pool of nodes from this, and needs spare ones while bodies are added.
   const uint32_t capacity = 2 * body_count + 256;
   system.Init(capacity, 0, 2 * contacts, contacts, layers,
@@ -58,9 +56,9 @@ Space::Jolt::Jolt(Workers& workers, BodyId body_count, BodyId first_ground_id)
   JPH::PhysicsSettings settings;
   settings.mPenetrationSlop = allowed_overlap;
   system.SetPhysicsSettings(settings);
-  system.SetGravity({0, -gravity, 0});
+
   system.SetBodyActivationListener(this);
-  moved.reserve(first_ground);
+  moved.reserve(moving);
 }
 
 void Space::Jolt::OnBodyDeactivated(const JPH::BodyID& id, JPH::uint64 /*data*/) {
@@ -88,24 +86,31 @@ JPH::ValidateResult Space::Jolt::OnContactValidate(const JPH::Body& /*moving*/,
                                                         : JPH::ValidateResult::RejectContact;
 }
 
-Space::Space(Workers& workers, BodyId bodies, BodyId first_ground) {
+Space::Space(Workers& workers, BodyId bodies, BodyId first_ground, BodyId moving, vec3 pull) {
   start_jolt();
-  jolt_ = std::make_unique<Jolt>(workers, bodies, first_ground);
+  jolt_ = std::make_unique<Jolt>(workers, bodies, first_ground, moving);
+  jolt_->system.SetGravity(to_jolt(pull));
 }
 
 Space::~Space() = default;
 
 void Space::add(BodyId id, const BodyOptions& options) {
   remove(id);
-  const bool moves = options.mass > 0;
+  const bool moves = options.mass > 0 || options.kinematic;
   const JPH::ObjectLayer layer = options.awake ? moving_layer : sleeping_layer;
   JPH::BodyCreationSettings settings(
       options.shape.data().shape, to_jolt(options.motion.pose.position),
       to_jolt(options.motion.pose.rotation),
       moves ? JPH::EMotionType::Dynamic : JPH::EMotionType::Static, moves ? layer : still_layer);
+  settings.mUserData = data_for(options.response);
   settings.mFriction = options.surface.friction;
   settings.mRestitution = options.surface.restitution;
-  if (moves) {
+  if (options.kinematic) {
+    settings.mMotionType = JPH::EMotionType::Kinematic;
+    // Its shape may have no volume to work a mass out from.
+    settings.mOverrideMassProperties = JPH::EOverrideMassProperties::MassAndInertiaProvided;
+    settings.mMassPropertiesOverride.SetMassAndInertiaOfSolidBox(JPH::Vec3::sOne(), 1);
+  } else if (moves) {
     settings.mOverrideMassProperties = JPH::EOverrideMassProperties::CalculateInertia;
     settings.mMassPropertiesOverride.mMass = options.mass;
     // Scanned floors are one triangle thick, and a falling cup covers more than its size in a step.
@@ -158,8 +163,20 @@ vec3 Space::velocity_at(BodyId id, vec3 point) const {
   return from_jolt(jolt_->bodies[id]->GetPointVelocity(to_jolt(point)));
 }
 
-void Space::push(BodyId id, vec3 impulse) {
-  jolt_->interface().AddImpulse(jolt_->bodies[id]->GetID(), to_jolt(impulse));
+void Space::push(BodyId id, vec3 impulse, std::optional<vec3> at) {
+  const JPH::Body& body = *jolt_->bodies[id];
+  jolt_->interface().AddImpulse(body.GetID(), to_jolt(impulse),
+                                at ? to_jolt(*at) : body.GetCenterOfMassPosition());
+}
+
+void Space::set_velocity(BodyId id, vec3 velocity, vec3 spin) {
+  jolt_->interface().SetLinearAndAngularVelocity(jolt_->bodies[id]->GetID(), to_jolt(velocity),
+                                                 to_jolt(spin));
+}
+
+void Space::place(BodyId id, const Pose& pose) {
+  jolt_->interface().SetPositionAndRotation(jolt_->bodies[id]->GetID(), to_jolt(pose.position),
+                                            to_jolt(pose.rotation), JPH::EActivation::DontActivate);
 }
 
 void Space::wake(BodyId id) {
@@ -199,22 +216,6 @@ std::span<const MovedBody> Space::step() {
     }
   }
   return moved;
-}
-
-std::optional<RayHit> Space::cast(vec3 from, vec3 direction, float length,
-                                  std::optional<BodyId> ignore) const {
-  const JPH::IgnoreSingleBodyFilter others(ignore && has(*ignore) ? jolt_->bodies[*ignore]->GetID()
-                                                                  : JPH::BodyID());
-  JPH::RayCastResult hit;
-  if (!jolt_->system.GetNarrowPhaseQueryNoLock().CastRay(
-          {to_jolt(from), to_jolt(direction * length)}, hit, {}, {}, others)) {
-    return std::nullopt;
-  }
-  const vec3 point = from + direction * (length * hit.mFraction);
-  const BodyId body = hit.mBodyID.GetIndex();
-  const vec3 normal =
-      from_jolt(jolt_->bodies[body]->GetWorldSpaceSurfaceNormal(hit.mSubShapeID2, to_jolt(point)));
-  return RayHit{point, glm::faceforward(normal, direction, normal), length * hit.mFraction, body};
 }
 
 Bytes Space::save() const {

@@ -11,6 +11,11 @@ namespace diorama::physics {
 /// The caller numbers the bodies, so that the simulation does not depend on the order of loading.
 using BodyId = uint32_t;
 
+/// Which bodies a query counts.
+using BodyTest = std::function<bool(BodyId)>;
+/// A body, and how deep something is inside it.
+using Overlap = std::pair<BodyId, float>;
+
 struct Motion {
   Pose pose;
   vec3 velocity{0};  ///< Of the centre of mass.
@@ -23,6 +28,9 @@ struct BodyOptions {
   float mass = 0;  ///< Kilograms; 0 for a body that never moves.
   Surface surface{0.6F, 0};
   bool awake = false;
+  bool kinematic = false;  ///< With no mass, it keeps the velocity that it is given.
+  /// What it does to the walker, who without one passes through it.
+  std::optional<CollisionRule::Response> response = CollisionRule::Response::slide;
   /// Must differ from that of the last body with this id, so that none of its contacts is reused.
   uint8_t generation = 0;
   /// For a piece of ground: its sides in x and z, along which other pieces carry its surface on.
@@ -41,7 +49,8 @@ class Space {
   struct Jolt;
 
   /// Ids run below `bodies`. Those from `first_ground` on are scenery, which is not saved.
-  Space(Workers& workers, BodyId bodies, BodyId first_ground);
+  /// At most `moving` of them move.
+  Space(Workers& workers, BodyId bodies, BodyId first_ground, BodyId moving, vec3 pull);
   ~Space();
   Space(const Space&) = delete;
   Space& operator=(const Space&) = delete;
@@ -57,8 +66,10 @@ class Space {
   [[nodiscard]] Motion motion(BodyId id) const;
   [[nodiscard]] vec3 velocity_at(BodyId id, vec3 point) const;
 
-  /// An impulse at the centre of mass, newton-seconds.
-  void push(BodyId id, vec3 impulse);
+  /// An impulse at a point, or else at the centre of mass, newton-seconds.
+  void push(BodyId id, vec3 impulse, std::optional<vec3> at = std::nullopt);
+  void set_velocity(BodyId id, vec3 velocity, vec3 spin);
+  void place(BodyId id, const Pose& pose);
   void wake(BodyId id);
   /// Wakes what touches the body, which is about to be taken from under it.
   void wake_neighbours(BodyId id);
@@ -70,7 +81,13 @@ class Space {
 
   /// `direction` has length 1.
   [[nodiscard]] std::optional<RayHit> cast(vec3 from, vec3 direction, float length,
-                                           std::optional<BodyId> ignore = std::nullopt) const;
+                                           const BodyTest& counts) const;
+  /// Where a sphere first touches something on its way.
+  [[nodiscard]] std::optional<RayHit> sweep(vec3 from, float radius, vec3 way,
+                                            const BodyTest& counts) const;
+  /// By body.
+  [[nodiscard]] std::vector<Overlap> overlaps(const Shape& shape, const Pose& pose,
+                                              const BodyTest& counts) const;
 
   /// Every body's motion and contacts, for `restore` in a space with the same bodies.
   [[nodiscard]] Bytes save() const;

@@ -25,9 +25,14 @@ inline constexpr JPH::ObjectLayer moving_layer = 1;
 inline constexpr JPH::ObjectLayer sleeping_layer = 2;
 inline constexpr JPH::ObjectLayer layer_count = 3;
 
+/// A body's user data holds its response to the walker.
+inline JPH::uint64 data_for(std::optional<CollisionRule::Response> response) {
+  return response ? 1 + std::to_underlying(*response) : 0;
+}
+
 /// The inside of a space, for the walker and the vehicles.
 struct Space::Jolt final : JPH::BodyActivationListener, JPH::ContactListener {
-  Jolt(Workers& workers, BodyId body_count, BodyId first_ground_id);
+  Jolt(Workers& workers, BodyId body_count, BodyId first_ground_id, BodyId moving);
 
   void OnBodyActivated(const JPH::BodyID& /*id*/, JPH::uint64 /*data*/) override {}
   void OnBodyDeactivated(const JPH::BodyID& id, JPH::uint64 /*data*/) override;

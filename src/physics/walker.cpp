@@ -20,6 +20,14 @@ constexpr float fastest_fall = 55;
 /// Jolt keeps this gap round the capsule.
 constexpr float padding = 0.02F;
 
+using Response = CollisionRule::Response;
+
+struct StopsWalker final : JPH::BodyFilter {
+  bool ShouldCollideLocked(const JPH::Body& body) const override {
+    return body.GetUserData() != data_for(std::nullopt);
+  }
+};
+
 /// How the walker and loose things treat each other.
 struct LooseThings final : JPH::CharacterContactListener {
   explicit LooseThings(const Space::Jolt& inside) : space(inside) {}
@@ -38,6 +46,21 @@ struct LooseThings final : JPH::CharacterContactListener {
                           const JPH::SubShapeID& part, JPH::RVec3Arg point, JPH::Vec3Arg normal,
                           JPH::CharacterContactSettings& settings) override {
     OnContactAdded(walker, id, part, point, normal, settings);
+  }
+
+  void OnContactSolve(const JPH::CharacterVirtual* walker, const JPH::BodyID& id,
+                      const JPH::SubShapeID& /*part*/, JPH::RVec3Arg /*point*/, JPH::Vec3Arg normal,
+                      JPH::Vec3Arg /*its_velocity*/, const JPH::PhysicsMaterial* /*material*/,
+                      JPH::Vec3Arg /*velocity*/, JPH::Vec3& next) override {
+    const JPH::uint64 response = space.bodies[id.GetIndex()]->GetUserData();
+    if (response == data_for(Response::slide) || !walker->IsSlopeTooSteep(normal)) {
+      return;
+    }
+    const bool slope = normal.GetY() > 0.1F;
+    const bool still = (walker->GetLinearVelocity() * JPH::Vec3(1, 0, 1)).IsNearZero();
+    if (response == data_for(Response::stop) || (slope && still)) {
+      next = {0, slope ? 0 : next.GetY(), 0};
+    }
   }
 
   /// Whether a thing is ahead that the walker should push instead of stepping onto.
@@ -84,8 +107,9 @@ Walker::~Walker() = default;
 
 void Walker::step(vec3 velocity, bool jump) {
   JPH::CharacterVirtual& walker = *character_->jolt;
+  const JPH::Vec3 pull(0, space_.jolt().system.GetGravity().GetY(), 0);
   const float rising = walker.GetLinearVelocity().GetY();
-  velocity.y = std::max(rising - gravity * scene::step_seconds, -fastest_fall);
+  velocity.y = std::clamp(rising + pull.GetY() * scene::step_seconds, -fastest_fall, fastest_fall);
   if (on_ground() && rising < jump_speed / 2) {
     // No gravity while standing, or the walker would creep down every slope.
     velocity.y = jump ? jump_speed : 0;
@@ -95,7 +119,7 @@ void Walker::step(vec3 velocity, bool jump) {
   const bool pushing = character_->listener.in_the_way(walker, velocity);
   settings.mWalkStairsStepUp = {0, pushing ? 0 : highest_step, 0};
   const float before = walker.GetPosition().GetY();
-  walker.ExtendedUpdate(scene::step_seconds, {0, -gravity, 0}, settings, {}, {}, {}, {},
+  walker.ExtendedUpdate(scene::step_seconds, pull, settings, {}, {}, StopsWalker(), {},
                         space_.jolt().scratch);
   if (velocity.y > 0 &&
       walker.GetPosition().GetY() - before < velocity.y * scene::step_seconds / 4) {
@@ -107,7 +131,7 @@ void Walker::step(vec3 velocity, bool jump) {
 void Walker::teleport(vec3 feet, vec3 velocity) {
   character_->jolt->SetPosition(to_jolt(feet));
   character_->jolt->SetLinearVelocity(to_jolt(velocity));
-  character_->jolt->RefreshContacts({}, {}, {}, {}, space_.jolt().scratch);
+  character_->jolt->RefreshContacts({}, {}, StopsWalker(), {}, space_.jolt().scratch);
 }
 
 vec3 Walker::feet() const {
@@ -119,7 +143,15 @@ vec3 Walker::velocity() const {
 }
 
 bool Walker::on_ground() const {
-  return character_->jolt->GetGroundState() == JPH::CharacterBase::EGroundState::OnGround;
+  using enum JPH::CharacterBase::EGroundState;
+  const JPH::CharacterVirtual& walker = *character_->jolt;
+  const bool holds = walker.GetGroundUserData() != data_for(Response::slide) &&
+                     walker.GetGroundNormal().GetY() > 0.1F;
+  return walker.GetGroundState() == OnGround || (walker.GetGroundState() == OnSteepGround && holds);
+}
+
+BodyId Walker::ground() const {
+  return character_->jolt->GetGroundBodyID().GetIndex();
 }
 
 Bytes Walker::save() const {

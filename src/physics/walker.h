@@ -21,6 +21,8 @@ class Walker {
   [[nodiscard]] vec3 feet() const;
   [[nodiscard]] vec3 velocity() const;
   [[nodiscard]] bool on_ground() const;
+  /// What the walker stands on, while `on_ground`.
+  [[nodiscard]] BodyId ground() const;
 
   [[nodiscard]] Bytes save() const;
   bool restore(ByteView saved);

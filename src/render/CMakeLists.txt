@@ -1,14 +1,14 @@
 diorama_module(render
   SOURCES
     cpu/blend.cpp cpu/project.cpp cpu/splats.cpp
-    draw_list.cpp gpu.cpp gpu_assets.cpp gpu_sort.cpp gpu_splats.cpp lighting.cpp mesh_pass.cpp
+    draw_list.cpp frame_uniform.cpp gpu.cpp gpu_assets.cpp gpu_sort.cpp gpu_splats.cpp lighting.cpp mesh_pass.cpp
     mesh_pipelines.cpp renderer.cpp visible_splats.cpp view.cpp
   USES scene assets
   LIBRARIES hwy::hwy hwy::hwy_contrib)
 target_link_libraries(diorama_render PUBLIC found::wgpu)
 
 file(GLOB shaders CONFIGURE_DEPENDS shaders/*.wgsl)
-diorama_embed_shaders(diorama_render ${shaders})
+diorama_embed(diorama_render ${shaders})
 
 # Highway's AVX2 target. The Jolt that is installed needs such a processor already.
 set_source_files_properties(cpu/blend.cpp cpu/project.cpp PROPERTIES

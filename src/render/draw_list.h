@@ -15,6 +15,7 @@ struct DrawState {
   bool double_sided = false;
   bool mirrored = false;
   bool cuts = false;
+  bool terrain = false;
 
   friend auto operator<=>(const DrawState&, const DrawState&) = default;
 };
@@ -26,6 +27,8 @@ struct Instance {
   uint32_t first_joint;
   float nearer;
   float mirrored;
+  scene::Morph morph;
+  std::array<float, 3> unused;
 };
 
 struct Draw {
@@ -49,7 +52,7 @@ struct DrawList {
 
  private:
   void add_node(const scene::ModelObject& object, uint32_t index, const GpuAsset& copy,
-                const View& view);
+                const GpuAsset* material_copy, const View& view);
   void add(Draw draw, const Bounds& box, bool translucent, bool casts, const View& view);
 };
 

@@ -26,6 +26,7 @@ struct MaterialUniform {
   float alpha_cutoff;
   uint32_t blends;
   uint32_t unlit;
+  uint32_t layered;
   std::array<Map, Material::map_count> maps;
 };
 
@@ -43,7 +44,8 @@ MaterialUniform uniform_of(const Material& material) {
       material.transmission,
       material.alpha_mode == assets::AlphaMode::mask ? material.alpha_cutoff : invisible,
       blends,
-      material.unlit};
+      material.unlit,
+      material.layered};
   std::ranges::transform(material.maps, uniform.maps.begin(), [](const assets::TextureUse& use) {
     const glm::mat2x3 rows = glm::transpose(use.uv_transform);
     return MaterialUniform::Map{rows[0], use.uv_set, rows[1], use.texture != nullptr};

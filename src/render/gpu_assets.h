@@ -61,6 +61,7 @@ class GpuAssets {
   [[nodiscard]] size_t count() const { return entries_.size(); }
 
   [[nodiscard]] WGPUBindGroupLayout material_layout() const { return material_layout_.get(); }
+  [[nodiscard]] const Image& no_map() const { return no_map_; }
   WGPUSampler sampler_for(const assets::TextureUse& use);
 
  private:

@@ -71,8 +71,9 @@ Light light_of(const scene::Frame& frame) {
   return light;
 }
 
-ShadowBox fit_shadow(const Sun& sun, const Bounds& casters, const View& view, uint32_t side) {
-  if (casters.empty() || sun.strength <= 0) {
+ShadowBox fit_shadow(const Sun& sun, const Bounds& casters, const View& view, uint32_t side,
+                     float within) {
+  if (casters.empty() || sun.strength <= 0 || within <= 0) {
     return {};
   }
   const vec3 along = unit_or(to_glm(sun.direction), -y_axis);
@@ -81,7 +82,7 @@ ShadowBox fit_shadow(const Sun& sun, const Bounds& casters, const View& view, ui
   const Bounds seen = casters.transformed(mat4(to_sun_frame));
 
   // The map covers at most this far round the eye, and more from high above the casters.
-  const float widest = std::max(20.0F, 1.5F * casters.distance_to(view.eye));
+  const float widest = std::max(within, 1.5F * casters.distance_to(view.eye));
   const float needed = 0.55F * std::max({seen.size().x, seen.size().y, 0.01F});
   // Sizes go in steps and the middle in whole texels, so that edges do not crawl.
   const float reach = std::exp2(std::ceil(2 * std::log2(std::min(needed, widest))) / 2);

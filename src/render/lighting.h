@@ -14,6 +14,7 @@ struct ShadowBox {
 };
 
 /// Fits a shadow map of `side` texels round the casters, or round those near the eye.
-ShadowBox fit_shadow(const Sun& sun, const Bounds& casters, const View& view, uint32_t side);
+ShadowBox fit_shadow(const Sun& sun, const Bounds& casters, const View& view, uint32_t side,
+                     float within);
 
 }  // namespace diorama::render

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "render/frame_uniform.h"
 #include "render/shaders.h"
 
 namespace diorama::render {
@@ -12,30 +13,6 @@ constexpr WGPUTextureUsage drawn_and_read =
     WGPUTextureUsage_RenderAttachment | WGPUTextureUsage_TextureBinding;
 /// The size of a group in layers.wgsl.
 constexpr glm::uvec2 group_size{32, 8};
-
-/// `Frame` in frame.wgsl.
-struct FrameUniform {
-  mat4 projection;
-  mat4 to_shadow;
-  vec3 eye;
-  float shadow_texel;
-  vec3 right;
-  float focal;
-  vec3 down;
-  uint32_t stride;
-  vec3 ahead;
-  uint32_t plane;
-  vec3 to_sun;
-  float floor_height;
-  vec3 sunlight;
-  float near;
-  vec3 background;
-  float sky_level;
-  vec2 fog;
-  vec2 floor_fade;
-  glm::uvec2 size;
-  alignas(16) std::array<vec4, 9> probe;
-};
 
 Rect floor_rect(const PlainWorld& plain, const View& view) {
   const vec3 under(view.eye.x, plain.height, view.eye.z);
@@ -56,38 +33,9 @@ MeshPass::MeshPass(Gpu& gpu, GpuAssets& assets)
                                    .compare = WGPUCompareFunction_LessEqual})) {
   const uint32_t side = gpu.is_software() ? 1024 : 2048;
   shadow_map_ = gpu.image({side, side, depth_format, drawn_and_read});
-  const Shader shader = gpu.shader({wgsl::frame, wgsl::layers});
+  const Shader shader = gpu.shader({wgsl::colour, wgsl::frame, wgsl::layers});
   sky_ = gpu.kernel(shader, "sky");
   resolve_ = gpu.kernel(shader, "resolve");
-}
-
-void MeshPass::describe_frame(const scene::Frame& frame, const View& view, const Light& light,
-                              const ShadowBox& shadow) {
-  const Sun sun = light.sun.value_or(Sun{.strength = 0});
-  const PlainWorld plain = frame.plain.value_or(PlainWorld{.fog_near = 0, .fog_far = 0});
-  const float sky_texels = frame.panorama ? frame.panorama->levels[0].width / (2 * pi) : 1;
-  FrameUniform uniform{view.projection(),
-                       shadow.matrix,
-                       view.eye,
-                       shadow.texel,
-                       view.right,
-                       view.focal,
-                       view.down,
-                       view.padded().x,
-                       view.ahead,
-                       static_cast<uint32_t>(view.plane_size()),
-                       -to_glm(sun.direction),
-                       plain.height,
-                       to_glm(sun.colour) * sun.strength,
-                       mesh_near,
-                       frame.background,
-                       std::max(0.0F, std::log2(sky_texels / view.focal)),
-                       {plain.fog_near, plain.fog_far},
-                       {plain.floor_from, plain.floor_to},
-                       {view.width, view.height}};
-  std::ranges::transform(light.probe.value_or(Probe{}), uniform.probe.begin(),
-                         [&](Vec3 term) { return vec4(to_glm(term), 0); });
-  gpu_.fill(frame_, bytes_of_value(uniform), WGPUBufferUsage_Uniform);
 }
 
 std::array<uint32_t, Layers::count + 1> MeshPass::upload_instances() {
@@ -134,7 +82,7 @@ void MeshPass::draw_all(WGPURenderPassEncoder encoder, Pass pass, std::span<cons
   for (uint32_t first = 0, end = 0; first < draws.size(); first = end) {
     const Draw& draw = draws[first];
     while (end < draws.size() && draws[end].buffers == draw.buffers &&
-           draws[end].state == draw.state) {
+           draws[end].state == draw.state && draws[end].material == draw.material) {
       ++end;
     }
     const GpuPrimitive& buffers = *draw.buffers;
@@ -200,14 +148,28 @@ void MeshPass::draw_layer(size_t layer, const View& view, Rect rect, bool floor,
                 groups.x, groups.y);
 }
 
+void MeshPass::draw_sky(const scene::Frame& frame, const View& view) {
+  const auto image_of = [&](const std::shared_ptr<const assets::Texture>& texture) -> const Image& {
+    return texture ? assets_.upload(texture)->images.begin()->second : assets_.no_map();
+  };
+  const glm::uvec2 groups = view.padded() / group_size;
+  gpu_.dispatch(sky_,
+                {{0, frame_},
+                 {1, planes_},
+                 {2, image_of(frame.panorama)},
+                 {3, assets_.sampler_for({.wrap = {assets::Wrap::repeat, assets::Wrap::clamp}})},
+                 {7, image_of(frame.sky.value_or(scene::Sky()).second_panorama)}},
+                groups.x, groups.y);
+}
+
 Result<> MeshPass::draw(const scene::Frame& frame, const View& view, Layers& layers) {
   list_.gather(frame, view, assets_);
-  const GpuAsset* panorama = frame.panorama ? assets_.upload(frame.panorama) : nullptr;
+
   DIORAMA_TRY(gpu_.status());
   if (frame.plain) {
     list_.covered[0].add(floor_rect(*frame.plain, view));
   }
-  layers.has_sky = panorama != nullptr;
+  layers.has_sky = frame.panorama || frame.sky;
   layers.drawn = list_.covered;
   const size_t bytes = layers.planes() * view.plane_size() * sizeof(uint32_t);
   if (bytes > gpu_.largest_binding()) {
@@ -217,18 +179,13 @@ Result<> MeshPass::draw(const scene::Frame& frame, const View& view, Layers& lay
   gpu_.reserve(planes_, bytes, WGPUBufferUsage_Storage | WGPUBufferUsage_CopySrc);
 
   const Light light = light_of(frame);
-  const ShadowBox shadow =
-      light.sun ? fit_shadow(*light.sun, list_.caster_bounds, view, shadow_map_.width)
-                : ShadowBox();
-  describe_frame(frame, view, light, shadow);
-  if (panorama != nullptr) {
-    const glm::uvec2 groups = view.padded() / group_size;
-    gpu_.dispatch(sky_,
-                  {{0, frame_},
-                   {1, planes_},
-                   {2, panorama->images.begin()->second},
-                   {3, assets_.sampler_for({.wrap = {assets::Wrap::repeat, assets::Wrap::clamp}})}},
-                  groups.x, groups.y);
+  const ShadowBox shadow = light.sun ? fit_shadow(*light.sun, list_.caster_bounds, view,
+                                                  shadow_map_.width, frame.shadow_reach)
+                                     : ShadowBox();
+  gpu_.fill(frame_, bytes_of_value(frame_uniform(frame, view, light, shadow)),
+            WGPUBufferUsage_Uniform);
+  if (layers.has_sky) {
+    draw_sky(frame, view);
   }
   const auto starts = upload_instances();
   if (shadow.texel > 0 && layers.planes() > 1) {

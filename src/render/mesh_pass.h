@@ -15,8 +15,7 @@ class MeshPass {
   [[nodiscard]] const Buffer& planes() const { return planes_; }
 
  private:
-  void describe_frame(const scene::Frame& frame, const View& view, const Light& light,
-                      const ShadowBox& shadow);
+  void draw_sky(const scene::Frame& frame, const View& view);
   /// Returns where each of the list's layers, and then its casters, start among the instances.
   std::array<uint32_t, Layers::count + 1> upload_instances();
   void draw_shadows(const ShadowBox& shadow, uint32_t first_instance);

@@ -119,6 +119,9 @@ RenderPipeline MeshPipelines::make(Pass pass, DrawState state) const {
       .depthStencil = &depth,
       .multisample = {.count = shadow ? 1 : mesh_samples, .mask = ~0U},
       .fragment = shadow && !state.cuts ? nullptr : &fragment};
+  if (state.terrain) {
+    descriptor.vertex.entryPoint = wgpu_text("terrain");
+  }
   if (floor) {
     descriptor.vertex.entryPoint = wgpu_text("floor_corner");
     descriptor.vertex.bufferCount = 0;

@@ -141,7 +141,7 @@ Result<FrameStats> Renderer::draw(const scene::Frame& frame, const Camera& camer
   const bool on_gpu = stages.stats.splats == SplatBackEnd::gpu;
 
   Layers layers{.background = display_colour(frame.background)};
-  if (on_gpu || frame.panorama || frame.plain || !frame.models.empty()) {
+  if (on_gpu || frame.panorama || frame.sky || frame.plain || !frame.models.empty()) {
     Gpu& device = *DIORAMA_TRY(gpu());
     if (!state.meshes) {
       state.meshes = std::make_unique<MeshPass>(device, *state.assets);

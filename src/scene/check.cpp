@@ -229,7 +229,8 @@ class Checker {
 }  // namespace
 
 Result<> check(const Description& description) {
-  return Checker(description).run();
+  DIORAMA_TRY(Checker(description).run());
+  return check_components(description);
 }
 
 }  // namespace diorama::scene

@@ -22,6 +22,14 @@ struct SplatObject {
   Pose pose;
   float scale = 1;
   bool linear = false;  ///< Its colours are linear light, not display values.
+  bool lit = true;      ///< False for what glows by itself.
+};
+
+/// How a patch of terrain turns into the next coarser one. In the terrain's frame.
+struct Morph {
+  vec3 eye{0};  ///< Its y is the height above the ground.
+  float from = 0;
+  float to = 0;  ///< 0 for a model that is no terrain.
 };
 
 struct ModelObject {
@@ -31,8 +39,27 @@ struct ModelObject {
   std::vector<mat4> nodes;
   float opacity = 1;  ///< Below 1 while it fades in.
   bool casts_shadow = true;
-  bool overlay = false;  ///< Drawn a little nearer than it is, over the surface that it traces.
+  bool overlay = false;      ///< Drawn a little nearer than it is, over the surface that it traces.
+  std::vector<bool> chosen;  ///< The nodes to draw; empty for all.
+  std::shared_ptr<const assets::Model> material;  ///< Its first is used in place of the model's.
+  Morph morph;
 };
+
+struct Sky {
+  vec3 zenith{0};
+  vec3 horizon{0};
+  float stars = 0;
+  bool moon = false;  ///< The frame's sun is the moon.
+  std::shared_ptr<const assets::Texture> second_panorama;
+  float second_share = 0;  ///< A panorama that is null stands for the colours.
+};
+
+/// Its direction is in the world's frame.
+struct PlacedLamp {
+  Lamp lamp;
+  vec3 position{0};
+};
+inline constexpr size_t most_lamps = 32;
 
 struct Frame {
   std::vector<SplatObject> splats;
@@ -43,6 +70,11 @@ struct Frame {
   Light light;
   float light_gain = 1;
   std::optional<PlainWorld> plain;
+  std::optional<Sky> sky;
+  std::vector<PlacedLamp> lamps;
+  Fog fog;
+  Effects effects;
+  float shadow_reach = 20;
 };
 
 /// A sound that starts now, somewhere.
@@ -50,6 +82,9 @@ struct SoundCue {
   std::shared_ptr<const assets::Sound> sound;
   vec3 position{0};
   float volume = 1;
+  float pitch = 1;
+  bool spatial = true;
+  float full_within = 2;  ///< Metres. It falls off with distance beyond.
 };
 
 struct SoundFrame {
@@ -58,6 +93,9 @@ struct SoundFrame {
   std::vector<std::shared_ptr<const assets::Sound>> room;
   float room_volume = 0;
   std::vector<SoundCue> cues;
+  /// Each plays for as long as its key is here.
+  std::vector<std::pair<uint64_t, SoundCue>> loops;
+  AudioMix mix;
 };
 
 }  // namespace diorama::scene

@@ -2,6 +2,9 @@
 
 #include <diorama/rules.h>
 
+#include <algorithm>
+
+#include "core/error.h"
 #include "core/math.h"
 
 // The runtime's own forms of the public rules.
@@ -44,5 +47,27 @@ vec3 piece_base(const Part& part);
 
 /// The point of the segment from `a` to `b` that is nearest to `point`.
 vec2 nearest_on_segment(vec2 point, vec2 a, vec2 b);
+
+inline mat4 frame_of(const Thing& thing) {
+  return thing.frame ? std::bit_cast<mat4>(*thing.frame) : mat4(1);
+}
+/// Sets the size and box of a thing that has an extent.
+void measure(Thing& thing);
+
+Result<Index> asset_named(const Description& description, std::string_view id);
+
+/// The place of the part or joint with this id. The error lists those that there are.
+template <class Item>
+Result<Index> named(const Thing& thing, const std::vector<Item>& items, std::string Item::* name,
+                    std::string_view wanted, std::string_view what) {
+  if (const auto found = std::ranges::find(items, wanted, name); found != items.end()) {
+    return static_cast<Index>(found - items.begin());
+  }
+  std::string known;
+  for (const Item& item : items) {
+    known += text("{} \"{}\"", known.empty() ? ", only" : ",", item.*name);
+  }
+  return fail(R"("{}" has no {} "{}"{})", thing.id, what, wanted, known);
+}
 
 }  // namespace diorama::scene

@@ -98,7 +98,24 @@ Bounds box_at(const Pose& pose, vec3 size) {
   return Bounds::standing(size).transformed(pose.matrix());
 }
 
+void measure(Thing& thing) {
+  const Bounds extent = to_glm(thing.extent.value_or(Box()));
+  thing.size = to_public(extent.size());
+  thing.box = to_public(extent.transformed(pose_of(thing.placement).matrix()));
+}
+
+Result<Index> asset_named(const Description& description, std::string_view id) {
+  const auto found = std::ranges::find(description.asset_names, id, &AssetName::id);
+  if (found == description.asset_names.end()) {
+    return fail("there is no asset \"{}\"", id);
+  }
+  return found->asset;
+}
+
 mat4 model_fit(const Thing& thing, const Bounds& measured) {
+  if (thing.frame) {
+    return frame_of(thing);
+  }
   const float scale = fit_of(thing.size, to_public(measured.size()), thing.placement.scale);
   // Joints and spots are given in the model's own frame, so a model with parts is not shifted.
   const vec3 origin = thing.parts.empty() ? measured.base() : vec3(0);

@@ -37,16 +37,42 @@ GroundKeeper::GroundKeeper(load::Content& content, physics::Space& space, Things
   for (uint32_t piece = 0; piece < wanted_at_.size(); ++piece) {
     add_body(piece);
   }
+  if (content.description.collision.kind == Collision::Kind::things) {
+    lift_spawn();
+  }
+}
+
+void GroundKeeper::lift_spawn() {
+  constexpr float above_all = 1e4F;
+  std::optional<Stand>& spawn = content_.footing.spawn;
+  const auto floor_from = [&](vec3 point) {
+    return cast_solid(point, -y_axis, 2 * above_all).value_or(std::nullopt);
+  };
+  if (spawn) {
+    const vec3 feet = to_glm(spawn->position);
+    const std::optional<physics::RayHit> floor =
+        floor_from(feet + y_axis * content_.description.eye_height).or_else([&] {
+          return floor_from(feet + y_axis * above_all);
+        });
+    spawn->position.y = std::max(feet.y, floor ? floor->point.y : feet.y);
+  }
+}
+
+Result<std::optional<physics::RayHit>> GroundKeeper::cast_solid(vec3 from, vec3 direction,
+                                                                float length, Index ignore) {
+  return cast(from, direction, length, [&](physics::BodyId body) {
+    return std::cmp_not_equal(body, ignore) && things_.stops_player(body);
+  });
 }
 
 void GroundKeeper::add_body(uint32_t piece) {
   const load::GroundPiece& ground = ground_.pieces()[piece];
-  if (ground.shape && !space_.has(things_.size() + piece)) {
+  if (ground.shape && !space_.has(content_.most_things + piece)) {
     physics::BodyOptions options{.shape = ground.shape};
     if (content_.description.collision.by_piece) {
       options.seams = Bounds{{ground.min.x, 0, ground.min.y}, {ground.max.x, 0, ground.max.y}};
     }
-    space_.add(things_.size() + piece, options);
+    space_.add(content_.most_things + piece, options);
   }
 }
 
@@ -73,7 +99,7 @@ bool GroundKeeper::keep_under(const Bounds& box, vec3 velocity, float band) {
     if (content_.options.patient && outcome_) {
       outcome_ = need_piece(piece);
     }
-    in &= space_.has(things_.size() + piece);
+    in &= space_.has(content_.most_things + piece);
   });
   return in;
 }
@@ -90,7 +116,7 @@ float GroundKeeper::band_for(Index thing) const {
 void GroundKeeper::let_go() {
   for (uint32_t piece = 0; piece < wanted_at_.size(); ++piece) {
     if (ground_.pieces()[piece].shape && round_ - wanted_at_[piece] > linger_steps) {
-      space_.remove(things_.size() + piece);
+      space_.remove(content_.most_things + piece);
       ground_.release(piece);
     }
   }
@@ -145,14 +171,14 @@ Result<> GroundKeeper::need(vec3 point, float reach) {
 }
 
 Result<std::optional<physics::RayHit>> GroundKeeper::cast(vec3 from, vec3 direction, float length,
-                                                          std::optional<physics::BodyId> ignore) {
-  std::optional<physics::RayHit> hit = space_.cast(from, direction, length, ignore);
+                                                          const physics::BodyTest& counts) {
+  std::optional<physics::RayHit> hit = space_.cast(from, direction, length, counts);
   const vec2 start = ground_of(from);
   const vec2 end = ground_of(from + direction * (hit ? hit->distance : length));
   std::vector<std::pair<float, uint32_t>> absent;
   ground_.for_each_under(glm::min(start, end) - contact_margin,
                          glm::max(start, end) + contact_margin, [&](uint32_t piece) {
-                           if (!space_.has(things_.size() + piece)) {
+                           if (!space_.has(content_.most_things + piece)) {
                              absent.emplace_back(
                                  entry_distance(ground_.pieces()[piece], from, direction), piece);
                            }
@@ -163,10 +189,10 @@ Result<std::optional<physics::RayHit>> GroundKeeper::cast(vec3 from, vec3 direct
       break;
     }
     DIORAMA_TRY(need_piece(piece));
-    hit = space_.cast(from, direction, length, ignore);
+    hit = space_.cast(from, direction, length, counts);
   }
   while (things_.make_first_solid(from, direction, hit ? hit->distance : length)) {
-    hit = space_.cast(from, direction, length, ignore);
+    hit = space_.cast(from, direction, length, counts);
   }
   return hit;
 }

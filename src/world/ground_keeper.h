@@ -17,7 +17,10 @@ class GroundKeeper {
   Result<> need(vec3 point, float reach);
   /// A ray, with the ground that it could hit brought in on the spot.
   Result<std::optional<physics::RayHit>> cast(vec3 from, vec3 direction, float length,
-                                              std::optional<physics::BodyId> ignore = std::nullopt);
+                                              const physics::BodyTest& counts);
+  /// The same, against what stops the player, but for one thing.
+  Result<std::optional<physics::RayHit>> cast_solid(vec3 from, vec3 direction, float length,
+                                                    Index ignore = no_index);
 
   /// After a saved state has changed which things are held.
   void find_held();
@@ -34,6 +37,7 @@ class GroundKeeper {
   bool keep_under(const Bounds& box, vec3 velocity, float band);
   float band_for(Index thing) const;
   void let_go();
+  void lift_spawn();
 
   load::Content& content_;
   load::Ground& ground_;

@@ -33,7 +33,7 @@ void Things::make_solid(Index first) {
         make_body(thing, motion(thing), false);
       }
     }
-    if (record(thing).loose) {
+    if (record(thing).body.kind == Body::Kind::dynamic) {
       const Bounds own = box(thing);
       row.append_range(index_.near(own.centre(), glm::length(own.size()) / 2 + overhang));
     }
@@ -47,7 +47,7 @@ void Things::make_solid_near(vec3 point, float reach) {
   for (const Index thing : index_.near(point, reach + foresight)) {
     if (box(thing).distance_to(point) <= reach + overhang) {
       make_solid(thing);
-    } else if (content_.has_late_body(record(thing))) {
+    } else if (!live_[thing].reached && content_.has_late_body(record(thing))) {
       content_.late_bodies.request(thing);
     }
   }

@@ -10,8 +10,36 @@ constexpr vec3 loose_colour{1, 0.7F, 0.05F};
 constexpr vec3 ground_colour{0.1F, 1, 0.3F};
 constexpr int grid_reach = 30;
 
-/// Each two points are a line.
-std::shared_ptr<const assets::Model> lines(std::span<const vec3> ends, vec3 colour) {
+std::vector<vec3> grid_lines() {
+  std::vector<vec3> ends;
+  for (int line = -grid_reach; line <= grid_reach; ++line) {
+    ends.insert(ends.end(), {vec3(line, 0, -grid_reach), vec3(line, 0, grid_reach),
+                             vec3(-grid_reach, 0, line), vec3(grid_reach, 0, line)});
+  }
+  return ends;
+}
+
+std::vector<vec3> edges_of(const physics::Shape& shape) {
+  // Of a vast shape, such as a terrain, the whole would be more lines than a buffer holds.
+  constexpr size_t most_corners = 3'000'000;
+  std::vector<vec3> corners =
+      shape.triangles({vec3(-world_reach), vec3(world_reach)}, most_corners);
+  std::vector<vec3> ends;
+  for (size_t corner = 0; corner < corners.size(); ++corner) {
+    ends.insert(ends.end(), {corners[corner], corners[corner % 3 == 2 ? corner - 2 : corner + 1]});
+  }
+  return ends;
+}
+
+void add_overlay(scene::Frame& frame, std::shared_ptr<const assets::Model> model,
+                 const mat4& matrix) {
+  frame.models.push_back(
+      {.model = std::move(model), .matrix = matrix, .casts_shadow = false, .overlay = true});
+}
+
+}  // namespace
+
+std::shared_ptr<const assets::Model> lines_model(std::span<const vec3> ends, vec3 colour) {
   assets::Primitive primitive{.topology = assets::Topology::lines};
   for (const vec3 end : ends) {
     primitive.indices.push_back(primitive.vertices.size());
@@ -34,43 +62,19 @@ std::vector<vec3> box_edges() {
   return ends;
 }
 
-std::vector<vec3> grid_lines() {
-  std::vector<vec3> ends;
-  for (int line = -grid_reach; line <= grid_reach; ++line) {
-    ends.insert(ends.end(), {vec3(line, 0, -grid_reach), vec3(line, 0, grid_reach),
-                             vec3(-grid_reach, 0, line), vec3(grid_reach, 0, line)});
-  }
-  return ends;
-}
-
-std::vector<vec3> edges_of(const physics::Shape& shape) {
-  const std::vector<vec3> corners = shape.triangles({vec3(-world_reach), vec3(world_reach)});
-  std::vector<vec3> ends;
-  for (size_t corner = 0; corner < corners.size(); ++corner) {
-    ends.insert(ends.end(), {corners[corner], corners[corner % 3 == 2 ? corner - 2 : corner + 1]});
-  }
-  return ends;
-}
-
-void add_overlay(scene::Frame& frame, std::shared_ptr<const assets::Model> model,
-                 const mat4& matrix) {
-  frame.models.push_back(
-      {.model = std::move(model), .matrix = matrix, .casts_shadow = false, .overlay = true});
-}
-
-}  // namespace
-
 void Outlines::add_boxes(const Things& things, float share, scene::Frame& frame) {
   if (!boxes_[0]) {
-    boxes_ = {lines(box_edges(), fixed_colour), lines(box_edges(), loose_colour)};
+    boxes_ = {lines_model(box_edges(), fixed_colour), lines_model(box_edges(), loose_colour)};
   }
   for (Index thing = 0; std::cmp_less(thing, things.size()); ++thing) {
     const Thing& record = things.record(thing);
     const Bounds box = to_glm(record.box);
-    if (things[thing].separate) {
+    if (things[thing].separate && things.is_shown(thing)) {
       add_overlay(frame, boxes_[record.loose],
-                  record.loose ? things.pose_between(thing, share).matrix(to_glm(record.size))
-                               : Pose{box.base()}.matrix(box.size()));
+                  record.loose
+                      ? (things.pose_between(thing, share) * Pose{things.extent(thing).base()})
+                            .matrix(things.extent(thing).size())
+                      : Pose{box.base()}.matrix(box.size()));
     }
   }
 }
@@ -81,14 +85,14 @@ void Outlines::add_collision(const load::Content& content, const Things& things,
   const auto add = [&](const physics::Shape& shape, const Pose& pose, vec3 colour) {
     if (shape) {
       Traced& traced = traced_[&shape.data()];
-      traced = traced.model ? traced : Traced{shape, lines(edges_of(shape), colour)};
+      traced = traced.model ? traced : Traced{shape, lines_model(edges_of(shape), colour)};
       still_used[&shape.data()] = traced;
       add_overlay(frame, traced.model, pose.matrix());
     }
   };
   const Collision& collision = content.description.collision;
   if (collision.kind == Collision::Kind::plane) {
-    grid_ = grid_ ? grid_ : lines(grid_lines(), ground_colour);
+    grid_ = grid_ ? grid_ : lines_model(grid_lines(), ground_colour);
     add_overlay(frame, grid_,
                 Pose{{std::round(eye.x), collision.height, std::round(eye.z)}}.matrix());
   } else {
@@ -97,8 +101,8 @@ void Outlines::add_collision(const load::Content& content, const Things& things,
     }
   }
   for (Index thing = 0; std::cmp_less(thing, things.size()); ++thing) {
-    if (things[thing].separate) {
-      add(content.shapes[thing], things.pose_between(thing, share), loose_colour);
+    if (things[thing].separate && things.is_active(thing)) {
+      add(content.solids[thing].shape, things.pose_between(thing, share), loose_colour);
     }
   }
   traced_ = std::move(still_used);

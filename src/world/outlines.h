@@ -5,6 +5,11 @@
 
 namespace diorama::world {
 
+/// Each two points are a line.
+std::shared_ptr<const assets::Model> lines_model(std::span<const vec3> ends, vec3 colour);
+/// Of a cube of one metre that stands on the origin.
+std::vector<vec3> box_edges();
+
 /// Wire drawings of things' boxes and of what is solid.
 class Outlines {
  public:

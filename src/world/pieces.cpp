@@ -20,7 +20,7 @@ void Things::describe_remains(Index thing, physics::BodyOptions& options) const 
   for (size_t part = 0; part < made.parts.size(); ++part) {
     if (!states_[made.first_piece + part].separate) {
       shapes.push_back(
-          {content_.shapes[made.first_piece + part], scene::piece_base(made.parts[part])});
+          {content_.solids[made.first_piece + part].shape, scene::piece_base(made.parts[part])});
       mass += made.parts[part].mass;
       stays |= made.parts[part].fixed;
     }

@@ -49,7 +49,8 @@ Camera Player::camera(float share) const {
                      y_axis * content_.description.eye_height;
     // Quarter turns come out exact, as they would if the camera had been typed in.
     const vec3 ahead = glm::round(direction(state.facing, state.pitch) * 0x1p18F) * 0x1p-18F;
-    return {to_public(eye), to_public(eye + ahead * std::max(1.0F, std::floor(glm::length(eye))))};
+    return {to_public(eye), to_public(eye + ahead * std::max(1.0F, std::floor(glm::length(eye)))),
+            content_.description.fov};
   }
   const Pose pose = things_.pose_between(state.riding, share);
   const vec3 size = to_glm(things_.record(state.riding).size);
@@ -59,7 +60,9 @@ Camera Player::camera(float share) const {
   const vec3 back = -direction(yaw_of(pose.rotation) + state.facing,
                                std::clamp(state.pitch - looks_down, -80.0F, 10.0F));
   const float wanted = 2 + 0.7F * std::max(size.y, size.z);
-  const auto wall = space_.cast(target, back, wanted, state.riding);
+  const auto wall = space_.cast(target, back, wanted, [&](physics::BodyId body) {
+    return std::cmp_not_equal(body, state.riding) && things_.stops_player(body);
+  });
   return {to_public(target + back * (wall ? std::max(0.3F, wall->distance - 0.2F) : wanted)),
           to_public(target)};
 }
@@ -119,7 +122,9 @@ void Player::step() {
     // With nothing solid, the player walks on the level of the spawn.
     walker.teleport({walker.feet().x, spawn().y, walker.feet().z});
   } else if (walker.velocity().y < -lost_fall_speed &&
-             !space_.cast(walker.feet(), -y_axis, world_reach)) {
+             !space_.cast(
+                 walker.feet(), -y_axis, world_reach,
+                 [&](physics::BodyId body) { return things_.stops_player(body); })) {
     walker.teleport(spawn());
     before_ = spawn();
   }

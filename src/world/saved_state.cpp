@@ -7,6 +7,7 @@
 #include "io/base64.h"
 #include "io/json.h"
 #include "io/json_text.h"
+#include "world/state_extras.h"
 
 namespace diorama::world {
 namespace {
@@ -67,8 +68,15 @@ void members(SavedThing& saved, auto& field) {
   field("brake", state.drive.brake);
   field("balanced", state.balanced);
   field("lastSound", state.last_sound);
-  field("clip", state.clip);
-  field("clipStart", state.clip_start);
+  field("present", state.present);
+  field("visible", state.visible);
+  field("enabled", state.enabled);
+  field("clip", state.playing.clip);
+  field("state", state.playing.state);
+  field("playedFrom", state.playing.start);
+  field("lastState", state.playing.last_state);
+  field("lastPlayedFrom", state.playing.last_start);
+  field("blend", state.playing.blend);
   field("trackedAt", state.tracked_at);
   field("trackedPosition", state.tracker.position);
   field("trackedVelocity", state.tracker.velocity);
@@ -157,20 +165,24 @@ JsonText plain_state(const World& world) {
     members(one, entry);
     list.add(entry.object);
   }
+  write_extras(world, writer.object);
   return writer.object.add("things", list);
 }
 
 /// The exact blocks are of a space that has every thing's body.
 void make_all_solid(World& world) {
   world.things.make_solid_near(vec3(0), 4 * world_reach);
+  world.things.link_ragdolls();
 }
 
-/// The space's, the walker's, and then each ride's.
+/// The space's, the walker's, and then each ride's and ragdoll's.
 std::vector<Bytes> exact_blocks(const World& world) {
   std::vector blocks{world.space.save(), world.player.walker.save()};
   for (Index thing = 0; std::cmp_less(thing, world.things.size()); ++thing) {
     if (const physics::Ride* ride = world.things.ride(thing)) {
       blocks.push_back(ride->save());
+    } else if (const physics::Ragdoll* ragdoll = world.things.ragdoll(thing)) {
+      blocks.push_back(ragdoll->save());
     }
   }
   return blocks;
@@ -205,6 +217,8 @@ void restore_exact(World& world, const Json& exact) {
   for (Index thing = 0; std::cmp_less(thing, world.things.size()); ++thing) {
     if (physics::Ride* ride = world.things.ride(thing)) {
       ride->restore(blocks[next++]);
+    } else if (physics::Ragdoll* ragdoll = world.things.ragdoll(thing)) {
+      ragdoll->restore(blocks[next++]);
     }
   }
 }
@@ -260,27 +274,16 @@ Index read_riding(const Json& json, const Things& things) {
   return no_index;
 }
 
-}  // namespace
-
-uint64_t state_hash(const World& world) {
-  return hash_bytes(bytes_of(plain_state(world).text()));
-}
-
-std::string save_state(World& world) {
-  make_all_solid(world);
-  const std::vector<Bytes> blocks = exact_blocks(world);
-  const JsonText exact = JsonText::object(
-      {{"seal", seal_of(world, blocks)}, {"blocks", JsonText::list_of(blocks, io::to_base64)}});
-  return plain_state(world).add("exact", exact).text() + "\n";
-}
-
-Result<> restore_state(World& world, ByteView saved, const std::string& file,
-                       const std::function<Result<Rider>(const std::string&)>& rider_of) {
+/// After an error, nothing has changed but what was spawned.
+Result<> restore(World& world, ByteView saved, const std::string& file,
+                 const std::function<Result<Rider>(const std::string&)>& rider_of) {
   Problems problems;
   const auto document = DIORAMA_TRY(io::JsonDocument::parse(saved, file, problems));
   const Json root = document.root();
   check_header(root, world.content->description);
   DIORAMA_TRY(problems.status());
+  DIORAMA_TRY(respawn(world, root, problems));
+  Extras extras = read_extras(world, root);
   Saved state;
   const Reader reader{root};
   members(state, reader);
@@ -304,13 +307,16 @@ Result<> restore_state(World& world, ByteView saved, const std::string& file,
   world.spare_steps = std::clamp(state.spare_steps, 0.0F, 1.0F);
   world.things.ride_speed = std::clamp(state.ride_speed, 0.0F, fastest_ride);
   world.hearing.random.state = state.random;
+  restore_extras(world, std::move(extras));
   // All the states first: what a thing's body is made of depends on those of its pieces.
   for (Index thing = 0; std::cmp_less(thing, things.size()); ++thing) {
     world.things[thing] = things[thing].state;
   }
+  world.things.inherit_all();
   for (Index thing = 0; std::cmp_less(thing, things.size()); ++thing) {
     world.things.rebuild(thing, things[thing].motion, things[thing].awake);
   }
+  world.things.link_ragdolls();
   world.things.resume_joints();
   world.ground.find_held();
   world.space.optimise();
@@ -319,6 +325,31 @@ Result<> restore_state(World& world, ByteView saved, const std::string& file,
   world.player.walker.teleport(state.feet, state.velocity);
   restore_exact(world, root["exact"]);
   return {};
+}
+
+}  // namespace
+
+uint64_t state_hash(const World& world) {
+  return hash_bytes(bytes_of(plain_state(world).text()));
+}
+
+std::string save_state(World& world) {
+  make_all_solid(world);
+  const std::vector<Bytes> blocks = exact_blocks(world);
+  const JsonText exact = JsonText::object(
+      {{"seal", seal_of(world, blocks)}, {"blocks", JsonText::list_of(blocks, io::to_base64)}});
+  return plain_state(world).add("exact", exact).text() + "\n";
+}
+
+Result<> restore_state(World& world, ByteView saved, const std::string& file,
+                       const std::function<Result<Rider>(const std::string&)>& rider_of) {
+  const std::string before = world.rigs.spawned().empty() ? "" : save_state(world);
+  Result<> outcome = restore(world, saved, file, rider_of);
+  if (!outcome) {
+    world.rigs.keep_first(0);
+    DIORAMA_TRY(before.empty() ? Result<>() : restore(world, bytes_of(before), file, rider_of));
+  }
+  return outcome;
 }
 
 }  // namespace diorama::world

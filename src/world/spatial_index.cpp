@@ -22,10 +22,18 @@ uint64_t key_of(glm::ivec2 cell) {
 
 }  // namespace
 
-SpatialIndex::SpatialIndex(size_t count, std::function<Bounds(Index)> box_of)
-    : box_of_(std::move(box_of)), entries_(count) {
+void SpatialIndex::resize(size_t count) {
+  const size_t before = entries_.size();
+  const auto is_gone = [&](Index thing) { return std::cmp_greater_equal(thing, count); };
+  if (count < before) {
+    std::erase_if(marked_, is_gone);
+    for (auto& [key, things] : cells_) {
+      std::erase_if(things, is_gone);
+    }
+  }
+  entries_.resize(count);
   marked_.reserve(count);
-  for (size_t thing = 0; thing < count; ++thing) {
+  for (size_t thing = before; thing < count; ++thing) {
     moved(static_cast<Index>(thing));
   }
 }

@@ -12,7 +12,9 @@ namespace diorama::world {
 /// Finds the things near a point. Moving a thing only marks it, so a step pays nothing for this.
 class SpatialIndex {
  public:
-  SpatialIndex(size_t count, std::function<Bounds(Index)> box_of);
+  explicit SpatialIndex(std::function<Bounds(Index)> box_of) : box_of_(std::move(box_of)) {}
+
+  void resize(size_t count);
 
   /// Allocates nothing.
   void moved(Index thing);

@@ -33,10 +33,10 @@ Result<Stand> stand_beside(const Things& things, GroundKeeper& ground, Index thi
     const float edge = std::min(to_sides.x, to_sides.z);
     const vec3 spot = middle + out * (edge + arms_length);
     // A fixed thing is part of the ground, so the way is only looked at from its edge on.
-    const auto wall =
-        DIORAMA_TRY(ground.cast(middle + out * (edge + 0.05F), out, arms_length + 0.2F, thing));
+    const auto wall = DIORAMA_TRY(
+        ground.cast_solid(middle + out * (edge + 0.05F), out, arms_length + 0.2F, thing));
     const auto floor =
-        DIORAMA_TRY(ground.cast(spot, -y_axis, middle.y - box.min.y + deepest_floor, thing));
+        DIORAMA_TRY(ground.cast_solid(spot, -y_axis, middle.y - box.min.y + deepest_floor, thing));
     const float height = floor ? floor->point.y : box.min.y;
     const float cost = round + (wall ? cost_of_blocked : 0) + (floor ? 0 : cost_of_no_floor) +
                        cost_per_metre_up * std::round(2 * (height - box.min.y)) / 2;

@@ -1,6 +1,7 @@
 #include "world/things.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "scene/rules.h"
 
@@ -21,27 +22,74 @@ Things::Things(load::Content& content, physics::Space& space, std::vector<Event>
       space_(space),
       events_(events),
       world_(world),
-      states_(records_.size()),
-      live_(records_.size()),
-      index_(records_.size(), [this](Index thing) { return box(thing); }) {
-  knocks_.reserve(size());
+      index_([this](Index thing) { return box(thing); }) {
+  add_states();
+  for (Live& live : live_) {
+    live.reached = !content.streams();
+  }
   unreached_ = content.streams() ? size() : 0;
-  for (size_t thing = 0; thing < size(); ++thing) {
-    const Thing& made = records_[thing];
+  admit(load::no_deadline);
+}
+
+void Things::add_states() {
+  const auto first = static_cast<Index>(size());
+  states_.resize(records_.size());
+  live_.resize(size());
+  index_.resize(size());
+  knocks_.reserve(size());
+  for (Index thing = first; std::cmp_less(thing, size()); ++thing) {
+    const Thing& made = record(thing);
     ThingState& state = states_[thing];
-    state.pose = scene::pose_of(made.placement);
-    state.separate = made.whole == no_index;
+    state = {.pose = scene::pose_of(made.placement),
+             .visible = made.visible,
+             .enabled = made.enabled,
+             .separate = made.whole == no_index,
+             .playing = {.state = made.animation_graph != no_index ? made.first_state : no_index}};
     for (const Joint& joint : made.joints) {
       state.joints.push_back(joint.rest);
     }
     state.told = state.joints;
     live_[thing].in = !made.loose;
-    live_[thing].reached = !content.streams();
+    if (made.parent != no_index) {
+      live_[made.parent].children.push_back(thing);
+    }
+    if (made.body.pick_shape) {
+      picked_otherwise.push_back(thing);
+    }
     if (made.vehicle) {
-      vehicles_.push_back(static_cast<Index>(thing));
+      vehicles_.push_back(thing);
+    } else if (made.body.bone == 0) {
+      ragdolls_.push_back(thing);
     }
   }
-  admit(load::no_deadline);
+  if (first == 0) {
+    inherit_all();
+  }
+}
+
+void Things::take_new() {
+  const auto first = static_cast<Index>(size());
+  add_states();
+  for (Index thing = first; std::cmp_less(thing, size()); ++thing) {
+    live_[thing].in = true;
+    place(thing, states_[thing].pose, true);
+    wake_neighbours(thing);
+  }
+}
+
+void Things::keep_first(size_t count) {
+  for (auto thing = static_cast<Index>(count); std::cmp_less(thing, size()); ++thing) {
+    drop_body(thing);
+  }
+  std::erase_if(ragdolls_, [&](Index thing) { return std::cmp_greater_equal(thing, count); });
+  states_.resize(count);
+  live_.resize(count);
+  index_.resize(count);
+}
+
+bool Things::starts_awake(Index thing) const {
+  // A package's things were placed by eye, and an entity's body is meant to fall.
+  return content_.options.settle || record(thing).frame;
 }
 
 void Things::admit(load::Deadline deadline) {
@@ -56,17 +104,17 @@ void Things::admit(load::Deadline deadline) {
          record(thing).first_piece != no_index && part < record(thing).parts.size(); ++part) {
       live_[record(thing).first_piece + part].in = true;
     }
-    place(thing, states_[thing].pose, content_.options.settle);
+    place(thing, states_[thing].pose, starts_awake(thing));
   }
 }
 
 Bounds Things::box(Index thing) const {
-  return record(thing).loose ? scene::box_at(states_[thing].pose, to_glm(record(thing).size))
+  return record(thing).loose ? extent(thing).transformed(states_[thing].pose.matrix())
                              : to_glm(record(thing).box);
 }
 
 Pose Things::middle(Index thing) const {
-  return states_[thing].pose * Pose{y_axis * (record(thing).size.y / 2)};
+  return states_[thing].pose * Pose{extent(thing).centre()};
 }
 
 physics::Motion Things::motion(Index thing) const {
@@ -88,13 +136,16 @@ ThingStatus Things::status(Index thing) const {
   const vec3 velocity = motion(whole != no_index && !state.separate ? whole : thing).velocity;
   const bool drives = record(thing).vehicle.has_value();
   return {
-      .position = to_public(state.pose.position),
+      .position = to_public(state.pose * extent(thing).base()),
+      .origin = to_public(state.pose.position),
       .rotation = to_public(state.pose.rotation),
       .yaw = yaw_of(state.pose.rotation),
       .box = to_public(box(thing)),
       .velocity = to_public(velocity),
       .speed = drives ? glm::dot(velocity, state.pose.rotation * z_axis) : glm::length(velocity),
-      .visible = state.separate && is_in(thing),
+      .visible = state.separate && is_in(thing) && is_shown(thing),
+      .enabled = is_enabled(thing),
+      .removed = is_removed(thing),
       .in = is_in(thing),
       .asleep = !space_.is_awake(thing),
       .held = state.held.has_value(),
@@ -105,7 +156,7 @@ ThingStatus Things::status(Index thing) const {
 
 std::vector<Index> Things::near(vec3 point, float radius) {
   std::vector<Index> found = index_.near(point, radius);
-  std::erase_if(found, [&](Index thing) { return !states_[thing].separate; });
+  std::erase_if(found, [&](Index thing) { return !states_[thing].separate || !is_shown(thing); });
   return found;
 }
 
@@ -123,6 +174,9 @@ void Things::set_pose(Index thing, const Pose& pose) {
 
 void Things::drop_body(Index thing) {
   live_[thing].ride = nullptr;
+  if (const Index bone = record(thing).body.bone; bone != no_index) {
+    live_[bone == 0 ? thing : record(thing).parent].ragdoll = nullptr;
+  }
   space_.remove(thing);
 }
 
@@ -130,14 +184,17 @@ void Things::make_body(Index thing, const physics::Motion& motion, bool awake) {
   drop_body(thing);
   const Thing& made = record(thing);
   const ThingState& state = states_[thing];
-  physics::BodyOptions options{.shape = content_.shapes[thing],
-                               .motion = motion,
-                               .mass = made.body.kind == Body::Kind::dynamic ? made.body.mass : 0,
-                               .surface = material_of(made.body.material),
-                               .awake = awake,
-                               .generation = state.generation};
+  physics::BodyOptions options{
+      .shape = content_.solids[thing].shape,
+      .motion = motion,
+      .mass = made.body.kind == Body::Kind::dynamic ? made.body.mass : 0,
+      .surface = made.body.surface.value_or(material_of(made.body.material)),
+      .awake = awake,
+      .kinematic = made.body.kind == Body::Kind::kinematic,
+      .response = made.body.response,
+      .generation = state.generation};
   const bool late = !live_[thing].reached && content_.has_late_body(made);
-  if (!options.shape || !state.separate || state.held || late) {
+  if (!options.shape || !state.separate || state.held || late || !is_active(thing)) {
     return;
   }
   if (is_broken(thing)) {
@@ -148,6 +205,21 @@ void Things::make_body(Index thing, const physics::Motion& motion, bool awake) {
   space_.add(thing, options);
   if (made.vehicle && options.mass > 0) {
     live_[thing].ride = physics::make_ride(space_, thing, *made.vehicle);
+  }
+}
+
+void Things::link_ragdolls() {
+  for (const Index root : ragdolls_) {
+    if (live_[root].ragdoll) {
+      continue;
+    }
+    const Body& body = record(root).body;
+    const std::vector<RigBone>& bones = content_.description.rigs[body.rig].ragdoll;
+    std::vector<physics::BodyId> bodies(bones.size(), root);
+    std::iota(bodies.begin() + 1, bodies.end(), body.next_bones);
+    if (std::ranges::all_of(bodies, [&](physics::BodyId bone) { return space_.has(bone); })) {
+      live_[root].ragdoll = std::make_unique<physics::Ragdoll>(space_, bodies, bones);
+    }
   }
 }
 
@@ -174,6 +246,9 @@ Result<> Things::check_movable(Index thing) const {
   if (!made.loose) {
     return fail("\"{}\" is fixed: it is part of the place", made.id);
   }
+  if (is_removed(thing)) {
+    return fail("\"{}\" has been removed; reset brings it back", made.id);
+  }
   if (!states_[thing].separate) {
     return made.whole != no_index
                ? fail(R"("{}" has not come off "{}")", made.id, record(made.whole).id)
@@ -182,7 +257,23 @@ Result<> Things::check_movable(Index thing) const {
   return {};
 }
 
-Result<> Things::push(Index thing, vec3 impulse) {
+Result<> Things::set_velocity(Index thing, vec3 velocity, vec3 spin) {
+  DIORAMA_TRY(check_movable(thing));
+  if (const Body::Kind kind = record(thing).body.kind;
+      kind != Body::Kind::dynamic && kind != Body::Kind::kinematic) {
+    return fail("\"{}\" has no velocity: its body is neither dynamic nor kinematic",
+                record(thing).id);
+  }
+  make_solid(thing);
+  const vec3 before = motion(thing).velocity;
+  if (space_.has(thing)) {
+    space_.set_velocity(thing, velocity, spin);
+  }
+  states_[thing].tracker.pushed(motion(thing).velocity - before);
+  return {};
+}
+
+Result<> Things::push(Index thing, vec3 impulse, std::optional<vec3> at) {
   DIORAMA_TRY(check_movable(thing));
   const Thing& made = record(thing);
   if (made.body.kind != Body::Kind::dynamic) {
@@ -194,7 +285,7 @@ Result<> Things::push(Index thing, vec3 impulse) {
   if (state.held) {
     state.held->velocity = glm::clamp(before + impulse / made.body.mass, -fastest, fastest);
   } else if (space_.has(thing)) {
-    space_.push(thing, impulse);
+    space_.push(thing, impulse, at);
   }
   state.tracker.pushed(motion(thing).velocity - before);
   return {};
@@ -202,22 +293,34 @@ Result<> Things::push(Index thing, vec3 impulse) {
 
 void Things::tell_moved(Index thing) {
   const Pose& pose = states_[thing].pose;
-  events_.emplace_back(event::Moved{id(thing), to_public(pose.position), to_public(pose.rotation)});
+  events_.emplace_back(
+      event::Moved{id(thing), to_public(pose * extent(thing).base()), to_public(pose.rotation)});
 }
 
 Result<> Things::move(Index thing, vec3 base) {
   DIORAMA_TRY(check_movable(thing));
+  if (record(thing).body.bone > 0) {
+    return fail(R"("{}" is a bone: move "{}")", record(thing).id, record(record(thing).parent).id);
+  }
   if (is_in(thing)) {
     wake_neighbours(thing);
     states_[thing].drive = {};
-    place(thing, {base, yaw_turn(yaw_of(states_[thing].pose.rotation))}, true);
+    const Pose before = states_[thing].pose;
+    const quat upright = yaw_turn(yaw_of(before.rotation));
+    place(thing, {base - upright * extent(thing).base(), upright}, true);
+    carry_children(thing, before, record(thing).body.bone == 0);
     tell_moved(thing);
   }
   return {};
 }
 
 void Things::reset(Index thing) {
-  thing = record(thing).whole != no_index ? record(thing).whole : thing;
+  for (const Index member : family(record(thing).whole != no_index ? record(thing).whole : thing)) {
+    reset_alone(member);
+  }
+}
+
+void Things::reset_alone(Index thing) {
   const Thing& made = record(thing);
   if (!made.loose || !is_in(thing)) {
     return;
@@ -229,6 +332,10 @@ void Things::reset(Index thing) {
     wake_neighbours(thing);
   }
   mend(thing);
+  state.present = true;
+  state.visible = made.visible;
+  state.enabled = made.enabled;
+  inherit(thing);
   state.drive = {};
   state.balanced = true;
   for (size_t joint = 0; joint < made.joints.size(); ++joint) {
@@ -236,7 +343,7 @@ void Things::reset(Index thing) {
   }
   state.targets.clear();
   tell_joints(thing, 0);
-  place(thing, home, content_.options.settle);
+  place(thing, home, starts_awake(thing));
   if (away) {
     tell_moved(thing);
   }
@@ -262,6 +369,7 @@ void Things::follow(const physics::MovedBody& moved) {
   live_[thing].before = state.pose;
   live_[thing].moved_at = steps;
   set_pose(thing, moved.pose);
+  carry_children(thing, live_[thing].before, false);
 
   MotionTuning tuning = content_.options.motion;
   if (live_[thing].ride) {
@@ -286,6 +394,7 @@ std::span<const Knock> Things::step() {
   knocks_.clear();
   step_joints();
   control_rides();
+  link_ragdolls();
   for (const physics::MovedBody& moved : space_.step()) {
     follow(moved);
   }

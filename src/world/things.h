@@ -4,6 +4,7 @@
 #include <diorama/status.h>
 
 #include "load/content.h"
+#include "physics/ragdoll.h"
 #include "physics/ride.h"
 #include "world/motion_tracker.h"
 #include "world/spatial_index.h"
@@ -13,9 +14,23 @@ namespace diorama::world {
 /// The most that `ride_speed` may be, m/s.
 inline constexpr float fastest_ride = 200;
 
+/// What a thing's model is playing.
+struct Playing {
+  Index clip = no_index;        ///< An animation of its model,
+  Index state = no_index;       ///< or a state of its graph.
+  uint64_t start = 0;           ///< The step.
+  Index last_state = no_index;  ///< It fades out over `blend` seconds.
+  uint64_t last_start = 0;
+  float blend = 0;
+};
+
 /// What changes about a thing. A saved state holds all of it.
 struct ThingState {
-  Pose pose;  ///< Of the middle of its base.
+  Pose pose;  ///< Of its own frame.
+  // Its own. Its parents' count too.
+  bool present = true;
+  bool visible = true;
+  bool enabled = true;
   /// Whether it is an object of its own: a thing while some of it holds together, a piece once off.
   bool separate = true;
   /// Set while it waits for ground, with no body: how it was moving.
@@ -29,8 +44,7 @@ struct ThingState {
   MotionTracker tracker;
   uint64_t tracked_at = 0;  ///< The step at which the tracker last saw it.
   Index last_sound = no_index;
-  Index clip = no_index;  ///< The animation of its model that is playing.
-  uint64_t clip_start = 0;
+  Playing playing;
 };
 
 struct Knock {
@@ -55,14 +69,22 @@ class Things {
   /// Gives the things that have come their bodies, until the deadline.
   void admit(load::Deadline deadline);
   [[nodiscard]] bool is_in(Index thing) const { return live_[thing].in; }
+  /// Takes on the things that have been added to the description, whose solids are there.
+  void take_new();
+  void keep_first(size_t count);
+  [[nodiscard]] const Bounds& extent(Index thing) const { return content_.solids[thing].extent; }
   [[nodiscard]] Bounds box(Index thing) const;
+  [[nodiscard]] bool stops_player(physics::BodyId body) const {
+    return body >= size() || records_[body].body.response;
+  }
   [[nodiscard]] physics::Motion motion(Index thing) const;
   /// `share` of the way through the last step.
   [[nodiscard]] Pose pose_between(Index thing, float share) const;
   [[nodiscard]] ThingStatus status(Index thing) const;
   std::vector<Index> near(vec3 point, float radius);
 
-  Result<> push(Index thing, vec3 impulse);
+  Result<> push(Index thing, vec3 impulse, std::optional<vec3> at = std::nullopt);
+  Result<> set_velocity(Index thing, vec3 velocity, vec3 spin);
   Result<> move(Index thing, vec3 base);
   void reset(Index thing);
   /// Takes a thing's body out until `free`, which gives it back as it was moving.
@@ -73,6 +95,24 @@ class Things {
   std::span<const Knock> step();
   /// Makes a thing's body anew from its state, after that was replaced.
   void rebuild(Index thing, const physics::Motion& motion, bool awake);
+
+  /// Joins the bones of each ragdoll that has all its bodies.
+  void link_ragdolls();
+  [[nodiscard]] physics::Ragdoll* ragdoll(Index thing) const { return live_[thing].ragdoll.get(); }
+
+  // family.cpp
+  [[nodiscard]] bool is_removed(Index thing) const { return !live_[thing].present; }
+  [[nodiscard]] bool is_shown(Index thing) const { return live_[thing].shown; }
+  [[nodiscard]] bool is_enabled(Index thing) const { return live_[thing].enabled; }
+  [[nodiscard]] bool is_active(Index thing) const { return is_shown(thing) && is_enabled(thing); }
+  void set_flag(Index thing, bool ThingState::* flag, bool value);
+  /// After the flags of many states were set.
+  void inherit_all();
+  /// Makes its body anew where it is, and wakes what touches it.
+  void reshape(Index thing);
+  /// Puts a thing that no force moves somewhere else, with its children.
+  void glide(Index thing, const Pose& pose);
+  Result<> slide(Index thing, vec3 way);
 
   // joints.cpp
 
@@ -102,16 +142,23 @@ class Things {
 
   uint64_t steps = 0;
   float ride_speed = 10;
+  std::vector<Index>
+      picked_otherwise;  ///< Things that rays meet as another shape than their body's.
 
  private:
   /// What is made from the state, or only smooths the picture.
   struct Live {
     bool in = false;
+    bool present = true;
+    bool shown = true;
+    bool enabled = true;
     bool reached = true;  ///< False until something comes near it, in a streaming world.
     Sphere cleared;       ///< All in here has been reached.
     Pose before;
     uint64_t moved_at = 0;
     std::unique_ptr<physics::Ride> ride;
+    std::unique_ptr<physics::Ragdoll> ragdoll;
+    std::vector<Index> children;
   };
 
   Result<> check_movable(Index thing) const;
@@ -130,6 +177,15 @@ class Things {
   void describe_remains(Index thing, physics::BodyOptions& options) const;
   void mend(Index thing);
 
+  void add_states();
+  void reset_alone(Index thing);
+  [[nodiscard]] bool starts_awake(Index thing) const;
+  /// The thing, and then all that hangs from it.
+  [[nodiscard]] std::vector<Index> family(Index thing) const;
+  void inherit(Index thing);
+  /// Children that forces move go along only with `all`.
+  void carry_children(Index thing, const Pose& before, bool all);
+  void shift(Index thing, const Pose& pose);
   void make_solid(Index first);
   void clear_way(Sphere& cleared, const Bounds& mover, vec3 velocity);
   void wake_neighbours(Index thing);
@@ -145,6 +201,8 @@ class Things {
   std::vector<Live> live_;
   SpatialIndex index_;
   std::vector<Index> vehicles_;
+  std::vector<Index> ragdolls_;
+  std::vector<Index> carried_;
   std::vector<Index> opening_;
   std::vector<Knock> knocks_;
   size_t unreached_ = 0;

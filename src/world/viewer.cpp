@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "scene/rules.h"
+#include "world/scenery.h"
 
 namespace diorama::world {
 namespace {
@@ -31,15 +32,21 @@ Camera framing(const Bounds& box, float fov, float aspect) {
 
 }  // namespace
 
-Viewer::Viewer(load::Content& content, const Things& things, const Player& player)
+Viewer::Viewer(load::Content& content, const Things& things, const Player& player,
+               const Zones& zones, const Animations& animations, std::deque<LiveTerrain>& terrains)
     : content_(content),
       things_(things),
       player_(player),
-      shown_(things.size(), no_index),
-      large_enough_(things.size(), true) {
+      zones_(zones),
+      animations_(animations),
+      terrains_(terrains),
+      patches_(terrains.size()),
+      shown_(content.most_things, no_index),
+      large_enough_(content.most_things, true) {
   for (const Thing& thing : content.description.things) {
     kept_loaded.push_back(thing.keep_loaded);
   }
+  kept_loaded.resize(content.most_things);
   const Camera start = player.camera(1);
   viewpoint_ = {to_glm(start.eye), focal_of(start, RenderOptions().height)};
 }
@@ -63,11 +70,30 @@ Bounds Viewer::bounds() const {
   for (Index thing = 0; std::cmp_less(thing, things_.size()); ++thing) {
     all.add(things_[thing].separate ? things_.box(thing) : Bounds());
   }
+  for (const RigHelper& helper :
+       content_.description.kind == "file" && !content_.description.rigs.empty()
+           ? content_.description.rigs[0].helpers
+           : std::span<const RigHelper>()) {
+    all.add(to_glm(helper.position) + y_axis / 2.0F);
+    all.add(to_glm(helper.position));
+  }
   return all;
 }
 
+const Viewpoint* Viewer::viewpoint_of(const RenderOptions& options) const {
+  const std::vector<Viewpoint>& all = content_.description.viewpoints;
+  const auto found = std::ranges::find(
+      all, options.through, [&](const Viewpoint& each) { return things_.record(each.thing).id; });
+  return found != all.end() ? &*found : nullptr;
+}
+
 Camera Viewer::camera_for(const RenderOptions& options, float share) const {
-  Camera camera = options.camera.value_or(player_.camera(share));
+  Camera camera = player_.camera(share);
+  if (const Viewpoint* viewpoint = viewpoint_of(options)) {
+    const Pose pose = things_.pose_between(viewpoint->thing, share);
+    camera = {to_public(pose.position), to_public(pose * (-10.0F * z_axis)), viewpoint->fov};
+  }
+  camera = options.camera.value_or(camera);
   camera.fov = options.fov.value_or(camera.fov);
   if (options.camera || content_.description.spawn) {
     return camera;
@@ -87,10 +113,12 @@ void Viewer::add_layer(const Layer& layer, Index asset, scene::Frame& frame) con
     frame.splats.push_back({std::move(cloud), scene::pose_of(layer.placement),
                             layer.placement.scale, content_.options.linear_place});
   } else if (auto model = content_.store.get<assets::Model>(asset)) {
-    // A place has its shadows in its colours, and its roof would put all its things in the dark.
-    frame.models.push_back({.model = std::move(model),
+    // Unless the world lights it, a place has its shadows in its colours, and its roof would put
+    // all its things in the dark.
+    frame.models.push_back({.model = model,
                             .matrix = scene::transform_of(layer.placement),
-                            .casts_shadow = false});
+                            .casts_shadow = frame.sky.has_value(),
+                            .chosen = model->select(layer.nodes.only, layer.nodes.without)});
   }
 }
 
@@ -98,18 +126,12 @@ std::vector<mat4> Viewer::posed_nodes(Index thing, const assets::Model& model, c
                                       float share) const {
   const Thing& record = things_.record(thing);
   const ThingState& state = things_[thing];
-  const bool animated =
-      state.clip != no_index && std::cmp_less(state.clip, model.animations.size());
-  if (record.parts.empty() && !animated) {
-    return {};
-  }
-  std::vector<assets::Transform> transforms = model.rest_transforms();
-  if (animated) {
-    const assets::Animation& clip = model.animations[state.clip];
-    const double seconds =
-        static_cast<double>(things_.steps - state.clip_start) * scene::step_seconds;
-    assets::animate(clip, static_cast<float>(std::fmod(seconds, std::max(clip.seconds, 1e-3F))),
-                    transforms);
+  std::vector<assets::Transform> transforms;
+  if (!animations_.pose(thing, model, transforms)) {
+    if (record.parts.empty()) {
+      return {};
+    }
+    transforms = model.rest_transforms();
   }
   std::vector<mat4> nodes = model.matrices(transforms);
   const Pose back = things_.pose_between(thing, share).inverse();
@@ -134,18 +156,49 @@ void Viewer::add_thing(Index thing, float share, scene::Frame& frame) {
     shown_[thing] = wanted;
   }
   const Index asset = shown_[thing];
-  if (asset == no_index || !things_.is_in(thing) || !large_enough_[thing] ||
-      content_.store[asset].parked) {
+  if (asset == no_index || !large_enough_[thing] || content_.store[asset].parked) {
     return;
   }
   const Pose pose = things_.pose_between(thing, share);
   if (auto cloud = content_.store.get<assets::SplatCloud>(asset)) {
-    frame.splats.push_back({std::move(cloud), pose, record.placement.scale});
+    // Splats take one scale for all three axes.
+    const float scale = record.frame ? std::max(glm::length(scene::frame_of(record)[1]), 1e-6F)
+                                     : record.placement.scale;
+    frame.splats.push_back({std::move(cloud), pose, scale});
   } else if (const auto model = content_.store.get<assets::Model>(asset)) {
     const mat4 fit = scene::model_fit(record, model->bounds);
     const bool fades = content_.streams() && !content_.options.patient;
-    frame.models.push_back({model, pose.matrix() * fit, posed_nodes(thing, *model, fit, share),
-                            fades ? content_.streamer.opacity(asset) : 1});
+    frame.models.push_back({.model = model,
+                            .matrix = pose.matrix() * fit,
+                            .nodes = posed_nodes(thing, *model, fit, share),
+                            .opacity = fades ? content_.streamer.opacity(asset) : 1,
+                            .casts_shadow = record.casts_shadow,
+                            .chosen = model->select(record.nodes.only, record.nodes.without),
+                            .material = content_.store.get<assets::Model>(record.material)});
+  }
+}
+
+void Viewer::add_things(const Camera& camera, const RenderOptions& options, float share,
+                        scene::Frame& frame) {
+  const bool helpers = options.collision || content_.description.kind == "file";
+  for (Index thing = 0; std::cmp_less(thing, things_.size()); ++thing) {
+    const Thing& record = things_.record(thing);
+    if (!things_.is_in(thing) || !things_.is_shown(thing)) {
+      continue;
+    }
+    if (record.terrain != no_index) {
+      const scene::ModelObject object{
+          .casts_shadow = false, .material = content_.store.get<assets::Model>(record.material)};
+      if (object.material) {
+        patches_[record.terrain].add(terrains_[record.terrain], object, to_glm(camera.eye),
+                                     options.exact, frame);
+      }
+    } else if (options.place_only) {
+      continue;
+    } else if (record.shows_shapes && record.body.rig != no_index) {
+      rig_models_.add(content_, thing, things_.pose_between(thing, share), helpers, frame);
+    }
+    add_thing(thing, share, frame);
   }
 }
 
@@ -154,22 +207,31 @@ void Viewer::list_wants() {
   streamer.begin(std::array{viewpoint_, preloading_.value_or(viewpoint_)});
   for (Index thing = 0; std::cmp_less(thing, things_.size()); ++thing) {
     const Thing& record = things_.record(thing);
-    const vec3 size = to_glm(record.size);
-    const vec3 centre = things_[thing].pose * (y_axis * size.y / 2.0F);
+    const vec3 size = things_.extent(thing).size();
+    const vec3 centre = things_[thing].pose * things_.extent(thing).centre();
     // Pieces are drawn from their thing's model, wherever they have gone.
     const bool keep = kept_loaded[thing] || things_.is_broken(thing);
     if (const Index asset = content_.drawn_asset(record); asset != no_index) {
       large_enough_[thing] = streamer.want_drawn(asset, centre, glm::length(size) / 2, keep);
     }
+    if (record.material != no_index && record.terrain == no_index) {
+      streamer.want_drawn(record.material, centre, glm::length(size) / 2, keep);
+    }
     for (const Index sound : record.impact_sounds) {
       streamer.want_heard(sound, centre);
+    }
+  }
+  for (const Emitter& emitter : content_.description.emitters) {
+    const SoundDefinition& sound = content_.description.ambience.sounds[emitter.sound];
+    for (const Index asset : sound.spatial ? sound.assets : std::span<const Index>()) {
+      streamer.want_heard(asset, things_[emitter.thing].pose.position, 1.25F * sound.reach);
     }
   }
 }
 
 void Viewer::preload(const Camera& camera) {
   if (content_.streams()) {
-    preloading_ = load::Viewpoint{to_glm(camera.eye), focal_of(camera, RenderOptions().height)};
+    preloading_ = load::Vantage{to_glm(camera.eye), focal_of(camera, RenderOptions().height)};
     keep_streaming();
   }
 }
@@ -211,7 +273,20 @@ Result<> Viewer::fill(const Camera& camera, const RenderOptions& options, float 
     content_.places.follow(scene::ground_of(to_glm(camera.eye)), vec2(0));
     DIORAMA_TRY(content_.finish_places());
   }
-  frame = {.light = description.look.light, .light_gain = light_gain};
+  if (!options.through.empty() && viewpoint_of(options) == nullptr) {
+    return fail("there is no camera \"{}\"", options.through);
+  }
+  frame = {.panorama = content_.store.get<assets::Texture>(description.look.panorama),
+           .background = to_glm(description.look.background),
+           .light = description.look.light,
+           .light_gain = light_gain,
+           .plain = description.look.plain,
+           .shadow_reach = description.look.shadow_reach};
+  if (const std::optional<Zones::Look> look =
+          zones_.look_at(to_glm(camera.eye), viewpoint_of(options))) {
+    add_look(*look, content_, frame);
+  }
+  add_lamps(description, things_, to_glm(camera.eye), frame);
   add_layer(description.place, content_.place_asset(), frame);
   if (description.backdrop) {
     add_layer(*description.backdrop, content_.places.asset_of(*description.backdrop), frame);
@@ -228,18 +303,18 @@ Result<> Viewer::fill(const Camera& camera, const RenderOptions& options, float 
   if (options.boxes) {
     outlines_.add_boxes(things_, share, frame);
   }
-  if (options.place_only) {
-    return {};
-  }
-  frame.panorama = content_.store.get<assets::Texture>(description.look.panorama);
-  frame.background = to_glm(description.look.background);
-  frame.plain = description.look.plain;
   if (content_.streams()) {
     DIORAMA_TRY(stream(camera, options));
   }
-  for (Index thing = 0; std::cmp_less(thing, things_.size()); ++thing) {
-    add_thing(thing, share, frame);
+  add_things(camera, options, share, frame);
+  if (options.place_only) {
+    frame.panorama = nullptr;
+    frame.background = {};
+    frame.plain = std::nullopt;
+    frame.sky = std::nullopt;
+    return {};
   }
+  add_particles(content_, things_, to_glm(camera.eye), frame);
   if (const Index ridden = player_.state.riding; ridden != no_index && player_.rider) {
     const Saddle saddle = saddle_of(things_.record(ridden), things_[ridden].joints);
     frame.models.push_back({player_.rider->model(), things_.pose_between(ridden, share).matrix(),

@@ -2,15 +2,20 @@
 
 #include <diorama/picture.h>
 
+#include "world/animations.h"
 #include "world/outlines.h"
 #include "world/player.h"
+#include "world/rig_models.h"
+#include "world/terrain_patches.h"
+#include "world/zones.h"
 
 namespace diorama::world {
 
 /// Describes what a world looks like now, and tells its streaming what is looked at.
 class Viewer {
  public:
-  Viewer(load::Content& content, const Things& things, const Player& player);
+  Viewer(load::Content& content, const Things& things, const Player& player, const Zones& zones,
+         const Animations& animations, std::deque<LiveTerrain>& terrains);
 
   /// The options' camera, or else the player's, or one that holds all of a bare file.
   [[nodiscard]] Camera camera_for(const RenderOptions& options, float share) const;
@@ -32,6 +37,9 @@ class Viewer {
  private:
   void add_layer(const Layer& layer, Index asset, scene::Frame& frame) const;
   void add_thing(Index thing, float share, scene::Frame& frame);
+  void add_things(const Camera& camera, const RenderOptions& options, float share,
+                  scene::Frame& frame);
+  [[nodiscard]] const Viewpoint* viewpoint_of(const RenderOptions& options) const;
   std::vector<mat4> posed_nodes(Index thing, const assets::Model& model, const mat4& fit,
                                 float share) const;
   Result<> stream(const Camera& camera, const RenderOptions& options);
@@ -40,11 +48,16 @@ class Viewer {
   load::Content& content_;
   const Things& things_;
   const Player& player_;
+  const Zones& zones_;
+  const Animations& animations_;
+  std::deque<LiveTerrain>& terrains_;
+  std::vector<TerrainPatches> patches_;
+  RigModels rig_models_;
   Outlines outlines_;
   std::vector<Index> shown_;  ///< The asset that each thing was last drawn from.
   std::vector<bool> large_enough_;
-  load::Viewpoint viewpoint_;
-  std::optional<load::Viewpoint> preloading_;
+  load::Vantage viewpoint_;
+  std::optional<load::Vantage> preloading_;
   Stopwatch since_picture_;
 };
 

@@ -1,5 +1,7 @@
 #include "world/world.h"
 
+#include <algorithm>
+
 #include "scene/rules.h"
 
 namespace diorama::world {
@@ -9,19 +11,49 @@ namespace {
 constexpr float use_kick = 2;
 constexpr float use_kick_up = 1.2F;
 
+size_t most_moving(const load::Content& content) {
+  const auto moves = [](const Thing& thing) {
+    return thing.body.kind == Body::Kind::dynamic || thing.body.kind == Body::Kind::kinematic;
+  };
+  return std::ranges::count_if(content.description.things, moves) + content.options.room_to_spawn;
+}
+
+std::deque<LiveTerrain> terrains_of(load::Content& content, Things& things) {
+  std::deque<LiveTerrain> terrains;
+  for (const Terrain& terrain : content.description.terrains) {
+    terrains.emplace_back(terrain, content, things);
+  }
+  return terrains;
+}
+
+/// The smallest fixed thing whose box holds a point of the ground.
+std::optional<ThingId> fixed_thing_at(Things& things, vec3 point) {
+  constexpr float slack = 0.02F;
+  std::vector<Index> found = things.near(point, slack);
+  std::erase_if(found, [&](Index thing) { return things.record(thing).loose; });
+  const auto smallest = std::ranges::min_element(
+      found, {}, [&](Index thing) { return glm::length(things.box(thing).size()); });
+  return smallest == found.end() ? std::nullopt : std::optional(things.id(*smallest));
+}
+
 }  // namespace
 
 World::World(std::shared_ptr<load::Content> loaded, uint32_t serial)
     : content(std::move(loaded)),
       events{event::Loaded()},
       space(content->fetcher->commons.workers,
-            content->description.things.size() + content->ground.pieces().size(),
-            content->description.things.size()),
+            content->most_things + content->ground.pieces().size(), content->most_things,
+            most_moving(*content), to_glm(content->description.gravity)),
       things(*content, space, events, serial),
       ground(*content, space, things),
       player(*content, space, things, ground),
+      terrains(terrains_of(*content, things)),
+      zones(content->description, things, terrains, events),
+      rigs(*content, space, things, ground, events),
+      animations(*content, things),
       hearing(*content, things),
-      viewer(*content, things, player) {
+      soundscapes(*content, things, zones),
+      viewer(*content, things, player, zones, animations, terrains) {
   space.optimise();
 }
 
@@ -44,8 +76,37 @@ Result<> World::step() {
   for (const Knock& knock : things.step()) {
     hearing.knock(knock);
   }
+  animations.step();
+  zones.step(player.position(), [this](Index sound, vec3 at) { soundscapes.play(sound, at); });
+  rigs.step({player.position(), player.position() + y_axis * content->description.eye_height});
   content->places.follow(scene::ground_of(player.position()), scene::ground_of(player.velocity()));
   return {};
+}
+
+Result<std::optional<RayHit>> World::pick(vec3 from, vec3 direction, float length, Index ignore) {
+  const auto counts = [&](physics::BodyId id) {
+    const Body* body = id < things.size() ? &things.record(static_cast<Index>(id)).body : nullptr;
+    return body == nullptr ||
+           (body->pickable && !body->pick_shape && std::cmp_not_equal(id, ignore));
+  };
+  std::optional<physics::RayHit> hit = DIORAMA_TRY(ground.cast(from, direction, length, counts));
+  for (const Index thing : things.picked_otherwise) {
+    const Pose& pose = things[thing].pose;
+    const physics::Shape& shape = content->solids[thing].pick;
+    const auto own =
+        shape && things.is_active(thing)
+            ? shape.cast(pose.inverse() * from, glm::conjugate(pose.rotation) * direction,
+                         hit ? hit->distance : length)
+            : std::nullopt;
+    hit = own ? physics::RayHit{pose * own->point, pose.rotation * own->normal, own->distance,
+                                static_cast<uint32_t>(thing)}
+              : hit;
+  }
+  return hit.transform([&](const physics::RayHit& found) {
+    return RayHit{to_public(found.point), to_public(found.normal), found.distance,
+                  found.body < things.size() ? things.id(static_cast<Index>(found.body))
+                                             : fixed_thing_at(things, found.point)};
+  });
 }
 
 void World::update(load::Deadline deadline) {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "world/hearing.h"
+#include "world/rigs.h"
+#include "world/soundscapes.h"
 #include "world/viewer.h"
 
 namespace diorama::world {
@@ -20,6 +22,10 @@ struct World {
   /// `figure` gives the rider, if one is needed.
   Result<> use(Index thing, const std::function<Result<Rider>()>& figure);
 
+  /// The first thing that rays meet, or the ground. `direction` has length 1.
+  Result<std::optional<RayHit>> pick(vec3 from, vec3 direction, float length,
+                                     Index ignore = no_index);
+
   std::shared_ptr<load::Content> content;
   std::vector<Event> events;
   float spare_steps = 0;  ///< Time that was asked for and is less than a step.
@@ -27,7 +33,12 @@ struct World {
   Things things;
   GroundKeeper ground;
   Player player;
+  std::deque<LiveTerrain> terrains;
+  Zones zones;
+  Rigs rigs;
+  Animations animations;
   Hearing hearing;
+  Soundscapes soundscapes;
   Viewer viewer;
 };
 

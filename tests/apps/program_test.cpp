@@ -101,6 +101,19 @@ TEST_F(Program, WritesAMeadowWhoseBikeCanBeRidden) {
   EXPECT_GT(must(world.status(bike)).speed, 7);
 }
 
+TEST_F(Program, WritesAValleyWhoseCaveLightsUpAndThatCanBeSummarised) {
+  const std::string valley = folder / "valley/valley.world";
+  ASSERT_EQ(run_program("sample valley -o " + folder / "valley").output, valley + "\n");
+  const Outcome checked = run_program("validate --quiet --summarise " + valley);
+  EXPECT_EQ(checked.output + checked.messages, "");
+  EXPECT_TRUE(holds(folder.read("valley/valley.world"), "\"triangles\""));
+  World world = must(headless_engine().load(valley));
+  must(world.teleport({6, 4, -15}));
+  must(world.walk({0, 0, -4}));
+  must(world.advance(4s));
+  EXPECT_TRUE(status_of(world, "crystal").visible);
+}
+
 TEST_F(Program, KnocksTheStatueOffARealCounterAndItIsHeardToLand) {
   NEEDS_REAL_DATA();
   World world = must(headless_engine().load(real_data("worlds/kitchen")));

@@ -17,6 +17,20 @@ TEST(Images, ThatAreCutShortOrOfAnotherKindAreRefused) {
   EXPECT_TRUE(fails_with(assets::decode_image(bytes_of("GIF89a, and so on")), "PNG"));
 }
 
+TEST(Images, AreReadFromBmpAndTga) {
+  // Two pixels, one above the other. Both formats start at the bottom, with blue.
+  const Bytes tga{0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 2, 0, 24, 0, 3, 2, 1, 6, 5, 4};
+  Bytes bmp{'B', 'M'};
+  append(bmp, bytes_of(std::array<uint32_t, 15>{62, 0, 54, 40, 1, 2, 1 | 24 << 16, 0, 8, 0, 0, 0, 0,
+                                                0x010203, 0x040506}));
+  for (const Bytes& file : {tga, bmp}) {
+    EXPECT_EQ(must(assets::decode_image(file)).pixels, (Bytes{4, 5, 6, 255, 1, 2, 3, 255}));
+    for (size_t length = 0; length + 1 < file.size(); ++length) {
+      EXPECT_FALSE(assets::decode_image(std::span(file).first(length))) << length;
+    }
+  }
+}
+
 TEST(Textures, AreAveragedAsLightAndHalvedToFit) {
   const Picture stripes{2, 1, {0, 0, 0, 255, 255, 255, 255, 255}};
   EXPECT_NEAR(assets::make_texture(stripes, true, 8).levels.at(1).pixels[0], 188, 1);

@@ -1,5 +1,3 @@
-#include "assets/sound.h"
-
 #include "support/test.h"
 
 namespace diorama::test {
@@ -12,20 +10,7 @@ struct Hearing : testing::Test {
     return world;
   }
 
-  /// The strength of a tone in the left and right ear over what was recorded from `from` seconds.
-  vec2 heard(float hertz, float from = 0) const {
-    must(engine.write_recording(scene.folder / "heard.wav"));
-    const assets::Sound sound =
-        must(assets::decode_sound(bytes_of(scene.folder.read("heard.wav")), false));
-    vec2 sine(0);
-    vec2 cosine(0);
-    for (size_t frame = std::lround(from * sound.rate); frame < sound.frames(); ++frame) {
-      const vec2 sample = vec2(sound.samples[2 * frame], sound.samples[2 * frame + 1]) / 32768.0F;
-      sine += sample * std::sin(2 * pi * hertz * frame / sound.rate);
-      cosine += sample * std::cos(2 * pi * hertz * frame / sound.rate);
-    }
-    return glm::sqrt(sine * sine + cosine * cosine);
-  }
+  vec2 heard(float hertz, Seconds last) const { return tone_level(engine, hertz, last); }
 
   Scene scene;
   Engine engine = headless_engine({.sound = SoundOutput::recording});
@@ -36,10 +21,11 @@ TEST_F(Hearing, AKnockSoundsOnItsSideAndNothingSoundsBeforeIt) {
   World world = play();
   must(world.push(id_of(world, "box"), {0, 0.1F, 0}));
   must(world.advance(0.4s));
-  EXPECT_LT(heard(500).x, 1);
+  EXPECT_LT(heard(500, 0.4s).x, 1e-4F);
   must(world.advance(1s));
-  EXPECT_GT(heard(500).x, 100);
-  EXPECT_GT(heard(500).x, 2 * heard(500).y) << "+x is on the left of one who looks along +z";
+  EXPECT_GT(heard(500, 1s).x, 0.004F);
+  EXPECT_GT(heard(500, 1s).x, 2 * heard(500, 1s).y)
+      << "+x is on the left of one who looks along +z";
 }
 
 TEST_F(Hearing, NoImpactSoundPlaysTwiceRunning) {
@@ -52,7 +38,7 @@ TEST_F(Hearing, NoImpactSoundPlaysTwiceRunning) {
     must(world.reset());
     must(world.push(id_of(world, "box"), {0, 0.1F, 0}));
     must(world.advance(1s));
-    low.push_back(heard(500, drop).x > heard(900, drop).x);
+    low.push_back(heard(500, 1s).x > heard(900, 1s).x);
   }
   EXPECT_EQ(std::ranges::adjacent_find(low), low.end());
 }
@@ -63,11 +49,11 @@ TEST_F(Hearing, TheRoomLoopsAtItsVolumeInTheWorldSelectedForSound) {
   World soft = play({.room_volume = 0.25F});
   must(loud.advance(2s));
   must(soft.advance(5s));
-  const float full = heard(400, 1).x;
-  EXPECT_GT(full, 5000);
+  const float full = heard(400, 1s).x;
+  EXPECT_GT(full, 0.2F);
   must(engine.select_for_sound(soft));
   must(soft.advance(2s));
-  EXPECT_NEAR(heard(400, 3).x / full, 0.25F, 0.02F);
+  EXPECT_NEAR(heard(400, 1s).x / full, 0.25F, 0.02F);
 }
 
 TEST_F(Hearing, GameCodePlaysAnAssetWhereItLikes) {
@@ -75,8 +61,8 @@ TEST_F(Hearing, GameCodePlaysAnAssetWhereItLikes) {
   World world = play();
   must(engine.play_sound(must(world.asset("0.wav")), {-2, 1.6F, -3}));
   must(world.advance(0.5s));
-  EXPECT_GT(heard(700).y, 100);
-  EXPECT_GT(heard(700).y, 2 * heard(700).x);
+  EXPECT_GT(heard(700, 0.5s).y, 0.008F);
+  EXPECT_GT(heard(700, 0.5s).y, 2 * heard(700, 0.5s).x);
 }
 
 }  // namespace

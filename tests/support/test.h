@@ -37,6 +37,9 @@ std::vector<Kind> events_of(const World& world) {
   return found;
 }
 
+/// The amplitude of a tone in the left and right ear, over the last of what an engine recorded.
+vec2 tone_level(const Engine& engine, float hertz, Seconds last);
+
 /// A small picture from `eye` towards `look`.
 RenderOptions view_from(Vec3 eye, Vec3 look, SplatBackEnd splats = SplatBackEnd::cpu);
 

@@ -1,3 +1,12 @@
+struct Lamp {
+  position: vec3f,
+  range: f32,  // 0 for a sun.
+  light: vec3f,
+  cos_outer: f32,
+  direction: vec3f,
+  cos_inner: f32,
+}
+
 struct Frame {
   projection: mat4x4f,
   to_shadow: mat4x4f,
@@ -19,8 +28,34 @@ struct Frame {
   floor_fade: vec2f,
   size: vec2u,
   probe: array<vec4f, 9>,
+  haze: vec3f,  // The members of `Fog`: start, rate and density.
+  lamp_count: u32,
+  haze_colour: vec3f,
+  saturation: f32,
+  gain: vec3f,  // On display values.
+  contrast: f32,
+  zenith: vec3f,
+  vignette: f32,
+  horizon: vec3f,
+  stars: f32,
+  sky_shares: vec3f,  // The panorama's, the second panorama's and the colours'.
+  moon: f32,
+  lamps: array<Lamp, 32>,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;
 
 const pi = 3.14159265;
+
+fn haze_at(metres: f32) -> f32 {
+  let thickness = metres * frame.haze.z;
+  return 1.0 - saturate(1.0 - (metres - frame.haze.x) * frame.haze.y) * exp(-thickness * thickness);
+}
+
+// The camera's effects, on display values.
+fn graded(colour: vec3f, pixel: vec2f) -> vec3f {
+  let from_middle = pixel / vec2f(frame.size) - 0.5;
+  let exposed = colour * frame.gain * (1.0 - 2.0 * frame.vignette * dot(from_middle, from_middle));
+  let grey = vec3f(dot(exposed, vec3f(0.299, 0.587, 0.114)));
+  return saturate(mix(vec3f(0.5), mix(grey, exposed, frame.saturation), frame.contrast));
+}

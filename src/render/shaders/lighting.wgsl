@@ -46,6 +46,31 @@ struct Surface {
 }
 
 // GGX with height-correlated Smith shadowing and Schlick's Fresnel term, as glTF specifies.
+fn reflected(surface: Surface, to_eye: vec3f, facing: f32, to_light: vec3f) -> vec3f {
+  let lit = max(dot(surface.normal, to_light), 1e-5);
+  let halfway = normalize(to_eye + to_light);
+  let a2 = pow(max(surface.roughness, 0.08), 4.0);
+  let aligned = dot(surface.normal, halfway);
+  let spread = aligned * aligned * (a2 - 1.0) + 1.0;
+  let hidden = lit * sqrt(mix(facing * facing, 1.0, a2)) + facing * sqrt(mix(lit * lit, 1.0, a2));
+  let fresnel = mix(surface.specular, vec3f(1.0), pow(1.0 - saturate(dot(to_eye, halfway)), 5.0));
+  return (surface.diffuse + fresnel * a2 / (2.0 * hidden * spread * spread)) * lit / pi;
+}
+
+fn lamp_light(lamp: Lamp, surface: Surface, to_eye: vec3f, facing: f32) -> vec3f {
+  if lamp.range == 0.0 {
+    return lamp.light * reflected(surface, to_eye, facing, -lamp.direction);
+  }
+  let away = max(distance(lamp.position, surface.position), 1e-4);
+  if away >= lamp.range {
+    return vec3f(0.0);
+  }
+  let to_lamp = (lamp.position - surface.position) / away;
+  let left = 1.0 - away / lamp.range;
+  let cone = smoothstep(lamp.cos_outer, lamp.cos_inner, -dot(to_lamp, lamp.direction));
+  return lamp.light * left * left * cone * reflected(surface, to_eye, facing, to_lamp);
+}
+
 fn shade(surface: Surface) -> vec3f {
   let to_eye = normalize(frame.eye - surface.position);
   let facing = clamp(dot(surface.normal, to_eye), 1e-3, 1.0);
@@ -54,16 +79,12 @@ fn shade(surface: Surface) -> vec3f {
   let gloss = probe_light(reflect(-to_eye, surface.normal), mix(vec2f(1.0), matt, surface.roughness));
   var light = surface.occlusion * (surface.diffuse * probe_light(surface.normal, matt) + mirrored * gloss);
 
-  let lit = dot(surface.normal, frame.to_sun);
-  if lit > 0.0 {
-    let halfway = normalize(to_eye + frame.to_sun);
-    let a2 = pow(max(surface.roughness, 0.08), 4.0);
-    let aligned = dot(surface.normal, halfway);
-    let spread = aligned * aligned * (a2 - 1.0) + 1.0;
-    let hidden = lit * sqrt(mix(facing * facing, 1.0, a2)) + facing * sqrt(mix(lit * lit, 1.0, a2));
-    let fresnel = mix(surface.specular, vec3f(1.0), pow(1.0 - saturate(dot(to_eye, halfway)), 5.0));
-    let reflected = surface.diffuse + fresnel * a2 / (2.0 * hidden * spread * spread);
-    light += reflected / pi * frame.sunlight * lit * sun_share(surface.position, surface.face);
+  if dot(surface.normal, frame.to_sun) > 0.0 {
+    light += reflected(surface, to_eye, facing, frame.to_sun) * frame.sunlight *
+             sun_share(surface.position, surface.face);
+  }
+  for (var lamp = 0u; lamp < frame.lamp_count; lamp++) {
+    light += lamp_light(frame.lamps[lamp], surface, to_eye, facing);
   }
   return light;
 }
@@ -79,7 +100,7 @@ fn tone_map(light: vec3f) -> vec3f {
 
 fn fogged(light: vec3f, position: vec3f) -> vec3f {
   if frame.fog.y == 0.0 {
-    return light;
+    return mix(light, frame.haze_colour, haze_at(distance(position, frame.eye)));
   }
   return mix(light, frame.background, smoothstep(frame.fog.x, frame.fog.y, distance(position, frame.eye)));
 }

@@ -4,6 +4,9 @@ struct Instance {
   first_joint: u32,
   nearer: f32,  // The share of the way to the eye by which an overlay is brought forward.
   mirrored: f32,
+  morph_eye: vec3f,
+  morph_from: f32,
+  morph_to: f32,
 }
 
 struct Map {
@@ -24,6 +27,7 @@ struct Material {
   alpha_cutoff: f32,
   blends: u32,
   unlit: u32,
+  layered: u32,
   maps: array<Map, 5>,
 }
 
@@ -93,6 +97,19 @@ fn skinned(vertex: Vertex, @location(4) numbers: vec4u, @location(5) weights: ve
   return place(vertex, instances[vertex.instance].matrix * skin);
 }
 
+// A patch's coordinates hold where the vertex morphs to and the terrain's side, and its colour
+// holds the normal there.
+@vertex
+fn terrain(given: Vertex) -> Point {
+  let instance = instances[given.instance];
+  let away = length(vec3f(given.position.xz - instance.morph_eye.xz, instance.morph_eye.y));
+  let share = saturate((away - instance.morph_from) / (instance.morph_to - instance.morph_from));
+  let position = select(mix(given.position, given.uv.xyz, share), given.uv.xyz, share == 1.0);
+  let normal = mix(given.normal, given.colour.xyz * 2.0 - 1.0, share);
+  let uv = vec4f(position.xz, position.xz / given.uv.w + vec2f(0.0, 1.0));
+  return place(Vertex(position, normal, uv, vec4f(1.0), given.instance), instance.matrix);
+}
+
 fn uv_for(point: Point, map: Map) -> vec2f {
   let uv = vec3f(select(point.uv.xy, point.uv.zw, map.uv_set != 0u), 1.0);
   return vec2f(dot(map.u, uv), dot(map.v, uv));
@@ -105,7 +122,29 @@ fn read(point: Point, number: u32, image: texture_2d<f32>, how: sampler) -> vec4
   return textureSample(image, how, uv_for(point, material.maps[number]));
 }
 
+// A map in its usual role, which it does not have in a layered material.
+fn detail(point: Point, number: u32, image: texture_2d<f32>, how: sampler) -> vec4f {
+  if material.layered != 0u {
+    return vec4f(1.0);
+  }
+  return read(point, number, image, how);
+}
+
+fn layers(point: Point) -> vec4f {
+  let present = vec4u(material.maps[0].present, material.maps[1].present, material.maps[2].present,
+                      material.maps[3].present);
+  let weights = read(point, 4u, glow_map, glow_sampler) * vec4f(present) + vec4f(1e-4, 0.0, 0.0, 0.0);
+  let colours = mat4x4f(read(point, 0u, colour_map, colour_sampler),
+                        read(point, 1u, surface_map, surface_sampler),
+                        read(point, 2u, normal_map, normal_sampler),
+                        read(point, 3u, occlusion_map, occlusion_sampler));
+  return colours * weights / dot(weights, vec4f(1.0));
+}
+
 fn base_colour(point: Point) -> vec4f {
+  if material.layered != 0u {
+    return material.colour * layers(point);
+  }
   return material.colour * point.colour * read(point, 0u, colour_map, colour_sampler);
 }
 
@@ -142,16 +181,16 @@ fn colour(point: Point, @builtin(front_facing) front: bool) -> @location(0) vec4
     let flat_normal = normalize(cross(dpdy(point.from_eye), dpdx(point.from_eye)));
     let face = select(flat_normal, normalize(point.normal) * side, smooth_normal);
     var normal = face;
-    if material.maps[2].present != 0u {
+    if material.maps[2].present != 0u && material.layered == 0u {
       normal = bumped(point, face, side);
     }
-    let packed = read(point, 1u, surface_map, surface_sampler);
+    let packed = detail(point, 1u, surface_map, surface_sampler);
     let metallic = material.metallic * packed.b;
     // Glass is a faint veil of its own colour, with its reflections whole.
     let clear = material.transmission * (1.0 - metallic);
     covered = 1.0 - 0.75 * clear;
-    let occlusion = mix(1.0, read(point, 3u, occlusion_map, occlusion_sampler).r, material.occlusion_strength);
-    let glow = material.glow * read(point, 4u, glow_map, glow_sampler).rgb;
+    let occlusion = mix(1.0, detail(point, 3u, occlusion_map, occlusion_sampler).r, material.occlusion_strength);
+    let glow = material.glow * detail(point, 4u, glow_map, glow_sampler).rgb;
     if has_faces || smooth_normal {
       light = tone_map(glow + shade(Surface(position, normal, face, base.rgb * (1.0 - metallic),
                                             mix(vec3f(0.04), base.rgb, metallic) / covered,
@@ -162,7 +201,7 @@ fn colour(point: Point, @builtin(front_facing) front: bool) -> @location(0) vec4
     discard;
   }
   let alpha = covered * select(1.0, base.a, material.blends != 0u);
-  return vec4f(saturate(to_display(fogged(light, position))), 1.0) * alpha;
+  return vec4f(graded(to_display(fogged(light, position)), point.clip.xy), 1.0) * alpha;
 }
 
 // For passes that draw depth alone.

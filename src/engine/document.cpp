@@ -1,0 +1,129 @@
+#include <diorama/document.h>
+#include <diorama/engine.h>
+
+#include "assets/splat_files.h"
+#include "engine/core.h"
+#include "formats/blitz/blitz.h"
+#include "io/files.h"
+#include "io/json.h"
+#include "io/json_text.h"
+#include "io/json_tree.h"
+
+namespace diorama {
+namespace {
+
+using io::JsonText;
+
+/// Strict JSON that says it is a `.world`.
+Result<> check_text(ByteView bytes, const std::string& file) {
+  Problems problems;
+  const auto document =
+      DIORAMA_TRY(io::JsonDocument::parse(bytes, file, problems, io::Dialect::strict));
+  if (const io::Json format = document.root().required("format");
+      format.view() != formats::blitz::format_name) {
+    format.fail(text("needs to be \"{}\"", formats::blitz::format_name));
+  }
+  return problems.status();
+}
+
+Result<std::vector<JsonText::Member>> summary_of(const load::AssetRef& asset) {
+  const auto model = load::view_as<assets::Model>(asset);
+  const auto cloud = load::view_as<assets::SplatCloud>(asset);
+  size_t surfaces = 0;
+  size_t vertices = cloud ? cloud->count : 0;
+  for (const auto& mesh :
+       model ? model->meshes : std::span<const std::vector<assets::Primitive>>()) {
+    surfaces += mesh.size();
+    for (const assets::Primitive& primitive : mesh) {
+      vertices += primitive.vertices.size();
+    }
+  }
+  const auto [min, max] = formats::blitz::summary_bounds(model ? model->bounds : cloud->bounds);
+  return std::vector<JsonText::Member>{
+      {"bounds", JsonText::list({min.x, min.y, min.z, max.x, max.y, max.z})},
+      {"surfaces", surfaces},
+      {"vertices", vertices},
+      {"triangles", model ? model->triangles : 0},
+      {"bytes", asset->bytes}};
+}
+
+}  // namespace
+
+struct WorldDocument::State {
+  std::string file;
+  io::JsonTree tree;
+};
+
+WorldDocument::WorldDocument(std::unique_ptr<State> state) : state_(std::move(state)) {}
+WorldDocument::WorldDocument(WorldDocument&& other) noexcept = default;
+WorldDocument& WorldDocument::operator=(WorldDocument&& other) noexcept = default;
+WorldDocument::~WorldDocument() = default;
+
+Result<WorldDocument> WorldDocument::open(const std::string& file) {
+  const Bytes bytes = DIORAMA_TRY(io::read_file(file));
+  DIORAMA_TRY(check_text(bytes, file));
+  return WorldDocument(std::make_unique<State>(
+      file, DIORAMA_TRY(in_file(file, io::JsonTree::parse(text_of(bytes))))));
+}
+
+std::optional<std::string> WorldDocument::get(std::string_view pointer) const {
+  const io::JsonTree* value = state_->tree.find(pointer);
+  return value != nullptr ? std::optional(value->text()) : std::nullopt;
+}
+
+Result<> WorldDocument::set(std::string_view pointer, std::string_view json) {
+  return state_->tree.set(pointer, DIORAMA_TRY(io::JsonTree::parse(json)));
+}
+
+Result<> WorldDocument::insert(std::string_view pointer, std::string_view json) {
+  return state_->tree.insert(pointer, DIORAMA_TRY(io::JsonTree::parse(json)));
+}
+
+Result<> WorldDocument::remove(std::string_view pointer) {
+  return state_->tree.remove(pointer);
+}
+
+Result<> WorldDocument::summarise(Engine& engine, const std::string& root) {
+  const io::Location location = DIORAMA_TRY(io::locate(state_->file, {.root = root}));
+  const std::string json = text();
+  Problems problems;
+  const auto document =
+      DIORAMA_TRY(io::JsonDocument::parse(bytes_of(json), state_->file, problems));
+  std::vector<std::pair<std::string, std::vector<JsonText::Member>>> summaries;
+  const std::vector<io::Json> entries = document.root()["assets"].items();
+  for (size_t index = 0; index < entries.size(); ++index) {
+    if (const io::Json& entry = entries[index]; entry["kind"].view() == "model") {
+      const std::string file = DIORAMA_TRY(
+          in_file(state_->file, io::confined_beside(location.file, entry["source"].view())));
+      const Asset asset{assets::is_splat_file(file) ? AssetKind::splats : AssetKind::model, file,
+                        entry["source"].path()};
+      load::Fetcher fetcher{
+          engine::Core::of(engine).commons, location.source,
+          std::make_shared<Description>(Description{.record = state_->file, .assets = {asset}})};
+      summaries.emplace_back(diorama::text("/assets/{}/summary", index),
+                             DIORAMA_TRY(fetcher.fetch(0).and_then(summary_of)));
+    }
+  }
+  // Member by member, so that what else a summary holds is kept.
+  for (const auto& [place, members] : summaries) {
+    if (!get(place).value_or("").starts_with('{')) {
+      DIORAMA_TRY(set(place, "{}"));
+    }
+    for (const auto& [key, value] : members) {
+      DIORAMA_TRY(set(diorama::text("{}/{}", place, key), value.text()));
+    }
+  }
+  return {};
+}
+
+std::string WorldDocument::text() const {
+  return state_->tree.text() + "\n";
+}
+
+Result<> WorldDocument::save() const {
+  const std::string json = text();
+  DIORAMA_TRY(check_text(bytes_of(json), state_->file));
+  return io::write_file(state_->file, bytes_of(json));
+}
+
+}  // namespace diorama

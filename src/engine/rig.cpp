@@ -1,0 +1,26 @@
+#include <diorama/rig.h>
+
+#include "formats/jolt_authoring/authoring.h"
+#include "io/files.h"
+#include "scene/rigs.h"
+
+namespace diorama {
+
+Result<Rig> read_rig(const std::string& file) {
+  Problems problems;
+  const io::Location location = DIORAMA_TRY(io::locate(file));
+  return formats::jolt_authoring::read(DIORAMA_TRY(location.source->read(location.file, problems)),
+                                       file, problems);
+}
+
+Result<> write_rig(const Rig& rig, const std::string& file) {
+  Problems problems;
+  scene::check_rig(rig, file, "", "shapes", problems);
+  DIORAMA_TRY(problems.status());
+  const std::string json = formats::jolt_authoring::write(rig);
+  // What cannot be read again, being too large for one thing, is not written.
+  DIORAMA_TRY(formats::jolt_authoring::read(bytes_of(json), file, problems));
+  return io::write_file(file, bytes_of(json));
+}
+
+}  // namespace diorama

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "formats/formats.h"
+
+namespace diorama::formats::blitz {
+
+inline constexpr std::string_view format_name = "blitz3d.world";
+
+/// Reads the `.world` at `path`, and the resources that it keeps in files of their own.
+Result<Description> read(const io::Source& source, const std::string& path,
+                         const ReadOptions& options, Problems& problems);
+
+/// A model's bounds as a `summary` gives them, in Blitz3D's frame.
+Bounds summary_bounds(const Bounds& bounds);
+
+}  // namespace diorama::formats::blitz

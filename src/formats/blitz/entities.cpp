@@ -1,0 +1,210 @@
+#include <algorithm>
+#include <ranges>
+
+#include "formats/blitz/reader.h"
+#include "scene/rigs.h"
+#include "scene/rules.h"
+
+namespace diorama::formats::blitz {
+namespace {
+
+constexpr size_t most_entities = 1'000'000;
+
+void read_metadata(const Json& json, Thing& thing) {
+  for (const auto& [key, value] : json.members()) {
+    thing.metadata.emplace_back(key, value.string());
+  }
+  for (const auto word : std::views::split(json["tags"].view(), ' ')) {
+    if (const std::string_view tag(word); is_tag(tag)) {
+      thing.tags.emplace_back(tag);
+    } else if (!tag.empty()) {
+      json["tags"].fail(
+          text("has \"{}\", and a tag is letters, digits, _ and -, with spaces between tags", tag));
+    }
+  }
+}
+
+/// Lays out the world's entities, and those of each copy of a prefab.
+class Placer {
+ public:
+  explicit Placer(Reader& reader) : reader_(reader), things_(reader.description.things) {}
+
+  Scope place(const Json& list) {
+    Scope scope = add_scope(list, no_index, {});
+    for (; !copies_.empty(); copies_.pop_front()) {
+      const Copy& copy = copies_.front();
+      add_scope(copy.prefabs.back()->definition.required("entities"), copy.thing, copy.prefabs);
+    }
+    for (const auto& [thing, json] : pending.rigs) {
+      if (const Index rig = reader_.assets.resource(json["asset"], Kind::physics);
+          rig != no_index && reader_.problems.status()) {
+        scene::attach_rig(reader_.description, thing, rig,
+                          json["mass"] ? std::optional(things_[thing].body.mass) : std::nullopt);
+      }
+    }
+    return scope;
+  }
+
+  Pending pending;
+
+ private:
+  struct Copy {
+    Index thing;
+    std::vector<const Entry*> prefabs;  ///< Those that it lies within, and last its own.
+  };
+
+  void transform(const Json& json, Index index) {
+    Thing& thing = things_[index];
+    const Pose own{from_blitz(json["position"].vector()), from_blitz(json["rotation"].turn())};
+    mat4 matrix = own.matrix(json["scale"].vector(vec3(1)));
+    quat turn = own.rotation;
+    if (thing.parent != no_index) {
+      const Thing& parent = things_[thing.parent];
+      matrix = scene::pose_of(parent.placement).matrix() * scene::frame_of(parent) * matrix;
+      turn = glm::normalize(to_glm(parent.placement.rotation) * turn);
+    }
+    const bool usable = std::ranges::all_of(
+        std::array{0, 1, 2, 3}, [&](int column) { return within_reach(vec3(matrix[column])); });
+    if (!usable) {
+      json.fail("comes to a position or a scale above a million, with those of its parents");
+      return;
+    }
+    thing.placement = {to_public(vec3(matrix[3])), to_public(turn)};
+    mat3 stretch = glm::mat3_cast(glm::conjugate(turn)) * mat3(matrix);
+    for (int column = 0; column < 3; ++column) {
+      // What rounding leaves must not pass for shear.
+      stretch[column] *= glm::step(1e-5F * glm::length(stretch[column]), glm::abs(stretch[column]));
+    }
+    thing.frame = scene::to_matrix(mat4(stretch));
+  }
+
+  /// Each after its parent, wherever that is in the list.
+  void transform_all(std::span<const Json> entities, Index first) {
+    enum class Mark : uint8_t { waiting, open, done };
+    std::vector marks(entities.size(), Mark::waiting);
+    std::vector<Index> line;
+    for (Index start = 0; std::cmp_less(start, entities.size()); ++start) {
+      Index at = start;
+      for (; at >= 0 && marks[at] == Mark::waiting; at = things_[first + at].parent - first) {
+        marks[at] = Mark::open;
+        line.push_back(at);
+      }
+      if (at >= 0 && marks[at] == Mark::open) {
+        entities[line.back()]["parent"].fail(
+            "makes a ring of entities that are each other's parents");
+        things_[first + line.back()].parent = no_index;
+      }
+      for (; !line.empty(); line.pop_back()) {
+        transform(entities[line.back()]["transform"], first + line.back());
+        marks[line.back()] = Mark::done;
+      }
+    }
+  }
+
+  void queue_prefabs(const std::vector<const Entry*>& within) {
+    for (const auto& [thing, id] : std::exchange(pending.prefabs, {})) {
+      const Entry* prefab = reader_.assets.use(id, Kind::prefab);
+      if (std::ranges::contains(within, prefab)) {
+        id.fail("makes a prefab a part of itself");
+      } else if (prefab != nullptr) {
+        copies_.emplace_back(thing, within).prefabs.push_back(prefab);
+      }
+    }
+  }
+
+  Scope add_scope(const Json& list, Index root, const std::vector<const Entry*>& within) {
+    const std::vector<Json> entities = list.items();
+    Scope scope;
+    if (things_.size() + entities.size() > most_entities) {
+      list.fail(text("brings the world to more than the limit of {} entities", most_entities));
+      return scope;
+    }
+    const auto first = static_cast<Index>(things_.size());
+    const std::string prefix = root == no_index ? "" : things_[root].id + "/";
+    things_.reserve(root == no_index ? entities.size() + reader_.options.room_to_spawn : 0);
+scope.things.reserve(entities.size());
+    for (const Json& json : entities) {
+      const std::string id = json.required("id").name();
+      if (!scope.things.emplace(json["id"].view(), things_.size()).second && !id.empty()) {
+        json["id"].fail(text("\"{}\" is already the id of an earlier entity", id));
+      }
+      Thing& thing = things_.emplace_back(Thing{.id = prefix + id,
+                                                .label = json["name"].string(id),
+                                                .kind = "entity",
+                                                .loose = true,
+                                                .keep_loaded = json["keepLoaded"].boolean(),
+                                                .parent = root,
+                                                .visible = json["visible"].boolean(true),
+                                                .enabled = json["enabled"].boolean(true),
+                                                .frame = scene::to_matrix(mat4(1))});
+      read_metadata(json["metadata"], thing);
+    }
+    for (size_t index = 0; index < entities.size(); ++index) {
+      const Json parent = entities[index]["parent"];
+      if (const auto found = scope.things.find(parent.view());
+          parent && found != scope.things.end()) {
+        things_[first + index].parent = found->second;
+      } else if (parent) {
+        parent.fail(text("\"{}\" is not the id of an entity", parent.view()));
+      }
+    }
+    transform_all(entities, first);
+    for (size_t index = 0; index < entities.size(); ++index) {
+      read_components(reader_, entities[index]["components"], first + static_cast<Index>(index),
+                      pending);
+    }
+    for (const auto& [thing, json] : std::exchange(pending.zones, {})) {
+      read_zone(reader_, json, thing, scope);
+    }
+    queue_prefabs(within);
+    return scope;
+  }
+
+  Reader& reader_;
+  std::vector<Thing>& things_;
+  std::deque<Copy> copies_;
+};
+
+/// Reads each template once, placed or not, for its faults and for what it needs.
+void try_templates(Reader& reader) {
+  const Description before = reader.description;
+  const auto files = reader.assets.files;
+  const auto extensions = reader.needed_extensions;
+  for (const Kind kind : {Kind::terrain_definition, Kind::prefab}) {
+    for (Entry& entry : reader.assets.entries) {
+      reader.assets.consumer = &entry;
+      if (entry.kind == kind && kind == Kind::prefab) {
+        Placer(reader).place(entry.definition.required("entities"));
+      } else if (entry.kind == kind && entry.definition) {
+        reader.description.things.emplace_back();
+        read_terrain(reader, entry.definition,
+                     static_cast<Index>(reader.description.things.size() - 1));
+      }
+    }
+  }
+  reader.assets.consumer = nullptr;
+  reader.assets.files = files;
+  reader.needed_extensions = extensions;
+  reader.description = before;
+}
+
+}  // namespace
+
+Index Scope::thing_in(const Json& reference) const {
+  const Json id = reference.required("entity");
+  const auto found = things.find(id.view());
+  if (id && found == things.end()) {
+    id.fail(text("\"{}\" is not the id of an entity", id.view()));
+  }
+  return found != things.end() ? found->second : no_index;
+}
+
+Scope read_entities(Reader& reader, const Json& list, std::vector<Index>& markers) {
+  try_templates(reader);
+  Placer placer(reader);
+  Scope scope = placer.place(list);
+  markers = std::move(placer.pending.markers);
+  return scope;
+}
+
+}  // namespace diorama::formats::blitz

@@ -1,0 +1,109 @@
+#include <algorithm>
+
+#include "formats/blitz/reader.h"
+
+namespace diorama::formats::blitz {
+namespace {
+
+constexpr size_t most_layers = 4;
+
+Index use_texture(Reader& reader, const Json& id, bool streams = true) {
+  return reader.assets.file(reader.assets.use(id, Kind::texture), AssetKind::texture, streams);
+}
+
+Material read_material(Reader& reader, const Json& json) {
+  const bool layered = json["mode"].choice<bool>(
+      {{"legacy", false}, {"layers", true}, {"layered", true}}, static_cast<bool>(json["layers"]));
+  for (const char* key :
+       layered ? std::array{"texture", "textureScale"} : std::array{"layers", "splatMap"}) {
+    if (json[key]) {
+      json[key].fail(
+          "cannot be given here: a material has the legacy members or layers, and not both");
+    }
+  }
+  Material material{.roughness = 1};
+  if (!layered) {
+    const vec2 scale = json["textureScale"].positive_pair();
+    material.layers = {{use_texture(reader, json["texture"]), {1 / scale.x, 1 / scale.y}}};
+    material.colour = json["texture"] ? Vec3{1, 1, 1} : Vec3{0.5F, 0.5F, 0.5F};
+    return material;
+  }
+  for (const Json& layer : json.required("layers").filled_items()) {
+    const vec2 scale = layer["uvScale"].positive_pair();
+    if (scale.x != scale.y) {
+      layer["uvScale"].fail("needs the same number twice");
+    }
+    material.layers.push_back(
+        {use_texture(reader, layer.required("texture")), {1 / scale.x, 1 / scale.y}});
+  }
+  if (material.layers.size() > most_layers) {
+    json["layers"].fail(
+        text("has {} layers, and a terrain has {} at most", material.layers.size(), most_layers));
+  }
+  material.splat_map = use_texture(
+      reader, material.layers.size() > 1 ? json.required("splatMap") : json["splatMap"]);
+  return material;
+}
+
+RegionMap read_region_map(Reader& reader, const Json& json, std::vector<std::string>& ids) {
+  RegionMap map{use_texture(reader, json.required("texture"), false)};
+  // A map of one region needs no list.
+  for (const Json& region :
+       json["id"] ? std::vector{json} : json.required("regions").filled_items()) {
+    const glm::u8vec3 colour(read_bytes(region["color"], vec3(255)));
+    map.regions.push_back({region.required("id").name(), {colour.r, colour.g, colour.b}});
+    if (std::ranges::contains(ids, map.regions.back().id)) {
+      region["id"].fail("is already the id of a region of this terrain");
+    }
+    ids.push_back(map.regions.back().id);
+  }
+  if (map.regions.size() > UINT8_MAX) {
+    json["regions"].fail("has more than the limit of 255 regions");
+  }
+  return map;
+}
+
+/// Classic Blitz3D counts triangles. A range of 64 cells suits its usual 2,000.
+float range_for(const Json& detail, const Json& ranges) {
+  float range = std::sqrt(2 * detail.positive(2000, 1e7F));
+  const std::vector<Json> given = ranges.items();
+  for (const Json& each : given) {
+    const float cells = each.positive(1);
+    range = &each == given.data() ? cells : range;
+  }
+  return range;
+}
+
+}  // namespace
+
+void read_terrain(Reader& reader, const Json& json, Index thing) {
+  const Entry* shared = reader.assets.use(
+      reader.assets.consumer && reader.assets.consumer->kind == Kind::terrain_definition
+          ? Json()
+          : json["definition"],
+      Kind::terrain_definition);
+  const auto member = [&](const char* key) {
+    return json[key] || shared == nullptr ? json[key] : shared->definition[key];
+  };
+  Description& world = reader.description;
+  const Json heightmap = json["definition"] ? member("heightmap") : json.required("heightmap");
+  Terrain terrain{.thing = thing,
+                  .relief = reader.assets.file(reader.assets.use(heightmap, Kind::heightmap),
+                                               AssetKind::relief, false),
+                  .detail_range = range_for(member("detail"), member("lodRanges")),
+                  .morph = member("morph").boolean(true),
+                  .shading = member("shading").boolean(true)};
+  std::vector<std::string> ids;
+  for (const Json& map : member("regionMaps").items()) {
+    terrain.region_maps.push_back(read_region_map(reader, map, ids));
+  }
+  world.materials.push_back(read_material(reader, member("material")));
+  world.things[thing].material =
+      reader.assets.made({.kind = AssetKind::material,
+                          .loading = Loading::required,
+                          .material = static_cast<Index>(world.materials.size() - 1)});
+  world.things[thing].terrain = static_cast<Index>(world.terrains.size());
+  world.terrains.push_back(std::move(terrain));
+}
+
+}  // namespace diorama::formats::blitz

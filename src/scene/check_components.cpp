@@ -1,0 +1,236 @@
+#include <algorithm>
+
+#include "scene/check.h"
+#include "scene/rigs.h"
+#include "scene/rules.h"
+
+namespace diorama::scene {
+namespace {
+
+bool usable(std::initializer_list<float> numbers, float least = 0) {
+  return std::ranges::all_of(numbers,
+                             [&](float number) { return number >= least && number <= 1e9F; });
+}
+
+bool usable(std::initializer_list<Vec3> vectors) {
+  return std::ranges::all_of(vectors, [](Vec3 vector) { return within_reach(to_glm(vector)); });
+}
+
+bool in(Index index, const auto& list) {
+  return index >= 0 && std::cmp_less(index, list.size());
+}
+
+bool in_or_none(Index index, const auto& list) {
+  return index == no_index || in(index, list);
+}
+
+/// Each function says whether an entry's indices are in range and its numbers finite.
+struct Soundness {
+  bool asset(Index index, AssetKind kind) const {
+    return index == no_index || (in(index, world.assets) && world.assets[index].kind == kind);
+  }
+  bool required(Index index, AssetKind kind) const {
+    return index != no_index && asset(index, kind) &&
+           world.assets[index].loading == Loading::required && !world.assets[index].streams;
+  }
+
+  bool operator()(const Asset& given) const {
+    return given.kind != AssetKind::material || in(given.material, world.materials);
+  }
+
+  bool operator()(const Material& given) const {
+    const auto fits = [&](const Material::Layer& layer) {
+      return asset(layer.texture, AssetKind::texture) &&
+             usable({layer.repeats[0], layer.repeats[1]});
+    };
+    return given.layers.size() <= (given.splat_map != no_index ? 4 : 1) &&
+           std::ranges::all_of(given.layers, fits) && asset(given.normal_map, AssetKind::texture) &&
+           asset(given.splat_map, AssetKind::texture) && usable({given.colour, given.glow}) &&
+           usable({given.opacity, given.roughness, given.metallic});
+  }
+
+  bool operator()(const Terrain& given) const {
+    const auto fits = [&](const RegionMap& map) {
+      return required(map.image, AssetKind::texture) && map.regions.size() <= UINT8_MAX;
+    };
+    return in(given.thing, world.things) &&
+           world.things[given.thing].terrain == &given - world.terrains.data() &&
+           required(given.relief, AssetKind::relief) && usable({given.detail_range}) &&
+           std::ranges::all_of(given.region_maps, fits);
+  }
+
+  bool operator()(const Lamp& given) const {
+    return in(given.thing, world.things) && usable({given.colour, given.direction}) &&
+           usable({given.strength, given.inner, given.outer}) && usable({given.range}, 1e-6F);
+  }
+
+  bool operator()(const Emitter& given) const {
+    return in(given.thing, world.things) && in(given.sound, ambience.sounds) &&
+           usable({given.volume});
+  }
+
+  bool operator()(const Particles& given) const {
+    return in(given.thing, world.things) &&
+           usable({given.rate, given.life, given.speed, given.spread, given.opacity[0],
+                   given.opacity[1]}) &&
+           usable({given.size[0], given.size[1]}, 1e-6F) &&
+           usable({given.acceleration, given.colour[0], given.colour[1]});
+  }
+
+  bool operator()(const Viewpoint& given) const {
+    return in(given.thing, world.things) && in_or_none(given.effects, ambience.effects);
+  }
+
+  bool operator()(const AnimationGraph& given) const {
+    return std::ranges::all_of(given.states,
+                               [](const auto& state) {
+                                 return usable({state.from, state.to.value_or(0), state.speed});
+                               }) &&
+           std::ranges::all_of(given.transitions, [&](const auto& step) {
+             return in_or_none(step.from, given.states) && in(step.to, given.states);
+           });
+  }
+
+  bool operator()(const Environment& given) const {
+    return asset(given.panorama, AssetKind::image) &&
+           usable({given.sun.strength, given.stars, given.fog.start, given.fog.rate,
+                   given.fog.density}) &&
+           usable({given.ambient, given.sun.direction, given.sun.colour, given.moonlight,
+                   given.zenith, given.horizon, given.fog.colour});
+  }
+
+  bool operator()(const SoundDefinition& given) const {
+    const auto is_sound = [&](Index index) {
+      return index != no_index &&
+             (asset(index, AssetKind::sound) || asset(index, AssetKind::effect));
+    };
+    return std::ranges::all_of(given.assets, is_sound) &&
+           usable({given.volume, given.pitch, given.full_within, given.reach}) &&
+           given.bus <= Bus::music;
+  }
+
+  bool operator()(const Soundscape& given) const {
+    const auto is_sound = [&](Index index) { return in(index, ambience.sounds); };
+    return in_or_none(given.music, ambience.sounds) && std::ranges::all_of(given.beds, is_sound) &&
+           std::ranges::all_of(given.one_shots, is_sound, &Soundscape::OneShot::sound);
+  }
+
+  bool operator()(const DayKey& given) const {
+    return in(given.environment, ambience.environments) &&
+           in_or_none(given.soundscape, ambience.soundscapes) && usable({given.time, given.fade});
+  }
+
+  bool operator()(const TriggerAction& given) const {
+    return given.kind == TriggerAction::Kind::play_sound
+               ? in(given.sound, ambience.sounds) && in_or_none(given.target, world.things)
+               : in(given.target, world.things);
+  }
+
+  bool operator()(const Zone& given) const {
+    return in(given.thing, world.things) && usable({given.size}) &&
+           usable({given.radius, given.fade, std::abs(given.height)}) &&
+           (given.shape != Zone::Shape::region ||
+            (in(given.terrain, world.things) && world.things[given.terrain].terrain != no_index)) &&
+           in_or_none(given.environment, ambience.environments) &&
+           in_or_none(given.effects, ambience.effects) && in_or_none(given.mix, ambience.mixes) &&
+           in_or_none(given.soundscape, ambience.soundscapes) &&
+           std::ranges::all_of(given.trigger.value_or(Trigger()).actions, *this);
+  }
+
+  bool rigged(const Thing& given) const {
+    const Body& body = given.body;
+    if (!given.frame || !in(body.rig, world.rigs) ||
+        !in_or_none(body.bone, world.rigs[body.rig].ragdoll)) {
+      return body.shape != Body::Shape::rig && body.rig == no_index && body.bone == no_index;
+    }
+    const size_t bones = world.rigs[body.rig].ragdoll.size();
+    return body.bone > 0
+               ? given.parent != no_index
+               : body.bone == no_index ||
+                     (body.next_bones >= 0 && body.next_bones + bones - 1 <= world.things.size());
+  }
+
+  bool operator()(const Thing& given) const {
+    const Box extent = given.extent.value_or(Box());
+    const Box box = given.body.box.value_or(Box());
+    const Surface surface = given.body.surface.value_or(Surface());
+    return in_or_none(given.parent, world.things) && asset(given.material, AssetKind::material) &&
+           in_or_none(given.animation_graph, world.animation_graphs) &&
+           (given.terrain == no_index ||
+            (in(given.terrain, world.terrains) && given.frame && given.material != no_index)) &&
+           std::ranges::all_of(given.frame.value_or(Matrix()),
+                               [](float number) { return std::abs(number) <= world_reach; }) &&
+           usable({extent.min, extent.max, box.min, box.max}) &&
+           usable({given.body.radius}, 1e-6F) && usable({surface.friction, surface.restitution}) &&
+           rigged(given);
+  }
+
+  const Description& world;
+  const Ambience& ambience = world.ambience;
+};
+
+/// Whether every thing can be reached from one that has no parent.
+bool has_no_ring(const std::vector<Thing>& things) {
+  std::vector<Index> reached_from(things.size(), no_index);
+  for (Index start = 0; std::cmp_less(start, things.size()); ++start) {
+    Index at = start;
+    for (; at != no_index && reached_from[at] == no_index; at = things[at].parent) {
+      reached_from[at] = start;
+    }
+    if (at != no_index && reached_from[at] == start) {
+      return false;
+    }
+  }
+  return true;
+}
+
+}  // namespace
+
+Result<> check_components(const Description& description) {
+  Problems problems;
+  const Ambience& ambience = description.ambience;
+  const auto expect = [&](bool holds, std::string path) {
+    if (!holds) {
+      problems.add(
+          {description.record, std::move(path), "has an index or a number that is out of range"});
+    }
+  };
+  const auto each = [&](std::string_view name, const auto& list) {
+    const auto unsound = std::ranges::find_if_not(list, Soundness{description});
+    expect(unsound == list.end(), text("{}[{}]", name, unsound - list.begin()));
+  };
+  each("assets", description.assets);
+  each("things", description.things);
+  each("materials", description.materials);
+  each("terrains", description.terrains);
+  each("lamps", description.lamps);
+  each("emitters", description.emitters);
+  each("particles", description.particles);
+  each("viewpoints", description.viewpoints);
+  each("animation_graphs", description.animation_graphs);
+  each("ambience.environments", ambience.environments);
+  each("ambience.sounds", ambience.sounds);
+  each("ambience.soundscapes", ambience.soundscapes);
+  each("ambience.zones", ambience.zones);
+  if (const std::optional<DayCycle>& cycle = ambience.cycle) {
+    each("ambience.cycle.keys", cycle->keys);
+    expect(!cycle->keys.empty() &&
+               usable({cycle->day_length, cycle->start, cycle->sunrise, cycle->sunset,
+                       std::abs(cycle->tilt), std::abs(cycle->rises_towards)}),
+           "ambience.cycle");
+  }
+  expect(in_or_none(ambience.environment, ambience.environments) &&
+             in_or_none(ambience.soundscape, ambience.soundscapes) &&
+             in_or_none(ambience.camera_effects, ambience.effects),
+         "ambience");
+  expect(usable({description.gravity}), "gravity");
+  for (size_t rig = 0; rig < description.rigs.size(); ++rig) {
+    check_rig(description.rigs[rig], description.record, text("rigs[{}].", rig), "shapes",
+              problems);
+  }
+  DIORAMA_TRY(problems.status());
+  expect(has_no_ring(description.things), "things");
+  return problems.status();
+}
+
+}  // namespace diorama::scene

@@ -1,0 +1,98 @@
+#include "world/scenery.h"
+
+#include <algorithm>
+
+#include "assets/spz.h"
+#include "core/random.h"
+#include "scene/rules.h"
+
+namespace diorama::world {
+namespace {
+
+constexpr size_t most_particles = 50'000;
+
+void add_cloud(const Particles& kind, const Pose& pose, double seconds,
+               std::vector<assets::Splat>& splats) {
+  // It has always been running.
+  const auto newest = static_cast<int64_t>(seconds * kind.rate);
+  for (int64_t number = newest; kind.rate > 0 && splats.size() < most_particles; --number) {
+    const auto age = static_cast<float>(seconds - number / double{kind.rate});
+    if (age >= kind.life) {
+      break;
+    }
+    Random random{hash_bytes(bytes_of(std::array<int64_t, 2>{number, kind.thing}))};
+    const quat round = yaw_turn(360 * random.next());
+    const vec3 way = pose.rotation * round *
+                     glm::angleAxis(glm::radians(kind.spread) * std::sqrt(random.next()), x_axis) *
+                     y_axis;
+    const float share = age / kind.life;
+    const vec3 light = glm::mix(to_glm(kind.colour[0]), to_glm(kind.colour[1]), share);
+    const vec3 centre = pose.position + way * (kind.speed * random.between(0.7F, 1.3F) * age) +
+                        to_glm(kind.acceleration) * (age * age / 2);
+    splats.push_back(
+        {.centre = glm::clamp(centre, -world_reach, world_reach),
+         .size = vec3(glm::mix(kind.size[0], kind.size[1], share) / 4),
+         .colour = {linear_to_srgb(light.r), linear_to_srgb(light.g), linear_to_srgb(light.b)},
+         .opacity = glm::mix(kind.opacity[0], kind.opacity[1], share)});
+  }
+}
+
+}  // namespace
+
+void add_look(const Zones::Look& look, const load::Content& content, scene::Frame& frame) {
+  const Environment& environment = look.environment;
+  // A little more from above than from below, so that forms show in the shade.
+  const vec3 ambient = to_glm(environment.ambient) / 0.282095F;
+  frame.light = {environment.sun, Probe{to_public(ambient), to_public(0.2F * ambient)}};
+  frame.panorama = content.store.get<assets::Texture>(environment.panorama);
+  frame.sky = {to_glm(environment.zenith),
+               to_glm(environment.horizon),
+               environment.stars,
+               look.body && look.body->moon,
+               content.store.get<assets::Texture>(look.second_panorama),
+               look.second_share};
+  frame.fog = environment.fog;
+  frame.effects = look.effects;
+}
+
+void add_lamps(const Description& description, const Things& things, vec3 eye,
+               scene::Frame& frame) {
+  for (Lamp lamp : description.lamps) {
+    if (!things.is_active(lamp.thing)) {
+      continue;
+    }
+    const Pose& pose = things[lamp.thing].pose;
+    lamp.direction = to_public(pose.rotation * to_glm(lamp.direction));
+    if (lamp.kind == Lamp::Kind::sun && !description.ambience.cycle &&
+        frame.light.sun.value_or(Sun{.strength = 0}).strength == 0) {
+      frame.light.sun = {lamp.direction, lamp.colour, lamp.strength};
+    } else {
+      frame.lamps.push_back({lamp, pose.position});
+    }
+  }
+  std::ranges::stable_sort(frame.lamps, {}, [&](const scene::PlacedLamp& placed) {
+    return placed.lamp.kind == Lamp::Kind::sun
+               ? 0
+               : glm::distance(placed.position, eye) / placed.lamp.range;
+  });
+  frame.lamps.resize(std::min(frame.lamps.size(), scene::most_lamps));
+}
+
+void add_particles(const load::Content& content, const Things& things, vec3 eye,
+                   scene::Frame& frame) {
+  std::vector<assets::Splat> splats;
+  for (const Particles& kind : content.description.particles) {
+    const Pose& pose = things[kind.thing].pose;
+    const float seen_within = 2000 * std::max(kind.size[0], kind.size[1]) + kind.speed * kind.life;
+    if (things.is_active(kind.thing) && glm::distance(pose.position, eye) < seen_within) {
+      add_cloud(kind, pose, things.steps / 60.0, splats);
+    }
+  }
+  if (!splats.empty()) {
+    frame.splats.push_back({.cloud = std::make_shared<assets::SplatCloud>(
+                                assets::make_cloud(splats, {}, content.fetcher->commons.workers)),
+                            .lit = false});
+  }
+}
+
+}  // namespace diorama::world

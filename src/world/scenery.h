@@ -1,0 +1,17 @@
+#pragma once
+
+#include "scene/frame.h"
+#include "world/zones.h"
+
+namespace diorama::world {
+
+// The parts of a frame that come from things' components.
+
+void add_look(const Zones::Look& look, const load::Content& content, scene::Frame& frame);
+/// The lamps that matter most from the eye. The first sun casts the shadows, if the look has none.
+void add_lamps(const Description& description, const Things& things, vec3 eye, scene::Frame& frame);
+/// As splats. Where each is follows from the time alone.
+void add_particles(const load::Content& content, const Things& things, vec3 eye,
+                   scene::Frame& frame);
+
+}  // namespace diorama::world

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <map>
+
+#include "scene/frame.h"
+#include "world/terrains.h"
+
+namespace diorama::world {
+
+/// Draws a terrain as patches that are coarser with distance, after Strugar's "Continuous
+/// Distance-Dependent Level of Detail". Towards the end of its range each odd vertex of a patch
+/// slides onto an even one, so that where two levels meet they have the same edge.
+class TerrainPatches {
+ public:
+  /// `object` has the terrain's material. `exact` draws every cell.
+  void add(LiveTerrain& terrain, scene::ModelObject object, vec3 eye, bool exact,
+           scene::Frame& frame);
+
+ private:
+  struct Patch {
+    std::shared_ptr<const assets::Model> model;
+    uint64_t used = 0;
+  };
+  /// Its level, then its first cell along x and z.
+  using Key = std::array<int, 3>;
+
+  void forget_stale(LiveTerrain& terrain);
+
+  std::map<Key, Patch> patches_;
+  uint64_t frames_ = 0;
+};
+
+}  // namespace diorama::world
