@@ -30,6 +30,7 @@ dependencies:
   - libwebp-base=1.6
   - assimp=6.0
   - libzip=1.11
+  - libcoacd=1.0
   - quickjs=2025.09
   - cli11=2.7
   - gtest=1.18

@@ -1,4 +1,5 @@
 add_executable(diorama_benchmarks
-  allocations.cpp bare_jolt.cpp entities.cpp loading.cpp main.cpp measuring.cpp physics.cpp splats.cpp)
+  allocations.cpp bare_jolt.cpp drawing.cpp entities.cpp loading.cpp main.cpp making.cpp
+  measuring.cpp physics.cpp splats.cpp)
 target_link_libraries(diorama_benchmarks PRIVATE diorama_scenes Jolt::Jolt)
 set_source_files_properties(bare_jolt.cpp PROPERTIES COMPILE_OPTIONS -fno-rtti)

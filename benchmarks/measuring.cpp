@@ -1,5 +1,6 @@
 #include "measuring.h"
 
+#include <malloc.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -8,6 +9,8 @@
 #include <fstream>
 #include <iostream>
 
+#include "core/clock.h"
+#include "core/memory.h"
 #include "core/text.h"
 
 namespace diorama::benchmark {
@@ -48,6 +51,21 @@ double resident_mebibytes() {
   double resident = 0;
   std::ifstream("/proc/self/statm") >> mapped >> resident;
   return resident * sysconf(_SC_PAGESIZE) / (1 << 20);
+}
+
+double peak_mebibytes() {
+  return peak_bytes() / 1048576.0;
+}
+
+void forget_peak() {
+  malloc_trim(0);
+  std::ofstream("/proc/self/clear_refs") << 5;
+}
+
+double gzip_milliseconds(const std::string& file) {
+  const Stopwatch watch;
+  // NOLINTNEXTLINE(bugprone-command-processor): the yardstick is that very command
+  return std::system(text("gzip -t '{}'", file).c_str()) == 0 ? watch.milliseconds() : NAN;
 }
 
 }  // namespace diorama::benchmark

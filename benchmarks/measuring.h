@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -24,11 +25,18 @@ double percentile(std::vector<double> values, double share);
 /// The CPU time that the calling thread has used.
 double thread_milliseconds();
 double resident_mebibytes();
+/// The most that the process has held since `forget_peak`.
+double peak_mebibytes();
+void forget_peak();
+double gzip_milliseconds(const std::string& file);
 /// Calls of `operator new` so far, on any thread. Jolt allocates by another way.
 size_t allocations();
 
 // The benchmarks.
 void splats(Report& report);
+void many_points(Report& report);
+void crowd(Report& report);
+void making(Report& report);
 void physics(Report& report);
 void background_load(Report& report);
 void laps(Report& report);

@@ -32,7 +32,9 @@ void splats(Report& report) {
   Report::note("points", cloud.count);
   Report::note("frame at 960x540, ms", frame);
   Report::note("scalar reference, ms", plain);
-  report.at_least("times faster", plain / frame, 15);
+  report.at_least("times faster", plain / frame, 30);
+  report.at_least("the whole world, times faster",
+                  plain / must(bench(engine, folder.path(), {}, view, 50)).frame_milliseconds, 12);
   report.at_least("PSNR against it, dB",
                   psnr(reference, must(must(engine.load(folder / file)).render(view))), 40);
 }

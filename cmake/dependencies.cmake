@@ -7,9 +7,17 @@ endforeach()
 
 # For libraries that ship no CMake package.
 function(diorama_find_library name header library)
-  find_path(DIORAMA_${name}_INCLUDE ${header} REQUIRED)
-  find_library(DIORAMA_${name}_LIBRARY ${library} REQUIRED)
-  add_library(found::${name} UNKNOWN IMPORTED)
+  find_path(DIORAMA_${name}_INCLUDE ${header} PATH_SUFFIXES ${library} recastnavigation REQUIRED)
+  find_library(DIORAMA_${name}_LIBRARY ${library} PATH_SUFFIXES ${library} REQUIRED)
+  get_filename_component(folder ${DIORAMA_${name}_LIBRARY} DIRECTORY)
+  list(APPEND DIORAMA_LIBRARY_FOLDERS ${folder})
+  list(REMOVE_DUPLICATES DIORAMA_LIBRARY_FOLDERS)
+  set(DIORAMA_LIBRARY_FOLDERS ${DIORAMA_LIBRARY_FOLDERS} PARENT_SCOPE)
+  if(DIORAMA_${name}_LIBRARY MATCHES "\\.a$")
+    add_library(found::${name} STATIC IMPORTED)
+  else()
+    add_library(found::${name} SHARED IMPORTED)
+  endif()
   set_target_properties(found::${name} PROPERTIES
     IMPORTED_LOCATION ${DIORAMA_${name}_LIBRARY}
     INTERFACE_INCLUDE_DIRECTORIES ${DIORAMA_${name}_INCLUDE})
@@ -19,6 +27,16 @@ diorama_find_library(sndfile sndfile.h sndfile)
 diorama_find_library(sodium sodium.h sodium)
 diorama_find_library(webp webp/decode.h webp)
 diorama_find_library(wgpu wgpu.h wgpu_native)
+# It has no soname, so its whole path would be written into the library.
+set_target_properties(found::wgpu PROPERTIES IMPORTED_NO_SONAME ON)
+diorama_find_library(zip zip.h zip)
+diorama_find_library(quickjs quickjs.h quickjs)
+
+# Its header alone: the library is opened when it is first needed.
+find_path(DIORAMA_coacd_INCLUDE coacd/coacd.h REQUIRED)
+add_library(found::coacd INTERFACE IMPORTED)
+set_target_properties(found::coacd PROPERTIES
+  INTERFACE_INCLUDE_DIRECTORIES ${DIORAMA_coacd_INCLUDE} INTERFACE_LINK_LIBRARIES "${CMAKE_DL_LIBS}")
 
 include(FetchContent)
 find_path(DIORAMA_stb_INCLUDE stb_image.h PATH_SUFFIXES stb)
@@ -29,6 +47,24 @@ if(NOT DIORAMA_stb_INCLUDE)
 endif()
 add_library(found::stb INTERFACE IMPORTED)
 set_target_properties(found::stb PROPERTIES INTERFACE_INCLUDE_DIRECTORIES ${DIORAMA_stb_INCLUDE})
+
+find_library(DIORAMA_recast_LIBRARY Recast)
+if(DIORAMA_recast_LIBRARY)
+  diorama_find_library(recast Recast.h Recast)
+  diorama_find_library(detour DetourNavMesh.h Detour)
+else()
+  FetchContent_Declare(recast GIT_REPOSITORY https://github.com/recastnavigation/recastnavigation.git
+    GIT_TAG v1.6.0 SOURCE_SUBDIR none)
+  FetchContent_MakeAvailable(recast)
+  foreach(part Recast Detour)
+    string(TOLOWER ${part} name)
+    file(GLOB sources ${recast_SOURCE_DIR}/${part}/Source/*.cpp)
+    add_library(diorama_${name} STATIC ${sources})
+    target_include_directories(diorama_${name} SYSTEM PUBLIC ${recast_SOURCE_DIR}/${part}/Include)
+    target_compile_options(diorama_${name} PRIVATE -w)
+    add_library(found::${name} ALIAS diorama_${name})
+  endforeach()
+endif()
 
 # conda-forge's Jolt is a Distribution build, but its package adds the debug renderer and profiler
 # to every other configuration. Those change its classes' layout, and RegisterTypes then aborts.

@@ -4,6 +4,7 @@ function(diorama_module name)
   cmake_parse_arguments(PARSE_ARGV 1 module "" "" "SOURCES;USES;LIBRARIES")
   list(TRANSFORM module_USES PREPEND diorama_)
   add_library(diorama_${name} STATIC ${module_SOURCES})
+  set_property(GLOBAL APPEND PROPERTY DIORAMA_OBJECTS $<TARGET_OBJECTS:diorama_${name}>)
   target_link_libraries(diorama_${name} PUBLIC ${module_USES} PRIVATE ${module_LIBRARIES})
 
   # A folder that holds a link to this module alone is what its users get on their include path,

@@ -59,3 +59,12 @@ build() {
     CCACHE_DIR=$cache/ccache "$tools/bin/ninja" -C "$root/build" -j "$(nproc)" "$1" </dev/null >&2
   fi
 }
+
+# build_sanitized TARGET: the same by clang, with sanitizers, in build/sanitize.
+build_sanitized() {
+  install_all
+  install_environment "$root/.ci/lint.yml" "$root/.deps/lint"
+  export CCACHE_DIR=$cache/ccache
+  "$tools/bin/cmake" -S "$root" --preset sanitize --log-level=WARNING </dev/null >&2
+  "$tools/bin/ninja" -C "$root/build/sanitize" -j "$(nproc)" --quiet "$1" </dev/null >&2
+}

@@ -5,19 +5,34 @@ include(GoogleTest)
 # What the tests and the benchmarks share.
 add_library(diorama_scenes STATIC
   support/folder.cpp support/reference.cpp support/scenes.cpp support/splats.cpp
-  support/blitz.cpp)
+  support/blitz.cpp support/level.cpp support/rooms.cpp)
 target_include_directories(diorama_scenes PUBLIC .)
 target_link_libraries(diorama_scenes PUBLIC diorama_engine)
 set_source_files_properties(support/folder.cpp PROPERTIES
   COMPILE_DEFINITIONS DIORAMA_USUAL_TEST_DATA="${PROJECT_SOURCE_DIR}/../shared")
 
+add_library(diorama_readers STATIC support/readers.cpp)
+target_link_libraries(diorama_readers PUBLIC diorama_scenes)
+target_compile_definitions(diorama_readers PUBLIC DIORAMA_SOURCES="${PROJECT_SOURCE_DIR}")
+target_compile_options(diorama_readers PRIVATE -O0)
+
+if(DIORAMA_FUZZ)
+  add_executable(diorama_fuzz fuzz/target.cpp)
+  target_link_options(diorama_fuzz PRIVATE -fsanitize=fuzzer)
+  foreach(module io scene assets formats nav world)
+    target_compile_options(diorama_${module} PRIVATE -fsanitize=fuzzer-no-link)
+  endforeach()
+else()
+  add_library(diorama_fuzz OBJECT fuzz/target.cpp)
+endif()
+target_link_libraries(diorama_fuzz PRIVATE diorama_readers)
+
 file(GLOB tests CONFIGURE_DEPENDS */*_test.cpp)
 add_executable(diorama_tests ${tests} support/process.cpp support/server.cpp support/test.cpp)
-target_link_libraries(diorama_tests PRIVATE diorama_scenes GTest::gtest_main httplib::httplib SDL3::SDL3)
+target_link_libraries(diorama_tests PRIVATE diorama_readers GTest::gtest_main httplib::httplib SDL3::SDL3)
 # The time goes into compiling tests, not into running their own code.
 target_compile_options(diorama_tests PRIVATE -O0)
 set_source_files_properties(support/process.cpp PROPERTIES
   COMPILE_DEFINITIONS DIORAMA_PROGRAM="$<TARGET_FILE:diorama_program>")
-target_compile_definitions(diorama_tests PRIVATE DIORAMA_SOURCES="${PROJECT_SOURCE_DIR}")
-add_dependencies(diorama_tests diorama_program)
+add_dependencies(diorama_tests diorama_program example_bike example_embed example_push example_spinner)
 gtest_discover_tests(diorama_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)

@@ -1,5 +1,5 @@
 add_executable(diorama_program
-  arguments.cpp bench.cpp flags.cpp format.cpp info.cpp main.cpp play.cpp progress.cpp render.cpp sample.cpp
+  add.cpp check.cpp convert.cpp make.cpp arguments.cpp bench.cpp flags.cpp format.cpp info.cpp keygen.cpp navmesh.cpp pack.cpp unpack.cpp verify.cpp main.cpp play.cpp progress.cpp render.cpp sample.cpp
   sim.cpp validate.cpp)
 target_link_libraries(diorama_program PRIVATE diorama CLI11::CLI11 indicators::indicators)
 set_target_properties(diorama_program PROPERTIES OUTPUT_NAME diorama)

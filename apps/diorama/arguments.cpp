@@ -32,8 +32,17 @@ void Command::optional(const std::string& names, const std::string& form, Reader
   app_->add_option_function<std::string>(names, take, about)->type_name(form);
 }
 
+void Command::repeated(const std::string& names, std::vector<std::string>& values,
+                       const std::string& about) {
+  app_->add_option(names, values, about)->allow_extra_args(false)->type_name("PATH");
+}
+
 void Command::flag(const std::string& names, bool& value, const std::string& about) {
   app_->add_flag(names, value, about);
+}
+
+void Command::require(const std::string& name) {
+  app_->get_option(name)->required();
 }
 
 void Command::together(const std::string& one, const std::string& other) {

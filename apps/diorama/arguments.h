@@ -32,7 +32,12 @@ class Command {
   void optional(const std::string& names, std::string& value, const std::string& about);
   void optional(const std::string& names, const std::string& form, Reader read,
                 const std::string& about);
+  /// It may be given several times.
+  void repeated(const std::string& names, std::vector<std::string>& values,
+                const std::string& about);
   void flag(const std::string& names, bool& value, const std::string& about);
+  /// Makes an option one that must be given.
+  void require(const std::string& name);
   /// Neither of two options may be given without the other.
   void together(const std::string& one, const std::string& other);
   /// What to do if this command is the one given.

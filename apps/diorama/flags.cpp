@@ -26,8 +26,28 @@ std::optional<Number> number_in(std::string_view text) {
   return whole ? std::optional(number) : std::nullopt;
 }
 
-Reader camera_point(diorama::RenderOptions& view, diorama::Vec3 diorama::Camera::* point) {
-  return [&view, point](const std::string& text) -> Result<> {
+Reader camera_point(diorama::RenderOptions& view, diorama::Vec3 diorama::Camera::* which) {
+  return [&view, which](const std::string& text) -> Result<> {
+    diorama::Camera camera = view.camera.value_or(diorama::Camera{{NAN}, {NAN}});
+    if (Result<> read = point([&](diorama::Vec3 given) { camera.*which = given; })(text); !read) {
+      return read;
+    }
+    view.camera = camera;
+    return camera.eye != camera.look ? Result<>() : needs("to be another point than --eye");
+  };
+}
+
+}  // namespace
+
+Reader into(std::string& value) {
+  return [&value](const std::string& text) -> Result<> {
+    value = text;
+    return {};
+  };
+}
+
+Reader point(std::function<void(diorama::Vec3)> take) {
+  return [take = std::move(take)](const std::string& text) -> Result<> {
     std::vector<float> numbers;
     for (const auto part : std::views::split(text, ',')) {
       numbers.push_back(number_in<float>(std::string_view(part)).value_or(NAN));
@@ -36,14 +56,10 @@ Reader camera_point(diorama::RenderOptions& view, diorama::Vec3 diorama::Camera:
         std::ranges::any_of(numbers, [](float n) { return std::isnan(n); })) {
       return needs("three numbers with commas between them, such as 0,1.6,-2");
     }
-    diorama::Camera camera = view.camera.value_or(diorama::Camera{{NAN}, {NAN}});
-    camera.*point = {numbers[0], numbers[1], numbers[2]};
-    view.camera = camera;
-    return camera.eye != camera.look ? Result<>() : needs("to be another point than --eye");
+    take({numbers[0], numbers[1], numbers[2]});
+    return {};
   };
 }
-
-}  // namespace
 
 Reader whole_number(std::size_t least, std::size_t most, std::function<void(std::size_t)> take) {
   return [least, most, take = std::move(take)](const std::string& text) -> Result<> {
@@ -76,6 +92,18 @@ Reader one_of(std::vector<std::string> words, std::function<void(std::size_t)> t
     return needs("one of " + std::ranges::to<std::string>(
                                  std::views::join_with(words, std::string_view(", "))));
   };
+}
+
+void add_key_flags(Command command, diorama::Keys& keys) {
+  command.repeated("--trust", keys.trusted, "Take only packages that this .pub key has signed");
+  command.optional("--key", keys.secret, "The .secret that a package was encrypted with");
+}
+
+void add_game_flags(Command command, Opening& opening) {
+  command.repeated("--script", opening.scripts,
+                   "Game code to run: an ES module that exports install");
+  command.repeated("--mount", opening.packages, "Another package, for its levels and its code");
+  add_opening_flags(command, opening);
 }
 
 void add_opening_flags(Command command, Opening& opening) {
@@ -111,6 +139,13 @@ void add_opening_flags(Command command, Opening& opening) {
                    "Stream models and sounds by their size on screen, within this much memory");
   command.flag("--no-streaming", load.never_stream, "Load all at once, whatever the world says");
   command.optional("--root", load.root, about_root);
+  add_key_flags(command, load.keys);
+  command.optional("--spawn", "ID", into(load.spawn), "Start at this spawn of a level");
+  command.optional(
+      "--quality", "low|medium|high",
+      one_of({"low", "medium", "high"},
+             [&](std::size_t which) { load.quality = static_cast<diorama::Quality>(which); }),
+      "Which effects are on (default: high)");
   command.flag("--placeholders", load.placeholders, "Stand in for files that cannot be read");
   command.flag("--settle", load.settle, "Let loose things drop at once");
 }
@@ -126,17 +161,16 @@ void add_view_flags(Command command, diorama::RenderOptions& view) {
       "Pixels (default: 1280x720)");
   command.optional("--fov", "DEGREES", number(0.1F, 179, [&](float angle) { view.fov = angle; }),
                    "The vertical angle of view (default: 70)");
-  command.optional(
-      "--camera", "ID",
-      [&](const std::string& id) -> Result<> {
-        view.through = id;
-        return {};
-      },
-      "Look through a camera of the world");
+  command.optional("--camera", "ID", into(view.through), "Look through a camera of the world");
   command.flag("--place-only", view.place_only, "The place on black: no things and no sky");
   command.flag("--exact", view.exact, "No level of detail");
+  command.optional(
+      "--budget", "SPLATS",
+      whole_number(1000, 1'000'000'000, [&](std::size_t count) { view.splat_budget = count; }),
+      "The most that level of detail picks (default: by the picture's size)");
   command.flag("--boxes", view.boxes, "Outline each thing's box");
   command.flag("--collision", view.collision, "Outline what is solid");
+  command.flag("--navmesh", view.navmesh, "Outline where paths can go");
 }
 
 }  // namespace cli

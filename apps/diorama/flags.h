@@ -11,8 +11,12 @@ namespace cli {
 /// What to open, and how.
 struct Opening {
   std::string address;
-  diorama::EngineOptions engine;
+  /// A scan straight from a trainer is often larger than a game would let one file be.
+  diorama::EngineOptions engine{
+      .limits = {.source_bytes = std::size_t{4} << 30, .decoded_bytes = std::size_t{4} << 30}};
   diorama::LoadOptions load;
+  std::vector<std::string> packages;
+  std::vector<std::string> scripts;
 };
 
 inline constexpr const char* about_world =
@@ -20,9 +24,16 @@ inline constexpr const char* about_world =
 inline constexpr const char* about_root =
     "The folder up to which a .world may reach (default: its own)";
 
+inline constexpr const char* about_package = "A .ferret file, or the URL of one";
+
+void add_key_flags(Command command, diorama::Keys& keys);
 void add_opening_flags(Command command, Opening& opening);
+/// Those, and the flags about packages and code.
+void add_game_flags(Command command, Opening& opening);
 void add_view_flags(Command command, diorama::RenderOptions& view);
 
+Reader into(std::string& value);
+Reader point(std::function<void(diorama::Vec3)> take);
 /// Reads a whole number from `least` to `most`.
 Reader whole_number(std::size_t least, std::size_t most, std::function<void(std::size_t)> take);
 Reader number(float least, float most, std::function<void(float)> take);

@@ -9,6 +9,7 @@ namespace {
 struct Arguments {
   std::string address;
   std::string root;
+  diorama::Keys keys;
   bool lite = false;
   bool json = false;
 };
@@ -25,7 +26,7 @@ void print(const diorama::Summary& summary) {
 diorama::Result<Status> describe(const Arguments& given) {
   return diorama::Engine::create({.headless = true})
       .and_then([&](diorama::Engine engine) {
-        return summarise(engine, given.address, given.lite, given.root);
+        return summarise(engine, given.address, given.lite, given.root, given.keys);
       })
       .transform([&](const diorama::Summary& summary) {
         if (given.json) {
@@ -44,6 +45,7 @@ void add_info(Command program) {
   Command command = program.add("info", "Say what a world or a file holds");
   command.required("WORLD", given->address, about_world);
   command.optional("--root", given->root, about_root);
+  add_key_flags(command, given->keys);
   command.flag("--lite", given->lite, "Count the lighter copies");
   command.flag("--json", given->json, "Print one JSON value");
   command.on_run([given] { return describe(*given); });

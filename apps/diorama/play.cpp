@@ -16,11 +16,11 @@ struct Arguments {
   diorama::WindowOptions window;
 };
 
-Result<> run_frames(diorama::Window& window, const diorama::World& world) {
-  std::size_t told = 0;
+Result<> run_frames(diorama::Window& window, diorama::Game& game) {
+  Teller teller;
   Result<bool> open = true;
-  for (; open.value_or(false); open = window.frame()) {
-    told = tell_problems(world, told);
+  for (; open.value_or(false); open = window.frame(game)) {
+    teller.tell(game);
   }
   return open.transform([](bool /*closed*/) {});
 }
@@ -30,13 +30,10 @@ Result<> play_in_window(Arguments& given) {
   given.window.width = given.size.width;
   given.window.height = given.size.height;
   return diorama::Engine::create(given.opening.engine).and_then([&](diorama::Engine engine) {
-    diorama::Load load = engine.load_async(given.opening.address, given.opening.load);
-    return diorama::Window::open(engine, given.window).and_then([&](diorama::Window window) {
-      const Result<diorama::World> world = window.wait_for(load);
-      if (load.state() == diorama::LoadState::cancelled) {
-        return Result<>();
-      }
-      return world.and_then([&](const diorama::World& in) { return run_frames(window, in); });
+    return start_game(engine, given.opening).and_then([&](diorama::Game game) {
+      return diorama::Window::open(engine, given.window).and_then([&](diorama::Window window) {
+        return run_frames(window, game);
+      });
     });
   });
 }
@@ -75,7 +72,7 @@ void add_play(Command program) {
       "Lower the resolution to hold this frame rate; 0 never does (default: 30)");
   command.optional("--screenshots", given->window.screenshot_folder,
                    "The folder that P saves to (default: this one)");
-  add_opening_flags(command, given->opening);
+  add_game_flags(command, given->opening);
   const Action play = [given] {
     return (given->opening.address.empty() ? play_sample(*given) : play_in_window(*given))
         .transform([] { return Status::success; });

@@ -2,11 +2,13 @@
 
 #include <unistd.h>
 
+#include <cmath>
 #include <indicators/progress_bar.hpp>
 #include <iostream>
+#include <sstream>
+#include <utility>
 
 namespace cli {
-namespace {
 
 using namespace std::chrono_literals;
 
@@ -24,8 +26,6 @@ void wait_with_bar(diorama::Load& load) {
   }
   std::cerr << "\r\033[K" << std::flush;
 }
-
-}  // namespace
 
 std::string line_for(const diorama::Problem& problem) {
   return (problem.severity == diorama::Severity::error ? "error: " : "warning: ") + problem.text();
@@ -53,6 +53,56 @@ diorama::Result<Opened> open_fully(Opening opening) {
       });
     });
   });
+}
+
+diorama::Result<diorama::Game> start_game(const diorama::Engine& engine, const Opening& opening) {
+  diorama::Game game(engine, {.load = opening.load});
+  diorama::Result<> outcome = game.start(opening.address);
+
+  for (const std::string& address : opening.packages) {
+    outcome = outcome.and_then([&] { return game.mount(address).transform([](const auto&) {}); });
+  }
+  for (const std::string& file : opening.scripts) {
+    outcome = outcome.and_then([&] { return game.run_script(file); });
+  }
+  for (const diorama::PackageInfo& package : game.packages()) {
+    if (package.signature == diorama::Signature::unchecked) {
+      std::cerr << "note: " << package.id << ": " << signature_text(package) << '\n';
+    }
+  }
+  return outcome.transform([&] { return std::move(game); });
+}
+
+Action with_engine(std::function<diorama::Result<Status>(diorama::Engine&)> run) {
+  return [run = std::move(run)] {
+    return diorama::Engine::create({.headless = true, .limits = Opening().engine.limits})
+        .and_then([&](diorama::Engine engine) { return run(engine); });
+  };
+}
+
+std::string text_of(diorama::Vec3 point, std::string_view between) {
+  const auto shown = [](float value) { return std::round(value * 100) / 100 + 0.0F; };
+  return (std::ostringstream() << shown(point.x) << between << shown(point.y) << between
+                               << shown(point.z))
+      .str();
+}
+
+std::string summary_of(const diorama::PackageInfo& package) {
+  return diorama::printable(package.id + " " + package.version) + ", " +
+         std::to_string(package.files) + " files that match their hashes" +
+         (package.encrypted ? ", encrypted" : "");
+}
+
+void Teller::tell(const diorama::Game& game) {
+  for (const diorama::GameEvent& event : game.events()) {
+    if (!event.text.empty() && event.kind != "say") {
+      std::cerr << (event.kind == "log" ? "" : "warning: ") << event.text << '\n';
+    }
+  }
+  if (const diorama::World* world = game.world()) {
+    const bool same = std::exchange(description_, &world->description()) == &world->description();
+    told_ = tell_problems(*world, same ? told_ : 0);
+  }
 }
 
 }  // namespace cli

@@ -12,21 +12,23 @@ struct Arguments {
   std::string audio;
 };
 
-diorama::Result<> answer_lines(Opened opened, const std::string& audio) {
+diorama::Result<> answer_lines(const diorama::Engine& engine, diorama::Game& game,
+                               const std::string& audio) {
   // An unwritable file is found out before the game, not after it.
   if (diorama::Result<> written; !audio.empty()) {
-    if (written = opened.engine.write_recording(audio); !written) {
+    if (written = engine.write_recording(audio); !written) {
       return written;
     }
   }
   // If the reader goes away, the recording is still written.
   std::signal(SIGPIPE, SIG_IGN);
-  std::size_t told = opened.world.problems().size();
+  Teller teller;
+  teller.tell(game);
   for (std::string line; std::cout && std::getline(std::cin, line);) {
-    std::cout << answer_request(opened.world, line) << '\n' << std::flush;
-    told = tell_problems(opened.world, told);
+    std::cout << answer_request(game, line) << '\n' << std::flush;
+    teller.tell(game);
   }
-  return audio.empty() ? diorama::Result<>() : opened.engine.write_recording(audio);
+  return audio.empty() ? diorama::Result<>() : engine.write_recording(audio);
 }
 
 }  // namespace
@@ -36,13 +38,21 @@ void add_sim(Command program) {
   Command command = program.add("sim", "Run a world with no window, driven by lines of JSON");
   command.required("WORLD", given->opening.address, about_world);
   command.optional("--audio", given->audio, "Write what the player hears to this WAV file");
-  add_opening_flags(command, given->opening);
+  add_game_flags(command, given->opening);
   command.on_run([given] {
     if (!given->audio.empty()) {
       given->opening.engine.sound = diorama::SoundOutput::recording;
     }
-    return open_fully(given->opening)
-        .and_then([&](Opened opened) { return answer_lines(std::move(opened), given->audio); })
+    given->opening.engine.headless = true;
+    given->opening.load.patient = true;
+    return diorama::Engine::create(given->opening.engine)
+        .and_then([&](const diorama::Engine& engine) {
+          return start_game(engine, given->opening).and_then([&](diorama::Game game) {
+            wait_with_bar(*game.loading());
+            return game.finish_travel().and_then(
+                [&] { return answer_lines(engine, game, given->audio); });
+          });
+        })
         .transform([] { return Status::success; });
   });
 }

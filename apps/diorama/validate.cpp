@@ -14,6 +14,7 @@ using diorama::Problem;
 struct Arguments {
   std::vector<std::string> paths;
   std::string root;
+  diorama::Keys keys;
   bool summarise = false;
   bool no_files = false;
   bool quiet = false;
@@ -38,7 +39,7 @@ void print(const std::string& path, const std::vector<Problem>& problems, bool q
 Status check_all(diorama::Engine& engine, const Arguments& given) {
   std::vector<Problem> all;
   for (const std::string& path : given.paths) {
-    std::vector<Problem> problems = validate(engine, path, !given.no_files, given.root);
+    std::vector<Problem> problems = validate(engine, path, !given.no_files, given.root, given.keys);
     if (given.summarise && std::ranges::none_of(problems, is_error)) {
       const diorama::Result<> written =
           diorama::WorldDocument::open(path).and_then([&](diorama::WorldDocument document) {
@@ -69,6 +70,7 @@ void add_validate(Command program) {
   command.flag("--summarise", given->summarise,
                "Write each model's summary into a .world that is valid");
   command.optional("--root", given->root, about_root);
+  add_key_flags(command, given->keys);
   command.flag("--quiet", given->quiet, "Print errors alone");
   command.flag("--json", given->json, "Print one JSON value");
   command.on_run([given] {

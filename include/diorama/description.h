@@ -2,11 +2,13 @@
 
 #include <diorama/ambience.h>
 #include <diorama/components.h>
+#include <diorama/level.h>
 #include <diorama/rig.h>
 
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -27,6 +29,7 @@ enum class AssetKind : std::uint8_t {
   relief,    ///< An image for a terrain's heights.
   material,  ///< One of the description's materials, with its textures.
   bytes,     ///< A file that is kept as it is.
+  navmesh,   ///< A Detour tile set.
 };
 
 enum class Loading : std::uint8_t {
@@ -137,6 +140,16 @@ struct HeightGrid {
   Vec3 origin;
 };
 
+struct Surface {
+  float friction = 0;
+  float restitution = 0;
+};
+
+struct Range {
+  float min = 0;
+  float max = 0;
+};
+
 /// What stops a body in the place.
 struct Collision {
   enum class Kind : std::uint8_t { none, mesh, heights, plane, things };
@@ -150,6 +163,13 @@ struct Collision {
   /// Whether a mesh comes in piece by piece as things near it: from `tiles`, or else cut on load.
   bool by_piece = false;
   std::vector<CollisionTile> tiles;
+  /// If set, `tiles` add to the mesh: each comes when the player is within `min` of it, and goes
+  /// beyond `max`.
+  std::optional<Range> tile_radii;
+  /// Nodes of other models that are solid along with the mesh.
+  std::vector<std::pair<Index, NodeChoice>> extras;
+  std::string material = "ground";
+  Surface surface{0.6F, 0};
   std::string lines;  ///< JSON for a game's own drivers, untouched; empty if there is none.
 };
 
@@ -184,11 +204,6 @@ struct WalkLimit {
   Vec3 centre;
   float radius = 0;
   float fade_from = 0;
-};
-
-struct Surface {
-  float friction = 0;
-  float restitution = 0;
 };
 
 struct Body {
@@ -230,11 +245,6 @@ struct Part {
   float mass = 1;
   bool fixed = false;  ///< A piece that stays where it is as the others come off.
   std::vector<Index> impact_sounds;
-};
-
-struct Range {
-  float min = 0;
-  float max = 0;
 };
 
 /// Its values are degrees for a hinge and metres for a slide.
@@ -358,7 +368,7 @@ struct Resource {
 };
 
 struct Description {
-  std::string format;  ///< `world-package`, `blitz3d.world`, or the kind of a bare file.
+  std::string format;  ///< `world-package`, `blitz3d.world`, `ferret-level` or a kind of file.
   std::string record;  ///< The file that it was read from, as messages name it.
   std::string id;
   std::string name;
@@ -396,6 +406,21 @@ struct Description {
   std::vector<AnimationGraph> animation_graphs;
   std::vector<Rig> rigs;
   std::vector<Resource> resources;
+
+  // By thing.
+  std::map<Index, Door> doors;
+  std::map<Index, Pickup> pickups;
+  std::map<Index, LevelDoor> level_doors;
+  std::map<Index, std::vector<Component>> components;
+
+  std::vector<NamedSpawn> spawns;
+  Movement movement;
+  NavigationRules navigation;
+  std::vector<MaterialPair> material_pairs;
+  float drag = 0.05F;  ///< The share of its speed that a thing loses in a second.
+  QualityTiers tiers;
+  std::vector<Want> wants;
+
   std::optional<StreamingOptions> streaming;  ///< What the world itself asks for.
   std::string extensions;                     ///< JSON, untouched.
 };

@@ -2,6 +2,8 @@
 
 #include <diorama/document.h>
 #include <diorama/engine.h>
+#include <diorama/game.h>
+#include <diorama/making.h>
 #include <diorama/requests.h>
 #include <diorama/rules.h>
 #include <diorama/tools.h>

@@ -7,6 +7,7 @@ namespace diorama {
 namespace engine {
 struct Core;
 class Loading;
+class Session;
 }  // namespace engine
 
 enum class SoundOutput : std::uint8_t {
@@ -56,6 +57,7 @@ class Load {
 
  private:
   friend class Engine;
+  friend class engine::Session;
   explicit Load(std::unique_ptr<engine::Loading> loading);
 
   std::unique_ptr<engine::Loading> loading_;

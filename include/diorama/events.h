@@ -83,10 +83,34 @@ struct Collided {
   Vec3 normal;
 };
 
+/// `World::use` has reached a thing's behaviours.
+struct Used {
+  ThingId thing;
+};
+
+/// A door has come to the end of its way.
+struct Opened {
+  ThingId thing;
+};
+
+struct Closed {
+  ThingId thing;
+};
+
+struct PickedUp {
+  ThingId thing;
+};
+
+/// A `World::go_to` has ended.
+struct Arrived {
+  bool reached = false;  ///< Otherwise the player is as near as they could get.
+};
+
 }  // namespace event
 
 using Event = std::variant<event::Loaded, event::Unloaded, event::Hit, event::Moved,
                            event::JointMoved, event::Broken, event::Mended, event::Held,
-                           event::Freed, event::Entered, event::Left, event::Collided>;
+                           event::Freed, event::Entered, event::Left, event::Collided, event::Used,
+                           event::Opened, event::Closed, event::PickedUp, event::Arrived>;
 
 }  // namespace diorama

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <diorama/description.h>
+#include <diorama/level.h>
+#include <diorama/packages.h>
 
 #include <cstddef>
 #include <cstdint>
@@ -68,6 +70,10 @@ struct LoadOptions {
   bool never_stream = false;  ///< Whatever the world's own settings say.
   /// The folder or URL up to which a `.world` may reach with `..`. Empty is its own folder.
   std::string root;
+  Keys keys;
+  std::string spawn;  ///< The id of one of the description's `spawns`, in place of its own.
+  Quality quality = Quality::high;
+  bool baked_navmesh = true;         ///< False builds one even if the world has a file of it.
   std::size_t room_to_spawn = 1024;  ///< How many things game code can add.
 
   /// Let loose things drop at once, instead of sleeping where they were placed until touched.

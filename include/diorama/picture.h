@@ -17,6 +17,14 @@ struct Picture {
   std::vector<std::uint8_t> pixels;  ///< Red, green, blue and alpha, from the top row down.
 };
 
+/// One view for a host engine or an agent. Each has a value for each pixel, from the top row down.
+struct Images {
+  Picture colour;
+  /// Metres along the camera's axis, or 0 for the sky. Splats count where they come to cover half.
+  std::vector<float> depth;
+  std::vector<Index> things;  ///< What is there, in `Description::things`; else `no_index`.
+};
+
 enum class SplatBackEnd : std::uint8_t {
   automatic,  ///< The CPU where the adapter is a software one, and otherwise the GPU.
   gpu,
@@ -35,7 +43,10 @@ struct RenderOptions {
   bool exact = false;        ///< No level of detail: everything in view is drawn in full.
   bool boxes = false;        ///< Outline each thing's box.
   bool collision = false;    ///< Outline what is solid.
+  bool navmesh = false;      ///< Outline where paths can go.
   bool time_stages = false;  ///< Wait for the GPU after each stage, so that its time shows.
+  /// The most splats that level of detail picks. 0 is one that suits the back end and the size.
+  std::size_t splat_budget = 0;
 };
 
 /// Sets the options' size from text such as `1280x720`.
@@ -52,9 +63,16 @@ struct FrameStats {
   SplatBackEnd splats = SplatBackEnd::automatic;  ///< The one that drew it.
   std::size_t splats_in_view = 0;
   std::size_t splat_tile_pairs = 0;
+  std::size_t longest_tile_list = 0;
+  std::size_t mesh_draws = 0;
+  std::size_t mesh_triangles = 0;
 };
 
 /// Replaces the file whole or leaves it as it was.
 Result<> write_png(const Picture& picture, const std::string& file);
+/// A `.pfm` of metres, or else a 16-bit grey PNG of millimetres, which ends at 65.535 m.
+Result<> write_depth(const Images& images, const std::string& file);
+/// A PNG whose red, green and blue are the low, middle and high byte of each index plus one.
+Result<> write_thing_ids(const Images& images, const std::string& file);
 
 }  // namespace diorama

@@ -1,11 +1,13 @@
 #pragma once
 
-#include <diorama/world.h>
+#include <diorama/game.h>
 
 namespace diorama {
 
 /// Carries out one JSON request of `diorama sim`, and returns the answer as JSON on one line.
 /// A request that fails has changed nothing.
 std::string answer_request(World& world, std::string_view request);
+/// The same, with the requests about levels, packages and code too.
+std::string answer_request(Game& game, std::string_view request);
 
 }  // namespace diorama

@@ -30,6 +30,7 @@ struct ThingStatus {
   bool held = false;    ///< Waiting for the ground under it.
   bool broken = false;  ///< Something has come off it; for a piece, it has come off.
   bool drives = false;
+  std::optional<bool> open;   ///< Of a door: whether it is open, or on its way there.
   std::vector<float> joints;  ///< In the order of `Thing::joints`.
 };
 
@@ -40,6 +41,12 @@ struct PlayerStatus {
   float pitch = 0;  ///< Degrees above level.
   bool on_ground = false;
   std::optional<ThingId> riding;
+  bool going = false;  ///< A `World::go_to` is under way.
+};
+
+struct Path {
+  std::vector<Vec3> points;  ///< Its corners. None if its start is more than 2 m off the navmesh.
+  bool complete = false;     ///< Otherwise it ends as near to its goal as can be walked.
 };
 
 struct RayHit {

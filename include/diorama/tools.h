@@ -5,15 +5,15 @@
 // What the commands of `diorama` do, for other programs.
 namespace diorama {
 
-// Each `root` is as in `LoadOptions`.
+// Each `root` and `keys` is as in `LoadOptions`.
 
 /// Reads a record, and none of the models, images and sounds that it names.
 Result<Description> read_description(Engine& engine, const std::string& address,
-                                     const std::string& root = "");
+                                     const std::string& root = "", const Keys& keys = {});
 
 /// Every problem of a world or a bare file. With `files`, each file that it names is decoded too.
 std::vector<Problem> validate(Engine& engine, const std::string& address, bool files = true,
-                              const std::string& root = "");
+                              const std::string& root = "", const Keys& keys = {});
 
 struct Summary {
   std::string format;
@@ -29,7 +29,7 @@ struct Summary {
 
 /// What a world holds, counted from its files one at a time.
 Result<Summary> summarise(Engine& engine, const std::string& address, bool lite = false,
-                          const std::string& root = "");
+                          const std::string& root = "", const Keys& keys = {});
 
 struct BenchReport {
   std::size_t frames = 0;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <diorama/engine.h>
+#include <diorama/game.h>
 
 namespace diorama {
 
@@ -28,6 +28,8 @@ class Window {
   /// Updates the loads, takes input, advances the world by the time that has passed and draws it.
   /// False once the window has been closed.
   Result<bool> frame();
+  /// The same for a game, with a loading screen while it travels.
+  Result<bool> frame(Game& game);
   /// The share of the window's width and height at which the world is being drawn.
   [[nodiscard]] float resolution() const;
 

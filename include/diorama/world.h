@@ -166,8 +166,21 @@ class World {
   /// `character` is a skinned glTF humanoid; empty is the built-in figure.
   Result<> get_on(ThingId thing, const std::string& character = "");
   Result<> get_off(ThingId thing);
-  /// Gets on or off what has a seat, breaks what is in pieces, and opens or shuts the rest.
+  /// Does what the thing's behaviours say. Without any, it gets on or off what has a seat, breaks
+  /// what is in pieces, and opens or shuts the rest.
   Result<> use(ThingId thing);
+  [[nodiscard]] std::vector<std::string> inventory() const;
+  Result<> set_inventory(std::vector<std::string> items);
+
+  // Navigation. These wait for the tiles of navmesh that they need.
+
+  [[nodiscard]] Result<Path> path(Vec3 from, Vec3 to) const;
+  /// The player walks there over the next steps, until `Arrived`, a `walk` or a `teleport`.
+  Result<Path> go_to(Vec3 point);
+  /// To where one stands to use it.
+  Result<Path> go_to(ThingId thing);
+  /// Of all that is solid now, as a Detour tile set.
+  Result<> bake_navmesh(const std::string& file) const;
 
   // Pictures
 
@@ -178,6 +191,7 @@ class World {
   /// Draws a frame and waits for it, without fetching its pixels.
   Result<FrameStats> draw(const RenderOptions& options = {});
   Result<Picture> render(const RenderOptions& options = {});
+  Result<Images> render_images(const RenderOptions& options = {});
   /// Each thing keeps its old form until the new one is in. Later loads start in this form.
   Result<> draw_things_as(ThingsForm form);
   [[nodiscard]] ThingsForm things_as() const;
@@ -213,6 +227,7 @@ class World {
  private:
   friend class Engine;
   friend class Load;
+  friend struct engine::LiveWorld;
   explicit World(std::unique_ptr<engine::LiveWorld> live);
 
   std::unique_ptr<engine::LiveWorld> live_;

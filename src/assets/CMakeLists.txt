@@ -1,8 +1,9 @@
 diorama_module(assets
   SOURCES
-    gltf/accessors.cpp gltf/animations.cpp gltf/buffers.cpp gltf/draco.cpp gltf/materials.cpp
+    gltf/accessors.cpp gltf/animations.cpp gltf/buffers.cpp gltf/container.cpp gltf/splats.cpp ply.cpp ply_table.cpp simplify.cpp sog.cpp splat_merging.cpp splat_set.cpp splat_tree.cpp model_levels.cpp
+    gltf/draco.cpp gltf/materials.cpp
     gltf/meshes.cpp gltf/nodes.cpp gltf/reader.cpp gltf/writer.cpp
-    height_map.cpp image.cpp legacy_model.cpp model.cpp old_images.cpp png.cpp primitives.cpp
+    height_map.cpp image.cpp legacy_model.cpp model.cpp old_images.cpp picture_files.cpp png.cpp primitives.cpp
     relief.cpp splat_files.cpp sound.cpp splat_cloud.cpp spz_reader.cpp
     spz_writer.cpp texture.cpp
   USES io

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "assets/model.h"
+#include "assets/splat_set.h"
 #include "core/workers.h"
 #include "io/source.h"
 
@@ -15,6 +16,21 @@ struct ModelOptions {
 /// Warnings go to `problems`; errors are returned.
 Result<Model> decode_gltf(ByteView file, const io::Source& source, const std::string& path,
                           const ModelOptions& options, Workers& workers, Problems& problems);
+
+/// The points of its `KHR_gaussian_splatting` primitives, where its nodes put them.
+Result<SplatSet> decode_gltf_splats(ByteView file, const io::Source& source,
+                                    const std::string& path, Workers& workers);
+
+struct GltfContent {
+  bool splats = false;
+  bool meshes = false;
+  bool self_contained = false;  ///< It is a GLB that names no other file.
+};
+
+/// From its JSON alone. A file that cannot be read holds nothing.
+GltfContent content_of(ByteView file);
+/// A self-contained GLB with its scene scaled and then moved, and all else as it was.
+Result<Bytes> placed_glb(ByteView file, float scale, vec3 offset);
 
 /// A GLB of the model's nodes, meshes, skins, animations, materials and colour maps.
 Result<Bytes> encode_glb(const Model& model);

@@ -2,6 +2,7 @@
 
 #include <turbojpeg.h>
 #include <webp/decode.h>
+#include <webp/encode.h>
 
 #include <memory>
 
@@ -58,6 +59,16 @@ Result<Picture> decode_image(ByteView file) {
     return decode_webp(file);
   }
   return decode_bmp_or_tga(file);
+}
+
+Result<Bytes> encode_webp(const Picture& picture) {
+  constexpr float quality = 85;
+  const auto width = static_cast<int>(picture.width);
+  uint8_t* data = nullptr;
+  const size_t size = WebPEncodeRGBA(picture.pixels.data(), width, static_cast<int>(picture.height),
+                                     4 * width, quality, &data);
+  const std::unique_ptr<void, void (*)(void*)> held(data, WebPFree);
+  return size != 0 ? Result<Bytes>(Bytes(data, data + size)) : fail("cannot be encoded as WebP");
 }
 
 }  // namespace diorama::assets

@@ -18,6 +18,10 @@ Result<Picture> decode_png(ByteView file);
 /// Leaves the alpha channel out when the picture is opaque throughout.
 Result<Bytes> encode_png(const Picture& picture);
 
+Result<Bytes> encode_webp(const Picture& picture);
+/// Sixteen bits of grey for each pixel.
+Result<Bytes> encode_grey_png(std::span<const uint16_t> values, uint32_t width, uint32_t height);
+
 /// A picture of zeros, if its size is within the limit.
 Result<Picture> blank_picture(uint32_t width, uint32_t height);
 

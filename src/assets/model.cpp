@@ -1,6 +1,7 @@
 #include "assets/model.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 namespace diorama::assets {
@@ -193,6 +194,23 @@ Model model_of(std::vector<Primitive> primitives, std::vector<Material> material
   model.meshes.push_back(std::move(primitives));
   model.measure();
   return model;
+}
+
+void shrink_textures(Model& model, uint32_t side) {
+  std::map<const Texture*, std::shared_ptr<const Texture>> small;
+  for (Material& material : model.materials) {
+    for (TextureUse& use : material.maps) {
+      auto& cut = small[use.texture.get()];
+      if (use.texture && !cut) {
+        const auto& levels = use.texture->levels;
+        const auto first = std::ranges::find_if(levels, [&](const Picture& level) {
+          return std::max(level.width, level.height) <= side;
+        });
+        cut = std::make_shared<Texture>(std::vector(first, levels.end()), use.texture->srgb);
+      }
+      use.texture = cut;
+    }
+  }
 }
 
 }  // namespace diorama::assets

@@ -146,6 +146,9 @@ struct Model {
 /// Writes the animation's values at `time` over the transforms of the nodes that it moves.
 void animate(const Animation& animation, float time, std::span<Transform> transforms);
 
+/// Drops the levels of its textures that are larger than this.
+void shrink_textures(Model& model, uint32_t side);
+
 /// A model of one node that draws these primitives.
 Model model_of(std::vector<Primitive> primitives, std::vector<Material> materials);
 

@@ -3,10 +3,8 @@
 #include <memory>
 
 #include "assets/image.h"
-#include "io/files.h"
 
-namespace diorama {
-namespace assets {
+namespace diorama::assets {
 namespace {
 
 struct Damaged {
@@ -84,10 +82,18 @@ Result<Bytes> encode_png(const Picture& picture) {
   return file;
 }
 
-}  // namespace assets
-
-Result<> write_png(const Picture& picture, const std::string& file) {
-  return io::write_file(file, DIORAMA_TRY(in_file(file, assets::encode_png(picture))));
+Result<Bytes> encode_grey_png(std::span<const uint16_t> values, uint32_t width, uint32_t height) {
+  png_image image{.version = PNG_IMAGE_VERSION,
+                  .width = width,
+                  .height = height,
+                  .format = PNG_FORMAT_LINEAR_Y};
+  png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
+  Bytes file(size);
+  if (png_image_write_to_memory(&image, file.data(), &size, 0, values.data(), 0, nullptr) == 0) {
+    return fail("cannot be encoded as PNG: {}", std::string_view(image.message));
+  }
+  file.resize(size);
+  return file;
 }
 
-}  // namespace diorama
+}  // namespace diorama::assets

@@ -1,14 +1,17 @@
 #pragma once
 
-#include "assets/spz.h"
+#include "assets/splat_set.h"
 #include "io/source.h"
 
 namespace diorama::assets {
 
-/// Whether a file's name says that it holds splats.
+/// Whether a file's name says that it holds splats and nothing else.
 bool is_splat_file(std::string_view path);
 
-/// Reads `file`, which lies at `path`, in whichever format it is.
+/// Reads `file`, which lies at `path`: SPZ, PLY, SOG, `.splat` or glTF. No axes are changed.
+Result<SplatSet> read_splats(Bytes file, const io::Source& source, const std::string& path,
+                             Workers& workers, Problems& problems);
+/// The same, for drawing.
 Result<SplatCloud> decode_splats(Bytes file, const io::Source& source, const std::string& path,
                                  Workers& workers, Problems& problems);
 

@@ -1,12 +1,11 @@
 #pragma once
 
-#include "assets/splat_cloud.h"
+#include "assets/splat_set.h"
 #include "core/bytes.h"
 #include "core/error.h"
 
 namespace diorama::assets {
 
-inline constexpr uint32_t most_splats = 100'000'000;
 inline constexpr uint32_t spz_magic = 0x5053474e;
 
 /// The start of every SPZ version, as stored.
@@ -24,14 +23,7 @@ struct SpzHeader {
 /// It takes the bytes so that it can free them as soon as they are unpacked.
 Result<SplatCloud> decode_spz(Bytes file, Workers& workers);
 
-/// One splat in full precision, for making files.
-struct Splat {
-  vec3 centre{0};
-  vec3 size{0.01F};  ///< Standard deviations along its own axes.
-  quat rotation = no_turn;
-  vec3 colour{1};  ///< Display values.
-  float opacity = 1;
-};
+Result<SplatSet> read_spz(Bytes file);
 
 struct SpzOptions {
   uint32_t version = 3;  ///< 2, 3 or 4.
@@ -40,6 +32,11 @@ struct SpzOptions {
   /// For each splat in turn, each term's red, green and blue.
   std::span<const vec3> harmonics;
 };
+
+/// It refers to the set's harmonics.
+inline SpzOptions options_for(const SplatSet& set, uint32_t version = 3) {
+  return {version, set.antialiased, set.degree, set.harmonics};
+}
 
 /// Picks the finest grid of positions, up to 12 fractional bits, that holds every centre.
 Bytes encode_spz(std::span<const Splat> splats, const SpzOptions& options = {});

@@ -109,7 +109,7 @@ Result<Bytes> unpack_streams(const SpzHeader& header, ByteView file) {
 
 Result<Unpacked> unpack(Bytes file) {
   if (file.size() >= 2 && file[0] == 0x1f && file[1] == 0x8b) {
-    file = DIORAMA_TRY(gunzip(file));
+    DIORAMA_TRY(gunzip(file).transform([&](Bytes raw) { file = std::move(raw); }));
   }
   Unpacked unpacked{.header = DIORAMA_TRY(read_header(file))};
   const SpzHeader& header = unpacked.header;
@@ -171,8 +171,7 @@ void copy_looks(const Unpacked& file, size_t from, SplatCloud& cloud, size_t to)
 }  // namespace
 
 Result<SplatCloud> decode_spz(Bytes file, Workers& workers) {
-  auto moved_in = unpack(std::move(file));
-  const Unpacked unpacked = DIORAMA_TRY(std::move(moved_in));
+  const Unpacked unpacked = DIORAMA_TRY(unpack(std::exchange(file, {})));
   const std::vector<vec3> centres = DIORAMA_TRY(read_centres(unpacked));
   SplatCloud cloud;
   cloud.harmonic_terms = std::min(terms_of(unpacked.header), 15U);
@@ -186,6 +185,33 @@ Result<SplatCloud> decode_spz(Bytes file, Workers& workers) {
   };
   arrange_splats(cloud, centres, fill, workers);
   return cloud;
+}
+
+Result<SplatSet> read_spz(Bytes file) {
+  const Unpacked unpacked = DIORAMA_TRY(unpack(std::exchange(file, {})));
+  const SpzHeader& header = unpacked.header;
+  SplatSet set{.degree = std::min<uint32_t>(header.degree, 3),
+               .antialiased = (header.flags & antialiased_flag) != 0};
+  set.splats.reserve(header.count);
+  set.harmonics.reserve(header.count * set.terms());
+  const auto three = [&](Field field, size_t place) {
+    return vec3(read_as<glm::u8vec3>(unpacked.fields[field] + 3 * place));
+  };
+  for (const vec3 centre : DIORAMA_TRY(read_centres(unpacked))) {
+    const size_t index = set.splats.size();
+    const size_t width = field_widths(header)[rotations];
+    uint32_t turn = 0;
+    std::memcpy(&turn, unpacked.fields[rotations] + width * index, width);
+    set.splats.push_back({centre, glm::exp(size_floor + three(sizes, index) / 16.0F),
+                          unpack_rotation(turn, width == 3 ? RotationCoding::three_bytes
+                                                           : RotationCoding::smallest_three),
+                          colour_floor + three(colours, index) * colour_step,
+                          unpacked.fields[alphas][index] / 255.0F});
+    for (size_t term = 0; term < set.terms(); ++term) {
+      set.harmonics.push_back(three(harmonics, index * terms_of(header) + term) / 128.0F - 1.0F);
+    }
+  }
+  return set;
 }
 
 }  // namespace diorama::assets

@@ -1,4 +1,4 @@
-diorama_module(core SOURCES error.cpp math.cpp text.cpp workers.cpp LIBRARIES Threads::Threads)
+diorama_module(core SOURCES error.cpp math.cpp memory.cpp text.cpp workers.cpp LIBRARIES Threads::Threads)
 target_include_directories(diorama_core PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(diorama_core PUBLIC glm::glm-header-only)
 target_compile_definitions(diorama_core PUBLIC GLM_FORCE_DEPTH_ZERO_TO_ONE)

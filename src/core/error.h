@@ -3,6 +3,7 @@
 #include <diorama/error.h>
 
 #include <mutex>
+#include <new>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -35,6 +36,18 @@ Result<T> in_file(const std::string& file, Result<T> result) {
     result.error().file = file;
   }
   return result;
+}
+
+/// `work()`, with running out of memory, and whatever a library throws, turned into an error.
+template <class Work>
+auto guarded(Work&& work) -> decltype(work()) {
+  try {
+    return work();
+  } catch (const std::bad_alloc&) {
+    return fail("there is not enough memory");
+  } catch (const std::exception& thrown) {
+    return fail("{}", thrown.what());
+  }
 }
 
 /// Collects what is wrong with some input, each finding once. Any thread may use it.

@@ -20,4 +20,17 @@ std::string lower_case(std::string_view text) {
   return lowered;
 }
 
+std::string slug_of(std::string_view name) {
+  std::string slug;
+  for (const char letter : lower_case(name)) {
+    if ((letter >= 'a' && letter <= 'z') || (letter >= '0' && letter <= '9')) {
+      slug += letter;
+    } else if (!slug.empty() && !slug.ends_with('-')) {
+      slug += '-';
+    }
+  }
+  slug.erase(slug.find_last_not_of('-') + 1);
+  return slug.empty() ? "unnamed" : slug;
+}
+
 }  // namespace diorama

@@ -17,4 +17,7 @@ std::string text(std::format_string<const Arguments&...> pattern, const Argument
 /// Lowers the letters of ASCII and Latin-1 in UTF-8 text, whatever the locale.
 std::string lower_case(std::string_view text);
 
+/// An id made from a name: its ASCII letters and digits in lower case, with dashes between words.
+std::string slug_of(std::string_view name);
+
 }  // namespace diorama

@@ -1,14 +1,25 @@
 diorama_module(engine
   SOURCES
-    answers.cpp asset.cpp bench.cpp controls.cpp core.cpp engine.cpp live_world.cpp loading.cpp
-    reports.cpp requests.cpp sound.cpp tools.cpp uploads.cpp window.cpp world.cpp
+    answering.cpp game.cpp packages.cpp requests_game.cpp requests_level.cpp session.cpp
+    session_code.cpp world_level.cpp
+    answers.cpp asset.cpp bench.cpp c_api.cpp controls.cpp core.cpp engine.cpp live_world.cpp loading.cpp making.cpp reports.cpp requests.cpp sound.cpp tools.cpp uploads.cpp window.cpp world.cpp
     document.cpp requests_scene.cpp rig.cpp world_rigs.cpp world_scene.cpp
     world_loading.cpp world_player.cpp world_things.cpp
-  USES audio make render window world)
+  USES audio make render script window world)
 
 # What programs link: the public headers, and none of the modules' own.
-add_library(diorama INTERFACE)
+get_property(objects GLOBAL PROPERTY DIORAMA_OBJECTS)
+add_library(diorama SHARED ${objects})
 add_library(diorama::diorama ALIAS diorama)
-target_include_directories(diorama INTERFACE ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(diorama INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_compile_features(diorama INTERFACE cxx_std_23)
-target_link_libraries(diorama INTERFACE $<LINK_ONLY:diorama_engine>)
+
+target_link_libraries(diorama PRIVATE diorama_engine)
+target_link_options(diorama PRIVATE
+  LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map LINKER:-Bsymbolic-functions)
+set_target_properties(diorama PROPERTIES SOVERSION 1)
+
+# A conda linker does not follow a library's own path to those that it needs.
+list(JOIN DIORAMA_LIBRARY_FOLDERS : folders)
+target_link_options(diorama INTERFACE $<BUILD_INTERFACE:LINKER:-rpath-link,${folders}>
+  $<INSTALL_INTERFACE:LINKER:-rpath-link,$<INSTALL_PREFIX>/lib/diorama>)

@@ -9,8 +9,9 @@ namespace {
 using io::JsonText;
 
 /// In the order of `Event`.
-constexpr std::array event_names{"loaded", "unloaded", "hit",   "moved",   "joint", "broken",
-                                 "mended", "held",     "freed", "entered", "left",  "collided"};
+constexpr std::array event_names{"loaded", "unloaded", "hit",    "moved",    "joint",  "broken",
+                                 "mended", "held",     "freed",  "entered",  "left",   "collided",
+                                 "used",   "opened",   "closed", "pickedUp", "arrived"};
 static_assert(event_names.size() == std::variant_size_v<Event>);
 
 JsonText layer_json(const LayerStatus& layer) {
@@ -59,6 +60,13 @@ JsonText thing_json(const World& world, std::optional<ThingId> thing) {
   for (size_t joint = 0; joint < status.joints.size(); ++joint) {
     joints.add(record.joints[joint].id, status.joints[joint]);
   }
+  JsonText behaviours = JsonText::list();
+  const auto& components = world.description().components;
+  if (const auto own = components.find(static_cast<Index>(thing->index)); own != components.end()) {
+    behaviours = JsonText::list_of(own->second, [](const Component& each) {
+      return JsonText::object({{"name", each.name}, {"params", JsonText::raw(each.params)}});
+    });
+  }
   JsonText metadata = JsonText::object();
   for (const auto& [key, value] : record.metadata) {
     metadata.add(key, value);
@@ -88,7 +96,9 @@ JsonText thing_json(const World& world, std::optional<ThingId> thing) {
        {"parent",
         record.parent != no_index ? world.description().things[record.parent].id : JsonText()},
        {"tags", JsonText::list_of(record.tags)},
-       {"metadata", metadata}});
+       {"metadata", metadata},
+       {"open", status.open ? *status.open : JsonText()},
+       {"behaviours", behaviours}});
 }
 
 JsonText things_json(const World& world, std::span<const ThingId> things) {
@@ -101,6 +111,10 @@ JsonText hit_json(const World& world, const std::optional<RayHit>& hit) {
                                  {"distance", hit->distance},
                                  {"thing", id_json(world, hit->thing)}})
              : JsonText();
+}
+
+const char* event_name(const Event& event) {
+  return event_names[event.index()];
 }
 
 JsonText event_json(const World& world, const Event& event) {
@@ -140,6 +154,10 @@ JsonText event_json(const World& world, const Event& event) {
     json.add("value", turned->value);
   } else if (const auto* broken = std::get_if<event::Broken>(&event)) {
     json.add("gone", broken->gone);
+  } else if (const auto* taken = std::get_if<event::PickedUp>(&event)) {
+    json.add("item", world.description().pickups.at(static_cast<Index>(taken->thing.index)).item);
+  } else if (const auto* arrived = std::get_if<event::Arrived>(&event)) {
+    json.add("reached", arrived->reached);
   }
   return json;
 }

@@ -1,11 +1,11 @@
 #include <diorama/tools.h>
-#include <sys/resource.h>
 
 #include <algorithm>
 
 #include "core/clock.h"
 #include "core/error.h"
 #include "core/math.h"
+#include "core/memory.h"
 
 namespace diorama {
 namespace {
@@ -67,9 +67,7 @@ Result<BenchReport> bench(Engine& engine, const std::string& address, LoadOption
   for (size_t stage = 0; stage < stages.size(); ++stage) {
     report.stats.stages[stage].milliseconds = percentile(stages[stage], 0.5);
   }
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  report.peak_bytes = static_cast<size_t>(usage.ru_maxrss) * 1024;
+  report.peak_bytes = peak_bytes();
   return report;
 }
 

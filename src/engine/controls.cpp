@@ -10,8 +10,6 @@ namespace {
 using window::Action;
 using window::Input;
 
-constexpr float walking_speed = 2.2F;  // m/s
-constexpr float running_speed = 5;
 constexpr float reach = 4;  // metres
 /// A shove gives a thing this speed, forward and up, unless it is too heavy for a person's arms.
 constexpr vec2 shove_speed{2.6F, 1.2F};
@@ -32,7 +30,8 @@ std::optional<ThingId> thing_in_view(const World& world) {
   const vec3 ahead = ahead_of(camera);
   const auto hit = world.ray(camera.eye, to_public(ahead), reach).value_or(std::nullopt);
   const auto is_loose = [&](ThingId thing) {
-    return world.description().things[thing.index].loose;
+    const Thing& record = world.description().things[thing.index];
+    return record.loose && record.kind != "zone";
   };
   std::optional<ThingId> found = hit ? hit->thing : std::nullopt;
   if (found && is_loose(*found)) {
@@ -50,7 +49,20 @@ std::optional<ThingId> thing_in_view(const World& world) {
   return found;
 }
 
-std::string_view use_of(const Thing& thing) {
+std::string_view use_of(const Description& world, Index index) {
+  const Thing& thing = world.things[index];
+  if (world.pickups.contains(index)) {
+    return "   E: take";
+  }
+  if (world.level_doors.contains(index)) {
+    return "   E: go through";
+  }
+  if (world.doors.contains(index)) {
+    return "   E: open or shut";
+  }
+  if (world.components.contains(index)) {
+    return "   E: use";
+  }
   if (std::ranges::contains(thing.rider, "seat", &RiderSpot::name)) {
     return "   E: ride";
   }
@@ -74,8 +86,12 @@ Result<> Controls::walk(World& world, const Input& input, vec2 turn) {
   const PlayerStatus player = world.player();
   DIORAMA_TRY(world.look(player.facing - turn.x, player.pitch + turn.y));
   const vec2 move = input.move / std::max(1.0F, glm::length(input.move));
-  DIORAMA_TRY(world.walk(to_public(yaw_turn(player.facing - turn.x) * vec3(-move.x, 0, move.y) *
-                                   (input.run ? running_speed : walking_speed))));
+  // With no key down, a walk that game code has started goes on.
+  if (std::exchange(walking_, move != vec2(0)) || walking_) {
+    const Movement& movement = world.description().movement;
+    DIORAMA_TRY(world.walk(to_public(yaw_turn(player.facing - turn.x) * vec3(-move.x, 0, move.y) *
+                                     (input.run ? movement.run_speed : movement.walk_speed))));
+  }
   if (asks(input, Action::jump)) {
     DIORAMA_TRY(world.jump());
   }
@@ -130,6 +146,7 @@ Result<> Controls::apply(World& world, const Input& input, float seconds) {
 
 void Controls::describe(const World& world, window::Overlay& overlay) const {
   const PlayerStatus player = world.player();
+  overlay.inventory = world.inventory();
   if (flying_) {
     overlay.keys = window::Keys::flying;
   } else if (player.riding) {
@@ -137,7 +154,8 @@ void Controls::describe(const World& world, window::Overlay& overlay) const {
     overlay.prompt = text("{:.0f} km/h", 3.6F * glm::length(to_glm(player.velocity)));
   } else if (const std::optional<ThingId> thing = thing_in_view(world)) {
     const Thing& record = world.description().things[thing->index];
-    overlay.prompt = text("{}{}", record.label, use_of(record));
+    overlay.prompt =
+        text("{}{}", record.label, use_of(world.description(), static_cast<Index>(thing->index)));
   }
 }
 

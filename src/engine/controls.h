@@ -23,6 +23,7 @@ class Controls {
   void fly(const World& world, const window::Input& input, vec2 turn, float seconds);
 
   std::optional<Camera> flying_;
+  bool walking_ = false;
   vec2 swing_{0};  ///< Degrees by which the chase camera is turned from straight behind.
 };
 

@@ -36,13 +36,20 @@ void Core::update_loads(Seconds budget) {
   }
 }
 
+Result<io::Location> Core::locate(const std::string& address, const Opening& opening) const {
+  // Only a `.world` may reach above its own folder.
+  const std::string root = io::extension_of(address) == ".world" ? opening.root : "";
+  return io::locate(address, {options.web, options.limits.source_bytes, opening.cancelled, root});
+}
+
 Result<std::shared_ptr<load::Fetcher>> Core::open(const std::string& address,
                                                   std::optional<Description> description,
                                                   const Opening& opening, Problems& problems) {
-  // Only a `.world` may reach above its own folder.
-  const std::string root = io::extension_of(address) == ".world" ? opening.root : "";
-  const io::Location location = DIORAMA_TRY(
-      io::locate(address, {options.web, options.limits.source_bytes, opening.cancelled, root}));
+  io::Location location =
+      opening.location ? *opening.location : DIORAMA_TRY(locate(address, opening));
+  if (!opening.location && !description) {
+    location = DIORAMA_TRY(formats::level_at(location, opening.keys, problems));
+  }
   if (description) {
     DIORAMA_TRY(scene::check(*description));
   } else {

@@ -12,6 +12,8 @@ struct Opening {
   std::string root;
   formats::ReadOptions read;
   io::CancelFlag cancelled = std::make_shared<std::atomic<bool>>();
+  Keys keys;
+  std::optional<io::Location> location;  ///< In a package that is open, in place of the address.
 };
 
 /// All that an engine's loads and worlds share. They keep it alive; work on the workers does not.
@@ -19,6 +21,10 @@ struct Core {
   explicit Core(const EngineOptions& given);
   static Core& of(Engine& engine) { return *engine.core_; }
 
+  static std::shared_ptr<Core> share(const Engine& engine) { return engine.core_; }
+
+  [[nodiscard]] Result<io::Location> locate(const std::string& address,
+                                            const Opening& opening = {}) const;
   void update_loads(Seconds budget);
 
   /// Reads the record at an address, unless a description is given. Any thread may call it.

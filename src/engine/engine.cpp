@@ -46,7 +46,7 @@ Result<Engine> Engine::create(const EngineOptions& options) {
   }
   EngineOptions settled = options;
   settled.limits = DIORAMA_TRY(load::with_environment(options.limits));
-  return load::guarded([&]() -> Result<Engine> {
+  return guarded([&]() -> Result<Engine> {
     const auto core = std::make_shared<engine::Core>(settled);
     if (!options.headless) {
       // With no adapter there is still all but drawing, so the first picture reports it.

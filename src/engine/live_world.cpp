@@ -62,27 +62,44 @@ Result<Index> LiveWorld::index_of(ThingId thing) const {
   return static_cast<Index>(thing.index);
 }
 
-Result<> LiveWorld::advance(Seconds time, size_t most_steps) {
+Result<size_t> LiveWorld::steps_in(Seconds time, bool as_frame) const {
   constexpr float longest = 86'400;
+  constexpr size_t most_in_frame = 5;
   DIORAMA_TRY(running());
   DIORAMA_TRY(checked(static_cast<float>(time.count()), "the time in seconds", 0, longest));
-  load::Content& content = *world->content;
-  for (size_t steps = std::min(world->steps_in(time.count()), most_steps); steps > 0; --steps) {
-    DIORAMA_TRY(world->step());
-    if (content.options.patient && (content.busy() || !content.places.settled())) {
-      DIORAMA_TRY(content.finish_places());
-      world->things.admit(load::no_deadline);
-    }
-    if (core->heard == this) {
-      core->sound.step(*world);
-    } else {
-      world->hearing.forget();
-      world->soundscapes.forget();
-    }
+  return std::min(world->steps_in(time.count()), as_frame ? most_in_frame : SIZE_MAX);
+}
+
+Result<> LiveWorld::step() const {
+  load::Content& content = *DIORAMA_TRY(running())->content;
+  DIORAMA_TRY(world->step());
+  if (content.options.patient && (content.busy() || !content.places.settled())) {
+    DIORAMA_TRY(content.finish_places());
+    world->things.admit(load::no_deadline);
   }
-  if (content.streamer.options.stress) {
-    content.streamer.drop_all();
+  if (core->heard == this) {
+    core->sound.step(*world);
+  } else {
+    world->hearing.forget();
+    world->soundscapes.forget();
   }
+  return {};
+}
+
+void LiveWorld::end_advance(bool as_frame) {
+  if (world) {
+    if (world->content->streamer.options.stress) {
+      world->content->streamer.drop_all();
+    }
+    share = as_frame ? world->spare_steps : 1;
+  }
+}
+
+Result<> LiveWorld::advance(Seconds time, bool as_frame) {
+  for (size_t steps = DIORAMA_TRY(steps_in(time, as_frame)); steps > 0; --steps) {
+    DIORAMA_TRY(step());
+  }
+  end_advance(as_frame);
   events.clear();
   std::swap(events, world->events);
   return {};

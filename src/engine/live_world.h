@@ -20,7 +20,12 @@ struct LiveWorld {
   [[nodiscard]] Result<world::World*> running() const;
   /// An error for a thing of another world too. After it has passed, `world` is not null.
   [[nodiscard]] Result<Index> index_of(ThingId thing) const;
-  Result<> advance(Seconds time, size_t most_steps);
+  static LiveWorld& of(const World& world) { return *world.live_; }
+  /// How many steps to take for this time. A frame takes five at most.
+  Result<size_t> steps_in(Seconds time, bool as_frame) const;
+  Result<> step() const;
+  void end_advance(bool as_frame);
+  Result<> advance(Seconds time, bool as_frame);
   void unload();
 
   World* owner = nullptr;

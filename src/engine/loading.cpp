@@ -32,8 +32,30 @@ Result<> check(const LoadOptions& options) {
   return {};
 }
 
+void keep_to_quality(Description& description, Quality quality) {
+  const QualityTiers& tiers = description.tiers;
+  description.look.shadow_reach = quality < tiers.shadows ? 0 : description.look.shadow_reach;
+  for (Environment& look : description.ambience.environments) {
+    look.fog = quality < tiers.fog ? Fog() : look.fog;
+  }
+  for (Effects& effects : description.ambience.effects) {
+    effects = quality < tiers.effects ? Effects() : effects;
+  }
+}
+
 /// Fits a description and the options of its load to each other.
-void adapt(Description& description, LoadOptions& options) {
+Result<> adapt(Description& description, LoadOptions& options) {
+  if (!options.spawn.empty()) {
+    const auto named = std::ranges::find(description.spawns, options.spawn, &NamedSpawn::id);
+    if (named == description.spawns.end()) {
+      return in_file<void>(description.record, fail("has no spawn \"{}\"", options.spawn));
+    }
+    description.spawn = named->stand;
+  }
+  if (Index& baked = description.navigation.baked; baked != no_index && !options.baked_navmesh) {
+    description.assets[std::exchange(baked, no_index)].loading = diorama::Loading::manual;
+  }
+  keep_to_quality(description, options.quality);
   if (description.streaming && !options.streaming.enabled) {
     const bool stress = options.streaming.stress;
     options.streaming = *description.streaming;
@@ -42,6 +64,7 @@ void adapt(Description& description, LoadOptions& options) {
   options.streaming.enabled &= !options.never_stream;
   description.things.reserve(description.things.size() + options.room_to_spawn);
   description.rigs.reserve(description.rigs.size() + options.room_to_spawn);
+  return {};
 }
 
 /// Tells apart the things of all the worlds of a process, whichever engine they are in.
@@ -59,7 +82,8 @@ load::Deadline deadline_after(Seconds time) {
 }
 
 Loading::Loading(std::shared_ptr<Core> core, const std::string& address,
-                 std::optional<Description> description, LoadOptions options)
+                 std::optional<Description> description, LoadOptions options,
+                 std::optional<io::Location> location)
     : core_(std::move(core)), errands_(core_->commons.workers) {
   const size_t running = std::ranges::count(core_->loads, LoadState::loading, &Loading::state);
   core_->loads.push_back(this);
@@ -74,7 +98,7 @@ Loading::Loading(std::shared_ptr<Core> core, const std::string& address,
   } else {
     options.things_as = options.things_as.value_or(core_->things_as);
     options.streaming.stress |= stress_is_asked();
-    start(address, std::move(description), std::move(options));
+    start(address, std::move(description), std::move(options), std::move(location));
   }
 }
 
@@ -84,16 +108,21 @@ Loading::~Loading() {
 }
 
 void Loading::start(const std::string& address, std::optional<Description> description,
-                    LoadOptions options) {
+                    LoadOptions options, std::optional<io::Location> location) {
   using Started = Result<std::shared_ptr<load::Content>>;
   errands_.send(
       [core = core_.get(), address, description = std::move(description),
-       options = std::move(options), cancelled = cancelled_,
+       options = std::move(options), cancelled = cancelled_, location = std::move(location),
        watch = Stopwatch()]() mutable -> Started {
         Problems problems;
-        auto fetcher = DIORAMA_TRY(
-            core->open(address, std::move(description), {options.root, {.room_to_spawn = options.room_to_spawn}, cancelled}, problems));
-        adapt(*fetcher->description, options);
+        auto fetcher = DIORAMA_TRY(core->open(address, std::move(description),
+                                              {options.root,
+                                               {.room_to_spawn = options.room_to_spawn},
+                                               cancelled,
+                                               options.keys,
+                                               location},
+                                              problems));
+        DIORAMA_TRY(adapt(*fetcher->description, options));
         if (options.max_texture_size != 0) {
           fetcher->largest_texture_side =
               std::min(fetcher->largest_texture_side, options.max_texture_size);

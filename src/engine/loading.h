@@ -12,7 +12,8 @@ load::Deadline deadline_after(Seconds time);
 class Loading {
  public:
   Loading(std::shared_ptr<Core> core, const std::string& address,
-          std::optional<Description> description, LoadOptions options);
+          std::optional<Description> description, LoadOptions options,
+          std::optional<io::Location> location = {});
   ~Loading();
   Loading(const Loading&) = delete;
   Loading& operator=(const Loading&) = delete;
@@ -31,7 +32,7 @@ class Loading {
 
  private:
   void start(const std::string& address, std::optional<Description> description,
-             LoadOptions options);
+             LoadOptions options, std::optional<io::Location> location);
   void follow_content(load::Deadline deadline);
   void build();
   void end(LoadState outcome, Error why);

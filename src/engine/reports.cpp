@@ -1,5 +1,6 @@
 // The tools' results as JSON.
 
+#include <diorama/making.h>
 #include <diorama/tools.h>
 
 #include "io/json_text.h"
@@ -45,8 +46,43 @@ std::string to_json(const BenchReport& report) {
                            {"stages", stages},
                            {"splats", report.stats.splats == SplatBackEnd::gpu ? "gpu" : "cpu"},
                            {"splatsInView", report.stats.splats_in_view},
-                           {"splatTilePairs", report.stats.splat_tile_pairs}})
+                           {"splatTilePairs", report.stats.splat_tile_pairs},
+                           {"longestTileList", report.stats.longest_tile_list},
+                           {"meshDraws", report.stats.mesh_draws},
+                           {"meshTriangles", report.stats.mesh_triangles}})
       .text();
+}
+
+std::string to_json(const MakeReport& report) {
+  return JsonText::object({{"up", report.up},
+                           {"upConfidence", report.up_confidence},
+                           {"floor", report.floor},
+                           {"floorConfidence", report.floor_confidence},
+                           {"scale", report.scale},
+                           {"baked", report.baked},
+                           {"kind", report.kind},
+                           {"bounds", report.bounds},
+                           {"spawn", JsonText::object({{"position", report.spawn.position},
+                                                       {"facing", report.spawn.facing}})},
+                           {"points", report.points},
+                           {"floaters", report.floaters},
+                           {"litePoints", report.lite_points},
+                           {"collisionTriangles", report.collision_triangles},
+                           {"warnings", JsonText::list_of(report.warnings)}})
+      .text();
+}
+
+std::string to_json(const CheckReport& report) {
+  const JsonText list = JsonText::list_of(report.findings, [](const Finding& finding) {
+    return JsonText::object(
+        {{"severity", finding.severity == Severity::error ? "error" : "warning"},
+         {"kind", finding.kind},
+         {"position", finding.position},
+         {"thing", finding.thing.empty() ? JsonText() : finding.thing},
+         {"message", finding.message},
+         {"remedy", finding.remedy}});
+  });
+  return JsonText::object({{"findings", list}, {"walkableArea", report.walkable_area}}).text();
 }
 
 }  // namespace diorama

@@ -7,6 +7,8 @@
 
 namespace diorama::engine {
 
+class Session;
+
 /// One request being carried out. Each handler reads all its members and only then calls `valid`,
 /// so a request with a fault anywhere changes nothing.
 struct Request {
@@ -24,9 +26,18 @@ struct Request {
     return world.thing(id);
   }
 
+  /// A path or URL, which a script may not give. Also checks what has been read so far.
+  Result<std::string> file(std::string_view key) const {
+    std::string name = string(key);
+    DIORAMA_TRY(valid());
+    return from_script ? fail("a script has no files and no network") : Result<std::string>(name);
+  }
+
   World& world;
   const Problems& problems;
   io::Json json;
+  Session* game = nullptr;
+  bool from_script = false;
   io::JsonText answer = io::JsonText::object({{"ok", true}});
   Seconds time{};  ///< To pass after the handler.
 };
@@ -34,6 +45,13 @@ struct Request {
 using Handler = Result<> (*)(Request&);
 using NamedHandler = std::pair<std::string_view, Handler>;
 
+std::vector<NamedHandler> world_handlers();
 std::vector<NamedHandler> scene_handlers();
+std::vector<NamedHandler> level_handlers();
+/// These need a `game`.
+std::vector<NamedHandler> game_handlers();
+
+/// No time passes, and the answer has no events.
+std::string answer_script(Session& game, std::string_view line);
 
 }  // namespace diorama::engine

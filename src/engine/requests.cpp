@@ -83,8 +83,8 @@ Result<> player(Request& request) {
   request.answer.add("position", status.position).add("facing", status.facing);
   request.answer.add("velocity", status.velocity).add("onGround", status.on_ground);
   request.answer.add("riding", id_json(request.world, status.riding));
-  // No format that is read gives the player anything to carry.
-  request.answer.add("inventory", JsonText::list());
+  request.answer.add("inventory", JsonText::list_of(request.world.inventory()));
+  request.answer.add("going", status.going);
   return {};
 }
 
@@ -144,7 +144,8 @@ Result<> balance(Request& request) {
 }
 
 Result<> get_on(Request& request) {
-  const std::string character = request.json["character"].string();
+  const std::string character =
+      request.json["character"] ? DIORAMA_TRY(request.file("character")) : "";
   return request.world.get_on(DIORAMA_TRY(request.thing()), character);
 }
 
@@ -220,9 +221,7 @@ Result<> draw_things_as(Request& request) {
 
 template <auto Command>
 Result<> with_file(Request& request) {
-  const std::string file = request.string("file");
-  DIORAMA_TRY(request.valid());
-  return (request.world.*Command)(file);
+  return (request.world.*Command)(DIORAMA_TRY(request.file("file")));
 }
 
 /// `"640x360"`, as the flag has it, or `[640, 360]`.
@@ -241,7 +240,7 @@ void read_size(const Json& size, RenderOptions& options) {
 
 Result<> render(Request& request) {
   const Json& json = request.json;
-  const std::string file = request.string("file");
+  const std::string file = DIORAMA_TRY(request.file("file"));
   RenderOptions options{
       .through = json["camera"].string(),
       .splats = json["splats"].choice({{"gpu", SplatBackEnd::gpu}, {"cpu", SplatBackEnd::cpu}},
@@ -249,7 +248,9 @@ Result<> render(Request& request) {
       .place_only = json["placeOnly"].boolean(json["place-only"].boolean()),
       .exact = json["exact"].boolean(),
       .boxes = json["boxes"].boolean(),
-      .collision = json["collision"].boolean()};
+      .collision = json["collision"].boolean(),
+      .navmesh = json["navmesh"].boolean(),
+      .splat_budget = json["budget"].whole()};
   read_size(json["size"], options);
   if (json["eye"] || json["look"]) {
     options.camera = {request.vector("eye"), request.vector("look")};
@@ -258,68 +259,54 @@ Result<> render(Request& request) {
     options.fov = request.number("fov");
   }
   DIORAMA_TRY(request.valid());
-  return write_png(DIORAMA_TRY(request.world.render(options)), file);
-}
-
-using engine::Handler;
-
-Handler handler_for(const Json& name) {
-  std::vector<engine::NamedHandler> all(
-      {{"step", step},
-       {"things", things},
-       {"thing", thing},
-       {"find", find},
-       {"near", near},
-       {"standFor", stand_for},
-       {"limit", limit},
-       {"spot", spot},
-       {"ray", ray},
-       {"push", push},
-       {"move", move},
-       {"reset", reset},
-       {"joint", joint},
-       {"drive", drive},
-       {"balance", balance},
-       {"getOn", get_on},
-       {"getOff", get_off},
-       {"use", use},
-       {"breakApart", break_apart},
-       {"animate", animate},
-       {"player", player},
-       {"walk", walk},
-       {"teleport", teleport},
-       {"jump", jump},
-       {"look", look},
-       {"rideSpeed", setting<&World::set_ride_speed, &World::ride_speed>},
-       {"lightGain", setting<&World::set_light_gain, &World::light_gain>},
-       {"drawThingsAs", draw_things_as},
-       {"render", render},
-       {"loading", loading},
-       {"hash", hash},
-       {"save", with_file<&World::save>},
-       {"restore", with_file<&World::restore>}});
-  all.append_range(engine::scene_handlers());
-  return name.choice<Handler>(all, nullptr);
-}
-
-Result<std::string> carry_out(World& world, std::string_view line) {
-  Problems problems;
-  const auto document = DIORAMA_TRY(io::JsonDocument::parse(bytes_of(line), "", problems));
-  Request request{world, problems, document.root()};
-  const Handler handler = handler_for(request.json.required("do"));
-  DIORAMA_TRY(request.valid());
-  DIORAMA_TRY(handler(request));
-  DIORAMA_TRY(world.advance(request.time));
-  const auto told = [&](const Event& event) { return engine::event_json(world, event); };
-  return request.answer.add("events", JsonText::list_of(world.events(), told)).text();
+  if (!json["depth"] && !json["ids"]) {
+    return write_png(DIORAMA_TRY(request.world.render(options)), file);
+  }
+  const std::string depth = json["depth"] ? DIORAMA_TRY(request.file("depth")) : "";
+  const std::string ids = json["ids"] ? DIORAMA_TRY(request.file("ids")) : "";
+  const Images images = DIORAMA_TRY(request.world.render_images(options));
+  DIORAMA_TRY(depth.empty() ? Result<>() : write_depth(images, depth));
+  DIORAMA_TRY(ids.empty() ? Result<>() : write_thing_ids(images, ids));
+  return write_png(images.colour, file);
 }
 
 }  // namespace
 
-std::string answer_request(World& world, std::string_view request) {
-  const Result<std::string> answer = load::guarded([&] { return carry_out(world, request); });
-  return answer ? *answer
-                : JsonText::object({{"ok", false}, {"error", answer.error().text()}}).text();
+std::vector<engine::NamedHandler> engine::world_handlers() {
+  return {{"step", step},
+          {"things", things},
+          {"thing", thing},
+          {"find", find},
+          {"near", near},
+          {"standFor", stand_for},
+          {"limit", limit},
+          {"spot", spot},
+          {"ray", ray},
+          {"push", push},
+          {"move", move},
+          {"reset", reset},
+          {"joint", joint},
+          {"drive", drive},
+          {"balance", balance},
+          {"getOn", get_on},
+          {"getOff", get_off},
+          {"use", use},
+          {"breakApart", break_apart},
+          {"animate", animate},
+          {"player", player},
+          {"walk", walk},
+          {"teleport", teleport},
+          {"jump", jump},
+          {"look", look},
+          {"rideSpeed", setting<&World::set_ride_speed, &World::ride_speed>},
+          {"lightGain", setting<&World::set_light_gain, &World::light_gain>},
+          {"drawThingsAs", draw_things_as},
+          {"render", render},
+          {"loading", loading},
+          {"hash", hash},
+          {"save", with_file<&World::save>},
+          {"restore", with_file<&World::restore>},
+          {"bakeNavmesh", with_file<&World::bake_navmesh>}};
 }
 
 }  // namespace diorama

@@ -2,6 +2,8 @@
 
 #include "engine/answers.h"
 #include "engine/request.h"
+#include "engine/session.h"
+#include "formats/jolt_authoring/authoring.h"
 #include "scene/rigs.h"
 
 namespace diorama::engine {
@@ -100,6 +102,15 @@ Result<> paint(Request& request) {
   return request.world.paint_region(DIORAMA_TRY(request.thing()), region, point, radius, on);
 }
 
+Result<Rig> rig_of(const Request& request) {
+  const std::string asset = request.string("asset");
+  if (request.game == nullptr || !asset.starts_with("ferret:")) {
+    return read_rig(DIORAMA_TRY(request.file("asset")));
+  }
+  Problems problems;
+  return formats::jolt_authoring::read(DIORAMA_TRY(request.game->read(asset)), asset, problems);
+}
+
 Result<> spawn(Request& request) {
   using enum Motion;
   const Json& json = request.json;
@@ -115,7 +126,7 @@ Result<> spawn(Request& request) {
   DIORAMA_TRY(request.valid());
   const Result<ThingId> made =
       json["model"] ? request.world.spawn_model(asset, options)
-                    : in_file(asset, request.world.spawn(DIORAMA_TRY(read_rig(asset)), options));
+                    : in_file(asset, request.world.spawn(DIORAMA_TRY(rig_of(request)), options));
   request.answer.add("thing", thing_json(request.world, DIORAMA_TRY(made)));
   return {};
 }

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "engine/core.h"
+#include "formats/ferret/package.h"
 #include "load/places.h"
 #include "load/validation.h"
 #include "make/samples.h"
@@ -13,8 +14,30 @@ namespace {
 
 Result<std::shared_ptr<load::Fetcher>> open(Engine& engine, const std::string& address,
                                             const engine::Opening& opening, Problems& problems) {
-  return load::guarded(
-      [&] { return engine::Core::of(engine).open(address, {}, opening, problems); });
+  return guarded([&] { return engine::Core::of(engine).open(address, {}, opening, problems); });
+}
+
+void validate_level(Engine& engine, const std::string& address, const engine::Opening& opening,
+                    bool has_code, Problems& all) {
+  Problems problems;
+  const auto fetcher = open(engine, address, opening, problems);
+  if (!fetcher) {
+    problems.add(fetcher.error());
+  } else if (opening.read.files || (*fetcher)->description->kind == "file") {
+    // A bare file is all that there is to check.
+    load::validate_files(*fetcher);
+  }
+  for (const Problem& problem : (fetcher ? (*fetcher)->problems : problems).list()) {
+    all.add(problem, problem.severity);
+  }
+  for (const Want& want :
+       fetcher && !has_code ? (*fetcher)->description->wants : std::span<const Want>()) {
+    if (want.list != "levelKeys") {
+      all.add({(*fetcher)->description->record, want.path,
+               text("\"{}\" is not built in, so game code has to provide it", want.name)},
+              Severity::warning);
+    }
+  }
 }
 
 /// Adds up a world's files, reading each once and keeping none.
@@ -72,30 +95,36 @@ class Tally {
 }  // namespace
 
 Result<Description> read_description(Engine& engine, const std::string& address,
-                                     const std::string& root) {
+                                     const std::string& root, const Keys& keys) {
   Problems problems;
-  return *DIORAMA_TRY(open(engine, address, {root}, problems))->description;
+  return *DIORAMA_TRY(open(engine, address, {.root = root, .keys = keys}, problems))->description;
 }
 
 std::vector<Problem> validate(Engine& engine, const std::string& address, bool files,
-                              const std::string& root) {
+                              const std::string& root, const Keys& keys) {
   Problems problems;
-  const auto fetcher = open(engine, address, {root, {files}}, problems);
-  if (!fetcher) {
-    problems.add(fetcher.error());
-    return problems.list();
+  engine::Opening opening{.root = root, .read = {files}, .keys = keys};
+  const Result<io::Location> location = engine::Core::of(engine).locate(address, opening);
+  if (!location || !formats::ferret::is_package(*location)) {
+    validate_level(engine, address, opening, false, problems);
+  } else if (const auto package = guarded(
+                 [&] { return formats::ferret::open_package(*location, keys, problems); })) {
+    const PackageInfo& info = package->info;
+    for (const PackageLevel& level : info.levels) {
+      opening.location = {package->source, level.path};
+      validate_level(engine, address, opening, !info.code.empty() || !info.dependencies.empty(),
+                     problems);
+    }
+  } else {
+    problems.add(package.error());
   }
-  // A bare file is all that there is to check.
-  if (files || (*fetcher)->description->kind == "file") {
-    load::validate_files(*fetcher);
-  }
-  return (*fetcher)->problems.list();
+  return problems.list();
 }
 
 Result<Summary> summarise(Engine& engine, const std::string& address, bool lite,
-                          const std::string& root) {
+                          const std::string& root, const Keys& keys) {
   Problems problems;
-  const auto fetcher = DIORAMA_TRY(open(engine, address, {root}, problems));
+  const auto fetcher = DIORAMA_TRY(open(engine, address, {.root = root, .keys = keys}, problems));
   const Description& world = *fetcher->description;
   Summary summary{.format = world.format,
                   .id = world.id,

@@ -74,8 +74,8 @@ void Uploads::park(const load::AssetRef& asset) {
 }
 
 void Uploads::tidy() {
-  if (render::GpuAssets* copies = renderer_.gpu_assets()) {
-    copies->sweep();
+  renderer_.sweep();
+  if (renderer_.gpu_assets() != nullptr) {
     if (const Result<render::Gpu*> gpu = renderer_.gpu(); gpu) {
       send(**gpu);
     }

@@ -14,6 +14,8 @@ using window::Action;
 
 constexpr double notice_milliseconds = 3000;
 constexpr double help_milliseconds = 12'000;
+/// Drawing the loading screen more often would take a core from the load.
+constexpr Seconds between_loading_pictures{0.1};
 
 std::string free_screenshot_name(const std::filesystem::path& folder) {
   for (int number = 1;; ++number) {
@@ -58,7 +60,8 @@ struct Window::State {
             .width = size.x,
             .height = size.y,
             .boxes = boxes,
-            .collision = collision};
+            .collision = collision,
+            .navmesh = navmesh};
   }
 
   void take_screenshot(World& world) {
@@ -74,6 +77,7 @@ struct Window::State {
   void obey(Action action, World& world) {
     boxes ^= action == Action::boxes;
     collision ^= action == Action::collision;
+    navmesh ^= action == Action::navmesh;
     loading ^= action == Action::streaming;
     if (action == Action::help) {
       help = !shows_help();
@@ -82,7 +86,7 @@ struct Window::State {
     }
   }
 
-  Result<> play(World& world, const window::Input& input) {
+  Result<> play(World& world, Game* game, const window::Input& input) {
     const double seconds = since_frame.lap() / 1000;
     // After a stall the game carries on from where it was.
     const double played = std::min(seconds, 0.25);
@@ -94,7 +98,16 @@ struct Window::State {
     for (const Action action : input.actions) {
       obey(action, world);
     }
-    return world.advance_frame(Seconds(played));
+    if (game == nullptr) {
+      return world.advance_frame(Seconds(played));
+    }
+    DIORAMA_TRY(game->advance_frame(Seconds(played)));
+    for (const GameEvent& event : game->events()) {
+      if (!event.text.empty() && event.kind != "log") {
+        tell(event.text);
+      }
+    }
+    return {};
   }
 
   Result<> show(World& world) {
@@ -113,6 +126,33 @@ struct Window::State {
     return hud.show_world(*DIORAMA_TRY(core->renderer.image()), overlay);
   }
 
+  Result<bool> frame(Game* game) {
+    const window::Input input = screen->devices().poll();
+    closed |= input.close;
+    if (closed) {
+      return false;
+    }
+    core->update_loads(std::chrono::milliseconds(2));
+    if (Load* load = game != nullptr ? game->loading() : nullptr) {
+      DIORAMA_TRY(hud.show_loading(load->picture(), load->stage(), load->progress()));
+      load->wait_for(between_loading_pictures);
+      if (game->world() == nullptr || !load->done()) {
+        return game->advance_frame({}).transform([] { return true; });
+      }
+    }
+    if (core->drawn == nullptr) {
+      DIORAMA_TRY(hud.show_loading(nullptr, "no world is selected", 0));
+      return true;
+    }
+    World& world = *core->drawn->owner;
+    if (shown.lock() != core->drawn->description) {
+      meet(world);
+    }
+    DIORAMA_TRY(play(world, game, input));
+    DIORAMA_TRY(show(world));
+    return true;
+  }
+
   std::shared_ptr<engine::Core> core;
   std::unique_ptr<window::Screen> screen;
   window::Hud hud;
@@ -123,6 +163,7 @@ struct Window::State {
   bool closed = false;
   bool boxes = false;
   bool collision = false;
+  bool navmesh = false;
   bool loading = false;
   std::optional<bool> help;  ///< Until it is set, help shows for the first seconds.
   std::string notice;
@@ -150,38 +191,23 @@ Result<Window> Window::open(Engine& engine, const WindowOptions& options) {
 }
 
 Result<World> Window::wait_for(Load& load) {
-  // Drawing the loading screen more often would take a core from the load.
-  constexpr Seconds between_pictures{0.1};
   while (!load.done()) {
     state_->closed |= state_->screen->devices().poll().close;
     if (state_->closed) {
       load.cancel();
     }
     DIORAMA_TRY(state_->hud.show_loading(load.picture(), load.stage(), load.progress()));
-    load.wait_for(between_pictures);
+    load.wait_for(between_loading_pictures);
   }
   return load.take();
 }
 
 Result<bool> Window::frame() {
-  State& state = *state_;
-  const window::Input input = state.screen->devices().poll();
-  state.closed |= input.close;
-  if (state.closed) {
-    return false;
-  }
-  state.core->update_loads(std::chrono::milliseconds(2));
-  if (state.core->drawn == nullptr) {
-    DIORAMA_TRY(state.hud.show_loading(nullptr, "no world is selected", 0));
-    return true;
-  }
-  World& world = *state.core->drawn->owner;
-  if (state.shown.lock() != state.core->drawn->description) {
-    state.meet(world);
-  }
-  DIORAMA_TRY(state.play(world, input));
-  DIORAMA_TRY(state.show(world));
-  return true;
+  return state_->frame(nullptr);
+}
+
+Result<bool> Window::frame(Game& game) {
+  return state_->frame(&game);
 }
 
 float Window::resolution() const {

@@ -8,6 +8,29 @@
 
 namespace diorama {
 
+namespace {
+
+Result<FrameStats> draw_frame(engine::LiveWorld& live, const Camera& camera, RenderOptions options,
+                              Images* images) {
+  world::World& world = *DIORAMA_TRY(live.running());
+  render::Renderer& renderer = live.core->renderer;
+  options.splats =
+      options.splats == SplatBackEnd::automatic ? live.core->options.splats : options.splats;
+  DIORAMA_TRY(render::check(camera, options));
+  return guarded([&]() -> Result<FrameStats> {
+    scene::Frame frame;
+    DIORAMA_TRY(world.viewer.fill(camera, options, live.share, frame));
+    Result<FrameStats> stats = renderer.draw(frame, camera, options);
+    if (stats && images != nullptr) {
+      images->colour = DIORAMA_TRY(renderer.picture());
+      DIORAMA_TRY(renderer.survey(frame, options, *images));
+    }
+    return stats;
+  });
+}
+
+}  // namespace
+
 World::World(std::unique_ptr<engine::LiveWorld> live) : live_(std::move(live)) {
   live_->owner = this;
 }
@@ -39,16 +62,11 @@ void World::unload() {
 }
 
 Result<> World::advance(Seconds time) {
-  DIORAMA_TRY(live_->advance(time, SIZE_MAX));
-  live_->share = 1;
-  return {};
+  return live_->advance(time, false);
 }
 
 Result<> World::advance_frame(Seconds time) {
-  constexpr size_t most_steps = 5;
-  DIORAMA_TRY(live_->advance(time, most_steps));
-  live_->share = live_->world->spare_steps;
-  return {};
+  return live_->advance(time, true);
 }
 
 std::span<const Event> World::events() const {
@@ -64,22 +82,18 @@ Box World::bounds() const {
 }
 
 Result<FrameStats> World::draw(const RenderOptions& options) {
-  world::World& world = *DIORAMA_TRY(live_->running());
-  engine::Core& core = *live_->core;
-  RenderOptions settled = options;
-  settled.splats = options.splats == SplatBackEnd::automatic ? core.options.splats : options.splats;
-  const Camera view = camera(options);
-  DIORAMA_TRY(render::check(view, settled));
-  return load::guarded([&]() -> Result<FrameStats> {
-    scene::Frame frame;
-    DIORAMA_TRY(world.viewer.fill(view, settled, live_->share, frame));
-    return core.renderer.draw(frame, view, settled);
-  });
+  return draw_frame(*live_, camera(options), options, nullptr);
 }
 
 Result<Picture> World::render(const RenderOptions& options) {
   DIORAMA_TRY(draw(options));
-  return live_->core->renderer.picture();
+  return guarded([&] { return live_->core->renderer.picture(); });
+}
+
+Result<Images> World::render_images(const RenderOptions& options) {
+  Images images;
+  DIORAMA_TRY(draw_frame(*live_, camera(options), options, &images));
+  return images;
 }
 
 Result<> World::draw_things_as(ThingsForm form) {

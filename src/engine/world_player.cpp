@@ -19,7 +19,8 @@ PlayerStatus World::player() const {
           player.facing(),
           player.state.pitch,
           ridden == no_index && player.walker.on_ground(),
-          ridden == no_index ? std::nullopt : std::optional(live_->world->things.id(ridden))};
+          ridden == no_index ? std::nullopt : std::optional(live_->world->things.id(ridden)),
+          !live_->world->journey.state.corners.empty()};
 }
 
 Result<Vec3> World::limit(Vec3 position, Vec3 velocity) const {
@@ -33,6 +34,7 @@ Result<> World::walk(Vec3 velocity) {
   constexpr float fastest = 100;
   world::Player& player = DIORAMA_TRY(live_->running())->player;
   DIORAMA_TRY(checked(glm::length(to_glm(velocity)), "the walking speed", 0, fastest));
+  live_->world->journey.cancel();
   player.state.wish = {velocity.x, 0, velocity.z};
   return {};
 }
@@ -55,7 +57,9 @@ Result<> World::look(float facing, float pitch) {
 
 Result<> World::teleport(Vec3 feet) {
   world::Player& player = DIORAMA_TRY(live_->running())->player;
-  return player.teleport(DIORAMA_TRY(checked(feet, "the point")));
+  DIORAMA_TRY(player.teleport(DIORAMA_TRY(checked(feet, "the point"))));
+  live_->world->journey.cancel();
+  return {};
 }
 
 Result<> World::get_on(ThingId thing, const std::string& character) {

@@ -118,8 +118,13 @@ Result<> World::move(ThingId thing, Vec3 point) {
 Result<> World::reset(std::optional<ThingId> thing) {
   world::Things& things = DIORAMA_TRY(live_->running())->things;
   if (thing) {
-    things.reset(DIORAMA_TRY(live_->index_of(*thing)));
+    const Index index = DIORAMA_TRY(live_->index_of(*thing));
+    live_->world->behaviours.give_back(index);
+    things.reset(index);
     return {};
+  }
+  for (const auto& [pickup, what] : description().pickups) {
+    live_->world->behaviours.give_back(pickup);
   }
   for (Index each = 0; std::cmp_less(each, things.size()); ++each) {
     if (things.record(each).whole == no_index && things.record(each).parent == no_index) {

@@ -1,11 +1,16 @@
 #include "formats/formats.h"
 
+#include "assets/gltf.h"
 #include "assets/legacy_model.h"
+#include "assets/sog.h"
 #include "assets/splat_files.h"
 #include "formats/blitz/blitz.h"
+#include "formats/ferret/level.h"
+#include "formats/ferret/package.h"
 #include "formats/jolt_authoring/authoring.h"
 #include "formats/package/package.h"
 #include "io/files.h"
+#include "scene/rules.h"
 
 namespace diorama::formats {
 namespace {
@@ -14,7 +19,10 @@ namespace {
 Description bare_file(const io::Location& location, AssetKind kind) {
   const bool splats = kind == AssetKind::splats;
   const std::string extension = io::extension_of(location.file);
-  Description description{.format = extension == ".glb" ? "gltf" : extension.substr(1),
+  std::string format = extension.substr(1);
+  format = format == "glb" ? "gltf" : format;
+  format = format == "json" ? "sog" : format;
+  Description description{.format = format,
                           .record = location.source->name_of(location.file),
                           .name = location.file,
                           .kind = "file",
@@ -22,6 +30,23 @@ Description bare_file(const io::Location& location, AssetKind kind) {
   Forms& forms = description.place.forms;
   (splats ? forms.splat : forms.mesh).full.asset = 0;
   forms.use = splats ? FormKind::splat : FormKind::mesh;
+  return description;
+}
+
+/// A glTF may hold splats, meshes or both.
+Result<Description> bare_gltf(const io::Location& location, Problems& problems) {
+  const assets::GltfContent content =
+      assets::content_of(DIORAMA_TRY(location.source->read(location.file, problems)));
+  Description description =
+      bare_file(location, content.splats ? AssetKind::splats : AssetKind::model);
+  if (content.splats && content.meshes) {
+    description.assets.push_back({.file = location.file});
+    description.things.push_back({.id = "meshes",
+                                  .label = "meshes",
+                                  .loose = true,
+                                  .forms = {.mesh = {.full = {1}}, .use = FormKind::mesh},
+                                  .frame = scene::to_matrix(mat4(1))});
+  }
   return description;
 }
 
@@ -39,14 +64,19 @@ Result<Description> read_json(const io::Location& location, const ReadOptions& o
   if (root["format"].view() == jolt_authoring::format_name || root["configuration_id"]) {
     return jolt_authoring::showcase(DIORAMA_TRY(jolt_authoring::read(bytes, name, problems)), name);
   }
+  if (!root["format"] && !root["place"] &&
+      (root["scene"] || root["spawns"] ||
+       lower_case(location.file).ends_with(ferret::manifest_name))) {
+    return ferret::read_level(*location.source, location.file, options, problems);
+  }
   return package::read(*location.source, location.file, problems);
 }
 
 Result<Description> read_any(const io::Location& location, const ReadOptions& options,
                              Problems& problems) {
   const std::string extension = io::extension_of(location.file);
-  if (location.file.empty() || location.file == package::record_name) {
-    return package::read(*location.source, std::string(package::record_name), problems);
+  if (location.file == package::record_name) {
+    return package::read(*location.source, location.file, problems);
   }
   if (extension == ".world") {
     return blitz::read(*location.source, location.file, options, problems);
@@ -57,7 +87,10 @@ Result<Description> read_any(const io::Location& location, const ReadOptions& op
   if (extension == ".json" || extension == ".jsonc") {
     return read_json(location, options, problems);
   }
-  if (extension == ".glb" || extension == ".gltf" || assets::is_legacy_model(location.file)) {
+  if (extension == ".glb" || extension == ".gltf") {
+    return bare_gltf(location, problems);
+  }
+  if (assets::is_legacy_model(location.file)) {
     return bare_file(location, AssetKind::model);
   }
   return in_file<Description>(location.source->name_of(location.file),
@@ -67,13 +100,49 @@ Result<Description> read_any(const io::Location& location, const ReadOptions& op
 
 }  // namespace
 
+Result<io::Location> level_at(const io::Location& location, const Keys& keys, Problems& problems) {
+  if (!ferret::is_package(location)) {
+    return keys.trusted.empty()
+               ? Result<io::Location>(location)
+               : in_file<io::Location>(
+                     location.source->name_of(location.file),
+                     fail("is not a package, and a trusted signature is asked for"));
+  }
+  const ferret::Package package = DIORAMA_TRY(ferret::open_package(location, keys, problems));
+  if (package.info.levels.empty()) {
+    return in_file<io::Location>(package.name, fail("has no level"));
+  }
+  return io::Location{package.source, package.info.levels.front().path};
+}
+
+io::Location record_in(const io::Location& location) {
+  for (const std::string_view name :
+       {package::record_name, ferret::manifest_name, assets::sog_record}) {
+    if (location.file.empty() && location.source->has(std::string(name))) {
+      return {location.source, std::string(name)};
+    }
+  }
+  return {location.source,
+          location.file.empty() ? std::string(package::record_name) : location.file};
+}
+
 Result<Description> read_description(const io::Location& location, const ReadOptions& options,
                                      Problems& problems) {
-  Result<Description> description = read_any(location, options, problems);
+  Result<Description> description = read_any(record_in(location), options, problems);
   if (!description) {
     problems.add(description.error());
   }
   return description;
+}
+
+std::vector<io::Json> entities_in(const io::Json& list, size_t earlier) {
+  constexpr size_t most_entities = 1'000'000;
+  std::vector<io::Json> entries = list.items();
+  if (earlier + entries.size() > most_entities) {
+    list.fail(text("brings the world to more than the limit of {} entities", most_entities));
+    return {};
+  }
+  return entries;
 }
 
 }  // namespace diorama::formats

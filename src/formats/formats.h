@@ -1,19 +1,31 @@
 #pragma once
 
 #include <diorama/description.h>
+#include <diorama/packages.h>
 
+#include "io/json.h"
 #include "io/source.h"
 
 namespace diorama::formats {
 
 struct ReadOptions {
-  bool files = true;  ///< False opens nothing but the record, and checks less.
-size_t room_to_spawn = 0;  ///< Spare places in a long list of things, so that it need not move.
+  bool files = true;         ///< False opens nothing but the record, and checks less.
+  size_t room_to_spawn = 0;  ///< Spare places in a long list of things, so that it need not move.
 };
+
+/// The first level of a package, once that has passed its checks; any other location as it is.
+Result<io::Location> level_at(const io::Location& location, const Keys& keys, Problems& problems);
+
+/// The file that a folder is opened by. A file is its own.
+io::Location record_in(const io::Location& location);
 
 /// Tells which format `location` holds and reads its record. Every fault goes to `problems`, and
 /// the first error is also returned.
 Result<Description> read_description(const io::Location& location, const ReadOptions& options,
                                      Problems& problems);
+
+/// The entries of a list of things or entities. It reports a list that, with `earlier` ones, is
+/// over the limit, and gives none of it.
+std::vector<io::Json> entities_in(const io::Json& list, size_t earlier = 0);
 
 }  // namespace diorama::formats

@@ -1,5 +1,6 @@
 #include "io/files.h"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -44,7 +45,7 @@ Result<Bytes> read_file(const std::string& path) {
   return bytes;
 }
 
-Result<> write_file(const std::string& path, ByteView bytes) {
+Result<> write_file(const std::string& path, ByteView bytes, Readers readers) {
   std::error_code error;
   const fs::path target = fs::weakly_canonical(fs::absolute(path, error), error);
   if (fs::exists(target, error) && !fs::is_regular_file(target, error)) {
@@ -52,7 +53,13 @@ Result<> write_file(const std::string& path, ByteView bytes) {
   }
   fs::create_directories(target.parent_path(), error);
   const std::string draft = text("{}.{}.part", target.string(), gettid());
-  const File file(std::fopen(draft.c_str(), "wb"));
+  fs::remove(draft, error);
+  const File file(fdopen(open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
+                              readers == Readers::owner ? 0600 : 0666),
+                         "wb"));
+  if (file && readers == Readers::anyone && fs::exists(target, error)) {
+    fs::permissions(draft, fs::status(target, error).permissions(), error);
+  }
   if (!file || (!bytes.empty() && std::fwrite(bytes.data(), bytes.size(), 1, file.get()) != 1) ||
       std::fflush(file.get()) != 0 || fsync(fileno(file.get())) != 0 ||
       std::rename(draft.c_str(), target.c_str()) != 0) {

@@ -9,8 +9,10 @@ namespace diorama::io {
 
 Result<Bytes> read_file(const std::string& path);
 
+enum class Readers : uint8_t { anyone, owner };
+
 /// Replaces the file whole or leaves it as it was, and makes the folders above it.
-Result<> write_file(const std::string& path, ByteView bytes);
+Result<> write_file(const std::string& path, ByteView bytes, Readers readers = Readers::anyone);
 
 /// In lower case, with its dot; empty when the name has none.
 std::string extension_of(std::string_view path);

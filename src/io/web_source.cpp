@@ -50,8 +50,19 @@ class WebSource final : public Source {
   }
 
   bool has(const std::string& path) const override {
+    if (!confined_path(path)) {
+      return false;
+    }
+    Result<Response> response = take(path);
     // Other faults count as a file, so that reading it reports them.
-    return confined_path(path) && !take(path).transform(is_absent).value_or(false);
+    const bool absent = response.transform(is_absent).value_or(false);
+    // The read that follows finds it here.
+    waiting_bytes_ += response ? response->body.size() : 0;
+    std::promise<Fetched> kept;
+    kept.set_value(std::move(response));
+    const std::scoped_lock lock(mutex_);
+    ahead_.emplace(path, kept.get_future());
+    return !absent;
   }
 
   void prefetch(const std::string& path) const override {

@@ -31,7 +31,8 @@ Result<FirstGround> first_ground(const std::shared_ptr<Fetcher>& fetcher) {
   ground.set_pieces(DIORAMA_TRY(read_ground(*fetcher)));
   const vec2 spawn = scene::ground_of(to_glm(description.spawn.value_or(Stand{}).position));
   Result<> built;
-  ground.for_each_under(spawn - ground_round_spawn, spawn + ground_round_spawn,
+  const float reach = description.collision.tile_radii ? 0 : ground_round_spawn;
+  ground.for_each_under(spawn - reach, spawn + reach,
                         [&](uint32_t piece) { built = built ? ground.need(piece) : built; });
   DIORAMA_TRY(built);
   return FirstGround{ground.pieces(), check_floor(description, ground.pieces(), fetcher->problems)};

@@ -12,18 +12,6 @@ namespace diorama::load {
 using Deadline = Clock::time_point;
 inline constexpr Deadline no_deadline = Deadline::max();
 
-/// `work()`, with running out of memory, and whatever a library throws, turned into an error.
-template <class Work>
-auto guarded(Work&& work) -> decltype(work()) {
-  try {
-    return work();
-  } catch (const std::bad_alloc&) {
-    return fail("there is not enough memory");
-  } catch (const std::exception& thrown) {
-    return fail("{}", thrown.what());
-  }
-}
-
 /// Work that is done on a worker and whose result comes back to one owner.
 class Errands {
  public:

@@ -10,6 +10,7 @@
 #include "assets/spz.h"
 #include "load/errands.h"
 #include "load/materials.h"
+#include "nav/tile_set.h"
 
 namespace diorama::load {
 
@@ -60,6 +61,9 @@ Result<AssetData> Fetcher::decode(Bytes bytes, const std::string& file, AssetKin
     case AssetKind::sound:
     case AssetKind::effect:
       return AssetData{DIORAMA_TRY(assets::decode_sound(bytes, kind == AssetKind::effect))};
+    case AssetKind::navmesh:
+      DIORAMA_TRY(nav::decode_tile_set(bytes));
+      break;
     case AssetKind::material:
     case AssetKind::bytes:
     case AssetKind::heights:
@@ -147,21 +151,7 @@ Result<std::shared_ptr<const assets::Model>> Fetcher::fetch_shape(Index asset) {
 
 Result<AssetRef> Fetcher::shrink(const AssetRef& model) {
   assets::Model copy = std::get<assets::Model>(model->value);
-  std::map<const assets::Texture*, std::shared_ptr<const assets::Texture>> small;
-  for (assets::Material& material : copy.materials) {
-    for (assets::TextureUse& use : material.maps) {
-      auto& cut = small[use.texture.get()];
-      if (use.texture && !cut) {
-        const auto& levels = use.texture->levels;
-        const auto first = std::ranges::find_if(levels, [](const Picture& level) {
-          return std::max(level.width, level.height) <= small_texture_side;
-        });
-        cut =
-            std::make_shared<assets::Texture>(std::vector(first, levels.end()), use.texture->srgb);
-      }
-      use.texture = cut;
-    }
-  }
+  assets::shrink_textures(copy, small_texture_side);
   return account({std::move(copy)});
 }
 

@@ -17,11 +17,19 @@ Result<Pieces> one_piece(Result<physics::Shape> shape) {
 Result<Pieces> read_mesh(Fetcher& fetcher, const Collision& collision) {
   const auto model = DIORAMA_TRY(fetcher.fetch_shape(collision.asset));
   TriangleMesh mesh = model->surface(model->select(collision.nodes.only, collision.nodes.without));
+  for (const auto& [asset, nodes] : collision.extras) {
+    const auto other = DIORAMA_TRY(fetcher.fetch_shape(asset));
+    const TriangleMesh more = other->surface(other->select(nodes.only, nodes.without));
+    for (const uint32_t index : more.indices) {
+      mesh.indices.push_back(mesh.positions.size() + index);
+    }
+    mesh.positions.append_range(more.positions);
+  }
   const mat4 matrix = scene::transform_of(collision.placement);
   for (vec3& position : mesh.positions) {
     position = transform_point(matrix, position);
   }
-  if (collision.by_piece && !mesh.indices.empty() &&
+  if (collision.by_piece && !collision.tile_radii && !mesh.indices.empty() &&
       std::ranges::all_of(mesh.positions, within_reach)) {
     return cut_ground(mesh);
   }
@@ -55,6 +63,10 @@ Result<Pieces> read_ground(Fetcher& fetcher) {
   Pieces pieces;
   for (const CollisionTile& tile : collision.tiles) {
     pieces.push_back({scene::ground_of(tile.min), scene::ground_of(tile.max), tile.asset});
+  }
+  if (collision.tile_radii && collision.kind == Collision::Kind::mesh &&
+      collision.asset != no_index) {
+    pieces.append_range(DIORAMA_TRY(fetcher.about(collision.asset, read_mesh(fetcher, collision))));
   }
   if (!pieces.empty() || collision.kind == Collision::Kind::none ||
       collision.kind == Collision::Kind::things) {

@@ -51,6 +51,7 @@ AssetData placeholder(AssetKind kind) {
     case AssetKind::splats:
       return {assets::SplatCloud()};
     case AssetKind::bytes:
+    case AssetKind::navmesh:
     case AssetKind::heights:
       break;
   }

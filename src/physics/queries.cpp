@@ -10,6 +10,8 @@
 #include <Jolt/Physics/Collision/ShapeCast.h>
 // clang-format on
 
+#include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
+
 #include <map>
 
 namespace diorama::physics {
@@ -38,9 +40,12 @@ std::optional<RayHit> Space::cast(vec3 from, vec3 direction, float length,
   return RayHit{point, glm::faceforward(normal, direction, normal), length * hit.mFraction, body};
 }
 
-std::optional<RayHit> Space::sweep(vec3 from, float radius, vec3 way,
-                                   const BodyTest& counts) const {
-  const JPH::RefConst<JPH::Shape> ball = new JPH::SphereShape(radius);
+std::optional<RayHit> Space::sweep(vec3 from, float radius, vec3 way, const BodyTest& counts,
+                                   float drawn_out) const {
+  const JPH::RefConst<JPH::Shape> ball =
+      drawn_out > 0 ? static_cast<JPH::Shape*>(new JPH::CapsuleShape(drawn_out / 2, radius))
+                    : new JPH::SphereShape(radius);
+  from.y += drawn_out / 2;
   JPH::ClosestHitCollisionCollector<JPH::CastShapeCollector> first;
   jolt_->system.GetNarrowPhaseQueryNoLock().CastShape(
       {ball, JPH::Vec3::sOne(), JPH::RMat44::sTranslation(to_jolt(from)), to_jolt(way)}, {},

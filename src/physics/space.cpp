@@ -86,13 +86,32 @@ JPH::ValidateResult Space::Jolt::OnContactValidate(const JPH::Body& /*moving*/,
                                                         : JPH::ValidateResult::RejectContact;
 }
 
-Space::Space(Workers& workers, BodyId bodies, BodyId first_ground, BodyId moving, vec3 pull) {
-  start_jolt();
-  jolt_ = std::make_unique<Jolt>(workers, bodies, first_ground, moving);
-  jolt_->system.SetGravity(to_jolt(pull));
+void Space::Jolt::OnContactAdded(const JPH::Body& one, const JPH::Body& other,
+                                 const JPH::ContactManifold& /*contact*/,
+                                 JPH::ContactSettings& settings) {
+  for (const MaterialPair& rule : rules) {
+    if (std::minmax(rule.one, rule.other) ==
+        std::minmax(materials[one.GetID().GetIndex()], materials[other.GetID().GetIndex()])) {
+      settings.mCombinedFriction = rule.friction.value_or(settings.mCombinedFriction);
+      settings.mCombinedRestitution = rule.restitution.value_or(settings.mCombinedRestitution);
+    }
+  }
 }
 
 Space::~Space() = default;
+
+Space::Space(Workers& workers, BodyId bodies, BodyId first_ground, BodyId moving, vec3 pull,
+             std::span<const MaterialPair> pairs, float drag) {
+  start_jolt();
+  jolt_ = std::make_unique<Jolt>(workers, bodies, first_ground, moving);
+  jolt_->system.SetGravity(to_jolt(pull));
+  jolt_->drag = drag;
+  jolt_->rules.assign(pairs.begin(), pairs.end());
+  if (!pairs.empty()) {
+    jolt_->materials.resize(jolt_->bodies.size());
+    jolt_->system.SetContactListener(jolt_.get());
+  }
+}
 
 void Space::add(BodyId id, const BodyOptions& options) {
   remove(id);
@@ -117,6 +136,7 @@ void Space::add(BodyId id, const BodyOptions& options) {
     settings.mMotionQuality = JPH::EMotionQuality::LinearCast;
     // Stands in for rolling resistance, without which round things never come to rest.
     settings.mAngularDamping = 0.4F;
+    settings.mLinearDamping = jolt_->drag;
   }
   JPH::Body* body =
       jolt_->interface().CreateBodyWithID(JPH::BodyID(id, options.generation), settings);
@@ -125,6 +145,9 @@ void Space::add(BodyId id, const BodyOptions& options) {
     body->SetAngularVelocityClamped(to_jolt(options.motion.spin));
   }
   jolt_->bodies[id] = body;
+  if (!jolt_->rules.empty()) {
+    jolt_->materials[id] = options.material;
+  }
   if (options.seams) {
     jolt_->seams[id - jolt_->first_ground] = options.seams;
     jolt_->system.SetContactListener(jolt_.get());

@@ -27,6 +27,7 @@ struct BodyOptions {
   Motion motion;
   float mass = 0;  ///< Kilograms; 0 for a body that never moves.
   Surface surface{0.6F, 0};
+  std::string_view material;  ///< For the space's pairs.
   bool awake = false;
   bool kinematic = false;  ///< With no mass, it keeps the velocity that it is given.
   /// What it does to the walker, who without one passes through it.
@@ -49,8 +50,9 @@ class Space {
   struct Jolt;
 
   /// Ids run below `bodies`. Those from `first_ground` on are scenery, which is not saved.
-  /// At most `moving` of them move.
-  Space(Workers& workers, BodyId bodies, BodyId first_ground, BodyId moving, vec3 pull);
+  /// At most `moving` of them move. `drag` is the share of speed that they lose in a second.
+  Space(Workers& workers, BodyId bodies, BodyId first_ground, BodyId moving, vec3 pull,
+        std::span<const MaterialPair> pairs, float drag);
   ~Space();
   Space(const Space&) = delete;
   Space& operator=(const Space&) = delete;
@@ -82,9 +84,9 @@ class Space {
   /// `direction` has length 1.
   [[nodiscard]] std::optional<RayHit> cast(vec3 from, vec3 direction, float length,
                                            const BodyTest& counts) const;
-  /// Where a sphere first touches something on its way.
+  /// Where a sphere first touches something on its way. Drawn out upwards, it is a capsule.
   [[nodiscard]] std::optional<RayHit> sweep(vec3 from, float radius, vec3 way,
-                                            const BodyTest& counts) const;
+                                            const BodyTest& counts, float drawn_out = 0) const;
   /// By body.
   [[nodiscard]] std::vector<Overlap> overlaps(const Shape& shape, const Pose& pose,
                                               const BodyTest& counts) const;

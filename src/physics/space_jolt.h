@@ -42,6 +42,16 @@ struct Space::Jolt final : JPH::BodyActivationListener, JPH::ContactListener {
                                         JPH::RVec3Arg origin,
                                         const JPH::CollideShapeResult& contact) override;
 
+  /// Applies the rule for the two bodies' materials, if there is one.
+  void OnContactAdded(const JPH::Body& one, const JPH::Body& other,
+                      const JPH::ContactManifold& /*contact*/,
+                      JPH::ContactSettings& settings) override;
+  void OnContactPersisted(const JPH::Body& one, const JPH::Body& other,
+                          const JPH::ContactManifold& contact,
+                          JPH::ContactSettings& settings) override {
+    OnContactAdded(one, other, contact, settings);
+  }
+
   JPH::BodyInterface& interface() { return system.GetBodyInterfaceNoLock(); }
 
   JPH::BroadPhaseLayerInterfaceTable layers{layer_count, layer_count};
@@ -54,6 +64,9 @@ struct Space::Jolt final : JPH::BodyActivationListener, JPH::ContactListener {
   BodyId first_ground;
   std::vector<JPH::Body*> bodies;
   std::vector<std::optional<Bounds>> seams;  ///< From `first_ground` on.
+  std::vector<MaterialPair> rules;
+  std::vector<std::string> materials;  ///< Of each body, if there are rules.
+  float drag = 0.05F;
   std::mutex moved_mutex;
   std::vector<MovedBody> moved;
 };

@@ -12,10 +12,7 @@
 namespace diorama::physics {
 namespace {
 
-constexpr float steepest_slope = 45;  // degrees
-constexpr float highest_step = 0.4F;
-constexpr float jump_speed = 4.4F;  // Clears about a metre.
-constexpr float strength = 350;     // Newtons: slides a chest, and not a wardrobe.
+constexpr float strength = 350;  // Newtons: slides a chest, and not a wardrobe.
 constexpr float fastest_fall = 55;
 /// Jolt keeps this gap round the capsule.
 constexpr float padding = 0.02F;
@@ -84,14 +81,15 @@ struct Walker::Character {
   JPH::Ref<JPH::CharacterVirtual> jolt;
 };
 
-Walker::Walker(Space& space, vec3 feet, float height) : space_(space) {
+Walker::Walker(Space& space, vec3 feet, float height, const Movement& movement)
+    : space_(space), movement_(movement) {
   height = std::max(height, 2 * radius + 0.1F);
   JPH::CharacterVirtualSettings settings;
   settings.mShape = new JPH::CapsuleShape(height / 2 - radius, radius);
   settings.mCharacterPadding = padding;
   settings.mShapeOffset = {0, height / 2, 0};
   // A slope of exactly the limit must not be refused by rounding.
-  settings.mMaxSlopeAngle = glm::radians(steepest_slope + 0.5F);
+  settings.mMaxSlopeAngle = glm::radians(movement.steepest_slope + 0.5F);
   settings.mSupportingVolume = JPH::Plane(JPH::Vec3::sAxisY(), -radius);
   settings.mMaxStrength = strength;
   settings.mEnhancedInternalEdgeRemoval = true;
@@ -107,17 +105,18 @@ Walker::~Walker() = default;
 
 void Walker::step(vec3 velocity, bool jump) {
   JPH::CharacterVirtual& walker = *character_->jolt;
-  const JPH::Vec3 pull(0, space_.jolt().system.GetGravity().GetY(), 0);
+  const JPH::Vec3 pull(0, -movement_.gravity.value_or(-space_.jolt().system.GetGravity().GetY()),
+                       0);
   const float rising = walker.GetLinearVelocity().GetY();
   velocity.y = std::clamp(rising + pull.GetY() * scene::step_seconds, -fastest_fall, fastest_fall);
-  if (on_ground() && rising < jump_speed / 2) {
+  if (on_ground() && rising <= movement_.jump_speed / 2) {
     // No gravity while standing, or the walker would creep down every slope.
-    velocity.y = jump ? jump_speed : 0;
+    velocity.y = jump ? movement_.jump_speed : 0;
   }
   walker.SetLinearVelocity(to_jolt(velocity));
   JPH::CharacterVirtual::ExtendedUpdateSettings settings;
   const bool pushing = character_->listener.in_the_way(walker, velocity);
-  settings.mWalkStairsStepUp = {0, pushing ? 0 : highest_step, 0};
+  settings.mWalkStairsStepUp = {0, pushing ? 0 : movement_.step_height, 0};
   const float before = walker.GetPosition().GetY();
   walker.ExtendedUpdate(scene::step_seconds, pull, settings, {}, {}, StopsWalker(), {},
                         space_.jolt().scratch);

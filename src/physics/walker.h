@@ -9,7 +9,7 @@ class Walker {
  public:
   static constexpr float radius = 0.3F;
 
-  Walker(Space& space, vec3 feet, float height);
+  Walker(Space& space, vec3 feet, float height, const Movement& movement);
   ~Walker();
   Walker(const Walker&) = delete;
   Walker& operator=(const Walker&) = delete;
@@ -30,6 +30,7 @@ class Walker {
  private:
   struct Character;
   Space& space_;
+  Movement movement_;
   std::unique_ptr<Character> character_;
 };
 

@@ -1,10 +1,10 @@
 diorama_module(render
   SOURCES
-    cpu/blend.cpp cpu/project.cpp cpu/splats.cpp
+    cpu/blend.cpp cpu/project.cpp cpu/splats.cpp cpu/survey.cpp details.cpp shading.cpp
     draw_list.cpp frame_uniform.cpp gpu.cpp gpu_assets.cpp gpu_sort.cpp gpu_splats.cpp lighting.cpp mesh_pass.cpp
     mesh_pipelines.cpp renderer.cpp visible_splats.cpp view.cpp
   USES scene assets
-  LIBRARIES hwy::hwy hwy::hwy_contrib)
+  LIBRARIES hwy::hwy hwy::hwy_contrib ${CMAKE_DL_LIBS})
 target_link_libraries(diorama_render PUBLIC found::wgpu)
 
 file(GLOB shaders CONFIGURE_DEPENDS shaders/*.wgsl)
@@ -14,7 +14,5 @@ diorama_embed(diorama_render ${shaders})
 set_source_files_properties(cpu/blend.cpp cpu/project.cpp PROPERTIES
   COMPILE_OPTIONS "-O3;-march=x86-64-v3;-maes;-mpclmul")
 
-if(DIORAMA_SOFTWARE_DRIVER)
-  set_source_files_properties(gpu.cpp PROPERTIES
-    COMPILE_DEFINITIONS DIORAMA_SOFTWARE_DRIVER="${DIORAMA_SOFTWARE_DRIVER}")
-endif()
+set_source_files_properties(gpu.cpp PROPERTIES
+  COMPILE_DEFINITIONS DIORAMA_SOFTWARE_DRIVER="${DIORAMA_SOFTWARE_DRIVER}")

@@ -1,6 +1,7 @@
 #include "render/draw_list.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace diorama::render {
 namespace {
@@ -37,22 +38,67 @@ Bounds reach_of(const assets::Primitive& primitive, std::span<const mat4> skin) 
   return reach;
 }
 
+/// How many pixels one unit of a model's own spans, at its nearest.
+float pixels_per_unit(const mat4& matrix, const Bounds& box, const View& view) {
+  const float scale = std::max(
+      {glm::length(vec3(matrix[0])), glm::length(vec3(matrix[1])), glm::length(vec3(matrix[2]))});
+  return scale * view.focal / std::max(box.distance_to(view.eye), mesh_near);
+}
+
+/// Whether it has more triangles than pixels could show.
+bool is_too_fine(const scene::ModelObject& object, const View& view) {
+  constexpr float pixels_per_triangle = 16;
+  const assets::Model& model = *object.model;
+  const float across =
+      glm::length(model.bounds.size()) *
+      pixels_per_unit(object.matrix, model.bounds.transformed(object.matrix), view);
+  return object.morph.to == 0 && !object.overlay && model.triangles > 100 &&
+         model.triangles * pixels_per_triangle >
+             std::min<float>(across * across, view.plane_size());
+}
+
+void coarsen(Draw& draw, std::span<const assets::ModelLevels::Level> levels, const GpuAsset& copy,
+             const View& view) {
+  constexpr float most_error = 0.6F;  // pixels
+  const float pixels = pixels_per_unit(draw.instance.matrix, draw.box, view);
+  for (const assets::ModelLevels::Level& level : levels) {
+    if (level.error * pixels <= most_error) {
+      draw.index_buffer = copy.indices.get();
+      draw.first_index = level.first;
+      draw.indices = level.count;
+    }
+  }
+}
+
+/// Copies go together in the order of first sight, so that the picture of two surfaces at one depth
+/// does not depend on where their buffers happen to lie.
+void group_copies(std::vector<Draw>& draws) {
+  std::map<decltype(Draw().what()), size_t> first_seen;
+  std::vector<std::tuple<DrawState, size_t, size_t>> order;
+  order.reserve(draws.size());
+  for (const Draw& draw : draws) {
+    order.emplace_back(draw.state,
+                       first_seen.try_emplace(draw.what(), first_seen.size()).first->second,
+                       order.size());
+  }
+  std::ranges::sort(order);
+  draws = {std::from_range,
+           order | std::views::transform([&](const auto& key) { return draws[std::get<2>(key)]; })};
+}
+
 }  // namespace
 
-void DrawList::add(Draw draw, const Bounds& box, bool translucent, bool casts, const View& view) {
-  if (casts) {
-    casters.push_back(draw);
-    caster_bounds.add(box);
-  }
-  if (const Rect tiles = view.tiles_under(box); !tiles.empty()) {
-    draw.order = glm::dot(box.centre() - view.eye, view.ahead);
+void DrawList::add(Draw draw, bool translucent, const View& view) {
+  if (const Rect tiles = view.tiles_under(draw.box); !tiles.empty()) {
+    draw.order = glm::dot(draw.box.centre() - view.eye, view.ahead);
     layers[translucent].push_back(draw);
     covered[translucent].add(tiles);
   }
 }
 
-void DrawList::add_node(const scene::ModelObject& object, uint32_t index, const GpuAsset& copy,
-                        const GpuAsset* material_copy, const View& view) {
+void DrawList::add_node(const scene::ModelObject& object, uint32_t index, const Copies& copies,
+                        const View& view) {
+  const GpuAsset& copy = *copies.model;
   const assets::Model& model = *object.model;
   const assets::Node& node = model.nodes[index];
   const std::vector<mat4>& matrices = object.nodes.empty() ? model.rest : object.nodes;
@@ -62,29 +108,63 @@ void DrawList::add_node(const scene::ModelObject& object, uint32_t index, const 
   static const std::vector alone{mat4(1)};
   for (size_t number = 0; number < model.meshes[node.mesh].size(); ++number) {
     const assets::Primitive& primitive = model.meshes[node.mesh][number];
-    const auto [material, bound] = material_for(object, primitive, copy, material_copy);
+    const auto [material, bound] = material_for(object, primitive, copy, copies.material);
     const bool skinned = !skin.empty() && !primitive.influences.empty();
     const bool solid = primitive.topology == assets::Topology::triangles && !material.translucent();
     const Bounds local = reach_of(primitive, skin);
     for (const mat4& instance : node.instances.empty() ? alone : node.instances) {
       const mat4 matrix = skinned ? object.matrix : object.matrix * matrices[index] * instance;
       const bool mirrored = glm::determinant(mat3(skinned ? matrix * skin[0] : matrix)) < 0;
-      const Draw draw{
-          .state = {primitive.topology, skinned, material.double_sided, mirrored,
-                    material.alpha_mode != assets::AlphaMode::opaque || object.opacity < 1,
-                    object.morph.to > 0},
-          .buffers = &copy.meshes[node.mesh][number],
-          .material = bound,
-          .indices = static_cast<uint32_t>(primitive.indices.size()),
-          .instance = {matrix, object.opacity, first_joint, object.overlay ? overlay_pull : 0,
-                       mirrored ? -1.0F : 1.0F, object.morph}};
-      add(draw, local.transformed(matrix), material.translucent(), solid && object.casts_shadow,
-          view);
+      Draw draw{.state = {primitive.topology, skinned, material.double_sided, mirrored,
+                          material.alpha_mode != assets::AlphaMode::opaque || object.opacity < 1,
+                          object.morph.to > 0},
+                .buffers = &copy.meshes[node.mesh][number],
+                .material = bound,
+                .index_buffer = copy.meshes[node.mesh][number].indices.get(),
+                .indices = static_cast<uint32_t>(primitive.indices.size()),
+                .instance = {matrix, object.opacity, first_joint, object.overlay ? overlay_pull : 0,
+                             mirrored ? -1.0F : 1.0F, object.morph,
+                             static_cast<uint32_t>(object.thing + 1)},
+                .box = local.transformed(matrix)};
+      // A skin's joints may scale it, which its matrix does not tell.
+      if (copies.levels && !skinned) {
+        coarsen(draw, copies.levels->levels[node.mesh][number], *copies.levels_copy, view);
+      }
+      if (solid && object.casts_shadow) {
+        casters.push_back(draw);
+        caster_bounds.add(draw.box);
+      }
+      if (!copies.shadow_only) {
+        add(draw, material.translucent(), view);
+      }
     }
   }
 }
 
-void DrawList::gather(const scene::Frame& frame, const View& view, GpuAssets& gpu_assets) {
+void DrawList::add_model(const scene::ModelObject& object, Copies copies, const View& view,
+                         GpuAssets& gpu_assets) {
+  copies.model = gpu_assets.upload(object.model);
+  copies.material = object.material ? gpu_assets.upload(object.material) : nullptr;
+  copies.levels_copy = copies.levels ? gpu_assets.upload(copies.levels) : nullptr;
+  const bool whole = copies.model->materials.size() == object.model->materials.size() &&
+                     (copies.material == nullptr || !copies.material->materials.empty());
+  for (uint32_t node = 0; whole && node < object.model->nodes.size(); ++node) {
+    if (object.model->nodes[node].mesh >= 0 && (object.chosen.empty() || object.chosen[node])) {
+      add_node(object, node, copies, view);
+    }
+  }
+}
+
+void DrawList::settle_casters(const ShadowBox& shadow) {
+  std::erase_if(casters, [&](const Draw& draw) {
+    const Bounds seen = draw.box.transformed(shadow.matrix);
+    return std::max({seen.min.x, seen.min.y, -seen.max.x, -seen.max.y}) > 1;
+  });
+  group_copies(casters);
+}
+
+void DrawList::gather(const scene::Frame& frame, const View& view, bool exact,
+                      GpuAssets& gpu_assets, Details& details) {
   for (auto& layer : layers) {
     layer.clear();
   }
@@ -93,26 +173,17 @@ void DrawList::gather(const scene::Frame& frame, const View& view, GpuAssets& gp
   caster_bounds = {};
   joints.clear();
   for (const scene::ModelObject& object : frame.models) {
-    const GpuAsset& copy = *gpu_assets.upload(object.model);
-    const GpuAsset* material = object.material ? gpu_assets.upload(object.material) : nullptr;
-    const bool whole = copy.materials.size() == object.model->materials.size() &&
-                       (material == nullptr || !material->materials.empty());
-    for (uint32_t node = 0; whole && node < object.model->nodes.size(); ++node) {
-      if (object.model->nodes[node].mesh >= 0 && (object.chosen.empty() || object.chosen[node])) {
-        add_node(object, node, copy, material, view);
-      }
+    const bool coarser = !exact && is_too_fine(object, view);
+    add_model(object, {.levels = coarser ? details.levels(object.model, frame.patient) : nullptr},
+              view, gpu_assets);
+  }
+  for (const scene::SplatObject& object : frame.splats) {
+    if (object.casts_shadow) {
+      add_model({details.caster(object.cloud), object.pose.matrix(vec3(object.scale))},
+                {.shadow_only = true}, view, gpu_assets);
     }
   }
-  // Copies go together in the order of first sight, so that the picture of two surfaces at one
-  // depth does not depend on where their buffers happen to lie.
-  for (std::vector<Draw>* list : {layers.data(), &casters}) {
-    std::map<std::pair<const GpuPrimitive*, WGPUBindGroup>, size_t> order;
-    for (Draw& draw : *list) {
-      draw.order = order.try_emplace({draw.buffers, draw.material}, order.size()).first->second;
-    }
-    std::ranges::stable_sort(*list, {},
-                             [](const Draw& draw) { return std::pair(draw.state, draw.order); });
-  }
+  group_copies(layers[0]);
   std::ranges::stable_sort(layers[1], std::greater(), &Draw::order);
 }
 

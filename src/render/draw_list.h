@@ -2,7 +2,9 @@
 
 #include <compare>
 
+#include "render/details.h"
 #include "render/gpu_assets.h"
+#include "render/lighting.h"
 #include "render/view.h"
 #include "scene/frame.h"
 
@@ -28,16 +30,25 @@ struct Instance {
   float nearer;
   float mirrored;
   scene::Morph morph;
-  std::array<float, 3> unused;
+  uint32_t label;  ///< Its thing's index, plus one.
+  std::array<float, 2> unused;
 };
 
 struct Draw {
   DrawState state;
   const GpuPrimitive* buffers = nullptr;
   WGPUBindGroup material = nullptr;
+  WGPUBuffer index_buffer = nullptr;
+  uint32_t first_index = 0;
   uint32_t indices = 0;
   float order = 0;  ///< Depth for what is translucent; otherwise which primitive it is.
   Instance instance{};
+  Bounds box;
+
+  /// Draws that have the same are copies of each other.
+  [[nodiscard]] auto what() const {
+    return std::tuple(buffers, material, index_buffer, first_index);
+  }
 };
 
 /// The meshes of one frame, culled and in drawing order, with copies of a primitive side by side.
@@ -48,12 +59,26 @@ struct DrawList {
   Bounds caster_bounds;
   std::vector<mat4> joints;
 
-  void gather(const scene::Frame& frame, const View& view, GpuAssets& gpu_assets);
+  /// With `exact`, no model is drawn coarser than it is.
+  void gather(const scene::Frame& frame, const View& view, bool exact, GpuAssets& gpu_assets,
+              Details& details);
+  /// Drops the casters that lie outside the shadow map, and puts the rest in order.
+  void settle_casters(const ShadowBox& shadow);
 
  private:
-  void add_node(const scene::ModelObject& object, uint32_t index, const GpuAsset& copy,
-                const GpuAsset* material_copy, const View& view);
-  void add(Draw draw, const Bounds& box, bool translucent, bool casts, const View& view);
+  struct Copies {
+    const GpuAsset* model = nullptr;
+    const GpuAsset* material = nullptr;
+    std::shared_ptr<const assets::ModelLevels> levels;
+    const GpuAsset* levels_copy = nullptr;
+    bool shadow_only = false;
+  };
+
+  void add_model(const scene::ModelObject& object, Copies copies, const View& view,
+                 GpuAssets& gpu_assets);
+  void add_node(const scene::ModelObject& object, uint32_t index, const Copies& copies,
+                const View& view);
+  void add(Draw draw, bool translucent, const View& view);
 };
 
 }  // namespace diorama::render

@@ -26,7 +26,7 @@ void add_ambience(const scene::Frame& frame, FrameUniform& uniform) {
                     sky.second_panorama ? sky.second_share : 0);
   uniform.haze = {frame.fog.start, frame.fog.rate, frame.fog.density};
   uniform.haze_colour = to_glm(frame.fog.colour);
-  uniform.gain = glm::pow(to_glm(effects.tint) * effects.exposure, vec3(1 / 2.2F));
+  uniform.gain = gain_of(effects);
   uniform.saturation = effects.saturation;
   uniform.contrast = effects.contrast;
   uniform.vignette = effects.vignette;

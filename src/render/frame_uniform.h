@@ -35,6 +35,7 @@ struct FrameUniform {
   vec2 fog;
   vec2 floor_fade;
   glm::uvec2 size;
+  uint32_t labels;
   alignas(16) std::array<vec4, 9> probe;
   vec3 haze;
   uint32_t lamp_count;

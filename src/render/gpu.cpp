@@ -1,9 +1,11 @@
 #include "render/gpu.h"
 
+#include <dlfcn.h>
 #include <wgpu.h>
 
 #include <algorithm>
 #include <cstdlib>
+#include <filesystem>
 #include <mutex>
 
 namespace diorama::render {
@@ -15,14 +17,19 @@ std::string_view view_of(WGPUStringView text) {
 
 /// The loader only looks for drivers in the system's folders. Ours is added beside those.
 void offer_software_driver() {
-#ifdef DIORAMA_SOFTWARE_DRIVER
   static std::once_flag offered;
   std::call_once(offered, [] {
+    Dl_info own{};
+    dladdr(&offered, &own);
+    const std::filesystem::path installed =
+        std::filesystem::path(own.dli_fname != nullptr ? own.dli_fname : "").parent_path() /
+        "diorama/lvp_icd.json";
+    std::error_code ignored;
+    const std::string driver =
+        std::filesystem::exists(installed, ignored) ? installed.string() : DIORAMA_SOFTWARE_DRIVER;
     const char* others = std::getenv("VK_ADD_DRIVER_FILES");
-    const std::string files = (others ? std::string(others) + ":" : "") + DIORAMA_SOFTWARE_DRIVER;
-    setenv("VK_ADD_DRIVER_FILES", files.c_str(), 1);
+    setenv("VK_ADD_DRIVER_FILES", ((others ? std::string(others) + ":" : "") + driver).c_str(), 1);
   });
-#endif
 }
 
 }  // namespace
@@ -255,6 +262,18 @@ Result<ByteView> Gpu::map(const Buffer& buffer, size_t size) {
   DIORAMA_TRY(status());
   return ByteView(static_cast<const uint8_t*>(wgpuBufferGetConstMappedRange(buffer.get(), 0, size)),
                   size);
+}
+
+Result<ByteView> Gpu::read(const Image& image, uint32_t stride, Buffer& buffer) {
+  DIORAMA_TRY(status());
+  const size_t bytes = size_t{stride} * image.height * 4;
+  reserve(buffer, bytes, WGPUBufferUsage_MapRead);
+  const WGPUTexelCopyTextureInfo from{.texture = image.texture.get(),
+                                      .aspect = WGPUTextureAspect_All};
+  const WGPUTexelCopyBufferInfo to{{0, stride * 4, image.height}, buffer.get()};
+  const WGPUExtent3D size{image.width, image.height, 1};
+  wgpuCommandEncoderCopyTextureToBuffer(commands(), &from, &to, &size);
+  return map(buffer, bytes);
 }
 
 void Gpu::report(std::string_view message) {

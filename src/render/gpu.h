@@ -119,6 +119,10 @@ class Gpu {
   /// Finishes, and gives the first `size` bytes of a readable buffer until `wgpuBufferUnmap`.
   Result<ByteView> map(const Buffer& buffer, size_t size);
 
+  /// Maps an image of four-byte pixels through `buffer`, as rows of `stride` pixels, a multiple
+  /// of 64.
+  Result<ByteView> read(const Image& image, uint32_t stride, Buffer& buffer);
+
   /// Records a fault; nothing more is submitted.
   void report(std::string_view message);
   [[nodiscard]] Result<> status() const { return problems_.status(); }

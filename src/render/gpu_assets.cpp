@@ -223,6 +223,12 @@ const GpuAsset* GpuAssets::upload(const std::shared_ptr<const assets::Texture>& 
   return carry_on(texture, may_go_on, [&](Entry& entry) { plan_image(entry, *texture, false); });
 }
 
+const GpuAsset* GpuAssets::upload(const std::shared_ptr<const assets::ModelLevels>& levels) {
+  return carry_on(levels, {}, [&](Entry& entry) {
+    plan_buffer(entry, entry.copy.indices, WGPUBufferUsage_Index, {bytes_of(levels->indices)});
+  });
+}
+
 void GpuAssets::park(const void* asset) {
   if (auto entry = entries_.extract(asset)) {
     workers_.submit([gone = std::move(entry)] {});

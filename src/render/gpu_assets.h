@@ -4,7 +4,7 @@
 #include <functional>
 #include <map>
 
-#include "assets/model.h"
+#include "assets/model_levels.h"
 #include "assets/splat_cloud.h"
 #include "core/workers.h"
 #include "render/gpu.h"
@@ -25,6 +25,7 @@ struct GpuAsset {
   std::map<const assets::Texture*, Image> images;
   Buffer points;
   Buffer harmonics;
+  Buffer indices;
 };
 
 /// Words in each plane of a cloud's `points`.
@@ -53,6 +54,8 @@ class GpuAssets {
   /// A panorama, whose display values are sampled as they are.
   const GpuAsset* upload(const std::shared_ptr<const assets::Texture>& texture,
                          const MayGoOn& may_go_on = {});
+
+  const GpuAsset* upload(const std::shared_ptr<const assets::ModelLevels>& levels);
 
   /// A worker frees the copy, since a large one takes a frame's time to free.
   void park(const void* asset);

@@ -19,6 +19,7 @@ enum Counter : uint8_t {
   pairs_made,
   pairs_kept,
   pairs_wanted,
+  longest_list,
   counter_count
 };
 using Counters = std::array<uint32_t, counter_count>;
@@ -51,6 +52,9 @@ struct alignas(uniform_stride) ObjectUniform {
   uint32_t antialiased;
   uint32_t rotation_in_bytes;
   uint32_t linear;
+  uint32_t lit;
+  uint32_t takes_shadow;
+  alignas(16) mat4 to_shadow;
 };
 
 glm::uvec2 bins_of(const View& view) {
@@ -62,8 +66,9 @@ glm::uvec2 bins_of(const View& view) {
 GpuSplats::GpuSplats(Gpu& gpu, GpuAssets& assets)
     : gpu_(gpu),
       assets_(assets),
-      project_(gpu.kernel(gpu.shader({wgsl::colour, wgsl::scan, wgsl::splat, wgsl::project}),
-                          "project")),
+      project_(gpu.kernel(
+          gpu.shader({wgsl::colour, wgsl::scan, wgsl::splat, wgsl::shading, wgsl::project}),
+          "project")),
       blend_(gpu.kernel(gpu.shader({wgsl::splat, wgsl::blend}), "blend")),
       by_depth_(gpu, slots, splats_in_view),
       pairs_(gpu, pairs_made, pairs_kept),
@@ -73,6 +78,7 @@ GpuSplats::GpuSplats(Gpu& gpu, GpuAssets& assets)
   count_pairs_ = gpu.kernel(binning, "count_pairs");
   make_pairs_ = gpu.kernel(binning, "make_pairs");
   find_starts_ = gpu.kernel(binning, "find_starts");
+  find_longest_ = gpu.kernel(binning, "find_longest");
 }
 
 void GpuSplats::describe_screen(const VisibleSplats& visible, const View& view,
@@ -92,17 +98,20 @@ void GpuSplats::describe_screen(const VisibleSplats& visible, const View& view,
   gpu_.write(counters_, 0, bytes_of(Counters{visible.slots}));
 }
 
-void GpuSplats::project(const VisibleSplats& visible) {
+void GpuSplats::project(const VisibleSplats& visible, const View& view, const Shading& shading,
+                        const Image& shadow_map) {
+  gpu_.fill(shading_, bytes_of_value<ShadingUniform>(shading), WGPUBufferUsage_Uniform);
   std::vector<ObjectUniform> uniforms;
   std::vector<const GpuAsset*> copies;
   for (const ObjectView& local : visible.objects) {
-    const assets::SplatCloud& cloud = *local.object->cloud;
-    uniforms.push_back({local.eye, local.object->scale, local.right, local.first_chunk, local.down,
-                        local.chunk_count, local.ahead, plane_words(cloud), cloud.count,
-                        cloud.harmonic_terms, cloud.antialiased,
-                        cloud.rotation_coding == assets::RotationCoding::three_bytes,
-                        local.object->linear});
-    copies.push_back(assets_.upload(local.object->cloud));
+    const assets::SplatCloud& cloud = *local.cloud;
+    uniforms.push_back(
+        {local.eye, local.object->scale, local.right, local.first_chunk, local.down,
+         local.chunk_count, local.ahead, plane_words(cloud), cloud.count, cloud.harmonic_terms,
+         cloud.antialiased, cloud.rotation_coding == assets::RotationCoding::three_bytes,
+         local.object->linear, local.object->lit, shading.shade > 0 && local.takes_shadow(),
+         shading.to_shadow * local.to_world(view)});
+    copies.push_back(assets_.upload(local.cloud));
   }
   gpu_.fill(objects_, bytes_of(uniforms), WGPUBufferUsage_Uniform);
   gpu_.fill(chunks_, bytes_of(visible.chunks), WGPUBufferUsage_Storage);
@@ -117,7 +126,9 @@ void GpuSplats::project(const VisibleSplats& visible) {
                    {4, copies[index]->harmonics},
                    {5, splats_},
                    {6, by_depth_.keys()},
-                   {7, by_depth_.values()}},
+                   {7, by_depth_.values()},
+                   {8, shading_},
+                   {9, shadow_map}},
                   std::min(chunks, most_across), divide_up(chunks, most_across));
   }
 }
@@ -142,6 +153,7 @@ void GpuSplats::bin(const VisibleSplats& visible, uint32_t bins) {
   pairs_.sort(counters_, pairs_.capacity(), std::max(1, std::bit_width(bins - 1)));
   gpu_.dispatch(find_starts_, {{0, screen_}, {1, counters_}, {5, pairs_.keys()}, {7, bin_starts_}},
                 divide_up(bins + 1, 64U));
+  gpu_.dispatch(find_longest_, {{0, screen_}, {1, counters_}, {7, bin_starts_}}, 1);
 }
 
 Result<> GpuSplats::end_stage(Stages& stages, std::string_view name) {
@@ -153,7 +165,8 @@ Result<> GpuSplats::end_stage(Stages& stages, std::string_view name) {
 }
 
 Result<> GpuSplats::draw(const VisibleSplats& visible, const View& view, const Layers& layers,
-                         const Buffer& planes, const Image& picture, Stages& stages) {
+                         const Buffer& planes, const Shading& shading, const Image& shadow_map,
+                         const Image& picture, Stages& stages) {
   // Only the GPU learns how many pairs a view makes. A frame that made more than there was room
   // for is drawn again, so no splat is ever lost.
   for (size_t pairs = visible.slots;;) {
@@ -166,7 +179,7 @@ Result<> GpuSplats::draw(const VisibleSplats& visible, const View& view, const L
     by_depth_.reserve(visible.slots);
     pairs_.reserve(pairs);
     describe_screen(visible, view, layers);
-    project(visible);
+    project(visible, view, shading, shadow_map);
     DIORAMA_TRY(end_stage(stages, "project"));
     by_depth_.sort(counters_, visible.slots, 32);
     DIORAMA_TRY(end_stage(stages, "sort"));
@@ -190,6 +203,7 @@ Result<> GpuSplats::draw(const VisibleSplats& visible, const View& view, const L
     if (pairs <= pairs_.capacity()) {
       stages.stats.splats_in_view = counters[splats_in_view];
       stages.stats.splat_tile_pairs = counters[pairs_kept];
+      stages.stats.longest_tile_list = counters[longest_list];
       return {};
     }
   }

@@ -2,6 +2,7 @@
 
 #include "render/gpu_assets.h"
 #include "render/gpu_sort.h"
+#include "render/shading.h"
 #include "render/stages.h"
 #include "render/visible_splats.h"
 
@@ -14,11 +15,13 @@ class GpuSplats {
 
   /// Draws into `picture` and waits until that is done. `planes` holds the layers' pixels.
   Result<> draw(const VisibleSplats& visible, const View& view, const Layers& layers,
-                const Buffer& planes, const Image& picture, Stages& stages);
+                const Buffer& planes, const Shading& shading, const Image& shadow_map,
+                const Image& picture, Stages& stages);
 
  private:
   void describe_screen(const VisibleSplats& visible, const View& view, const Layers& layers);
-  void project(const VisibleSplats& visible);
+  void project(const VisibleSplats& visible, const View& view, const Shading& shading,
+               const Image& shadow_map);
   void bin(const VisibleSplats& visible, uint32_t bins);
   Result<> end_stage(Stages& stages, std::string_view name);
 
@@ -28,10 +31,12 @@ class GpuSplats {
   ComputePipeline count_pairs_;
   ComputePipeline make_pairs_;
   ComputePipeline find_starts_;
+  ComputePipeline find_longest_;
   ComputePipeline blend_;
   GpuSort by_depth_;
   GpuSort pairs_;
   Buffer screen_;
+  Buffer shading_;
   Buffer objects_;
   Buffer chunks_;
   Buffer splats_;

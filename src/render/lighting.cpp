@@ -71,6 +71,10 @@ Light light_of(const scene::Frame& frame) {
   return light;
 }
 
+vec3 gain_of(const Effects& effects) {
+  return glm::pow(to_glm(effects.tint) * effects.exposure, vec3(1 / 2.2F));
+}
+
 ShadowBox fit_shadow(const Sun& sun, const Bounds& casters, const View& view, uint32_t side,
                      float within) {
   if (casters.empty() || sun.strength <= 0 || within <= 0) {

@@ -22,9 +22,10 @@ Rect floor_rect(const PlainWorld& plain, const View& view) {
 
 }  // namespace
 
-MeshPass::MeshPass(Gpu& gpu, GpuAssets& assets)
+MeshPass::MeshPass(Gpu& gpu, GpuAssets& assets, Details& details)
     : gpu_(gpu),
       assets_(assets),
+      details_(details),
       pipelines_(gpu, assets.material_layout()),
       regions_(gpu.buffer(Layers::count * uniform_stride, WGPUBufferUsage_Uniform)),
       no_shadow_map_(gpu.image({.format = depth_format, .usage = drawn_and_read})),
@@ -32,7 +33,7 @@ MeshPass::MeshPass(Gpu& gpu, GpuAssets& assets)
                                    .minFilter = WGPUFilterMode_Linear,
                                    .compare = WGPUCompareFunction_LessEqual})) {
   const uint32_t side = gpu.is_software() ? 1024 : 2048;
-  shadow_map_ = gpu.image({side, side, depth_format, drawn_and_read});
+  shadow_map_ = gpu.image({side, side, depth_format, drawn_and_read | WGPUTextureUsage_CopySrc});
   const Shader shader = gpu.shader({wgsl::colour, wgsl::frame, wgsl::layers});
   sky_ = gpu.kernel(shader, "sky");
   resolve_ = gpu.kernel(shader, "resolve");
@@ -81,8 +82,8 @@ void MeshPass::draw_all(WGPURenderPassEncoder encoder, Pass pass, std::span<cons
                         uint32_t first_instance) {
   for (uint32_t first = 0, end = 0; first < draws.size(); first = end) {
     const Draw& draw = draws[first];
-    while (end < draws.size() && draws[end].buffers == draw.buffers &&
-           draws[end].state == draw.state && draws[end].material == draw.material) {
+    while (end < draws.size() && draws[end].what() == draw.what() &&
+           draws[end].state == draw.state) {
       ++end;
     }
     const GpuPrimitive& buffers = *draw.buffers;
@@ -93,9 +94,9 @@ void MeshPass::draw_all(WGPURenderPassEncoder encoder, Pass pass, std::span<cons
       wgpuRenderPassEncoderSetVertexBuffer(encoder, 1, buffers.influences.get(), 0,
                                            WGPU_WHOLE_SIZE);
     }
-    wgpuRenderPassEncoderSetIndexBuffer(encoder, buffers.indices.get(), WGPUIndexFormat_Uint32, 0,
+    wgpuRenderPassEncoderSetIndexBuffer(encoder, draw.index_buffer, WGPUIndexFormat_Uint32, 0,
                                         WGPU_WHOLE_SIZE);
-    wgpuRenderPassEncoderDrawIndexed(encoder, draw.indices, end - first, 0, 0,
+    wgpuRenderPassEncoderDrawIndexed(encoder, draw.indices, end - first, draw.first_index, 0,
                                      first_instance + first);
   }
 }
@@ -104,14 +105,34 @@ void MeshPass::draw_shadows(const ShadowBox& shadow, uint32_t first_instance) {
   uint64_t key = hash_bytes(bytes_of(list_.joints), hash_bytes(bytes_of_value(shadow)));
   for (const Draw& draw : list_.casters) {
     const std::array<uint64_t, 3> what{
-        key, draw.buffers->serial,
+        key, draw.buffers->serial << 32 | draw.indices,
         std::hash<std::string_view>()(text_of(bytes_of_value(draw.instance)))};
     key = std::hash<std::string_view>()(text_of(bytes_of(what)));
   }
   if (std::exchange(shadow_key_, key) != key) {
     const RenderPass pass = begin(nullptr, shadow_map_, true, no_shadow_map_);
+    shadow_depths_.clear();
     draw_all(pass.get(), Pass::shadow, list_.casters, first_instance);
     wgpuRenderPassEncoderEnd(pass.get());
+  }
+}
+
+Result<> MeshPass::read_shadows() {
+  if (shadow_depths_.empty()) {
+    const ByteView depths = DIORAMA_TRY(gpu_.read(shadow_map_, shadow_map_.width, shadows_read_));
+    shadow_depths_.resize(depths.size() / sizeof(float));
+    std::memcpy(shadow_depths_.data(), depths.data(), depths.size());
+    wgpuBufferUnmap(shadows_read_.get());
+  }
+  return {};
+}
+
+void MeshPass::count(FrameStats& stats) const {
+  for (const std::vector<Draw>& draws : list_.layers) {
+    for (size_t at = 0; at < draws.size(); ++at) {
+      stats.mesh_draws += size_t{at == 0 || draws[at].what() != draws[at - 1].what()};
+      stats.mesh_triangles += draws[at].indices / 3;
+    }
   }
 }
 
@@ -162,8 +183,9 @@ void MeshPass::draw_sky(const scene::Frame& frame, const View& view) {
                 groups.x, groups.y);
 }
 
-Result<> MeshPass::draw(const scene::Frame& frame, const View& view, Layers& layers) {
-  list_.gather(frame, view, assets_);
+Result<Shading> MeshPass::draw(const scene::Frame& frame, const View& view, Wishes wishes,
+                               Layers& layers) {
+  list_.gather(frame, view, wishes.exact, assets_, details_);
 
   DIORAMA_TRY(gpu_.status());
   if (frame.plain) {
@@ -179,24 +201,35 @@ Result<> MeshPass::draw(const scene::Frame& frame, const View& view, Layers& lay
   gpu_.reserve(planes_, bytes, WGPUBufferUsage_Storage | WGPUBufferUsage_CopySrc);
 
   const Light light = light_of(frame);
-  const ShadowBox shadow = light.sun ? fit_shadow(*light.sun, list_.caster_bounds, view,
-                                                  shadow_map_.width, frame.shadow_reach)
-                                     : ShadowBox();
-  gpu_.fill(frame_, bytes_of_value(frame_uniform(frame, view, light, shadow)),
-            WGPUBufferUsage_Uniform);
+  const bool on_splats = std::ranges::any_of(frame.splats, [](const scene::SplatObject& object) {
+    return object.lit && !object.casts_shadow;
+  });
+  const ShadowBox shadow =
+      light.sun && (on_splats || layers.planes() > 1) && !wishes.labels
+          ? fit_shadow(*light.sun, list_.caster_bounds, view, shadow_map_.width, frame.shadow_reach)
+          : ShadowBox();
+  list_.settle_casters(shadow);
+  FrameUniform uniform = frame_uniform(frame, view, light, shadow);
+  uniform.labels = wishes.labels;
+  gpu_.fill(frame_, bytes_of_value(uniform), WGPUBufferUsage_Uniform);
+  const auto starts = upload_instances();
+  Shading shading(frame, light, on_splats ? shadow : ShadowBox(), shadow_map_.width);
+  if (shadow.texel > 0) {
+    draw_shadows(shadow, starts.back());
+  }
+  if (wishes.read_shadows && shading.shade > 0) {
+    DIORAMA_TRY(read_shadows());
+    shading.depths = shadow_depths_;
+  }
   if (layers.has_sky) {
     draw_sky(frame, view);
-  }
-  const auto starts = upload_instances();
-  if (shadow.texel > 0 && layers.planes() > 1) {
-    draw_shadows(shadow, starts.back());
   }
   for (size_t layer = 0; layer < Layers::count; ++layer) {
     if (!layers.drawn[layer].empty()) {
       draw_layer(layer, view, layers.drawn[layer], layer == 0 && frame.plain, starts[layer]);
     }
   }
-  return gpu_.status();
+  return gpu_.status().transform([&] { return shading; });
 }
 
 }  // namespace diorama::render

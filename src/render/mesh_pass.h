@@ -1,17 +1,25 @@
 #pragma once
 
-#include "render/lighting.h"
 #include "render/mesh_pipelines.h"
+#include "render/shading.h"
 
 namespace diorama::render {
 
 /// Draws all but the splats: the sky, the sun's shadows, and the two layers of meshes.
 class MeshPass {
  public:
-  MeshPass(Gpu& gpu, GpuAssets& assets);
+  struct Wishes {
+    bool exact = false;
+    bool labels = false;        ///< Each pixel holds its thing's index plus one, and no colour.
+    bool read_shadows = false;  ///< For splats on the CPU.
+  };
+
+  MeshPass(Gpu& gpu, GpuAssets& assets, Details& details);
 
   /// Gathers the commands that fill `planes()`, and says in `layers` what they will hold.
-  Result<> draw(const scene::Frame& frame, const View& view, Layers& layers);
+  Result<Shading> draw(const scene::Frame& frame, const View& view, Wishes wishes, Layers& layers);
+  void count(FrameStats& stats) const;
+  [[nodiscard]] const Image& shadow_map() const { return shadow_map_; }
   [[nodiscard]] const Buffer& planes() const { return planes_; }
 
  private:
@@ -20,6 +28,7 @@ class MeshPass {
   std::array<uint32_t, Layers::count + 1> upload_instances();
   void draw_shadows(const ShadowBox& shadow, uint32_t first_instance);
   void draw_layer(size_t layer, const View& view, Rect rect, bool floor, uint32_t first_instance);
+  Result<> read_shadows();
   RenderPass begin(const Image* colour, const Image& depth, bool clear_depth,
                    const Image& shadow_map);
   void draw_all(WGPURenderPassEncoder encoder, Pass pass, std::span<const Draw> draws,
@@ -27,6 +36,7 @@ class MeshPass {
 
   Gpu& gpu_;
   GpuAssets& assets_;
+  Details& details_;
   MeshPipelines pipelines_;
   ComputePipeline sky_;
   ComputePipeline resolve_;
@@ -41,6 +51,8 @@ class MeshPass {
   Image shadow_map_;
   Image no_shadow_map_;
   Sampler shadow_sampler_;
+  Buffer shadows_read_;
+  std::vector<float> shadow_depths_;  ///< Empty if the map has changed since it was read.
   uint64_t shadow_key_ = 0;  ///< Of what the shadow map holds, so that a still scene skips it.
 };
 

@@ -1,12 +1,12 @@
 #include "render/renderer.h"
 
+#include <algorithm>
 #include <charconv>
 #include <glm/gtc/packing.hpp>
 #include <optional>
 
 #include "render/cpu/splats.h"
 #include "render/gpu_splats.h"
-#include "render/mesh_pass.h"
 
 namespace diorama::render {
 namespace {
@@ -24,6 +24,31 @@ Picture cropped(ByteView plane, size_t stride, const View& view) {
     append(picture.pixels, plane.subspan(row * stride * 4, size_t{view.width} * 4));
   }
   return picture;
+}
+
+Budget budget_for(const scene::Frame& frame, const RenderOptions& options) {
+  constexpr size_t fewest = 500'000;
+  constexpr float most_error = 1.5F;
+  if (options.exact || options.splat_budget != 0) {
+    return {options.exact ? SIZE_MAX : options.splat_budget, infinity, frame.patient};
+  }
+  return {std::max(fewest, size_t{options.width} * options.height), most_error, frame.patient};
+}
+
+/// A translucent mesh was drawn only where it is in front of the opaque ones.
+void take_labels(const uint32_t* planes, size_t layer, Rect drawn, const View& view,
+                 Images& images) {
+  for (size_t y = drawn.min.y; y < std::min(drawn.max.y, view.height); ++y) {
+    for (size_t x = drawn.min.x; x < std::min(drawn.max.x, view.width); ++x) {
+      const uint32_t* pixel = planes + y * view.padded().x + x;
+      if (const uint32_t label = pixel[Layers::colour_plane(layer) * view.plane_size()];
+          label != 0) {
+        images.depth[y * view.width + x] =
+            std::bit_cast<float>(pixel[Layers::depth_plane(layer) * view.plane_size()]);
+        images.things[y * view.width + x] = static_cast<Index>(label & 0xffffff) - 1;
+      }
+    }
+  }
 }
 
 }  // namespace
@@ -44,7 +69,7 @@ Result<> check(const Camera& camera, const RenderOptions& options) {
 }
 
 struct Renderer::State {
-  explicit State(Workers& pool) : workers(pool), cpu_splats(pool) {}
+  explicit State(Workers& pool) : workers(pool), details(pool), cpu_splats(pool) {}
 
   void size_image() {
     if (image.width != view.width || image.height != view.height) {
@@ -56,23 +81,34 @@ struct Renderer::State {
     }
   }
 
-  Result<> draw_on_cpu(const Layers& layers, Stages& stages) {
+  /// Prepares the CPU's splats while the meshes are drawn, and then calls `use` with their planes.
+  Result<> with_planes(const Layers& layers, bool in_slabs, Stages& stages,
+                       const std::function<void(const uint32_t*)>& use) {
     const size_t bytes = layers.planes() * view.plane_size() * sizeof(uint32_t);
     if (bytes != 0) {
       gpu->reserve(read_back, bytes, WGPUBufferUsage_MapRead);
       gpu->copy(meshes->planes(), 0, read_back, 0, bytes);
       gpu->submit();
     }
-    cpu_splats.prepare(visible, view, stages);
+    cpu_splats.prepare(visible, view, shading, in_slabs);
     if (bytes == 0) {
-      cpu_splats.blend(view, layers, nullptr, stages);
+      use(nullptr);
       return {};
     }
+    const Stopwatch waiting;
     const ByteView planes = DIORAMA_TRY(gpu->map(read_back, bytes));
-    stages.end("read meshes");
-    cpu_splats.blend(view, layers, reinterpret_cast<const uint32_t*>(planes.data()), stages);
+    stages.stats.stages.push_back({"read meshes", waiting.milliseconds()});
+    const Result<> used = guarded([&] {
+      use(reinterpret_cast<const uint32_t*>(planes.data()));
+      return Result<>();
+    });
     wgpuBufferUnmap(read_back.get());
-    return {};
+    return used;
+  }
+
+  Result<> draw_on_cpu(const Layers& layers, Stages& stages) {
+    return with_planes(layers, true, stages,
+                       [&](const uint32_t* planes) { cpu_splats.blend(layers, planes, stages); });
   }
 
   Result<> draw_on_gpu(const Layers& layers, Stages& stages) {
@@ -80,11 +116,14 @@ struct Renderer::State {
       gpu_splats = std::make_unique<GpuSplats>(*gpu, *assets);
     }
     size_image();
-    return gpu_splats->draw(visible, view, layers, meshes->planes(), image, stages);
+    return gpu_splats->draw(visible, view, layers, meshes->planes(), shading, meshes->shadow_map(),
+                            image, stages);
   }
 
   std::optional<Error> no_gpu;
   Workers& workers;
+  Details details;
+  Shading shading;
   std::unique_ptr<Gpu> gpu;
   std::unique_ptr<GpuAssets> assets;
   std::unique_ptr<MeshPass> meshes;
@@ -129,6 +168,29 @@ SplatBackEnd Renderer::back_end(SplatBackEnd wish) {
   return opened && !(*opened)->is_software() ? SplatBackEnd::gpu : SplatBackEnd::cpu;
 }
 
+Result<Layers> Renderer::draw_meshes(const scene::Frame& frame, MeshPass::Wishes wishes,
+                                     Stages& stages) {
+  State& state = *state_;
+  sweep();
+  Layers layers{.background = display_colour(frame.background)};
+  state.shading = {frame, {}, {}, 0};
+  if (stages.stats.splats == SplatBackEnd::gpu || frame.panorama || frame.sky || frame.plain ||
+      !frame.models.empty() ||
+      (frame.light.sun && std::ranges::any_of(frame.splats, &scene::SplatObject::casts_shadow))) {
+    Gpu& device = *DIORAMA_TRY(gpu());
+    if (!state.meshes) {
+      state.meshes = std::make_unique<MeshPass>(device, *state.assets, state.details);
+    }
+    state.shading = DIORAMA_TRY(state.meshes->draw(frame, state.view, wishes, layers));
+    state.meshes->count(stages.stats);
+    if (stages.wait_for_gpu) {
+      DIORAMA_TRY(device.finish());
+    }
+    stages.end("sky and meshes");
+  }
+  return layers;
+}
+
 Result<FrameStats> Renderer::draw(const scene::Frame& frame, const Camera& camera,
                                   const RenderOptions& options) {
   DIORAMA_TRY(check(camera, options));
@@ -140,24 +202,43 @@ Result<FrameStats> Renderer::draw(const scene::Frame& frame, const Camera& camer
   stages.stats.splats = back_end(options.splats);
   const bool on_gpu = stages.stats.splats == SplatBackEnd::gpu;
 
-  Layers layers{.background = display_colour(frame.background)};
-  if (on_gpu || frame.panorama || frame.sky || frame.plain || !frame.models.empty()) {
-    Gpu& device = *DIORAMA_TRY(gpu());
-    if (!state.meshes) {
-      state.meshes = std::make_unique<MeshPass>(device, *state.assets);
-    }
-    state.assets->sweep();
-    DIORAMA_TRY(state.meshes->draw(frame, state.view, layers));
-    if (stages.wait_for_gpu) {
-      DIORAMA_TRY(device.finish());
-    }
-    stages.end("sky and meshes");
-  }
-  state.visible.find(frame.splats, state.view);
+  const Layers layers =
+      DIORAMA_TRY(draw_meshes(frame, {.exact = options.exact, .read_shadows = !on_gpu}, stages));
+  state.visible.find(frame.splats, state.view, budget_for(frame, options), state.details);
   stages.end("cull");
-  DIORAMA_TRY(on_gpu ? state.draw_on_gpu(layers, stages) : state.draw_on_cpu(layers, stages));
+  const Result<> drawn =
+      on_gpu ? state.draw_on_gpu(layers, stages) : state.draw_on_cpu(layers, stages);
+  // It would keep the clouds alive.
+  state.visible.objects.clear();
+  DIORAMA_TRY(drawn);
   state.drawn_by = stages.stats.splats;
   return std::move(stages.stats);
+}
+
+Result<> Renderer::survey(const scene::Frame& frame, const RenderOptions& options, Images& images) {
+  State& state = *state_;
+  const View& view = state.view;
+  Stages stages;
+  const Layers layers =
+      DIORAMA_TRY(draw_meshes(frame, {.exact = options.exact, .labels = true}, stages));
+  state.visible.find(frame.splats, view, budget_for(frame, options), state.details);
+  images.depth.assign(size_t{view.width} * view.height, 0);
+  images.things.assign(images.depth.size(), no_index);
+  const Result<> done = state.with_planes(layers, false, stages, [&](const uint32_t* planes) {
+    for (size_t layer = 0; layer < Layers::count; ++layer) {
+      take_labels(planes, layer, layers.drawn[layer], view, images);
+    }
+    state.cpu_splats.survey(images);
+  });
+  state.visible.objects.clear();
+  return done;
+}
+
+void Renderer::sweep() {
+  state_->details.sweep();
+  if (state_->assets) {
+    state_->assets->sweep();
+  }
 }
 
 Result<Picture> Renderer::picture() {
@@ -171,14 +252,9 @@ Result<Picture> Renderer::picture() {
   }
   // WebGPU copies rows of a multiple of 256 bytes.
   const uint32_t stride = divide_up(view.width, 64U) * 64;
-  const size_t bytes = size_t{stride} * view.height * 4;
-  state.gpu->reserve(state.read_back, bytes, WGPUBufferUsage_MapRead);
-  const WGPUTexelCopyTextureInfo from{.texture = state.image.texture.get(),
-                                      .aspect = WGPUTextureAspect_All};
-  const WGPUTexelCopyBufferInfo to{{0, stride * 4, view.height}, state.read_back.get()};
-  const WGPUExtent3D size{view.width, view.height, 1};
-  wgpuCommandEncoderCopyTextureToBuffer(state.gpu->commands(), &from, &to, &size);
-  Picture picture = cropped(DIORAMA_TRY(state.gpu->map(state.read_back, bytes)), stride, view);
+
+  Picture picture =
+      cropped(DIORAMA_TRY(state.gpu->read(state.image, stride, state.read_back)), stride, view);
   wgpuBufferUnmap(state.read_back.get());
   return picture;
 }

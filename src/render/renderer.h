@@ -3,7 +3,8 @@
 #include <diorama/picture.h>
 
 #include "core/workers.h"
-#include "render/gpu_assets.h"
+#include "render/mesh_pass.h"
+#include "render/stages.h"
 #include "scene/frame.h"
 
 namespace diorama::render {
@@ -32,6 +33,11 @@ class Renderer {
   Result<FrameStats> draw(const scene::Frame& frame, const Camera& camera,
                           const RenderOptions& options);
 
+  /// Fills in the depth and the things, for the frame and options that were last drawn.
+  Result<> survey(const scene::Frame& frame, const RenderOptions& options, Images& images);
+  /// Frees what was made for assets that have gone.
+  void sweep();
+
   /// The last frame drawn.
   Result<Picture> picture();
   /// The same as a texture, for a window to show.
@@ -39,6 +45,9 @@ class Renderer {
 
  private:
   struct State;
+
+  Result<Layers> draw_meshes(const scene::Frame& frame, MeshPass::Wishes wishes, Stages& stages);
+
   std::unique_ptr<State> state_;
 };
 

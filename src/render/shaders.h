@@ -32,6 +32,9 @@ inline constexpr std::string_view project =
 inline constexpr std::string_view scan =
 #include "scan.wgsl.inc"
     ;
+inline constexpr std::string_view shading =
+#include "shading.wgsl.inc"
+    ;
 inline constexpr std::string_view sort =
 #include "sort.wgsl.inc"
     ;

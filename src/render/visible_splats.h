@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "assets/splat_cloud.h"
+#include "render/details.h"
 #include "render/view.h"
 #include "scene/frame.h"
 
@@ -16,6 +16,8 @@ inline constexpr float splat_near = 0.1F;
 inline constexpr float screen_blur = 0.3F;
 /// Beyond this many times the edge of the view, a splat's stretch with perspective stops growing.
 inline constexpr float stretch_limit = 1.3F;
+/// An opaque splat fades to 1/255 at this many standard deviations.
+inline constexpr float reach_in_sizes = 3.33F;
 
 /// The camera in one object's own frame, so that nothing of a splat has to be turned.
 struct ObjectView {
@@ -26,6 +28,13 @@ struct ObjectView {
   vec3 ahead;
   uint32_t first_chunk = 0;  ///< In `VisibleSplats::chunks`.
   uint32_t chunk_count = 0;
+  std::shared_ptr<const assets::SplatCloud> cloud;  ///< The object's own, or its tree's.
+
+  /// From a point's offset from the eye, in this frame, to the world's frame.
+  [[nodiscard]] mat4 to_world(const View& view) const {
+    return Pose{view.eye, object->pose.rotation}.matrix(vec3(object->scale));
+  }
+  [[nodiscard]] bool takes_shadow() const { return object->lit && !object->casts_shadow; }
 };
 
 /// As the GPU reads it.
@@ -38,13 +47,31 @@ struct VisibleChunk {
   uint32_t object;
 };
 
+/// Where a chunk lies, in metres right, down and ahead from the eye.
+struct ChunkReach {
+  Bounds box;  ///< Of its centres.
+  float size;
+};
+
+/// How far level of detail may go.
+struct Budget {
+  size_t splats = SIZE_MAX;
+  float most_error = infinity;  ///< Pixels. It wins over the count.
+  bool wait = false;            ///< For trees that are not built yet.
+};
+
 /// The chunks of a frame that may reach into the view.
 struct VisibleSplats {
   std::vector<ObjectView> objects;
   std::vector<VisibleChunk> chunks;
+  std::vector<ChunkReach> reaches;
   uint32_t slots = 0;
 
-  void find(std::span<const scene::SplatObject> splats, const View& view);
+  void find(std::span<const scene::SplatObject> splats, const View& view, const Budget& budget,
+            Details& details);
+
+ private:
+  void add(ObjectView object, std::span<const uint32_t> chosen);
 };
 
 }  // namespace diorama::render

@@ -142,6 +142,14 @@ class Checker {
       shapes({given.asset}, "collision.asset");
     }
     expect(given.tiles.empty() || given.by_piece, "collision.tiles", "need by_piece");
+    for (const auto& [model, nodes] : given.extras) {
+      expect(model != no_index, "collision.extras");
+      shapes({model}, "collision.extras");
+    }
+    expect(usable(given.surface.friction) && usable(given.surface.restitution) &&
+               usable(given.tile_radii.value_or(Range()).min) &&
+               usable(given.tile_radii.value_or(Range()).max),
+           "collision");
     for (const CollisionTile& tile : given.tiles) {
       expect(tile.asset != no_index && usable(tile.min) && usable(tile.max), "collision.tiles");
       shapes({tile.asset}, "collision.tiles");

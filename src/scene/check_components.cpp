@@ -165,6 +165,43 @@ struct Soundness {
            rigged(given);
   }
 
+  template <class Behaviour>
+  bool operator()(const std::pair<const Index, Behaviour>& given) const {
+    bool sound = in(given.first, world.things) && world.things[given.first].loose;
+    if constexpr (std::same_as<Behaviour, Door>) {
+      sound &= usable({given.second.slide}) && usable({std::abs(given.second.turn)}) &&
+               usable({given.second.seconds}, 1e-6F);
+    }
+    return sound;
+  }
+
+  bool operator()(const NamedSpawn& given) const {
+    return usable({given.stand.position}) && usable({std::abs(given.stand.facing)});
+  }
+
+  bool operator()(const MaterialPair& given) const {
+    return usable({given.friction.value_or(0), given.restitution.value_or(0)});
+  }
+
+  bool operator()(const Box& given) const { return usable({given.min, given.max}); }
+
+  bool operator()(const TurnedBox& given) const {
+    return (*this)(given.box) && usable({std::abs(given.yaw)});
+  }
+
+  bool operator()(const NavigationRules& given) const {
+    return asset(given.baked, AssetKind::navmesh) && usable({given.cell}, 0.02F) &&
+           given.cell <= 10 && given.agent_radius <= 4 &&
+           usable({given.agent_radius, given.agent_height.value_or(0), given.climb.value_or(0),
+                   given.slope.value_or(0)}) &&
+           std::ranges::all_of(given.bounds, *this) && std::ranges::all_of(given.excluded, *this);
+  }
+
+  bool operator()(const Movement& given) const {
+    return usable({given.walk_speed, given.run_speed, given.jump_speed, given.step_height,
+                   given.steepest_slope, given.gravity.value_or(0)});
+  }
+
   const Description& world;
   const Ambience& ambience = world.ambience;
 };
@@ -197,7 +234,7 @@ Result<> check_components(const Description& description) {
   };
   const auto each = [&](std::string_view name, const auto& list) {
     const auto unsound = std::ranges::find_if_not(list, Soundness{description});
-    expect(unsound == list.end(), text("{}[{}]", name, unsound - list.begin()));
+    expect(unsound == list.end(), text("{}[{}]", name, std::distance(list.begin(), unsound)));
   };
   each("assets", description.assets);
   each("things", description.things);
@@ -212,6 +249,14 @@ Result<> check_components(const Description& description) {
   each("ambience.sounds", ambience.sounds);
   each("ambience.soundscapes", ambience.soundscapes);
   each("ambience.zones", ambience.zones);
+  each("doors", description.doors);
+  each("pickups", description.pickups);
+  each("level_doors", description.level_doors);
+  each("components", description.components);
+  each("spawns", description.spawns);
+  each("material_pairs", description.material_pairs);
+  expect(Soundness{description}(description.navigation), "navigation");
+  expect(Soundness{description}(description.movement) && usable({description.drag}), "movement");
   if (const std::optional<DayCycle>& cycle = ambience.cycle) {
     each("ambience.cycle.keys", cycle->keys);
     expect(!cycle->keys.empty() &&

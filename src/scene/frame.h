@@ -21,8 +21,10 @@ struct SplatObject {
   std::shared_ptr<const assets::SplatCloud> cloud;
   Pose pose;
   float scale = 1;
-  bool linear = false;  ///< Its colours are linear light, not display values.
-  bool lit = true;      ///< False for what glows by itself.
+  bool linear = false;     ///< Its colours are linear light, not display values.
+  bool lit = true;         ///< False for what glows by itself.
+  Index thing = no_index;  ///< A thing casts a shadow; a place takes shadows.
+  bool casts_shadow = false;
 };
 
 /// How a patch of terrain turns into the next coarser one. In the terrain's frame.
@@ -43,6 +45,7 @@ struct ModelObject {
   std::vector<bool> chosen;  ///< The nodes to draw; empty for all.
   std::shared_ptr<const assets::Model> material;  ///< Its first is used in place of the model's.
   Morph morph;
+  Index thing = no_index;
 };
 
 struct Sky {
@@ -75,6 +78,9 @@ struct Frame {
   Fog fog;
   Effects effects;
   float shadow_reach = 20;
+  vec3 splat_light{1};  ///< Linear: the light now, as a share of that which splats were made in.
+  bool patient =
+      false;  ///< It waits for levels of detail, and does not draw without them meanwhile.
 };
 
 /// A sound that starts now, somewhere.

@@ -25,6 +25,7 @@ constexpr auto bindings = std::to_array<Binding>({
     {Action::reset, SDL_SCANCODE_R, SDL_GAMEPAD_BUTTON_BACK},
     {Action::boxes, SDL_SCANCODE_B, SDL_GAMEPAD_BUTTON_NORTH},
     {Action::collision, SDL_SCANCODE_C},
+    {Action::navmesh, SDL_SCANCODE_N},
     {Action::streaming, SDL_SCANCODE_L},
     {Action::screenshot, SDL_SCANCODE_P},
     {Action::help, SDL_SCANCODE_H, SDL_GAMEPAD_BUTTON_START},

@@ -50,7 +50,7 @@ void write_help(Keys keys) {
        {"Shift", "run"},
        {"Space", "jump"},
        {"Click", "push"},
-       {"E", "open, break or ride"}},
+       {"E", "use"}},
       {{"W S", "throttle, reverse"}, {"A D", "steer"}, {"Space", "brake"}, {"E", "get off"}},
       {{"W A S D", "fly"}, {"Mouse", "look"}, {"Space Ctrl", "up, down"}, {"Shift", "faster"}},
   }};
@@ -58,6 +58,7 @@ void write_help(Keys keys) {
   rows.insert(rows.end(), {{"R", "reset"},
                            {"B", "labels and boxes"},
                            {"C", "collision"},
+                           {"N", "navmesh"},
                            {"L", "loading and streaming"},
                            {"P", "screenshot"},
                            {"H", "this help"},
@@ -150,6 +151,9 @@ Result<> Hud::show_world(const render::Image& frame, const Overlay& overlay) {
   }
   if (!overlay.notice.empty()) {
     write_centred(overlay.notice, {0.5F, 0.1F});
+  }
+  if (!overlay.inventory.empty()) {
+    panel("inventory", {0, 0}, [&] { std::ranges::for_each(overlay.inventory, write); });
   }
   panel("timing", {1, 0}, [&] { write(overlay.timing); });
   panel("help", {0, 1}, [&] { overlay.help ? write_help(overlay.keys) : write("H: help"); });

@@ -27,6 +27,7 @@ struct Overlay {
   std::string notice;
   Keys keys = Keys::walking;
   bool help = false;
+  std::vector<std::string> inventory;
   std::vector<Label> labels;
   std::optional<LoadStatus> loading;
 };

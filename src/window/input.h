@@ -13,6 +13,7 @@ enum class Action : uint8_t {
   reset,
   boxes,
   collision,
+  navmesh,
   streaming,
   screenshot,
   help,

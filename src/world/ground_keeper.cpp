@@ -68,8 +68,10 @@ Result<std::optional<physics::RayHit>> GroundKeeper::cast_solid(vec3 from, vec3 
 void GroundKeeper::add_body(uint32_t piece) {
   const load::GroundPiece& ground = ground_.pieces()[piece];
   if (ground.shape && !space_.has(content_.most_things + piece)) {
-    physics::BodyOptions options{.shape = ground.shape};
-    if (content_.description.collision.by_piece) {
+    const Collision& collision = content_.description.collision;
+    physics::BodyOptions options{
+        .shape = ground.shape, .surface = collision.surface, .material = collision.material};
+    if (collision.by_piece && !collision.tile_radii) {
       options.seams = Bounds{{ground.min.x, 0, ground.min.y}, {ground.max.x, 0, ground.max.y}};
     }
     space_.add(content_.most_things + piece, options);
@@ -104,6 +106,21 @@ bool GroundKeeper::keep_under(const Bounds& box, vec3 velocity, float band) {
   return in;
 }
 
+void GroundKeeper::keep_within(vec3 walker, Range radii) {
+  const vec2 at = ground_of(walker);
+  ground_.for_each_under(at - radii.max, at + radii.max, [&](uint32_t piece) {
+    const load::GroundPiece& ground = ground_.pieces()[piece];
+    const float away = glm::distance(at, glm::clamp(at, ground.min, ground.max));
+    wanted_at_[piece] = away <= radii.max ? round_ : wanted_at_[piece];
+    if (away <= radii.min && content_.options.patient && outcome_) {
+      outcome_ = need_piece(piece);
+    } else if (away <= radii.min) {
+      ground_.request(piece);
+      add_body(piece);
+    }
+  });
+}
+
 float GroundKeeper::band_for(Index thing) const {
   const auto sees = [&](vec3 eye) {
     return glm::distance(eye, things_[thing].pose.position) <= near_within;
@@ -113,9 +130,9 @@ float GroundKeeper::band_for(Index thing) const {
              : narrow_band;
 }
 
-void GroundKeeper::let_go() {
+void GroundKeeper::let_go(uint64_t linger) {
   for (uint32_t piece = 0; piece < wanted_at_.size(); ++piece) {
-    if (ground_.pieces()[piece].shape && round_ - wanted_at_[piece] > linger_steps) {
+    if (ground_.pieces()[piece].shape && round_ - wanted_at_[piece] > linger) {
       space_.remove(content_.most_things + piece);
       ground_.release(piece);
     }
@@ -145,9 +162,15 @@ Result<bool> GroundKeeper::keep(vec3 walker, vec3 walker_velocity) {
       held_.push_back(thing);
     }
   }
-  const bool walker_has_ground = keep_under({walker, walker}, walker_velocity, wide_band);
+  const std::optional<Range>& radii = content_.description.collision.tile_radii;
+  const bool walker_has_ground = keep_under({walker, walker}, radii ? vec3(0) : walker_velocity,
+                                            radii ? contact_margin : wide_band);
+  if (radii) {
+    keep_within(walker, *radii);
+    let_go(0);
+  }
   if (++round_ % 30 == 0) {
-    let_go();
+    let_go(linger_steps);
   }
   DIORAMA_TRY(outcome_);
   return walker_has_ground;

@@ -36,7 +36,9 @@ class GroundKeeper {
   /// Asks for the band round a moving box, and returns whether what it touches next is in.
   bool keep_under(const Bounds& box, vec3 velocity, float band);
   float band_for(Index thing) const;
-  void let_go();
+  void keep_within(vec3 walker, Range radii);
+  /// Of the pieces that nothing has wanted for more than this many steps.
+  void let_go(uint64_t linger);
   void lift_spawn();
 
   load::Content& content_;

@@ -8,6 +8,7 @@ namespace {
 constexpr vec3 fixed_colour{0.2F, 0.6F, 1};
 constexpr vec3 loose_colour{1, 0.7F, 0.05F};
 constexpr vec3 ground_colour{0.1F, 1, 0.3F};
+constexpr vec3 navmesh_colour{1, 0.1F, 0.8F};
 constexpr int grid_reach = 30;
 
 std::vector<vec3> grid_lines() {
@@ -106,6 +107,16 @@ void Outlines::add_collision(const load::Content& content, const Things& things,
     }
   }
   traced_ = std::move(still_used);
+}
+
+void Outlines::add_navmesh(std::vector<vec3> edges, scene::Frame& frame) {
+  if (edges != navmesh_edges_) {
+    navmesh_ = edges.empty() ? nullptr : lines_model(edges, navmesh_colour);
+    navmesh_edges_ = std::move(edges);
+  }
+  if (navmesh_) {
+    add_overlay(frame, navmesh_, Pose{0.03F * y_axis}.matrix());
+  }
 }
 
 }  // namespace diorama::world

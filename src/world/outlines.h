@@ -17,6 +17,8 @@ class Outlines {
   void add_collision(const load::Content& content, const Things& things, float share, vec3 eye,
                      scene::Frame& frame);
 
+  void add_navmesh(std::vector<vec3> edges, scene::Frame& frame);
+
  private:
   using ModelRef = std::shared_ptr<const assets::Model>;
   struct Traced {
@@ -27,6 +29,8 @@ class Outlines {
   std::array<ModelRef, 2> boxes_;  ///< For fixed things, and for loose ones.
   std::map<const void*, Traced> traced_;
   ModelRef grid_;
+  std::vector<vec3> navmesh_edges_;
+  ModelRef navmesh_;
 };
 
 }  // namespace diorama::world

@@ -17,7 +17,7 @@ Player::Player(const load::Content& content, physics::Space& space, Things& thin
                GroundKeeper& ground)
     : state{.facing = content.footing.spawn.value_or(Stand{}).facing},
       walker(space, to_glm(content.footing.spawn.value_or(Stand{}).position),
-             content.description.eye_height + eyes_below_crown),
+             content.description.eye_height + eyes_below_crown, content.description.movement),
       content_(content),
       space_(space),
       things_(things),

@@ -95,7 +95,7 @@ Result<Index> Rigs::spawn(Spawned spawned) {
     }
     return {};
   };
-  if (const Result<> made = load::guarded(make); !made) {
+  if (const Result<> made = guarded(make); !made) {
     description.things.resize(before.first);
     description.rigs.resize(before.second);
     content_.solids.resize(before.first);

@@ -67,6 +67,8 @@ void members(SavedThing& saved, auto& field) {
   field("right", state.drive.right);
   field("brake", state.drive.brake);
   field("balanced", state.balanced);
+  field("opening", state.opening);
+  field("opened", state.opened);
   field("lastSound", state.last_sound);
   field("present", state.present);
   field("visible", state.visible);

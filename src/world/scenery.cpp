@@ -11,6 +11,12 @@ namespace {
 
 constexpr size_t most_particles = 50'000;
 
+vec3 on_level_ground(const Environment& environment) {
+  const Sun& sun = environment.sun;
+  return to_glm(environment.ambient) +
+         to_glm(sun.colour) * sun.strength * std::max(0.0F, -sun.direction.y) / pi;
+}
+
 void add_cloud(const Particles& kind, const Pose& pose, double seconds,
                std::vector<assets::Splat>& splats) {
   // It has always been running.
@@ -53,6 +59,18 @@ void add_look(const Zones::Look& look, const load::Content& content, scene::Fram
                look.second_share};
   frame.fog = environment.fog;
   frame.effects = look.effects;
+  // Splats carry the light of the world's brightest look, and darken as level ground does from
+  // there.
+  const Ambience& ambience = content.description.ambience;
+  vec3 brightest = on_level_ground(ambience.environments[ambience.environment]);
+  if (const std::optional<DayCycle>& cycle = ambience.cycle) {
+    brightest = vec3(0);
+    for (const DayKey& key : cycle->keys) {
+      const vec3 light = on_level_ground(ambience.environments[key.environment]);
+      brightest = glm::length(light) > glm::length(brightest) ? light : brightest;
+    }
+  }
+  frame.splat_light = glm::min((on_level_ground(environment) + 1e-6F) / (brightest + 1e-6F), 1.0F);
 }
 
 void add_lamps(const Description& description, const Things& things, vec3 eye,

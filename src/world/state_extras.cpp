@@ -43,6 +43,30 @@ std::map<size_t, float> read_pixels(const Json& json) {
   return pixels;
 }
 
+JsonText journey_json(const JourneyState& walk) {
+  return JsonText::object({{"corners", JsonText::list_of(walk.corners)},
+                           {"goal", walk.goal},
+                           {"facing", walk.facing ? *walk.facing : JsonText()},
+                           {"complete", walk.complete},
+                           {"nearest", walk.nearest},
+                           {"stalled", walk.stalled},
+                           {"replans", walk.replans}});
+}
+
+JourneyState read_journey(const Json& json) {
+  JourneyState walk{{},
+                    json["goal"].vector(),
+                    json["facing"] ? std::optional(json["facing"].number()) : std::nullopt,
+                    json["complete"].boolean(),
+                    json["nearest"].number(world_reach),
+                    static_cast<int>(json["stalled"].whole(0, 1000)),
+                    static_cast<int>(json["replans"].whole(0, 1000))};
+  for (const Json& corner : json["corners"].items()) {
+    walk.corners.push_back(corner.vector());
+  }
+  return walk;
+}
+
 JsonText spawned_json(const Spawned& spawned) {
   const SpawnOptions& options = spawned.options;
   const Rig* rig = std::get_if<Rig>(&spawned.what);
@@ -69,6 +93,8 @@ void write_extras(const World& world, JsonText& state) {
   state.add("inZones", rows_json(zones.inside)).add("spentZones", JsonText::list_of(zones.spent));
   state.add("sensors", rows_json(world.rigs.sensors.active))
       .add("inSensors", rows_json(world.rigs.sensors.inside));
+  state.add("inventory", JsonText::list_of(world.behaviours.inventory));
+  state.add("journey", journey_json(world.journey.state));
   state.add("terrains", JsonText::list_of(world.terrains, terrain_json));
   state.add("spawned", JsonText::list_of(world.rigs.spawned(), spawned_json));
 }
@@ -106,6 +132,10 @@ Extras read_extras(const World& world, const Json& state) {
     extras.sensors.active.emplace(thing, helper);
   }
   extras.sensors.inside.insert_range(read_rows<3>(state["inSensors"]));
+  for (const Json& item : state["inventory"].items()) {
+    extras.inventory.push_back(item.string());
+  }
+  extras.journey = read_journey(state["journey"]);
   extras.terrains.resize(world.terrains.size());
   const std::vector<Json> terrains = state["terrains"].items();
   for (size_t index = 0; index < std::min(terrains.size(), extras.terrains.size()); ++index) {
@@ -121,6 +151,8 @@ Extras read_extras(const World& world, const Json& state) {
 void restore_extras(World& world, Extras extras) {
   world.zones.state = std::move(extras.zones);
   world.rigs.sensors = std::move(extras.sensors);
+  world.behaviours.inventory = std::move(extras.inventory);
+  world.journey.state = std::move(extras.journey);
   for (size_t index = 0; index < extras.terrains.size(); ++index) {
     world.terrains[index].restore(extras.terrains[index]);
   }

@@ -151,6 +151,8 @@ ThingStatus Things::status(Index thing) const {
       .held = state.held.has_value(),
       .broken = whole != no_index ? state.separate : is_broken(thing),
       .drives = drives,
+      .open =
+          content_.description.doors.contains(thing) ? std::optional(state.opening) : std::nullopt,
       .joints = state.joints};
 }
 
@@ -189,6 +191,7 @@ void Things::make_body(Index thing, const physics::Motion& motion, bool awake) {
       .motion = motion,
       .mass = made.body.kind == Body::Kind::dynamic ? made.body.mass : 0,
       .surface = made.body.surface.value_or(material_of(made.body.material)),
+      .material = made.body.material,
       .awake = awake,
       .kinematic = made.body.kind == Body::Kind::kinematic,
       .response = made.body.response,
@@ -338,6 +341,8 @@ void Things::reset_alone(Index thing) {
   inherit(thing);
   state.drive = {};
   state.balanced = true;
+  state.opening = false;
+  state.opened = 0;
   for (size_t joint = 0; joint < made.joints.size(); ++joint) {
     state.joints[joint] = made.joints[joint].rest;
   }

@@ -41,6 +41,8 @@ struct ThingState {
   std::vector<float> targets;  ///< Where `use` is taking the joints; empty when they are still.
   Drive drive;
   bool balanced = true;
+  bool opening = false;  ///< A door, and the share of its way that it has gone.
+  float opened = 0;
   MotionTracker tracker;
   uint64_t tracked_at = 0;  ///< The step at which the tracker last saw it.
   Index last_sound = no_index;

@@ -15,6 +15,12 @@ float focal_of(const Camera& camera, uint32_t height) {
   return height / (2 * std::tan(glm::radians(camera.fov) / 2));
 }
 
+/// A larger cloud is scenery, which has its own shadows in its colours and takes those of things.
+bool is_small(const Bounds& extent) {
+  constexpr float largest = 5;  // metres
+  return std::max(extent.size().x, extent.size().z) < largest;
+}
+
 /// Looks at a box from the front and a little above, from as near as holds all of it.
 Camera framing(const Bounds& box, float fov, float aspect) {
   const vec3 back = glm::normalize(vec3(0.3F, 0.3F, 1));
@@ -33,13 +39,15 @@ Camera framing(const Bounds& box, float fov, float aspect) {
 }  // namespace
 
 Viewer::Viewer(load::Content& content, const Things& things, const Player& player,
-               const Zones& zones, const Animations& animations, std::deque<LiveTerrain>& terrains)
+               const Zones& zones, const Animations& animations, std::deque<LiveTerrain>& terrains,
+               Navigation& navigation)
     : content_(content),
       things_(things),
       player_(player),
       zones_(zones),
       animations_(animations),
       terrains_(terrains),
+      navigation_(navigation),
       patches_(terrains.size()),
       shown_(content.most_things, no_index),
       large_enough_(content.most_things, true) {
@@ -164,7 +172,12 @@ void Viewer::add_thing(Index thing, float share, scene::Frame& frame) {
     // Splats take one scale for all three axes.
     const float scale = record.frame ? std::max(glm::length(scene::frame_of(record)[1]), 1e-6F)
                                      : record.placement.scale;
-    frame.splats.push_back({std::move(cloud), pose, scale});
+    frame.splats.push_back(
+        {.cloud = std::move(cloud),
+         .pose = pose,
+         .scale = scale,
+         .thing = thing,
+         .casts_shadow = record.casts_shadow && is_small(things_.extent(thing))});
   } else if (const auto model = content_.store.get<assets::Model>(asset)) {
     const mat4 fit = scene::model_fit(record, model->bounds);
     const bool fades = content_.streams() && !content_.options.patient;
@@ -186,6 +199,7 @@ void Viewer::add_things(const Camera& camera, const RenderOptions& options, floa
     if (!things_.is_in(thing) || !things_.is_shown(thing)) {
       continue;
     }
+    const size_t first = frame.models.size();
     if (record.terrain != no_index) {
       const scene::ModelObject object{
           .casts_shadow = false, .material = content_.store.get<assets::Model>(record.material)};
@@ -199,6 +213,9 @@ void Viewer::add_things(const Camera& camera, const RenderOptions& options, floa
       rig_models_.add(content_, thing, things_.pose_between(thing, share), helpers, frame);
     }
     add_thing(thing, share, frame);
+    for (scene::ModelObject& object : std::span(frame.models).subspan(first)) {
+      object.thing = thing;
+    }
   }
 }
 
@@ -281,7 +298,8 @@ Result<> Viewer::fill(const Camera& camera, const RenderOptions& options, float 
            .light = description.look.light,
            .light_gain = light_gain,
            .plain = description.look.plain,
-           .shadow_reach = description.look.shadow_reach};
+           .shadow_reach = description.look.shadow_reach,
+           .patient = content_.options.patient};
   if (const std::optional<Zones::Look> look =
           zones_.look_at(to_glm(camera.eye), viewpoint_of(options))) {
     add_look(*look, content_, frame);
@@ -299,6 +317,12 @@ Result<> Viewer::fill(const Camera& camera, const RenderOptions& options, float 
   }
   if (options.collision) {
     outlines_.add_collision(content_, things_, share, to_glm(camera.eye), frame);
+  }
+  if (options.navmesh) {
+    constexpr float shown_within = 25;
+    outlines_.add_navmesh(
+        DIORAMA_TRY(navigation_.edges(player_.position(), shown_within, content_.options.patient)),
+        frame);
   }
   if (options.boxes) {
     outlines_.add_boxes(things_, share, frame);

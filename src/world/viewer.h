@@ -3,6 +3,7 @@
 #include <diorama/picture.h>
 
 #include "world/animations.h"
+#include "world/navigation.h"
 #include "world/outlines.h"
 #include "world/player.h"
 #include "world/rig_models.h"
@@ -15,7 +16,7 @@ namespace diorama::world {
 class Viewer {
  public:
   Viewer(load::Content& content, const Things& things, const Player& player, const Zones& zones,
-         const Animations& animations, std::deque<LiveTerrain>& terrains);
+         const Animations& animations, std::deque<LiveTerrain>& terrains, Navigation& navigation);
 
   /// The options' camera, or else the player's, or one that holds all of a bare file.
   [[nodiscard]] Camera camera_for(const RenderOptions& options, float share) const;
@@ -51,6 +52,7 @@ class Viewer {
   const Zones& zones_;
   const Animations& animations_;
   std::deque<LiveTerrain>& terrains_;
+  Navigation& navigation_;
   std::vector<TerrainPatches> patches_;
   RigModels rig_models_;
   Outlines outlines_;

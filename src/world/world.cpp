@@ -43,7 +43,8 @@ World::World(std::shared_ptr<load::Content> loaded, uint32_t serial)
       events{event::Loaded()},
       space(content->fetcher->commons.workers,
             content->most_things + content->ground.pieces().size(), content->most_things,
-            most_moving(*content), to_glm(content->description.gravity)),
+            most_moving(*content), to_glm(content->description.gravity),
+            content->description.material_pairs, content->description.drag),
       things(*content, space, events, serial),
       ground(*content, space, things),
       player(*content, space, things, ground),
@@ -51,9 +52,12 @@ World::World(std::shared_ptr<load::Content> loaded, uint32_t serial)
       zones(content->description, things, terrains, events),
       rigs(*content, space, things, ground, events),
       animations(*content, things),
+      behaviours(content->description, things, events),
+      navigation(*content, space, things),
+      journey(content->description, navigation, player, events),
       hearing(*content, things),
       soundscapes(*content, things, zones),
-      viewer(*content, things, player, zones, animations, terrains) {
+      viewer(*content, things, player, zones, animations, terrains, navigation) {
   space.optimise();
 }
 
@@ -69,6 +73,9 @@ size_t World::steps_in(double seconds) {
 Result<> World::step() {
   const bool has_ground = DIORAMA_TRY(ground.keep(player.position(), player.velocity()));
   const vec3 eye = player.position() + y_axis * content->description.eye_height;
+  if (has_ground) {
+    journey.step();
+  }
   things.clear_ways({player.position(), eye}, player.state.wish + player.velocity());
   if (has_ground) {
     player.step();
@@ -76,6 +83,7 @@ Result<> World::step() {
   for (const Knock& knock : things.step()) {
     hearing.knock(knock);
   }
+  behaviours.step({player.position(), eye});
   animations.step();
   zones.step(player.position(), [this](Index sound, vec3 at) { soundscapes.play(sound, at); });
   rigs.step({player.position(), player.position() + y_axis * content->description.eye_height});
@@ -121,6 +129,9 @@ Result<> World::use(Index thing, const std::function<Result<Rider>()>& figure) {
   const Thing& record = things.record(thing);
   if (player.state.riding == thing) {
     return player.get_off();
+  }
+  if (DIORAMA_TRY(behaviours.use(thing))) {
+    return {};
   }
   if (find_spot(record, "seat") != nullptr) {
     return player.get_on(thing, DIORAMA_TRY(figure()), "");

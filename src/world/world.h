@@ -1,6 +1,8 @@
 #pragma once
 
+#include "world/behaviours.h"
 #include "world/hearing.h"
+#include "world/journey.h"
 #include "world/rigs.h"
 #include "world/soundscapes.h"
 #include "world/viewer.h"
@@ -18,7 +20,7 @@ struct World {
   Result<> step();
   /// Takes in what has loaded, until the deadline.
   void update(load::Deadline deadline);
-  /// What a player's one button does with a thing: rides it, breaks it, or opens or shuts it.
+  /// What a player's one button does with a thing.
   /// `figure` gives the rider, if one is needed.
   Result<> use(Index thing, const std::function<Result<Rider>()>& figure);
 
@@ -37,6 +39,9 @@ struct World {
   Zones zones;
   Rigs rigs;
   Animations animations;
+  Behaviours behaviours;
+  Navigation navigation;
+  Journey journey;
   Hearing hearing;
   Soundscapes soundscapes;
   Viewer viewer;

@@ -1,8 +1,8 @@
 #include "support/blitz.h"
 
-#include <algorithm>
 #include <rapidjson/schema.h>
 
+#include <algorithm>
 #include <filesystem>
 
 #include "io/files.h"

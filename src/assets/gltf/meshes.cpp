@@ -156,6 +156,9 @@ void read_meshes(const Reader& reader, Model& model) {
   for (const Json& mesh : reader.root["meshes"].items()) {
     auto& primitives = model.meshes.emplace_back();
     for (const Json& json : mesh.required("primitives").items()) {
+      if (json["extensions"][splat_extension]) {
+        continue;
+      }
       Primitive primitive = read_primitive(reader, json, model.materials.size());
       apply_morphs(reader, json, mesh["weights"].items(), primitive.vertices);
       vertices += primitive.vertices.size();

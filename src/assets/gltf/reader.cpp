@@ -5,38 +5,27 @@
 namespace diorama::assets {
 namespace {
 
-using namespace gltf;
-
-struct Container {
-  ByteView json;
-  ByteView binary;
-};
-
-Result<Container> open_container(ByteView file) {
-  if (file.size() < 4 || read_as<uint32_t>(file.data()) != glb_magic) {
-    return Container{.json = file};
-  }
-  if (file.size() < 20 || read_as<uint32_t>(&file[8]) > file.size()) {
-    return fail("is a GLB that is cut short");
-  }
-  if (const auto version = read_as<uint32_t>(&file[4]); version != 2) {
-    return fail("is GLB version {}, and this reader knows version 2", version);
-  }
-  Container container;
-  const size_t end = read_as<uint32_t>(&file[8]);
-  for (size_t at = 12; at + 8 <= end;) {
-    const auto [length, kind] = read_as<std::array<uint32_t, 2>>(&file[at]);
-    at += 8;
-    if (length > file.size() - at) {
-      return fail("is a GLB that is cut short");
+/// Nodes and instances multiply a mesh, so a small file can stand for any number of triangles.
+Result<> check_size(const Model& model) {
+  constexpr double most_triangles = 50'000'000;
+  std::vector<double> sizes;
+  sizes.reserve(model.meshes.size());
+  for (const std::vector<Primitive>& mesh : model.meshes) {
+    sizes.push_back(0);
+    for (const Primitive& primitive : mesh) {
+      sizes.back() += std::max(primitive.indices.size(), primitive.vertices.size()) / 3.0;
     }
-    if (kind == json_chunk || kind == binary_chunk) {
-      (kind == json_chunk ? container.json : container.binary) = file.subspan(at, length);
-    }
-    at += length;
   }
-  return container;
+  double triangles = 0;
+  for (const Node& node : model.nodes) {
+    triangles += node.mesh >= 0 ? sizes[node.mesh] * std::max<size_t>(node.instances.size(), 1) : 0;
+  }
+  return triangles <= most_triangles
+             ? Result<>()
+             : fail("draws {:.0f} triangles, and the limit is {:.0f}", triangles, most_triangles);
 }
+
+using namespace gltf;
 
 void check_version(const Json& root) {
   const Json version = root.required("asset").required("version");
@@ -46,7 +35,8 @@ void check_version(const Json& root) {
   constexpr auto known = std::to_array<std::string_view>(
       {"EXT_mesh_gpu_instancing", "EXT_meshopt_compression", "EXT_texture_webp",
        "KHR_draco_mesh_compression", "KHR_lights_punctual", "KHR_mesh_quantization",
-       "KHR_meshopt_compression", "KHR_texture_basisu", "KHR_texture_transform"});
+       "KHR_meshopt_compression", "KHR_texture_basisu", "KHR_texture_transform", splat_extension,
+       packed_splat_extension});
   for (const Json& extension : root["extensionsRequired"].items()) {
     // A material extension that is not drawn leaves a plainer look, never a wrong shape.
     if (!std::ranges::contains(known, extension.view()) &&
@@ -69,6 +59,7 @@ Result<Model> read_model(Reader& reader, ByteView binary, const ModelOptions& op
   DIORAMA_TRY(reader.problems.status());
   read_animations(reader, read_nodes(reader, model), model);
   DIORAMA_TRY(reader.problems.status());
+  DIORAMA_TRY(check_size(model));
   model.measure();
   // Models come in any unit, so this is far wider than the reach of a world.
   constexpr float widest = 1e6F;
@@ -95,6 +86,18 @@ Result<Model> decode_gltf(ByteView file, const io::Source& source, const std::st
     }
   }
   return model;
+}
+
+Result<SplatSet> decode_gltf_splats(ByteView file, const io::Source& source,
+                                    const std::string& path, Workers& workers) {
+  const Container container = DIORAMA_TRY(open_container(file));
+  Problems own;
+  const auto document =
+      DIORAMA_TRY(io::JsonDocument::parse(container.json, source.name_of(path), own));
+  Reader reader{.source = source, .path = path, .problems = own, .root = document.root()};
+  return read_splats(
+      reader, DIORAMA_TRY(read_model(reader, container.binary, {.textures = false}, workers)),
+      workers);
 }
 
 }  // namespace diorama::assets

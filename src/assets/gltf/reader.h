@@ -18,6 +18,18 @@ inline constexpr uint32_t binary_chunk = 0x004E4942;
 /// Of one accessor, and of the vertices and indices that a whole model holds or draws.
 inline constexpr size_t most_elements = 100'000'000;
 
+inline constexpr std::string_view splat_extension = "KHR_gaussian_splatting";
+inline constexpr std::string_view packed_splat_extension =
+    "KHR_gaussian_splatting_compression_spz_2";
+
+struct Container {
+  ByteView json;
+  ByteView binary;
+};
+
+Result<Container> open_container(ByteView file);
+Bytes make_glb(std::string json, ByteView binary);
+
 enum ComponentType : uint16_t {
   signed_byte = 5120,
   unsigned_byte = 5121,
@@ -81,6 +93,7 @@ void read_materials(const Reader& reader, const ModelOptions& options, Workers& 
 void read_meshes(const Reader& reader, Model& model);
 /// Also reads the skins. Returns each of the file's nodes' place in the model.
 std::vector<uint32_t> read_nodes(const Reader& reader, Model& model);
+Result<SplatSet> read_splats(const Reader& reader, const Model& model, Workers& workers);
 void read_animations(const Reader& reader, std::span<const uint32_t> node_places, Model& model);
 
 }  // namespace diorama::assets::gltf

@@ -182,19 +182,7 @@ class Writer {
     for (const auto& [name, entries] : lists_) {
       root.add(name, JsonText::list_of(entries));
     }
-    std::string json = root.text();
-    json.resize(divide_up<size_t>(json.size(), 4) * 4, ' ');
-    Bytes file;
-    const auto add_words = [&](std::initializer_list<size_t> words) {
-      for (const size_t word : words) {
-        append(file, bytes_of_value(static_cast<uint32_t>(word)));
-      }
-    };
-    add_words({glb_magic, 2, 28 + json.size() + binary_.size(), json.size(), json_chunk});
-    append(file, bytes_of(json));
-    add_words({binary_.size(), binary_chunk});
-    append(file, binary_);
-    return file;
+    return make_glb(root.text(), binary_);
   }
 
   std::map<std::string, std::vector<JsonText>> lists_;

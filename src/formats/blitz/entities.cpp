@@ -8,8 +8,6 @@
 namespace diorama::formats::blitz {
 namespace {
 
-constexpr size_t most_entities = 1'000'000;
-
 void read_metadata(const Json& json, Thing& thing) {
   for (const auto& [key, value] : json.members()) {
     thing.metadata.emplace_back(key, value.string());
@@ -113,16 +111,13 @@ class Placer {
   }
 
   Scope add_scope(const Json& list, Index root, const std::vector<const Entry*>& within) {
-    const std::vector<Json> entities = list.items();
+    const std::vector<Json> entities = entities_in(list, things_.size());
     Scope scope;
-    if (things_.size() + entities.size() > most_entities) {
-      list.fail(text("brings the world to more than the limit of {} entities", most_entities));
-      return scope;
-    }
+
     const auto first = static_cast<Index>(things_.size());
     const std::string prefix = root == no_index ? "" : things_[root].id + "/";
     things_.reserve(root == no_index ? entities.size() + reader_.options.room_to_spawn : 0);
-scope.things.reserve(entities.size());
+    scope.things.reserve(entities.size());
     for (const Json& json : entities) {
       const std::string id = json.required("id").name();
       if (!scope.things.emplace(json["id"].view(), things_.size()).second && !id.empty()) {

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "formats/formats.h"
 #include "formats/package/reader.h"
 #include "scene/rules.h"
 
@@ -92,7 +93,7 @@ Thing read_thing(const Json& json, Files& files, std::set<std::string>& ids, siz
 
 void read_things(const Json& list, Files& files, Description& description) {
   std::set<std::string> ids;
-  const std::vector<Json> entries = list.items();
+  const std::vector<Json> entries = entities_in(list);
   for (const Json& json : entries) {
     if (json.is_object()) {
       description.things.push_back(read_thing(json, files, ids, description.things.size()));

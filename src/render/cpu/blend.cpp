@@ -14,7 +14,6 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-constexpr uint32_t block_side = 4;
 constexpr uint32_t block_pixels = 16;
 constexpr uint32_t blocks = 64;
 constexpr uint32_t batch_size = 32;
@@ -216,9 +215,9 @@ struct MeshLayer {
 };
 
 template <size_t LayerCount>
-class Tile {
+class Tile final : public OpenTile {
  public:
-  Tile(const Canvas& canvas, glm::uvec2 corner, std::span<const MeshLayer> layers)
+  Tile(const Canvas& canvas, glm::uvec2 corner, const std::array<MeshLayer, Layers::count>& layers)
       : canvas_(canvas), corner_(corner), stride_(canvas.view.padded().x), layers_(layers) {
     for (uint32_t index = 0; index < blocks; ++index) {
       Block& block = blocks_[index];
@@ -239,7 +238,7 @@ class Tile {
     }
   }
 
-  void draw(std::span<const uint64_t> list) {
+  uint64_t draw(std::span<const uint64_t> list, bool last) override {
     Batch batch;
     for (size_t first = 0; first < list.size() && open_ != 0; first += batch_size) {
       const size_t count = std::min<size_t>(batch_size, list.size() - first);
@@ -256,9 +255,14 @@ class Tile {
       }
       close_finished(touched, batch.depth[count - 1]);
     }
-    for (uint32_t index = 0; index < blocks; ++index) {
+    if (!last && open_ != 0) {
+      close_finished(open_, static_cast<int32_t>(list.back() >> 32));
+    }
+    open_ = last ? 0 : open_;
+    for (uint32_t index = 0; index < blocks && open_ == 0; ++index) {
       write_block(index);
     }
+    return open_;
   }
 
  private:
@@ -375,15 +379,29 @@ class Tile {
   const Canvas& canvas_;
   glm::uvec2 corner_;
   size_t stride_;
-  std::span<const MeshLayer> layers_;
+  std::array<MeshLayer, Layers::count> layers_;
   uint64_t open_ = 0;  ///< The blocks that can still change.
   std::array<Block, blocks> blocks_;
 };
 
+template <size_t LayerCount>
+uint64_t start(Tile<LayerCount>&& tile, std::span<const uint64_t> list, bool last,
+               std::unique_ptr<OpenTile>& unfinished) {
+  const uint64_t open = tile.draw(list, last);
+  if (open != 0) {
+    unfinished = std::make_unique<Tile<LayerCount>>(std::move(tile));
+  }
+  return open;
+}
+
 }  // namespace
 
-void blend_tile(const Canvas& canvas, glm::uvec2 corner, std::span<uint64_t> list) {
+uint64_t blend_tile(const Canvas& canvas, glm::uvec2 corner, std::span<uint64_t> list, bool last,
+                    std::unique_ptr<OpenTile>& unfinished) {
   hwy::VQSort(list.data(), list.size(), hwy::SortAscending());
+  if (unfinished) {
+    return unfinished->draw(list, last);
+  }
   const size_t stride = canvas.view.padded().x;
   std::array<MeshLayer, Layers::count> layers;
   size_t count = 0;
@@ -398,12 +416,10 @@ void blend_tile(const Canvas& canvas, glm::uvec2 corner, std::span<uint64_t> lis
     }
   }
   if (count == 0) {
-    Tile<0>(canvas, corner, layers).draw(list);
-  } else if (count == 1) {
-    Tile<1>(canvas, corner, layers).draw(list);
-  } else {
-    Tile<2>(canvas, corner, layers).draw(list);
+    return start(Tile<0>(canvas, corner, layers), list, last, unfinished);
   }
+  return count == 1 ? start(Tile<1>(canvas, corner, layers), list, last, unfinished)
+                    : start(Tile<2>(canvas, corner, layers), list, last, unfinished);
 }
 
 }  // namespace diorama::render::cpu

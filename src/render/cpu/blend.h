@@ -13,8 +13,21 @@ struct Canvas {
   uint32_t* picture;  ///< One padded plane.
 };
 
-/// Draws the tile whose first pixel is `corner`. Each entry of `list` is a splat's depth above its
-/// slot; the list is sorted here.
-void blend_tile(const Canvas& canvas, glm::uvec2 corner, std::span<uint64_t> list);
+inline constexpr uint32_t block_side = 4;
+
+/// A tile that has had some of its splats.
+class OpenTile {
+ public:
+  virtual ~OpenTile() = default;
+  /// As `blend_tile`.
+  virtual uint64_t draw(std::span<const uint64_t> list, bool last) = 0;
+};
+
+/// Draws more of the tile whose first pixel is `corner`. Each entry of `list` is a splat's depth
+/// above its slot; the list is sorted here. Returns a bit for each block that can still change.
+/// With none, as after the `last` list, the pixels are written; until then they are in
+/// `unfinished`.
+uint64_t blend_tile(const Canvas& canvas, glm::uvec2 corner, std::span<uint64_t> list, bool last,
+                    std::unique_ptr<OpenTile>& unfinished);
 
 }  // namespace diorama::render::cpu

@@ -1,27 +1,16 @@
 #include "render/cpu/project.h"
 
-#include <hwy/contrib/math/math-inl.h>
-#include <hwy/highway.h>
-
 #include <bit>
 #include <cmath>
+
+#include "render/cpu/shading.h"
 
 namespace diorama::render::cpu {
 namespace {
 
-namespace hn = hwy::HWY_NAMESPACE;
-
-constexpr uint32_t lanes = 8;
-constexpr hn::FixedTag<float, lanes> floats;
-constexpr hn::FixedTag<int32_t, lanes> ints;
 constexpr hn::FixedTag<uint32_t, lanes> words;
-using Floats = hn::Vec<decltype(floats)>;
-using Words = hn::Vec<decltype(words)>;
-using Triple = std::array<Floats, 3>;
 
-HWY_INLINE Floats all(float value) {
-  return hn::Set(floats, value);
-}
+using Words = hn::Vec<decltype(words)>;
 
 template <int Shift, int Bits>
 HWY_INLINE Floats field(Words packed) {
@@ -36,10 +25,6 @@ HWY_INLINE Floats widen(const Narrow* from) {
 
 HWY_INLINE Words whole(Floats value, float most) {
   return hn::BitCast(words, hn::ConvertInRangeTo(ints, hn::Clamp(value, all(0), all(most))));
-}
-
-HWY_INLINE Floats dot(const Triple& a, vec3 b) {
-  return a[0] * all(b.x) + a[1] * all(b.y) + a[2] * all(b.z);
 }
 
 /// x, y, z, w.
@@ -118,14 +103,9 @@ void add_harmonics(const assets::SplatCloud& cloud, uint32_t index, const Triple
   }
 }
 
-Floats to_display(Floats light) {
-  const Floats curved =
-      hn::Exp(floats, hn::Log(floats, hn::Max(light, all(1e-6F))) * all(1 / 2.4F));
-  return hn::IfThenElse(light < all(0.0031308F), light * all(12.92F),
-                        curved * all(1.055F) - all(0.055F));
-}
-
-HWY_INLINE Words colour_of(const scene::SplatObject& object, uint32_t index, const Triple& to) {
+/// `size` is in the object's units, and `off_middle` is as for `tint`.
+HWY_INLINE Words colour_of(const ObjectView& object, const Shading& shading, const mat4& to_shadow,
+                           uint32_t index, const Triple& to, Floats size, Floats off_middle) {
   const Words packed = hn::LoadU(words, &object.cloud->colours[index]);
   Triple colour{field<0, 8>(packed), field<8, 8>(packed), field<16, 8>(packed)};
   for (Floats& channel : colour) {
@@ -134,8 +114,18 @@ HWY_INLINE Words colour_of(const scene::SplatObject& object, uint32_t index, con
   if (object.cloud->harmonic_terms != 0) {
     add_harmonics(*object.cloud, index, to, colour);
   }
-  if (object.linear) {
+  if (object.object->linear) {
     colour = {to_display(colour[0]), to_display(colour[1]), to_display(colour[2])};
+  }
+  const Floats scale = all(object.object->scale);
+  if (shading.shade > 0 && object.takes_shadow()) {
+    const auto along = [&](int row) { return dot(to, to_shadow[row]) + all(to_shadow[row].w); };
+    const Floats left = shadowed(shading, {along(0), along(1), along(2)}, size * scale);
+    colour = {colour[0] * left, colour[1] * left, colour[2] * left};
+  }
+  if (shading.tints != 0) {
+    tint(shading, object.object->lit ? shading.light : vec3(1),
+         hn::Sqrt(to[0] * to[0] + to[1] * to[1] + to[2] * to[2]) * scale, off_middle, colour);
   }
   const auto rounded = [](Floats value, float steps) {
     return whole(value * all(steps / 4) + all(0.5F), steps - 1);
@@ -150,11 +140,12 @@ struct Footprint {
   Floats xy;
   Floats yy;
   Floats determinant;
+  Floats widest;  ///< Its largest size, in pixels.
 };
 
 HWY_INLINE Footprint footprint_of(const ObjectView& object, const View& view, uint32_t index,
                                   Floats u, Floats v, Floats pixels_per_unit) {
-  const assets::SplatCloud& cloud = *object.object->cloud;
+  const assets::SplatCloud& cloud = *object.cloud;
   const auto axes =
       axes_of(unpack_rotation(hn::LoadU(words, &cloud.rotations[index]), cloud.rotation_coding));
   const Words packed = hn::LoadU(words, &cloud.sizes[index]);
@@ -164,10 +155,12 @@ HWY_INLINE Footprint footprint_of(const ObjectView& object, const View& view, ui
   v = hn::Clamp(v, all(-limit.y), all(limit.y));
   Triple x;
   Triple y;
+  Floats widest = all(0);
   for (size_t axis = 0; axis < 3; ++axis) {
     const Floats size =
         hn::Exp(floats, sizes[axis] * all(assets::size_step) + all(assets::size_floor)) *
         pixels_per_unit;
+    widest = hn::Max(widest, size);
     const Floats along = dot(axes[axis], object.ahead);
     x[axis] = size * (dot(axes[axis], object.right) - u * along);
     y[axis] = size * (dot(axes[axis], object.down) - v * along);
@@ -178,14 +171,14 @@ HWY_INLINE Footprint footprint_of(const ObjectView& object, const View& view, ui
   const auto product = [](const Triple& a, const Triple& b) {
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
   };
-  return {product(x, x), product(x, y), product(y, y), product(minors, minors)};
+  return {product(x, x), product(x, y), product(y, y), product(minors, minors), widest};
 }
 
-/// Projects eight splats, and returns a bit for each that shows.
+/// Projects eight splats, and returns a bit for each that shows. `to_shadow` is given by its rows.
 HWY_INLINE uint32_t project_group(const VisibleChunk& chunk, const ObjectView& object,
-                                  const View& view, uint32_t index,
-                                  std::array<std::array<float, lanes>, 9>& out) {
-  const assets::SplatCloud& cloud = *object.object->cloud;
+                                  const View& view, const Shading& shading, const mat4& to_shadow,
+                                  uint32_t index, std::array<std::array<float, lanes>, 9>& out) {
+  const assets::SplatCloud& cloud = *object.cloud;
   Triple to;
   for (int axis = 0; axis < 3; ++axis) {
     to[axis] = widen(&cloud.offsets[axis][index]) * all(chunk.step) + all(chunk.origin[axis]) -
@@ -225,6 +218,10 @@ HWY_INLINE uint32_t project_group(const VisibleChunk& chunk, const ObjectView& o
                      hn::ShiftLeft<8>(tile(y - reach_y, view.height)) |
                      hn::ShiftLeft<16>(tile(x + reach_x, view.width)) |
                      hn::ShiftLeft<24>(tile(y + reach_y, view.height));
+  const Floats off_middle = u * u * all(0.25F / (view.tangent.x * view.tangent.x)) +
+                            v * v * all(0.25F / (view.tangent.y * view.tangent.y));
+  const Words colour = colour_of(object, shading, to_shadow, index, to,
+                                 sharp.widest * z * all(1 / view.focal), off_middle);
   const std::array results{x,
                            y,
                            hn::Sqrt(all(half_log2e) * yy / determinant),
@@ -232,7 +229,7 @@ HWY_INLINE uint32_t project_group(const VisibleChunk& chunk, const ObjectView& o
                            hn::Sqrt(all(half_log2e) / yy),
                            peak,
                            depth,
-                           hn::BitCast(floats, colour_of(*object.object, index, to)),
+                           hn::BitCast(floats, colour),
                            hn::BitCast(floats, span)};
   for (size_t member = 0; member < results.size(); ++member) {
     hn::StoreU(results[member], floats, out[member].data());
@@ -243,12 +240,16 @@ HWY_INLINE uint32_t project_group(const VisibleChunk& chunk, const ObjectView& o
 }  // namespace
 
 uint32_t project_chunk(const VisibleChunk& chunk, const ObjectView& object, const View& view,
-                       Projected* splats, TileSpan* spans) {
+                       const Shading& shading, Projected* splats, TileSpan* spans) {
+  const mat4 to_shadow =
+      shading.shade > 0 ? glm::transpose(shading.to_shadow * object.to_world(view)) : mat4(1);
   uint32_t shown = 0;
   std::array<std::array<float, lanes>, 9> group{};
   for (uint32_t at = 0; at < chunk.count; at += lanes) {
     const uint32_t in_chunk = (1U << std::min(lanes, chunk.count - at)) - 1;
-    for (uint32_t bits = project_group(chunk, object, view, chunk.first + at, group) & in_chunk;
+    for (uint32_t bits =
+             project_group(chunk, object, view, shading, to_shadow, chunk.first + at, group) &
+             in_chunk;
          bits != 0; bits &= bits - 1, ++shown) {
       const int lane = std::countr_zero(bits);
       splats[shown] = {group[0][lane],

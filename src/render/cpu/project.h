@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/shading.h"
 #include "render/visible_splats.h"
 
 namespace diorama::render::cpu {
@@ -29,6 +30,6 @@ struct TileSpan {
 /// Writes the chunk's splats that show, in order, and returns how many they are.
 /// Both outputs have room for the whole chunk.
 uint32_t project_chunk(const VisibleChunk& chunk, const ObjectView& object, const View& view,
-                       Projected* splats, TileSpan* spans);
+                       const Shading& shading, Projected* splats, TileSpan* spans);
 
 }  // namespace diorama::render::cpu

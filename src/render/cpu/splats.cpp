@@ -1,22 +1,17 @@
 #include "render/cpu/splats.h"
 
 #include <algorithm>
-#include <utility>
+#include <numeric>
 
-#include "render/cpu/blend.h"
+#include "render/cpu/survey.h"
 
 namespace diorama::render::cpu {
 namespace {
 
 constexpr size_t slices_per_thread = 8;
-
-void for_each_tile(TileSpan span, uint32_t columns, auto visit) {
-  for (uint32_t row = span.top; row <= span.bottom; ++row) {
-    for (uint32_t column = span.left; column <= span.right; ++column) {
-      visit(row * columns + column);
-    }
-  }
-}
+/// A slab costs a visit to every open tile, so it holds this many splats for each.
+constexpr size_t first_slab_per_tile = 300;
+constexpr uint32_t not_projected = UINT32_MAX;
 
 template <class T>
 void grow(std::vector<T>& list, size_t size) {
@@ -26,69 +21,199 @@ void grow(std::vector<T>& list, size_t size) {
   }
 }
 
+uint32_t depth_bits(float depth) {
+  return std::bit_cast<uint32_t>(std::max(0.0F, depth));
+}
+
 }  // namespace
 
-void Splats::prepare(const VisibleSplats& visible, const View& view, Stages& stages) {
-  const glm::uvec2 grid = view.padded() / tile_side;
-  const size_t tiles = size_t{grid.x} * grid.y;
-  grow(splats_, visible.slots);
-  grow(spans_, visible.slots);
-  slices_.resize(std::min(visible.chunks.size(), slices_per_thread * workers_.threads()));
-  workers_.for_each(slices_.size(), [&](size_t index) {
-    const size_t first = visible.chunks.size() * index / slices_.size();
-    const size_t end = visible.chunks.size() * (index + 1) / slices_.size();
-    Slice& slice = slices_[index];
-    slice.first_slot = visible.chunks[first].slot;
-    slice.next.assign(tiles, 0);
-    uint32_t slot = slice.first_slot;
-    for (const VisibleChunk& chunk : std::span(visible.chunks).subspan(first, end - first)) {
-      const uint32_t shown =
-          project_chunk(chunk, visible.objects[chunk.object], view, &splats_[slot], &spans_[slot]);
-      for (const TileSpan span : std::span(spans_).subspan(slot, shown)) {
-        for_each_tile(span, grid.x, [&](uint32_t tile) { ++slice.next[tile]; });
+void Splats::plan_slabs(bool in_slabs) {
+  const auto nearest = [&](uint32_t chunk) {
+    return depth_bits(visible_->reaches[chunk].box.min.z);
+  };
+  by_depth_.resize(visible_->chunks.size());
+  std::ranges::iota(by_depth_, 0);
+  slabs_ = {{}};
+  size_t size = first_slab_per_tile * grid_.x * grid_.y;
+  if (in_slabs && visible_->slots > 2 * size) {
+    std::ranges::sort(by_depth_, {}, nearest);
+    size_t left = visible_->slots;
+    for (size_t at = 0, held = 0; left > size / 2; ++at) {
+      if (held >= size) {
+        slabs_.back() = {at, slabs_.back().near, nearest(by_depth_[at])};
+        slabs_.push_back({0, nearest(by_depth_[at])});
+        held = 0;
+        size += size / 4;
       }
-      slot += shown;
+      held += visible_->chunks[by_depth_[at]].count;
+      left -= visible_->chunks[by_depth_[at]].count;
     }
-    slice.shown = slot - slice.first_slot;
-  });
-  stages.end("project");
+  }
+  slabs_.back().end = by_depth_.size();
+}
 
-  tile_starts_.resize(tiles + 1);
+bool Splats::is_hidden(const ChunkReach& reach) const {
+  const View& view = *view_;
+  const float near = std::max(reach.box.min.z, splat_near);
+  const vec2 pad =
+      2.0F + reach_in_sizes * reach.size * view.focal / near *
+                 glm::sqrt(1.0F + view.tangent * view.tangent * stretch_limit * stretch_limit);
+  const vec2 size(view.width, view.height);
+  const auto block_at = [&](vec2 slope, vec2 more) {
+    return glm::uvec2(glm::clamp(size / 2.0F + slope * view.focal + more, vec2(0), size - 1.0F)) /
+           block_side;
+  };
+  const float far = std::max(reach.box.max.z, near);
+  const glm::uvec2 low =
+      block_at(glm::min(vec2(reach.box.min) / near, vec2(reach.box.min) / far), -pad);
+  const glm::uvec2 high =
+      block_at(glm::max(vec2(reach.box.max) / near, vec2(reach.box.max) / far), pad);
+  const auto bits = [](uint32_t from, uint32_t to, uint32_t tile, uint32_t each) {
+    const uint32_t first = std::max(from, 8 * tile) - 8 * tile;
+    const uint32_t end = std::min(to + 1 - 8 * tile, 8U);
+    return ~uint64_t{0} >> (64 - each * (end - first)) << (each * first);
+  };
+  for (uint32_t row = low.y / 8; row <= high.y / 8; ++row) {
+    for (uint32_t column = low.x / 8; column <= high.x / 8; ++column) {
+      const uint64_t blocks =
+          bits(low.y, high.y, row, 8) & bits(low.x, high.x, column, 1) * 0x0101010101010101;
+      if ((open_[row * grid_.x + column] & blocks) != 0) {
+        return false;
+      }
+    }
+  }
+  return true;
+}
+
+void Splats::for_each_pair(uint32_t chunk, const Slab& slab, auto visit) const {
+  const uint32_t first = visible_->chunks[chunk].slot;
+  const uint32_t end = first + shown_[chunk];
+  const uint32_t columns = grid_.x;
+  const uint64_t* open = open_.data();
+  for (uint32_t slot = first; slot < end; ++slot) {
+    const uint32_t depth = splats_[slot].depth;
+    const TileSpan span = spans_[slot];
+    if (depth < slab.near || depth >= slab.far) {
+      continue;
+    }
+    for (uint32_t row = span.top; row <= span.bottom; ++row) {
+      for (uint32_t tile = row * columns + span.left; tile <= row * columns + span.right; ++tile) {
+        if (open[tile] != 0) {
+          visit(tile, uint64_t{depth} << 32 | slot);
+        }
+      }
+    }
+  }
+}
+
+void Splats::bin(size_t number) {
+  Stopwatch watch;
+  const Slab slab = slabs_[number];
+  std::erase_if(active_, [&](uint32_t chunk) {
+    return depth_bits(visible_->reaches[chunk].box.max.z) < slab.near;
+  });
+  active_.append_range(
+      std::span(by_depth_).first(slab.end).subspan(number == 0 ? 0 : slabs_[number - 1].end));
+  // Neighbours in memory are neighbours on screen.
+  std::ranges::sort(active_);
+  slices_.resize(std::min(active_.size(), slices_per_thread * workers_.threads()));
+  const auto chunks_of = [&](size_t slice) {
+    return std::span(active_)
+        .first(active_.size() * (slice + 1) / slices_.size())
+        .subspan(active_.size() * slice / slices_.size());
+  };
+  workers_.for_each(slices_.size(), [&](size_t slice) {
+    slices_[slice].assign(open_.size(), 0);
+    for (const uint32_t index : chunks_of(slice)) {
+      const VisibleChunk& chunk = visible_->chunks[index];
+      if (shown_[index] == not_projected) {
+        shown_[index] = number != 0 && is_hidden(visible_->reaches[index])
+                            ? 0
+                            : project_chunk(chunk, visible_->objects[chunk.object], *view_,
+                                            *shading_, &splats_[chunk.slot], &spans_[chunk.slot]);
+      }
+      for_each_pair(index, slab,
+                    [counts = slices_[slice].data()](uint32_t tile, uint64_t) { ++counts[tile]; });
+    }
+  });
+  project_milliseconds_ += watch.lap();
+
   size_t pairs = 0;
-  for (size_t tile = 0; tile < tiles; ++tile) {
+  for (size_t tile = 0; tile < open_.size(); ++tile) {
     tile_starts_[tile] = pairs;
-    for (Slice& slice : slices_) {
-      pairs += std::exchange(slice.next[tile], pairs);
+    for (std::vector<size_t>& next : slices_) {
+      pairs += std::exchange(next[tile], pairs);
     }
   }
   tile_starts_.back() = pairs;
   grow(entries_, pairs);
-  workers_.for_each(slices_.size(), [&](size_t index) { bin(slices_[index], grid.x); });
-  for (const Slice& slice : slices_) {
-    stages.stats.splats_in_view += slice.shown;
-  }
-  stages.stats.splat_tile_pairs = pairs;
-  stages.end("bin");
-}
-
-void Splats::bin(Slice& slice, uint32_t columns) {
-  for (uint32_t slot = slice.first_slot; slot < slice.first_slot + slice.shown; ++slot) {
-    const uint64_t entry = uint64_t{splats_[slot].depth} << 32 | slot;
-    for_each_tile(spans_[slot], columns,
-                  [&](uint32_t tile) { entries_[slice.next[tile]++] = entry; });
-  }
-}
-
-void Splats::blend(const View& view, const Layers& layers, const uint32_t* planes, Stages& stages) {
-  picture_.resize(view.plane_size());
-  const Canvas canvas{view, layers, planes, splats_.data(), picture_.data()};
-  const size_t columns = view.padded().x / tile_side;
-  workers_.for_each(tile_starts_.size() - 1, [&](size_t tile) {
-    const size_t start = tile_starts_[tile];
-    blend_tile(canvas, glm::uvec2(tile % columns, tile / columns) * tile_side,
-               std::span(entries_).subspan(start, tile_starts_[tile + 1] - start));
+  workers_.for_each(slices_.size(), [&](size_t slice) {
+    for (const uint32_t index : chunks_of(slice)) {
+      for_each_pair(index, slab,
+                    [next = slices_[slice].data(), entries = entries_.data()](
+                        uint32_t tile, uint64_t entry) { entries[next[tile]++] = entry; });
+    }
   });
-  stages.end("sort and blend");
+  bin_milliseconds_ += watch.lap();
+}
+
+void Splats::prepare(const VisibleSplats& visible, const View& view, const Shading& shading,
+                     bool in_slabs) {
+  visible_ = &visible;
+  view_ = &view;
+  shading_ = &shading;
+  grid_ = view.padded() / tile_side;
+  grow(splats_, visible.slots);
+  grow(spans_, visible.slots);
+  shown_.assign(visible.chunks.size(), not_projected);
+  open_.assign(size_t{grid_.x} * grid_.y, ~uint64_t{0});
+  tile_starts_.resize(open_.size() + 1);
+  active_.clear();
+  project_milliseconds_ = bin_milliseconds_ = 0;
+  plan_slabs(in_slabs);
+  bin(0);
+}
+
+std::span<uint64_t> Splats::list_of(size_t tile) {
+  return std::span(entries_).first(tile_starts_[tile + 1]).subspan(tile_starts_[tile]);
+}
+
+glm::uvec2 Splats::corner_of(size_t tile) const {
+  return glm::uvec2(tile % grid_.x, tile / grid_.x) * tile_side;
+}
+
+void Splats::blend(const Layers& layers, const uint32_t* planes, Stages& stages) {
+  picture_.resize(view_->plane_size());
+  const Canvas canvas{*view_, layers, planes, splats_.data(), picture_.data()};
+  std::vector<std::unique_ptr<OpenTile>> unfinished(open_.size());
+  std::vector<size_t> lengths(open_.size());
+  double blending = 0;
+  for (size_t slab = 0; slab < slabs_.size(); ++slab) {
+    if (slab != 0) {
+      bin(slab);
+    }
+    Stopwatch watch;
+    const bool last = slab + 1 == slabs_.size();
+    workers_.for_each(open_.size(), [&](size_t tile) {
+      if (open_[tile] != 0 && (last || !list_of(tile).empty())) {
+        lengths[tile] += list_of(tile).size();
+        open_[tile] = blend_tile(canvas, corner_of(tile), list_of(tile), last, unfinished[tile]);
+      }
+    });
+    stages.stats.splat_tile_pairs += tile_starts_.back();
+    blending += watch.lap();
+  }
+  stages.stats.splats_in_view = std::reduce(shown_.begin(), shown_.end(), size_t{0});
+  stages.stats.longest_tile_list = std::ranges::max(lengths);
+  stages.stats.stages.insert(stages.stats.stages.end(), {{"project", project_milliseconds_},
+                                                         {"bin", bin_milliseconds_},
+                                                         {"sort and blend", blending}});
+}
+
+void Splats::survey(Images& images) {
+  workers_.for_each(open_.size(), [&](size_t tile) {
+    survey_tile(*visible_, *view_, splats_.data(), corner_of(tile), list_of(tile), images);
+  });
 }
 
 }  // namespace diorama::render::cpu

@@ -1,41 +1,65 @@
 #pragma once
 
 #include "core/workers.h"
-#include "render/cpu/project.h"
+#include "render/cpu/blend.h"
 #include "render/stages.h"
 
 namespace diorama::render::cpu {
 
 /// The splat pass on the CPU: project, bin into tiles, then sort and blend each tile by itself.
+/// A large frame goes in slabs of depth, front to back, so that chunks which lie wholly behind
+/// finished pixels are never projected.
 class Splats {
  public:
   explicit Splats(Workers& workers) : workers_(workers) {}
 
-  /// Needs nothing of the meshes, so it can run while they are being drawn.
-  void prepare(const VisibleSplats& visible, const View& view, Stages& stages);
+  /// Needs nothing of the meshes, so it can run while they are being drawn. Its arguments must last
+  /// until the frame is done.
+  void prepare(const VisibleSplats& visible, const View& view, const Shading& shading,
+               bool in_slabs = true);
   /// `planes` holds the layers' pixels.
-  void blend(const View& view, const Layers& layers, const uint32_t* planes, Stages& stages);
+  void blend(const Layers& layers, const uint32_t* planes, Stages& stages);
+  /// In place of `blend`, and not in slabs. See `survey_tile`.
+  void survey(Images& images);
 
   /// RGBA8, as a padded plane.
   [[nodiscard]] std::span<const uint32_t> picture() const { return picture_; }
 
  private:
-  /// A run of chunks that one thread takes.
-  struct Slice {
-    uint32_t first_slot = 0;
-    uint32_t shown = 0;
-    std::vector<size_t> next;  ///< For each tile: its count, and then where its next entry goes.
+  /// The chunks up to `end` of `by_depth_`, and the splats up to `far`, as the bits of a depth.
+  struct Slab {
+    size_t end = 0;
+    uint32_t near = 0;
+    uint32_t far = UINT32_MAX;
   };
 
-  void bin(Slice& slice, uint32_t columns);
+  void plan_slabs(bool in_slabs);
+  [[nodiscard]] bool is_hidden(const ChunkReach& reach) const;
+  /// Calls `visit` with each tile that is open, and the entry, for the chunk's splats in the slab.
+  void for_each_pair(uint32_t chunk, const Slab& slab, auto visit) const;
+  void bin(size_t slab);
+  std::span<uint64_t> list_of(size_t tile);
+  [[nodiscard]] glm::uvec2 corner_of(size_t tile) const;
 
   Workers& workers_;
+  const VisibleSplats* visible_ = nullptr;
+  const View* view_ = nullptr;
+  const Shading* shading_ = nullptr;
+  glm::uvec2 grid_{0};
+  std::vector<uint32_t> by_depth_;
+  std::vector<Slab> slabs_;
+  std::vector<uint32_t> active_;  ///< The chunks that reach into the slab.
+  std::vector<uint32_t> shown_;   ///< Of each chunk's splats, once it is projected.
   std::vector<Projected> splats_;
   std::vector<TileSpan> spans_;
-  std::vector<Slice> slices_;
+  /// For each run of chunks that one thread takes, each tile's count and then its next place.
+  std::vector<std::vector<size_t>> slices_;
   std::vector<size_t> tile_starts_;
   std::vector<uint64_t> entries_;
+  std::vector<uint64_t> open_;  ///< The blocks of each tile that can still change.
   std::vector<uint32_t> picture_;
+  double project_milliseconds_ = 0;
+  double bin_milliseconds_ = 0;
 };
 
 }  // namespace diorama::render::cpu

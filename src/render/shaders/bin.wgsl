@@ -113,3 +113,18 @@ fn find_starts(@builtin(global_invocation_id) bin: vec3u) {
     bin_starts[bin.x] = low;
   }
 }
+
+var<workgroup> longest: atomic<u32>;
+
+@compute @workgroup_size(256)
+fn find_longest(@builtin(local_invocation_index) thread: u32) {
+  atomicStore(&longest, 0u);
+  workgroupBarrier();
+  for (var bin = thread; bin < screen.bins.x * screen.bins.y; bin += 256u) {
+    atomicMax(&longest, bin_starts[bin + 1u] - bin_starts[bin]);
+  }
+  workgroupBarrier();
+  if thread == 0u {
+    counters[longest_list] = atomicLoad(&longest);
+  }
+}

@@ -27,6 +27,7 @@ struct Frame {
   fog: vec2f,         // Where it starts and where it is whole; zeros for none.
   floor_fade: vec2f,
   size: vec2u,
+  labels: u32,  // Each mesh is drawn in its thing's number, and not in colour.
   probe: array<vec4f, 9>,
   haze: vec3f,  // The members of `Fog`: start, rate and density.
   lamp_count: u32,

@@ -69,6 +69,11 @@ fn resolve(@builtin(global_invocation_id) within: vec3u) {
     colour = pack4x8unorm((textureLoad(colours, at, 0) + textureLoad(colours, at, 1) +
                            textureLoad(colours, at, 2) + textureLoad(colours, at, 3)) / 4.0);
   }
+  for (var which = 0; which < 4 && frame.labels != 0u && nearest > 0.0; which++) {
+    if textureLoad(depths, at, which) == nearest {
+      colour = pack4x8unorm(textureLoad(colours, at, which));
+    }
+  }
   let place = region.plane * frame.plane + pixel.y * frame.stride + pixel.x;
   planes[place] = colour;
   planes[place + frame.plane] = select(0u, bitcast<u32>(frame.near / nearest), colour != 0u);

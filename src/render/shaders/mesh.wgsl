@@ -7,6 +7,7 @@ struct Instance {
   morph_eye: vec3f,
   morph_from: f32,
   morph_to: f32,
+  label: u32,
 }
 
 struct Map {
@@ -67,6 +68,7 @@ struct Point {
   @location(2) from_eye: vec3f,
   @location(3) uv: vec4f,
   @location(4) @interpolate(flat) opacity: f32,
+  @location(5) @interpolate(flat) label: u32,
 }
 
 fn place(vertex: Vertex, matrix: mat4x4f) -> Point {
@@ -81,7 +83,7 @@ fn place(vertex: Vertex, matrix: mat4x4f) -> Point {
     clip = frame.to_shadow * vec4f(position, 1.0);
   }
   return Point(clip, normal / max(length(normal), 1e-30), vertex.colour, position - frame.eye,
-               vertex.uv, instance.opacity);
+               vertex.uv, instance.opacity, instance.label);
 }
 
 @vertex
@@ -199,6 +201,9 @@ fn colour(point: Point, @builtin(front_facing) front: bool) -> @location(0) vec4
   }
   if is_cut(point, base.a) {
     discard;
+  }
+  if frame.labels != 0u {
+    return vec4f(unpack4x8unorm(point.label).rgb, 1.0);
   }
   let alpha = covered * select(1.0, base.a, material.blends != 0u);
   return vec4f(graded(to_display(fogged(light, position)), point.clip.xy), 1.0) * alpha;

@@ -14,6 +14,9 @@ struct Object {
   antialiased: u32,
   rotation_in_bytes: u32,
   linear: u32,
+  lit: u32,
+  takes_shadow: u32,
+  to_shadow: mat4x4f,  // From an offset from the eye.
 }
 
 struct Chunk {
@@ -141,6 +144,14 @@ fn project(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups:
   var colour = 0.5 + colour_step * (stored.rgb - 0.5) + view_colour(index, normalize(to));
   if object.linear != 0u {
     colour = to_display(colour);
+  }
+  if object.takes_shadow != 0u {
+    let widest = max(size.x, max(size.y, size.z)) * depth / screen.focal;
+    colour *= shadowed((object.to_shadow * vec4f(to, 1.0)).xyz, widest);
+  }
+  if shading.tints != 0u {
+    let light = select(vec3f(1.0), shading.light, object.lit != 0u);
+    colour = tinted(colour, light, length(to) * object.scale, 0.5 * uv / screen.tangent);
   }
   splats[slot] = Projected(centre, sqrt(half_log2e * variance.y / spread), dot(x, y) / variance.y,
                            sqrt(half_log2e / variance.y), depth, pack2x16unorm(colour.rg / 4.0),

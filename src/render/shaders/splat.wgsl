@@ -39,6 +39,7 @@ const splats_in_view = 1u;
 const pairs_made = 2u;
 const pairs_kept = 3u;
 const pairs_wanted = 4u;
+const longest_list = 5u;
 
 fn peak_of(splat: Projected) -> f32 {
   return 8.0 * unpack2x16unorm(splat.blue_peak).y;

@@ -1,0 +1,22 @@
+#include <iostream>
+
+#include "commands.h"
+#include "progress.h"
+
+namespace cli {
+
+void add_keygen(Command program) {
+  const auto name = std::make_shared<std::string>();
+  Command command = program.add("keygen", "Make the keys that sign and encrypt packages");
+  command.required("-o,--output", *name, "Their name, without .key, .pub and .secret");
+  command.on_run([name] {
+    return diorama::write_keys(*name).transform([&] {
+      std::cout << *name << ".key     signs: keep it to yourself\n"
+                << *name << ".pub     is what others trust\n"
+                << *name << ".secret  encrypts, and opens what it has encrypted\n";
+      return Status::success;
+    });
+  });
+}
+
+}  // namespace cli

@@ -1,0 +1,93 @@
+#include "assets/spz.h"
+#include "core/clock.h"
+#include "core/random.h"
+#include "make/meshes.h"
+#include "measuring.h"
+#include "support/must.h"
+#include "support/rooms.h"
+
+namespace diorama::benchmark {
+
+using namespace test;
+
+namespace {
+
+/// Rooms of 215,000 points in a grid, the first at the origin and the others behind its walls.
+std::string write_rooms(const Folder& folder, int across, int deep) {
+  const std::vector room = scanned_room(0.0225F);
+  std::vector<Splat> all;
+  Random random{3};
+  for (int next = 0; next < across * deep; ++next) {
+    for (Splat splat : room) {
+      splat.centre += vec3(glm::ivec3(next % across * 7, 0, next / across * 5));
+      splat.colour += random.between(-0.03F, 0.03F);
+      all.push_back(splat);
+    }
+  }
+  return folder.write(text("{}-{}.spz", across, deep), assets::encode_spz(all));
+}
+
+RenderOptions view_of(Camera camera, bool exact) {
+  return {.camera = camera, .width = 960, .height = 540, .exact = exact};
+}
+
+}  // namespace
+
+void many_points(Report& report) {
+  const Folder folder;
+  Engine engine = headless_engine();
+  const std::string ten = write_rooms(folder, 2, 5);
+  const RenderOptions inside = view_of({{-1, 1.5F, -1}, {0, 1, 2}}, true);
+  forget_peak();
+  const double before = resident_mebibytes();
+  {
+    const World world = must(engine.load(ten));
+    const double per_point = 1048576.0 / must(summarise(engine, ten)).points;
+    report.at_most("peak of a load, bytes a point", (peak_mebibytes() - before) * per_point, 60);
+    report.at_most("resident, bytes a point", engine.memory().ready_bytes / 1048576.0 * per_point,
+                   20);
+  }
+  engine.wait_for_workers();
+  const BenchReport many = must(bench(engine, ten, {}, inside, 40));
+  const double one =
+      must(bench(engine, write_rooms(folder, 1, 1), {}, inside, 40)).frame_milliseconds;
+  report.at_most("load, times gzip -t", many.load_milliseconds / gzip_milliseconds(ten), 1);
+  Report::note("one room, ms", one);
+  report.at_most("ten rooms, times that", many.frame_milliseconds / one, 2);
+
+  const std::string block = write_rooms(folder, 5, 6);
+  const Camera above{{14, 9, -8}, {14, 0, 10}, 60};
+  World world = must(engine.load(block, {.patient = true}));
+  report.at_least(
+      "thirty rooms with level of detail, dB",
+      psnr(must(world.render(view_of(above, false))), must(world.render(view_of(above, true)))),
+      30);
+  report.at_most("times one room",
+                 must(bench(engine, block, {}, view_of(above, false), 40)).frame_milliseconds / one,
+                 3);
+}
+
+void crowd(Report& report) {
+  Scene scene;
+  const Index model = scene.add_model(make::bare_model(grid_mesh(
+      vec2(-0.5F), vec2(0.5F), {32, 32}, [](vec2 at) { return 0.5F - glm::dot(at, at); })));
+  for (int thing = 0; thing < 10'000; ++thing) {
+    scene.add_box(text("{}", thing), vec3(glm::ivec3(thing % 100 - 50, 0, thing / 100 - 50)) * 3.0F,
+                  {1, 0.5F, 1}, model);
+  }
+  World world = scene.play();
+  const auto median = [&](bool exact, int frames) {
+    std::vector<double> times;
+    for (int frame = 0; frame < frames; ++frame) {
+      const Stopwatch watch;
+      must(world.draw(view_of({{0.01F * frame, 1.6F, 0}, {3, 1, -9}}, exact)));
+      times.push_back(watch.milliseconds());
+    }
+    return percentile(times, 0.5);
+  };
+  const double coarse = median(false, 30);
+  Report::note("10,000 things of 2,048 triangles, ms", coarse);
+  report.at_least("times faster than in full", median(true, 3) / coarse, 5);
+}
+
+}  // namespace diorama::benchmark

@@ -1,0 +1,35 @@
+include(CMakePackageConfigHelpers)
+
+option(DIORAMA_BUNDLE "Install the libraries that Diorama needs beside it, in lib/diorama" ON)
+
+
+# Otherwise CMake ends the built files' paths with an empty entry, which means the current folder.
+set_target_properties(diorama diorama_program PROPERTIES BUILD_WITH_INSTALL_RPATH ON
+  INSTALL_RPATH "$ORIGIN/../lib;${DIORAMA_LIBRARY_FOLDERS}")
+install(TARGETS diorama EXPORT diorama LIBRARY DESTINATION lib INCLUDES DESTINATION include)
+install(TARGETS diorama_program RUNTIME DESTINATION bin)
+
+install(DIRECTORY include/diorama DESTINATION include)
+install(DIRECTORY docs examples schemas types DESTINATION share/diorama)
+install(FILES LICENSE README.md DESTINATION share/diorama)
+
+install(EXPORT diorama NAMESPACE diorama:: FILE diorama-config.cmake DESTINATION lib/cmake/diorama)
+# Programs keep building against every later release.
+write_basic_package_version_file(diorama-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES ${PROJECT_BINARY_DIR}/diorama-config-version.cmake DESTINATION lib/cmake/diorama)
+
+if(DIORAMA_BUNDLE)
+  # These are opened by name as the program runs, so no linker knows of them.
+  find_library(DIORAMA_vulkan_LIBRARY libvulkan.so.1 REQUIRED)
+  find_library(DIORAMA_lavapipe_LIBRARY vulkan_lvp REQUIRED)
+  find_library(DIORAMA_coacd_LIBRARY _coacd REQUIRED)
+  install(CODE "
+    set(library \"$<TARGET_FILE:diorama>\")
+    set(opened \"${DIORAMA_vulkan_LIBRARY};${DIORAMA_lavapipe_LIBRARY};${DIORAMA_coacd_LIBRARY}\")")
+  install(SCRIPT cmake/bundle.cmake)
+endif()
+
+set(CPACK_GENERATOR TGZ)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_FILE_NAME diorama-${PROJECT_VERSION}-linux-x86_64)
+include(CPack)

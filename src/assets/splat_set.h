@@ -1,0 +1,63 @@
+#pragma once
+
+#include "assets/splat_cloud.h"
+#include "core/error.h"
+
+namespace diorama::assets {
+
+inline constexpr uint32_t most_splats = 100'000'000;
+/// The constant term of the harmonics, by which files' colours are scaled.
+inline constexpr float constant_term = 0.28209479F;
+
+/// One splat in full precision.
+struct Splat {
+  vec3 centre{0};
+  vec3 size{0.01F};  ///< Standard deviations along its own axes.
+  quat rotation = no_turn;
+  vec3 colour{1};  ///< Display values.
+  float opacity = 1;
+
+  [[nodiscard]] mat3 covariance() const;
+  /// Takes the size and rotation that give a covariance.
+  void set_shape(const mat3& spread);
+  /// Square metres that it hides when it is seen face on.
+  [[nodiscard]] float cover() const {
+    return 2 * pi * opacity * std::max({size.x * size.y, size.y * size.z, size.x * size.z});
+  }
+};
+
+/// Splats in full precision and in their file's order, for making and changing files.
+struct SplatSet {
+  std::vector<Splat> splats;
+  uint32_t degree = 0;
+  std::vector<vec3> harmonics;  ///< For each splat in turn, each term's red, green and blue.
+  bool antialiased = false;
+
+  [[nodiscard]] size_t terms() const { return size_t{degree} * (degree + 2); }
+  /// The one with fewer harmonics is filled up with zeros.
+  void append(const SplatSet& more);
+};
+
+/// Drops the splats that have no usable position, size or turn, and returns how many those were.
+/// Trainers leave a few in most files.
+size_t drop_unusable(SplatSet& set);
+/// Positions, shapes and harmonics. The matrix may stretch and mirror.
+void transform(SplatSet& set, const mat4& matrix, Workers& workers);
+/// Appends the splats of one chunk.
+void unpack_chunk(const SplatCloud& cloud, const SplatChunk& chunk, SplatSet& set);
+/// From all but the largest of w, x, y and z, and the place of that one among them.
+quat rotation_from_three(vec3 three, uint32_t largest);
+quat unpack_rotation(uint32_t bits, RotationCoding coding);
+
+/// About `count` splats that look like these from afar. Those that are alike in place and colour
+/// become one with their weight, mean and spread.
+SplatSet merged(const SplatSet& set, size_t count);
+/// The same for drawing in their place, at distances from which a pixel is as wide as `error`,
+/// which it sets. Splats are drawn no thinner than a pixel, so many small ones hide more than their
+/// area.
+SplatSet merged_for_screen(const SplatSet& set, size_t count, float& error);
+
+/// The variances along the axes of a symmetric matrix, the largest first, and those axes.
+std::pair<vec3, mat3> principal_axes(const mat3& spread);
+
+}  // namespace diorama::assets

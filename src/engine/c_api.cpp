@@ -1,0 +1,192 @@
+#include <diorama/c_api.h>
+#include <diorama/requests.h>
+
+#include <algorithm>
+
+#include "core/error.h"
+
+struct Diorama {
+  diorama::Result<diorama::Engine> engine = diorama::fail("there is not enough memory");
+  bool patient = false;
+  std::unique_ptr<diorama::Game> game;
+  std::string error;
+  std::string answer;
+};
+
+namespace diorama {
+namespace {
+
+/// Runs `work`, and lets no exception out.
+template <class T>
+T outcome_of(Diorama* host, T on_failure, auto work) noexcept {
+  try {
+    if (host == nullptr) {
+      return on_failure;
+    }
+    host->error.clear();
+    const Result<T> result = guarded([&]() -> Result<T> { return work(); });
+    host->error = result ? "" : result.error().text();
+    return result.value_or(on_failure);
+  } catch (...) {
+    return on_failure;
+  }
+}
+
+Result<Game*> game_of(const Diorama& host) {
+  return host.game ? Result<Game*>(host.game.get()) : fail("no world has been opened");
+}
+
+Result<World*> world_of(const Diorama& host) {
+  World* world = DIORAMA_TRY(game_of(host))->world();
+  return world != nullptr ? Result<World*>(world) : fail("the world is not playable yet");
+}
+
+Result<const Thing*> record_of(const Diorama& host, int32_t thing) {
+  const std::vector<Thing>& things = DIORAMA_TRY(world_of(host))->description().things;
+  if (thing < 0 || std::cmp_greater_equal(thing, things.size())) {
+    return fail("there is no thing {}: the world has {}", thing, things.size());
+  }
+  return &things[thing];
+}
+
+Result<> check_given(const void* pointer, std::string_view what) {
+  return pointer != nullptr ? Result<>() : fail("{} is null", what);
+}
+
+template <class T>
+void copy_out(const std::vector<T>& values, T* to) {
+  if (to != nullptr) {
+    std::ranges::copy(values, to);
+  }
+}
+
+}  // namespace
+}  // namespace diorama
+
+using namespace diorama;
+
+uint32_t diorama_api_version() {
+  return 1;
+}
+
+Diorama* diorama_create(uint32_t threads, uint32_t flags) {
+  try {
+    auto host = std::make_unique<Diorama>();
+    host->patient = (flags & DIORAMA_PATIENT) != 0;
+    host->engine = Engine::create(
+        {.threads = threads,
+         .headless = true,
+         .sound = (flags & DIORAMA_SPEAKERS) != 0 ? SoundOutput::speakers : SoundOutput::none});
+    return host.release();
+  } catch (...) {
+    return nullptr;
+  }
+}
+
+void diorama_destroy(Diorama* host) {
+  delete host;
+}
+
+const char* diorama_error(const Diorama* host) {
+  return host != nullptr ? host->error.c_str() : "the Diorama is null";
+}
+
+int diorama_open(Diorama* host, const char* address) {
+  return outcome_of(host, -1, [&]() -> Result<int> {
+    DIORAMA_TRY(check_given(address, "the address"));
+    host->game = nullptr;
+    auto game = std::make_unique<Game>(DIORAMA_TRY(host->engine),
+                                       GameOptions{.load = {.patient = host->patient}});
+    DIORAMA_TRY(game->start(address));
+    host->game = std::move(game);
+    return 0;
+  });
+}
+
+int diorama_wait(Diorama* host, double seconds, float* progress) {
+  return outcome_of(host, -1, [&]() -> Result<int> {
+    Game& game = *DIORAMA_TRY(game_of(*host));
+    Load* load = game.loading();
+    if (load != nullptr) {
+      load->wait_for(Seconds(std::min(std::max(0.0, seconds), 1e6)));
+    }
+    const bool done = load == nullptr || load->done();
+    if (progress != nullptr) {
+      *progress = done ? 1 : load->progress();
+    }
+    if (done) {
+      DIORAMA_TRY(game.finish_travel());
+      DIORAMA_TRY(world_of(*host));
+    }
+    return done;
+  });
+}
+
+int diorama_step(Diorama* host, double seconds) {
+  return outcome_of(host, -1, [&]() -> Result<int> {
+    DIORAMA_TRY(world_of(*host));
+    host->engine->update_loads();
+    return host->game->advance(Seconds(seconds)).transform([] { return 0; });
+  });
+}
+
+const char* diorama_events(Diorama* host) {
+  return outcome_of<const char*>(host, nullptr, [&]() -> Result<const char*> {
+    host->answer = "[";
+    for (const GameEvent& event : DIORAMA_TRY(game_of(*host))->events()) {
+      host->answer += (host->answer.size() > 1 ? ", " : "") + event.json;
+    }
+    return host->answer.append("]").c_str();
+  });
+}
+
+const char* diorama_request(Diorama* host, const char* json) {
+  return outcome_of<const char*>(host, nullptr, [&]() -> Result<const char*> {
+    DIORAMA_TRY(check_given(json, "the request"));
+    DIORAMA_TRY(world_of(*host));
+    host->answer = answer_request(*host->game, json);
+    return host->answer.c_str();
+  });
+}
+
+int32_t diorama_thing_count(Diorama* host) {
+  return outcome_of(host, -1, [&]() -> Result<int32_t> {
+    return DIORAMA_TRY(world_of(*host))->description().things.size();
+  });
+}
+
+const char* diorama_thing_id(Diorama* host, int32_t thing) {
+  return outcome_of<const char*>(host, nullptr, [&]() -> Result<const char*> {
+    return DIORAMA_TRY(record_of(*host, thing))->id.c_str();
+  });
+}
+
+int diorama_thing_pose(Diorama* host, int32_t thing, DioramaPose* pose) {
+  return outcome_of(host, -1, [&]() -> Result<int> {
+    DIORAMA_TRY(check_given(pose, "the pose"));
+    const std::string& id = DIORAMA_TRY(record_of(*host, thing))->id;
+    const World& world = *host->game->world();
+    const ThingStatus status = DIORAMA_TRY(world.status(DIORAMA_TRY(world.thing(id))));
+    const auto [x, y, z, w] = status.rotation;
+    *pose = {{status.origin.x, status.origin.y, status.origin.z}, {x, y, z, w}, status.visible};
+    return 0;
+  });
+}
+
+int diorama_render(Diorama* host, const DioramaCamera* camera, uint32_t width, uint32_t height,
+                   uint8_t* colour, float* depth, int32_t* things) {
+  return outcome_of(host, -1, [&]() -> Result<int> {
+    World& world = *DIORAMA_TRY(world_of(*host));
+    RenderOptions options{.width = width, .height = height};
+    if (camera != nullptr) {
+      options.camera = std::bit_cast<Camera>(*camera);
+    }
+    const Images images = depth != nullptr || things != nullptr
+                              ? DIORAMA_TRY(world.render_images(options))
+                              : Images{DIORAMA_TRY(world.render(options))};
+    copy_out(images.colour.pixels, colour);
+    copy_out(images.depth, depth);
+    copy_out(images.things, things);
+    return 0;
+  });
+}

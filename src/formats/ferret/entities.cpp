@@ -1,0 +1,222 @@
+#include <algorithm>
+#include <set>
+
+#include "formats/ferret/reader.h"
+#include "scene/rules.h"
+
+namespace diorama::formats::ferret {
+
+namespace {
+
+/// Reads one entity's behaviours.
+struct Behaviours {
+  Thing& thing() const { return reader.world.things[index]; }
+
+  void door(const Json& params) const {
+    Door& door = reader.world.doors[index];
+    door = {to_public(params["slide"].vector()), read_yaw(params["turn"]),
+            params["seconds"].positive(door.seconds, 1000), params["requires"].string()};
+    if (!params["slide"] && !params["turn"]) {
+      door.slide.y = thing().size.y;
+    }
+  }
+
+  void rigid_body(const Json& params) const {
+    Body& body = thing().body;
+    body.kind = Body::Kind::dynamic;
+    body.mass = params["mass"].positive(10);
+    body.shape = params["shape"].choice<Body::Shape>(
+        {{"hull", Body::Shape::hull}, {"box", Body::Shape::box}}, Body::Shape::hull);
+  }
+
+  void add(const Json& name, const Json& params) const {
+    Description& world = reader.world;
+    const std::string kind = name.name();
+    if (params && !params.is_object()) {
+      params.fail("needs an object");
+    }
+    thing().kind = thing().kind == "entity" ? kind : thing().kind;
+    if (kind == "Door") {
+      door(params);
+    } else if (kind == "Pickup") {
+      world.pickups[index] = {params["item"].string(thing().id), params["onTouch"].boolean()};
+    } else if (kind == "LevelDoor") {
+      world.level_doors[index] = {params["level"].string(), params["spawn"].string(),
+                                  params["requires"].string()};
+      if (!params["level"]) {
+        name.fail("needs a level among its params");
+      }
+    } else if (kind == "RigidBody") {
+      rigid_body(params);
+    } else {
+      world.components[index].push_back({kind, params ? params.raw() : "{}"});
+      world.wants.push_back({"kinds", kind, name.path()});
+    }
+  }
+
+  Reader& reader;
+  Index index;
+};
+
+/// A matrix's position, and its turn without its scale.
+Pose rigid_part(const mat4& matrix) {
+  const vec3 up = unit_or(matrix[1], y_axis);
+  const vec3 left = glm::cross(up, vec3(matrix[2]));
+  if (!(glm::length(left) > 1e-12F)) {
+    return {matrix[3]};
+  }
+  return {matrix[3], glm::normalize(glm::quat_cast(
+                         mat3(glm::normalize(left), up, glm::cross(glm::normalize(left), up))))};
+}
+
+/// The thing is where its node is, unless its `transform` says otherwise.
+void place(Thing& thing, const Json& json, const Pose& node) {
+  const Json given = json["transform"] ? json["transform"] : json;
+  const quat turn = given["yaw"] ? yaw_turn(read_yaw(given["yaw"])) : node.rotation;
+  const Json scale = given["scale"];
+  thing.placement = {to_public(given["position"].vector(node.position)),
+                     to_public(given["rotation"].turn(turn))};
+  thing.frame = scene::to_matrix(
+      Pose().matrix(scale.is_list() ? scale.vector() : vec3(scale.positive(1, 1000))) *
+      node.inverse().matrix());
+}
+
+Index add_thing(Description& world, const std::string& id, const Json& json,
+                std::set<std::string>& ids) {
+  if (!id.empty() && !ids.insert(id).second) {
+    (json["id"] ? json["id"] : json)
+        .fail(text("\"{}\" is already the id of an entity or zone", id));
+  }
+  Thing& thing = world.things.emplace_back(Thing{.id = id,
+                                                 .label = json["name"].string(id),
+                                                 .kind = "entity",
+                                                 .loose = true,
+                                                 .extent = Box(),
+                                                 .body = {.response = std::nullopt}});
+  for (const Json& tag : json["tags"].items()) {
+    thing.tags.push_back(tag.name());
+  }
+  return static_cast<Index>(world.things.size() - 1);
+}
+
+/// Gives the thing what hangs from its node, but for the nodes of other entities.
+void wrap_node(const Reader& reader, const assets::Model& model, uint32_t node, Thing& thing,
+               const std::map<uint32_t, Index>& owners) {
+  for (int above = model.nodes[node].parent; above >= 0 && thing.parent == no_index;
+       above = model.nodes[above].parent) {
+    thing.parent = owners.contains(above) ? owners.at(above) : no_index;
+  }
+  const std::vector<bool> below = model.select(thing.nodes.only, {});
+  for (const auto& [other, owner] : owners) {
+    if (other != node && below[other]) {
+      thing.nodes.without.push_back(model.nodes[other].name);
+    }
+  }
+  Bounds extent;
+  for (const vec3 point :
+       model.surface(model.select(thing.nodes.only, thing.nodes.without)).positions) {
+    extent.add(
+        glm::clamp(transform_point(scene::frame_of(thing), point), -world_reach, world_reach));
+  }
+  if (!extent.empty()) {
+    thing.extent = to_public(extent);
+    thing.forms = reader.world.place.forms;
+    thing.body.kind = Body::Kind::immovable;
+    thing.body.shape = Body::Shape::mesh;
+  }
+}
+
+void read_entity(Reader& reader, const Json& json, Index index) {
+  Description& world = reader.world;
+  Thing& thing = world.things[index];
+  scene::measure(thing);
+  const Behaviours behaviours{reader, index};
+  if (json["behaviour"]) {
+    behaviours.add(json["behaviour"], json["params"]);
+  }
+  for (const Json& part : json["components"].items()) {
+    behaviours.add(part.is_string() ? part : part.required("type"),
+                   part.is_string() ? Json() : part["params"]);
+  }
+  Body& body = thing.body;
+  body.material = json["material"].string(body.material);
+  body.surface = reader.surface(body.material);
+  // A collision file takes the place of what is seen, but it cannot stand for what moves.
+  const bool moves = world.doors.contains(index) || body.kind == Body::Kind::dynamic;
+  const auto told = reader.colliders.find(thing.nodes.only);
+  const bool usual = !world.pickups.contains(index) && (moves || world.collision.asset == no_index);
+  if (body.kind != Body::Kind::none && (told != reader.colliders.end() ? told->second : usual)) {
+    body.response = CollisionRule::Response::slide;
+  } else if (body.kind == Body::Kind::immovable) {
+    body.pick_shape = body.shape;
+    body.kind = Body::Kind::none;
+  }
+  if (const Json graph = json["animGraph"]; reader.graphs.contains(graph.view())) {
+    thing.animation_graph = reader.graphs.find(graph.view())->second;
+  } else if (graph) {
+    graph.fail(text("\"{}\" is not one of animGraphs", graph.view()));
+  }
+}
+
+}  // namespace
+
+void read_entities(Reader& reader, const Json& list) {
+  Description& world = reader.world;
+  const std::vector<Json> entities = entities_in(list);
+  std::set<std::string> ids;
+  std::map<uint32_t, Index> owners;
+  for (const Json& json : entities) {
+    const Index index = add_thing(world, json.required("id").name(), json, ids);
+    Thing& thing = world.things[index];
+    const auto node = reader.node(json["node"], text("the entity \"{}\"", thing.id));
+    const mat4 rest = node && reader.scene ? reader.scene->rest[*node] : mat4(1);
+    place(thing, json, within_reach(rest[3]) ? rigid_part(rest) : Pose());
+    if (node && !owners.emplace(*node, index).second) {
+      json["node"].fail(text(R"(the entity "{}" names the node that "{}" has already)", thing.id,
+                             world.things[owners[*node]].id));
+    } else if (node) {
+      thing.nodes.only = world.place.nodes.without.emplace_back(json["node"].view());
+    }
+  }
+  for (const auto& [node, index] : owners) {
+    if (reader.scene) {
+      wrap_node(reader, *reader.scene, node, world.things[index], owners);
+    }
+  }
+  for (Index index = 0; std::cmp_less(index, entities.size()); ++index) {
+    read_entity(reader, entities[index], index);
+  }
+}
+
+void read_zones(Reader& reader, const Json& json) {
+  Description& world = reader.world;
+  std::set<std::string> ids;
+  for (const Thing& thing : world.things) {
+    ids.insert(thing.id);
+  }
+  for (const auto& [id, given] : named_entries(json)) {
+    Zone zone{.thing = add_thing(world, id, given, ids),
+              .fade = 0,
+              .trigger = Trigger{given["enteredBy"].string("player"), given["once"].boolean()}};
+    Bounds box;
+    if (given["radius"]) {
+      zone.shape = Zone::Shape::sphere;
+      zone.radius = given["radius"].positive(1);
+      box = {given.required("position").vector() - zone.radius,
+             given["position"].vector() + zone.radius};
+    } else {
+      box = to_glm(read_box(given));
+    }
+    // Feet on a floor that the box stands on are inside it.
+    zone.size = to_public(box.size() + 0.1F * y_axis);
+    Thing& thing = world.things[zone.thing];
+    thing.kind = "zone";
+    thing.placement = {to_public(box.centre()), yaw_to_quaternion(read_yaw(given["yaw"]))};
+    thing.frame = scene::to_matrix(mat4(1));
+    thing.extent = Box{to_public(-box.size() / 2.0F), to_public(box.size() / 2.0F)};
+    scene::measure(thing);
+    world.ambience.zones.push_back(std::move(zone));
+  }
+}
+
+}  // namespace diorama::formats::ferret

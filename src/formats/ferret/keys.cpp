@@ -1,0 +1,167 @@
+#include "formats/ferret/keys.h"
+
+#include <sodium.h>
+
+#include <filesystem>
+
+#include "io/files.h"
+
+namespace diorama::formats::ferret {
+
+namespace {
+
+// A key's file is one of these words, a space, and 32 bytes in hexadecimal.
+constexpr std::string_view private_word = "diorama-private-key-1";
+constexpr std::string_view public_word = "diorama-public-key-1";
+constexpr std::string_view secret_word = "diorama-secret-1";
+
+constexpr size_t nonce_bytes = crypto_aead_xchacha20poly1305_ietf_NPUBBYTES;
+constexpr size_t tag_bytes = crypto_aead_xchacha20poly1305_ietf_ABYTES;
+/// Argon2id's passes and bytes. They are part of the format.
+constexpr uint64_t passes = 2;
+constexpr size_t memory = size_t{64} << 20;
+
+Result<> start() {
+  return sodium_init() < 0 ? fail("libsodium cannot start") : Result<>();
+}
+
+/// Without what an editor may add: a byte-order mark, and white space at its end.
+std::string_view content_of(ByteView file) {
+  std::string_view content = text_of(file);
+  content.remove_prefix(content.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+  return content.substr(0, content.find_last_not_of(" \t\r\n") + 1);
+}
+
+bool from_hex(std::string_view digits, std::span<uint8_t> bytes) {
+  return digits.size() == 2 * bytes.size() &&
+         sodium_hex2bin(bytes.data(), bytes.size(), digits.data(), digits.size(), nullptr, nullptr,
+                        nullptr) == 0;
+}
+
+Result<PublicKey> read_key(const std::string& file, std::string_view word, std::string_view what) {
+  DIORAMA_TRY(start());
+  const Bytes bytes = DIORAMA_TRY(io::read_file(file));
+  const std::string_view content = content_of(bytes);
+  PublicKey key{};
+  if (!content.starts_with(text("{} ", word)) || !from_hex(content.substr(word.size() + 1), key)) {
+    return in_file<PublicKey>(file, fail("is not {} file that keygen writes", what));
+  }
+  return key;
+}
+
+}  // namespace
+
+Result<> write_keys(const std::string& name) {
+  DIORAMA_TRY(start());
+  PublicKey seed{};
+  PublicKey secret{};
+  PublicKey open{};
+  std::array<uint8_t, crypto_sign_SECRETKEYBYTES> signing{};
+  randombytes_buf(seed.data(), seed.size());
+  randombytes_buf(secret.data(), secret.size());
+  crypto_sign_seed_keypair(open.data(), signing.data(), seed.data());
+  const std::array files{std::tuple{name + ".key", private_word, seed},
+                         std::tuple{name + ".secret", secret_word, secret},
+                         std::tuple{name + ".pub", public_word, open}};
+  for (const auto& [file, word, key] : files) {
+    if (std::error_code error; std::filesystem::exists(file, error)) {
+      return in_file<void>(file, fail("is there already, and a key is never replaced"));
+    }
+  }
+  for (const auto& [file, word, key] : files) {
+    DIORAMA_TRY(io::write_file(file, bytes_of(text("{} {}\n", word, hex_of(key))),
+                               word == public_word ? io::Readers::anyone : io::Readers::owner));
+  }
+  return {};
+}
+
+bool is_private_key(ByteView file) {
+  return content_of(file).starts_with(private_word) || content_of(file).starts_with(secret_word);
+}
+
+Result<PublicKey> read_public_key(const std::string& file) {
+  return read_key(file, public_word, "a public key: give the .pub");
+}
+
+std::string hex_of(ByteView bytes) {
+  std::string digits(2 * bytes.size(), '0');
+  sodium_bin2hex(digits.data(), digits.size() + 1, bytes.data(), bytes.size());
+  return digits;
+}
+
+std::string sha256_of(ByteView bytes) {
+  std::array<uint8_t, crypto_hash_sha256_BYTES> hash{};
+  crypto_hash_sha256(hash.data(), bytes.data(), bytes.size());
+  return hex_of(hash);
+}
+
+Result<Bytes> sign(ByteView message, const std::string& key_file) {
+  const PublicKey seed =
+      DIORAMA_TRY(read_key(key_file, private_word, "a private key: give the .key"));
+  Bytes signature(crypto_sign_PUBLICKEYBYTES + crypto_sign_BYTES);
+  std::array<uint8_t, crypto_sign_SECRETKEYBYTES> signing{};
+  crypto_sign_seed_keypair(signature.data(), signing.data(), seed.data());
+  crypto_sign_detached(&signature[crypto_sign_PUBLICKEYBYTES], nullptr, message.data(),
+                       message.size(), signing.data());
+  sodium_memzero(signing.data(), signing.size());
+  return signature;
+}
+
+std::optional<PublicKey> signer_of(ByteView signature, ByteView message) {
+  if (!start() || signature.size() != crypto_sign_PUBLICKEYBYTES + crypto_sign_BYTES ||
+      crypto_sign_verify_detached(&signature[crypto_sign_PUBLICKEYBYTES], message.data(),
+                                  message.size(), signature.data()) != 0) {
+    return std::nullopt;
+  }
+  return read_as<PublicKey>(signature.data());
+}
+
+std::string Cipher::new_salt() {
+  std::array<uint8_t, crypto_pwhash_SALTBYTES> salt{};
+  randombytes_buf(salt.data(), salt.size());
+  return hex_of(salt);
+}
+
+Result<Cipher> Cipher::make(const std::string& secret_file, std::string_view salt) {
+  DIORAMA_TRY(start());
+  const Bytes file = DIORAMA_TRY(io::read_file(secret_file));
+  const std::string_view secret = content_of(file);
+  if (secret.empty() || secret.starts_with(public_word)) {
+    return in_file<Cipher>(secret_file, fail("is {}, and so no secret: give the .secret file",
+                                             secret.empty() ? "empty" : "a public key"));
+  }
+  std::array<uint8_t, crypto_pwhash_SALTBYTES> grains{};
+  Cipher cipher;
+  if (!from_hex(salt, grains) ||
+      crypto_pwhash(cipher.key_.data(), cipher.key_.size(), secret.data(), secret.size(),
+                    grains.data(), passes, memory, crypto_pwhash_ALG_ARGON2ID13) != 0) {
+    return fail("has a salt from which no key can be derived");
+  }
+  return cipher;
+}
+
+std::string Cipher::fingerprint() const {
+  return sha256_of(key_).substr(0, 16);
+}
+
+Bytes Cipher::seal(ByteView plain, std::string_view path) const {
+  Bytes sealed(nonce_bytes + plain.size() + tag_bytes);
+  randombytes_buf(sealed.data(), nonce_bytes);
+  crypto_aead_xchacha20poly1305_ietf_encrypt(&sealed[nonce_bytes], nullptr, plain.data(),
+                                             plain.size(), bytes_of(path).data(), path.size(),
+                                             nullptr, sealed.data(), key_.data());
+  return sealed;
+}
+
+std::optional<Bytes> Cipher::open(ByteView sealed, std::string_view path) const {
+  if (sealed.size() < nonce_bytes + tag_bytes) {
+    return std::nullopt;
+  }
+  Bytes plain(sealed.size() - nonce_bytes - tag_bytes);
+  const int refused = crypto_aead_xchacha20poly1305_ietf_decrypt(
+      plain.data(), nullptr, nullptr, &sealed[nonce_bytes], sealed.size() - nonce_bytes,
+      bytes_of(path).data(), path.size(), sealed.data(), key_.data());
+  return refused == 0 ? std::optional(std::move(plain)) : std::nullopt;
+}
+
+}  // namespace diorama::formats::ferret

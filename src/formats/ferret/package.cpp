@@ -1,0 +1,265 @@
+#include "formats/ferret/package.h"
+
+#include <algorithm>
+
+#include "formats/ferret/keys.h"
+#include "formats/ferret/level.h"
+#include "formats/ferret/versions.h"
+#include "formats/package/package.h"
+#include "io/files.h"
+
+namespace diorama::formats::ferret {
+
+namespace {
+
+using io::Json;
+
+std::string read_id(const Json& json) {
+  const std::string id = json.name();
+  if (id.starts_with('.') || lower_case(id).find_first_not_of(
+                                 "abcdefghijklmnopqrstuvwxyz0123456789_-.") != std::string::npos) {
+    json.fail("needs letters, digits, _, - and dots, and no dot at its start");
+  }
+  return id;
+}
+
+/// A level's path is its record, or the folder of that.
+std::string record_at(const std::string& path, const std::function<bool(const std::string&)>& has) {
+  for (const std::string_view name : {manifest_name, package::record_name}) {
+    if (const Result<std::string> file = io::confined_path(text("{}/{}", path, name));
+        io::extension_of(path).empty() && file && has(*file)) {
+      return *file;
+    }
+  }
+  return path;
+}
+
+void read_levels(const Json& root, const std::function<bool(const std::string&)>& has,
+                 PackageInfo& info) {
+  for (const Json& json : root["levels"].items()) {
+    const PackageLevel level{read_id(json.required("id")),
+                             record_at(json.required("path").name(), has)};
+    if (std::ranges::contains(info.levels, level.id, &PackageLevel::id)) {
+      json["id"].fail(text("\"{}\" is already the id of an earlier level", level.id));
+    } else if (!has(level.path)) {
+      json["path"].fail(text("the package has no record \"{}\"", level.path));
+    }
+    info.levels.push_back(level);
+  }
+  if (const std::string found = record_at(".", has); !root["levels"] && found != ".") {
+    info.levels.push_back({info.id, found});
+  }
+  const Json first = root["entry"]["level"];
+  if (const auto named = std::ranges::find(info.levels, first.view(), &PackageLevel::id);
+      named != info.levels.end()) {
+    std::rotate(info.levels.begin(), named, named + 1);
+  } else if (first) {
+    first.fail(text("\"{}\" is not the id of a level", first.view()));
+  }
+}
+
+Result<> check_signature(const io::FileSet& files, const Keys& keys, PackageInfo& info) {
+  std::vector<PublicKey> trusted;
+  trusted.reserve(keys.trusted.size());
+  for (const std::string& file : keys.trusted) {
+    trusted.push_back(DIORAMA_TRY(read_public_key(file)));
+  }
+  const auto signature = files.find(std::string(signature_name));
+  if (signature == files.end()) {
+    return trusted.empty() ? Result<>()
+                           : fail("is not signed, and a trusted signature is asked for");
+  }
+  const auto signer = signer_of(signature->second, files.at(std::string(record_name)));
+  if (!signer) {
+    return fail("has a signature that is not valid: it has been changed since it was signed");
+  }
+  info.signer = hex_of(*signer);
+  if (!trusted.empty() && !std::ranges::contains(trusted, *signer)) {
+    return fail("is signed by the key {}, which is not a trusted key", info.signer);
+  }
+  info.signature = trusted.empty() ? Signature::unchecked : Signature::trusted;
+  return {};
+}
+
+Result<> check_hashes(const io::FileSet& files, const Json& list) {
+  std::map<std::string, std::string> hashes;
+  for (const auto& [path, hash] : list.members()) {
+    if (!hashes.emplace(path, lower_case(hash.view())).second || !files.contains(path)) {
+      return fail("lists \"{}\" {}", path, files.contains(path) ? "twice" : "and does not hold it");
+    }
+  }
+  for (const auto& [path, bytes] : files) {
+    if (path == record_name || path == signature_name) {
+      continue;
+    }
+    if (!hashes.contains(path)) {
+      return fail("holds \"{}\", which {} does not list", path, record_name);
+    }
+    if (hashes[path] != sha256_of(bytes)) {
+      return fail("has been changed: \"{}\" does not match its hash", path);
+    }
+  }
+  return {};
+}
+
+Result<> decrypt_all(io::FileSet& files, const Json& encryption, const std::string& secret) {
+  if (secret.empty()) {
+    return fail("is encrypted: give the key that it was packed with, as --key");
+  }
+  const Cipher cipher = DIORAMA_TRY(Cipher::make(secret, encryption["salt"].view()));
+  if (cipher.fingerprint() != encryption["fingerprint"].view()) {
+    return fail("is encrypted with another key: {} is the wrong key", secret);
+  }
+  for (auto& [path, bytes] : files) {
+    std::optional<Bytes> plain = path == record_name ? bytes : cipher.open(bytes, path);
+    if (!plain) {
+      return fail("is damaged: \"{}\" cannot be decrypted", path);
+    }
+    bytes = *std::move(plain);
+  }
+  return {};
+}
+
+Result<PackageInfo> check(io::FileSet& files, const std::string& name, const Keys& keys,
+                          bool decrypt, Problems& problems) {
+  const auto record = files.find(std::string(record_name));
+  if (record == files.end()) {
+    return fail("is not a package: it has no {}", record_name);
+  }
+  PackageInfo signed_by;
+  DIORAMA_TRY(check_signature(files, keys, signed_by));
+  const auto document = DIORAMA_TRY(
+      io::JsonDocument::parse(record->second, text("{}/{}", name, record_name), problems));
+  const Json root = document.root();
+  PackageInfo info = read_record(root, [&](const std::string& path) {
+    return files.contains(io::confined_path(path).value_or(""));
+  });
+  if (root["signed"].boolean() && signed_by.signature == Signature::none) {
+    return fail("was signed, and its signature has been taken out");
+  }
+  const Json list = root.required("files");
+  DIORAMA_TRY(problems.status());
+  DIORAMA_TRY(check_hashes(files, list));
+  files.erase(std::string(signature_name));
+  info.files = files.size() - 1;
+  info.signature = signed_by.signature;
+  info.signer = signed_by.signer;
+  info.encrypted = static_cast<bool>(root["encryption"]);
+  if (info.encrypted && (decrypt || !keys.secret.empty())) {
+    DIORAMA_TRY(decrypt_all(files, root["encryption"], keys.secret));
+  }
+  return info;
+}
+
+Result<Package> open_files(io::FileSet files, const std::string& name, const Keys& keys,
+                           Problems& problems) {
+  PackageInfo info = DIORAMA_TRY(check_package(files, name, keys, true, problems));
+  return Package{std::move(info), io::source_of(std::move(files), name), name};
+}
+
+Result<io::JsonDocument> record_of(const io::Source& source, Problems& problems) {
+  const std::string path(record_name);
+  return io::JsonDocument::parse(DIORAMA_TRY(source.read(path, problems)), source.name_of(path),
+                                 problems);
+}
+
+}  // namespace
+
+PackageInfo read_record(const Json& root, const std::function<bool(const std::string&)>& has) {
+  if (const size_t version = root["formatVersion"].whole(1); version > container_version) {
+    root["formatVersion"].fail(
+        text("is {}: it was packed by a newer Diorama, and this one reads "
+             "up to {}",
+             version, container_version));
+    return {};
+  }
+  PackageInfo info{.id = read_id(root.required("id"))};
+  info.name = root["name"].string(info.id);
+  info.version = root["version"].string(info.version);
+  if (!is_version(info.version)) {
+    root["version"].fail(R"(needs a version such as "1.0.0")");
+  }
+  info.kind = root["kind"].string(info.kind);
+  read_levels(root, has, info);
+  if (const Json code = root["code"] ? root["code"].required("entry") : root["entry"]["code"]) {
+    info.code = io::confined_path(code.view()).value_or("");
+    if (!info.code.starts_with("code/") || !has(info.code)) {
+      code.fail("needs the path of a module that the package has under code/");
+    }
+  }
+  for (const auto& [id, range] : root["dependencies"].members()) {
+    info.dependencies[id] = range.string();
+    if (!fits("1.0.0", range.view()).has_value()) {
+      range.fail(R"(needs a range of versions, such as "^1.2.0")");
+    }
+  }
+  for (const auto& [list, names] : root["provides"].members()) {
+    for (const Json& name : names.items()) {
+      info.provides[list].push_back(name.name());
+    }
+  }
+  return info;
+}
+
+bool is_package(const io::Location& location) {
+  const io::Source& source = *location.source;
+  if (!location.file.empty()) {
+    return io::extension_of(location.file) == ".ferret" || location.file == record_name;
+  }
+  // Some hosts refuse to say that a file is absent, so a world package is not asked for one more.
+  const bool is_world =
+      io::is_url(source.name_of("")) && source.has(std::string(package::record_name));
+  return !is_world && source.has(std::string(record_name));
+}
+
+Result<PackageInfo> check_package(io::FileSet& files, const std::string& name, const Keys& keys,
+                                  bool decrypt, Problems& problems) {
+  return in_file(name, check(files, name, keys, decrypt, problems));
+}
+
+Result<io::FileSet> files_of(const io::Location& location, Problems& problems) {
+  const io::Source& source = *location.source;
+  if (!location.file.empty() && location.file != record_name) {
+    return in_file(source.name_of(location.file),
+                   io::decode_zip(DIORAMA_TRY(source.read(location.file, problems))));
+  }
+  std::vector paths{std::string(record_name)};
+  const io::JsonDocument record = DIORAMA_TRY(record_of(source, problems));
+  for (const auto& [path, hash] : record.root()["files"].members()) {
+    paths.push_back(path);
+  }
+  if (source.has(std::string(signature_name))) {
+    paths.emplace_back(signature_name);
+  }
+  io::FileSet files;
+  for (const std::string& path : paths) {
+    const std::string plain =
+        DIORAMA_TRY(in_file(source.name_of(paths[0]), io::confined_path(path)));
+    files[plain] = DIORAMA_TRY(source.read(plain, problems));
+  }
+  return files;
+}
+
+Result<Package> open_package(const io::Location& location, const Keys& keys, Problems& problems) {
+  const io::Source& source = *location.source;
+  std::string name = source.name_of(location.file == record_name ? "" : location.file);
+  name.erase(name.find_last_not_of('/') + 1);
+  if (location.file.empty() || location.file == record_name) {
+    // A folder that is being worked on lists no files, and is read as it is.
+    const io::JsonDocument record = DIORAMA_TRY(record_of(source, problems));
+    if (!record.root()["files"] && keys.trusted.empty()) {
+      PackageInfo info =
+          read_record(record.root(), [&](const std::string& path) { return source.has(path); });
+      DIORAMA_TRY(problems.status());
+      return Package{std::move(info), location.source, name};
+    }
+  }
+  return open_files(DIORAMA_TRY(files_of(location, problems)), name, keys, problems);
+}
+
+Result<Package> open_package(ByteView archive, const std::string& name, const Keys& keys,
+                             Problems& problems) {
+  return open_files(DIORAMA_TRY(in_file(name, io::decode_zip(archive))), name, keys, problems);
+}
+
+}  // namespace diorama::formats::ferret

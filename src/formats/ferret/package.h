@@ -1,0 +1,46 @@
+#pragma once
+
+#include <diorama/packages.h>
+
+#include "io/file_set.h"
+#include "io/json.h"
+
+namespace diorama::formats::ferret {
+
+inline constexpr std::string_view record_name = "ferret.json";
+inline constexpr std::string_view signature_name = "ferret.sig";
+inline constexpr size_t container_version = 1;
+
+/// A package that has passed its checks.
+struct Package {
+  PackageInfo info;
+  std::shared_ptr<const io::Source> source;
+  std::string name;  ///< For messages.
+};
+
+/// A `.ferret`, a `ferret.json`, or a folder that has one.
+bool is_package(const io::Location& location);
+
+/// Checks the signature, then the list of files, then each hash, and only then decrypts. All that
+/// was checked is kept in memory, so that nothing can change afterwards.
+Result<Package> open_package(const io::Location& location, const Keys& keys, Problems& problems);
+Result<Package> open_package(ByteView archive, const std::string& name, const Keys& keys,
+                             Problems& problems);
+
+/// The same checks. With `decrypt`, `files` is left as `unpack` writes it.
+Result<PackageInfo> check_package(io::FileSet& files, const std::string& name, const Keys& keys,
+                                  bool decrypt, Problems& problems);
+/// The files of an archive, or those that a folder's record lists.
+Result<io::FileSet> files_of(const io::Location& location, Problems& problems);
+
+/// What `ferret.json` says. `has` tells whether the package holds a file.
+PackageInfo read_record(const io::Json& root, const std::function<bool(const std::string&)>& has);
+
+/// Every file of a folder that belongs in its package, with a `ferret.json` if it has none.
+Result<io::FileSet> gather(const std::string& folder, const PackOptions& options,
+                           Problems& problems);
+Result<Bytes> seal(io::FileSet files, const PackOptions& options);
+/// `ferret.json` without the members that packing adds.
+Result<Bytes> without_seal(ByteView record);
+
+}  // namespace diorama::formats::ferret

@@ -1,0 +1,109 @@
+#include "formats/ferret/versions.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <ranges>
+#include <string>
+#include <vector>
+
+namespace diorama::formats::ferret {
+
+namespace {
+
+struct Version {
+  std::array<int, 4> parts{0, 0, 0, 1};  ///< The last is 0 for a pre-release.
+  size_t given = 0;                      ///< How many of the three were written as numbers.
+
+  /// The least version that differs within the first `count` parts.
+  [[nodiscard]] std::array<int, 4> after(size_t count) const {
+    std::array<int, 4> next{};
+    std::copy_n(parts.begin(), count, next.begin());
+    next[count == 0 ? 0 : count - 1] += count == 0 ? 1 << 30 : 1;
+    return next;
+  }
+};
+
+std::optional<Version> parse(std::string_view text) {
+  Version version;
+  text = text.substr(0, text.find('+'));
+  version.parts[3] = text.contains('-') ? 0 : 1;
+  text = text.substr(0, text.find('-'));
+  text.remove_prefix(text.starts_with('v') ? 1 : 0);
+  for (const auto piece : std::views::split(text, '.')) {
+    const std::string_view digits(piece);
+    if (digits == "*" || digits == "x" || digits == "X") {
+      return version;
+    }
+    if (version.given == 3 || digits.empty() || digits.size() > 9 ||
+        std::from_chars(digits.begin(), digits.end(), version.parts[version.given++]).ptr !=
+            digits.end()) {
+      return std::nullopt;
+    }
+  }
+  return version.given != 0 ? std::optional(version) : std::nullopt;
+}
+
+std::optional<bool> meets(const std::array<int, 4>& own, std::string_view term) {
+  const std::string_view sign = term.substr(0, term.find_first_not_of("<>=^~"));
+  const std::optional<Version> bound = parse(term.substr(sign.size()));
+  if (!bound) {
+    return std::nullopt;
+  }
+  const bool from = own >= bound->parts;
+  const bool up_to = own < bound->after(bound->given);
+  const size_t zeros = bound->parts[0] != 0 ? 0 : 1 + size_t{bound->parts[1] == 0};
+  const std::array<std::pair<std::string_view, bool>, 8> outcomes{
+      {{"", from && up_to},
+       {"=", from && up_to},
+       {">=", from},
+       {"<", !from},
+       {"<=", up_to},
+       {">", !up_to},
+       {"~", from && own < bound->after(std::min<size_t>(bound->given, 2))},
+       {"^", from && own < bound->after(std::min(bound->given, zeros + 1))}}};
+  const auto* found =
+      std::ranges::find(outcomes, sign, [](const auto& each) { return each.first; });
+  return found != outcomes.end() ? std::optional(found->second) : std::nullopt;
+}
+
+std::vector<std::string> terms_of(std::string_view all) {
+  std::vector<std::string> terms;
+  for (const auto piece : std::views::split(all, ' ')) {
+    const std::string_view word(piece);
+    if (word == "-" && !terms.empty()) {
+      terms.back().insert(0, ">=");
+      terms.emplace_back("<=");
+    } else if (!terms.empty() && terms.back().find_first_not_of("<>=^~") == std::string::npos) {
+      terms.back() += word;
+    } else if (!word.empty()) {
+      terms.emplace_back(word);
+    }
+  }
+  return terms;
+}
+
+}  // namespace
+
+bool is_version(std::string_view version) {
+  return parse(version).value_or(Version()).given == 3;
+}
+
+std::optional<bool> fits(std::string_view version, std::string_view range) {
+  const std::optional<Version> own = parse(version);
+  bool any = range.empty();
+  for (const auto choice : std::views::split(range, std::string_view("||"))) {
+    bool all = true;
+    for (const std::string& term : terms_of(std::string_view(choice))) {
+      const std::optional<bool> met = own ? meets(own->parts, term) : std::nullopt;
+      if (!met) {
+        return std::nullopt;
+      }
+      all &= *met;
+    }
+    any |= all;
+  }
+  return any;
+}
+
+}  // namespace diorama::formats::ferret

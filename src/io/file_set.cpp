@@ -1,0 +1,97 @@
+#include "io/file_set.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <filesystem>
+
+#include "io/files.h"
+
+namespace diorama::io {
+
+namespace {
+
+namespace fs = std::filesystem;
+
+class Memory final : public Source {
+ public:
+  Memory(FileSet files, std::string name) : files_(std::move(files)), name_(std::move(name)) {}
+
+  Result<Bytes> read(const std::string& path, Problems& warnings) const override {
+    const auto* found = DIORAMA_TRY(in_file(name_of(path), find(path)));
+    if (found->first != confined_path(path)) {
+      warnings.add({.file = name_of(path),
+                    .message = text("opened as {}, which differs in letter case", found->first)},
+                   Severity::warning);
+    }
+    return found->second;
+  }
+  bool has(const std::string& path) const override { return find(path).has_value(); }
+  std::string name_of(const std::string& path) const override { return name_ + "/" + path; }
+
+ private:
+  Result<const FileSet::value_type*> find(const std::string& path) const {
+    const std::string inner = DIORAMA_TRY(confined_path(path));
+    if (const auto exact = files_.find(inner); exact != files_.end()) {
+      return &*exact;
+    }
+    std::vector<const FileSet::value_type*> alike;
+    for (const auto& file : files_) {
+      if (lower_case(file.first) == lower_case(inner)) {
+        alike.push_back(&file);
+      }
+    }
+    if (alike.size() != 1) {
+      return fail("there is no such file{}",
+                  alike.empty() ? "" : ", and several differ from it only in letter case");
+    }
+    return alike.front();
+  }
+
+  FileSet files_;
+  std::string name_;
+};
+
+}  // namespace
+
+std::shared_ptr<const Source> source_of(FileSet files, std::string name) {
+  return std::make_shared<Memory>(std::move(files), std::move(name));
+}
+
+Result<> check_vacant(const std::string& folder) {
+  std::error_code error;
+  if (fs::exists(folder, error) &&
+      !(fs::is_directory(folder, error) && fs::is_empty(folder, error))) {
+    return in_file<void>(folder, fail("is there already, and is not empty: name a new folder"));
+  }
+  return {};
+}
+
+Result<> write_folder(const std::string& folder, const FileSet& files, bool replace) {
+  DIORAMA_TRY(replace ? Result<>() : check_vacant(folder));
+  std::error_code error;
+  fs::path target = fs::weakly_canonical(fs::absolute(folder, error), error);
+  target = target.has_filename() ? target : target.parent_path();
+  const fs::path draft = text("{}.{}.part", target.string(), gettid());
+  fs::remove_all(draft, error);
+  fs::create_directories(draft, error);
+  Result<> outcome;
+  for (const auto& [path, bytes] : files) {
+    outcome = outcome ? write_file((draft / path).string(), bytes) : outcome;
+    if (!outcome) {
+      outcome.error().file = (fs::path(folder) / path).string();
+      break;
+    }
+  }
+  // After an exchange, it is the old folder that has the draft's name.
+  const unsigned how = replace && fs::exists(target, error) ? RENAME_EXCHANGE : 0;
+  if (outcome && renameat2(AT_FDCWD, draft.c_str(), AT_FDCWD, target.c_str(), how) != 0) {
+    outcome = in_file<void>(folder,
+                            fail("cannot be written: {}", std::generic_category().message(errno)));
+  }
+  fs::remove_all(draft, error);
+  return outcome;
+}
+
+}  // namespace diorama::io

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/error.h"
+#include "io/json_text.h"
+
+namespace diorama::io {
+
+/// Lenient JSON with one more object at the end of a list of objects, which is a member of its root
+/// or is made so. All else stays as it was typed.
+Result<std::string> with_item(std::string json, std::string_view list, const JsonText& item);
+
+}  // namespace diorama::io

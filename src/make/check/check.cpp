@@ -1,0 +1,104 @@
+#include "make/check/check.h"
+
+#include <algorithm>
+
+#include "scene/rules.h"
+
+namespace diorama::make {
+namespace {
+
+constexpr size_t desk_triangles = 5'000'000;
+constexpr size_t phone_triangles = 1'000'000;
+constexpr size_t most_falls_told = 12;
+constexpr size_t most_falls_tried = 400;
+
+/// Has the player walk off a brink.
+Result<bool> falls_at(world::World& world, const Brink& brink, bool jumping) {
+  constexpr int steps = 150;
+  DIORAMA_TRY(world.player.teleport(brink.from + y_axis * 0.03F));
+  const float length = glm::length(brink.way);
+  const float speed = world.content->description.movement.walk_speed;
+  world.player.state.wish = brink.way / length * std::max(speed, length);
+  for (int step = 0; step < steps; ++step) {
+    world.player.state.jump = jumping && step == 5;
+    world.player.step();
+  }
+  const vec3 feet = world.player.position();
+  world.player.state.wish = vec3(0);
+  return feet.y < brink.from.y - 1 &&
+         !DIORAMA_TRY(world.ground.cast_solid(feet + y_axis * 0.1F, -y_axis, world_reach)) &&
+         !world.player.walker.on_ground();
+}
+
+}  // namespace
+
+Result<> check_falls(world::World& world, const Reach& reach, Findings& findings) {
+  const float apart = std::max(2.0F, glm::length(scene::ground_of(reach.extent.size())) / 8);
+  std::vector<vec3> told;
+  std::vector<vec3> tried;
+  const auto has_near = [](std::span<const vec3> points, vec3 point, float within) {
+    return std::ranges::any_of(points,
+                               [&](vec3 each) { return glm::distance(each, point) < within; });
+  };
+  for (const Brink& brink : reach.brinks) {
+    const vec3 edge = brink.from + brink.way;
+    if (told.size() == most_falls_told || tried.size() == most_falls_tried ||
+        has_near(told, edge, apart) || has_near(tried, edge, 0.15F)) {
+      continue;
+    }
+    tried.push_back(edge);
+    const bool walking = DIORAMA_TRY(falls_at(world, brink, false));
+    if (walking || DIORAMA_TRY(falls_at(world, brink, true))) {
+      told.push_back(edge);
+      findings.push_back(
+          {.kind = "fall",
+           .position = to_public(edge),
+           .message = text("the player can {} out of the world here", walking ? "fall" : "jump"),
+           .remedy = "close the hole or fence the edge in the collision, or give the world a walk "
+                     "radius"});
+    }
+  }
+  return {};
+}
+
+void check_budgets(const Description& world, const Summary& desk, const Summary& phone,
+                   Findings& findings) {
+  const auto hold = [&](size_t count, size_t most, std::string_view what, bool lite) {
+    if (count > most) {
+      findings.push_back({Severity::warning, "budget", world.spawn.value_or(Stand()).position, "",
+                          text("a {} would draw {} {}, and its budget is {}",
+                               lite ? "phone" : "desktop", count, what, most),
+                          lite ? "give the largest files lite copies, as `make` and `add` do"
+                               : "cut the world into several places, or use lighter files"});
+    }
+  };
+  for (const bool lite : {false, true}) {
+    const Summary& summary = lite ? phone : desk;
+    // Several places come and go within the budget, so each need only fit by itself.
+    size_t points = world.places.empty() ? summary.points : 0;
+    for (const Layer& place : world.places) {
+      points = std::max(points, load::copy_of(place.forms.splat, lite).points);
+    }
+    hold(points, lite ? phone_places_budget : desk_places_budget, "points", lite);
+    hold(summary.triangles, lite ? phone_triangles : desk_triangles, "triangles", lite);
+  }
+}
+
+Result<CheckReport> check(world::World& world) {
+  const vec3 spawn = world.player.position();
+  const Reach reach = DIORAMA_TRY(Reach::of(world));
+  std::vector<Bounds> boxes;
+  for (Index thing = 0; std::cmp_less(thing, world.things.size()); ++thing) {
+    if (world.things.status(thing).visible && world.things.record(thing).terrain == no_index) {
+      boxes.push_back(world.things.box(thing));
+    }
+  }
+  CheckReport report{.walkable_area = reach.area()};
+  DIORAMA_TRY(check_place(world, reach, report.findings));
+  DIORAMA_TRY(check_things(world, reach, report.findings));
+  DIORAMA_TRY(check_falls(world, reach, report.findings));
+  report.map = draw_map(reach, boxes, spawn, report.findings);
+  return report;
+}
+
+}  // namespace diorama::make

@@ -1,0 +1,240 @@
+#include "make/thing.h"
+
+#include <algorithm>
+
+#include "assets/gltf.h"
+#include "assets/simplify.h"
+#include "assets/spz.h"
+#include "make/check/reach.h"
+#include "make/hulls.h"
+#include "make/meshes.h"
+#include "make/sampling.h"
+#include "render/lighting.h"
+#include "scene/rules.h"
+
+namespace diorama::make {
+namespace {
+
+using io::JsonText;
+
+constexpr size_t lite_triangles = 20'000;
+constexpr uint32_t lite_texture_side = 1024;
+constexpr size_t points_of_thing = 100'000;
+constexpr float arms_length = 0.6F;
+
+/// Kilograms for each cubic metre.
+Result<float> density_of(const std::string& material) {
+  static constexpr auto known =
+      std::to_array<std::pair<std::string_view, float>>({{"wood", 600},
+                                                         {"metal", 7800},
+                                                         {"stone", 2500},
+                                                         {"glass", 2500},
+                                                         {"ceramic", 2300},
+                                                         {"plastic", 950},
+                                                         {"rubber", 1100},
+                                                         {"fabric", 150},
+                                                         {"cloth", 150},
+                                                         {"leather", 860},
+                                                         {"paper", 800},
+                                                         {"cardboard", 120},
+                                                         {"ice", 920}});
+  std::string names;
+  for (const auto& [name, density] : known) {
+    if (name == lower_case(material)) {
+      return density;
+    }
+    names += text("{}{}", names.empty() ? "" : ", ", name);
+  }
+  return fail("the density of \"{}\" is not known: give a mass, or one of {}", material, names);
+}
+
+struct Rest {
+  float height = -infinity;
+  std::string on = "floor";
+};
+
+/// Lowers a hull from `pose` until it touches something.
+Result<Rest> rest_under(const physics::Shape& hull, const Pose& pose, float lift,
+                        world::World& world) {
+  constexpr int across = 9;
+  const Bounds box = hull.bounds();
+  const Description& description = world.content->description;
+  Rest rest;
+  for (int next = 0; next < across * across; ++next) {
+    const vec3 base =
+        box.min + box.size() *
+                      (vec3(glm::ivec3(next % across, 0, next / across)) + vec3(0.5F, 0, 0.5F)) /
+                      float{across};
+    const auto underside = hull.cast(base - y_axis, y_axis, 2 + box.size().y);
+    const auto hit =
+        DIORAMA_TRY(world.ground.cast_solid(pose * base + y_axis * lift, -y_axis, world_reach));
+    if (!underside || !hit || hit->point.y - underside->point.y <= rest.height) {
+      continue;
+    }
+    const auto fixed = std::ranges::find_if(description.things, [&](const Thing& thing) {
+      return !thing.loose && std::abs(thing.box.max.y - hit->point.y) < 0.1F &&
+             to_glm(thing.box).distance_to(hit->point) < 0.1F;
+    });
+    rest = {hit->point.y - underside->point.y};
+    if (hit->body < world.things.size() || fixed != description.things.end()) {
+      rest.on =
+          "on:" + (hit->body < world.things.size() ? world.things.record(hit->body) : *fixed).id;
+    }
+  }
+  return rest;
+}
+
+Result<Rest> rest_of(const TriangleMesh& mesh, const Pose& pose, world::World& world) {
+  if (world.content->description.collision.kind == Collision::Kind::none) {
+    return Rest{pose.position.y};
+  }
+  // A point that was typed is often a little under the surface that was meant.
+  for (const float lift : {0.15F, 2.0F}) {
+    if (const Rest rest =
+            DIORAMA_TRY(rest_under(physics::hull_shape(mesh.positions), pose, lift, world));
+        rest.height > -infinity) {
+      return rest;
+    }
+  }
+  return fail("there is nothing solid under {},{},{} for it to rest on", pose.position.x,
+              pose.position.y, pose.position.z);
+}
+
+/// An arm's length from the box, on floor that can be walked to, and at its front if that is free.
+Result<Stand> stand_at(const Bounds& box, vec3 front, world::World& world) {
+  const Reach reach = DIORAMA_TRY(Reach::of(world));
+  const auto cost = [&](const Foothold& spot) {
+    const float away = box.distance_to({spot.feet.x, box.centre().y, spot.feet.z});
+    const float below = box.min.y - spot.feet.y;
+    return std::abs(away - arms_length) + (away < 0.35F ? 100 : 0) - std::min(below, 1.0F) +
+           3 * std::max(below - 2, 0.0F) -
+           0.2F * glm::dot(unit_or(spot.feet - box.base(), front), front);
+  };
+  const vec3 feet = reach.spots.empty()
+                        ? box.base() + front * (glm::length(box.size()) / 2 + arms_length)
+                        : std::ranges::min(reach.spots, {}, cost).feet;
+  return Stand{to_public(glm::round(feet * 100.0F) / 100.0F + 0.0F),
+               std::round(heading_of(box.centre() - feet))};
+}
+
+/// What a white matt surface shows.
+vec3 shade(const Light& light, vec3 n) {
+  const std::array terms{0.886227F,
+                         1.023328F * n.y,
+                         1.023328F * n.z,
+                         1.023328F * n.x,
+                         0.858086F * n.x * n.y,
+                         0.858086F * n.y * n.z,
+                         0.743125F * n.z * n.z - 0.247708F,
+                         0.858086F * n.x * n.z,
+                         0.429043F * (n.x * n.x - n.y * n.y)};
+  const Probe probe = light.probe.value_or(Probe());
+  vec3 sum(0);
+  for (size_t term = 0; term < terms.size(); ++term) {
+    sum += to_glm(probe[term]) * terms[term];
+  }
+  if (light.sun) {
+    sum += to_glm(light.sun->colour) * light.sun->strength *
+           std::max(0.0F, -glm::dot(n, to_glm(light.sun->direction)));
+  }
+  return glm::max(sum, 0.0F) / pi;
+}
+
+Result<assets::SplatSet> lit_points(const assets::Model& model, const Pose& fit, float scale,
+                                    quat turn, world::World& world) {
+  scene::Frame frame;
+  DIORAMA_TRY(world.viewer.fill(world.viewer.camera_for({}, 1), {}, 1, frame));
+  const Light light = render::light_of(frame);
+  assets::SplatSet set =
+      splats_of(model, points_of_thing, [&](vec3 normal) { return shade(light, turn * normal); });
+  assets::transform(set, fit.matrix(vec3(scale)), world.content->fetcher->commons.workers);
+  return set;
+}
+
+Result<Bytes> hull_file(const TriangleMesh& mesh, bool several) {
+  assets::Model model;
+  for (const TriangleMesh& hull : several ? DIORAMA_TRY(hulls_of(assets::simplified(mesh, 0.002F)))
+                                          : std::vector{hull_of(mesh.positions)}) {
+    assets::Model one = bare_model(hull);
+    model.nodes.push_back({.mesh = static_cast<int>(model.meshes.size())});
+    model.meshes.push_back(std::move(one.meshes.front()));
+    model.materials = std::move(one.materials);
+  }
+  model.measure();
+  return assets::encode_glb(model);
+}
+
+}  // namespace
+
+Result<MadeThing> thing_from(const assets::Model& model, ByteView glb, const AddOptions& options,
+                             world::World& world) {
+  TriangleMesh mesh = model.surface();
+  const float scale = options.height ? *options.height / model.bounds.size().y : 1;
+  const vec3 size = model.bounds.size() * scale;
+  if (mesh.indices.empty() || !within_reach(size) || glm::length(size) > 1000 ||
+      glm::length(size) < 0.005F) {
+    return mesh.indices.empty()
+               ? fail("has no triangles")
+               : fail(
+                     "would be {:.3g} m across, which no loose thing is: give its height in metres",
+                     glm::length(size));
+  }
+  const Pose fit{-model.bounds.base() * scale};
+  for (vec3& position : mesh.positions) {
+    position = fit * (position * scale);
+  }
+  const float mass =
+      options.mass
+          ? *options.mass
+          : std::clamp(
+                std::round(DIORAMA_TRY(density_of(options.material)) * volume_of(mesh) * 100) / 100,
+                0.05F, 1e6F);
+  Pose pose{to_glm(options.at), yaw_turn(options.yaw)};
+  const Rest rest = DIORAMA_TRY(rest_of(mesh, pose, world));
+  pose.position.y = std::ceil(rest.height * 1000 - 0.05F) / 1000 + 0.0F;
+  const Stand stand =
+      DIORAMA_TRY(stand_at(scene::box_at(pose, size), pose.rotation * z_axis, world));
+
+  MadeThing made;
+  const auto save = [&](const std::string& name, Bytes bytes) {
+    made.files[name] = std::move(bytes);
+    return text("things/{}/{}", options.id, name);
+  };
+  const assets::Model lite = assets::lighter(model, lite_triangles, lite_texture_side);
+  JsonText forms = JsonText::object(
+      {{"mesh",
+        JsonText::object(
+            {{"file", save("thing.glb", DIORAMA_TRY(assets::placed_glb(glb, scale, fit.position)))},
+             {"triangles", model.triangles},
+             {"lite", save("thing.lite.glb",
+                           DIORAMA_TRY(assets::placed_glb(DIORAMA_TRY(assets::encode_glb(lite)),
+                                                          scale, fit.position)))},
+             {"liteTriangles", lite.triangles}})}});
+  if (options.points) {
+    const assets::SplatSet set = DIORAMA_TRY(lit_points(model, fit, scale, pose.rotation, world));
+    forms.add("splat",
+              JsonText::object({{"file", save("thing.spz", assets::encode_spz(set.splats))},
+                                {"points", set.splats.size()},
+                                {"light", "place"}}));
+  }
+  const std::string hull = options.hulls ? "hulls" : "hull";
+  made.record = JsonText::object(
+      {{"id", options.id},
+       {"label", options.label},
+       {"state", "loose"},
+       {"placement", JsonText::object({{"position", pose.position}, {"yaw", options.yaw}})},
+       {"size", size},
+       {"rests", rest.on},
+       {"forms", forms},
+       {"use", options.points ? "splat" : "mesh"},
+       {"body",
+        JsonText::object({{"kind", "dynamic"},
+                          {"shape", "hull"},
+                          {hull, save(hull + ".glb", DIORAMA_TRY(hull_file(mesh, options.hulls)))},
+                          {"mass", mass},
+                          {"material", options.material}})},
+       {"stand", JsonText::object({{"position", stand.position}, {"facing", stand.facing}})}});
+  return made;
+}
+
+}  // namespace diorama::make

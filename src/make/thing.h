@@ -1,0 +1,20 @@
+#pragma once
+
+#include <diorama/making.h>
+
+#include "io/json_text.h"
+#include "io/zip.h"
+#include "world/world.h"
+
+namespace diorama::make {
+
+struct MadeThing {
+  io::FileSet files;  ///< Of `things/ID`.
+  io::JsonText record;
+};
+
+/// `glb` holds `model`, and names no other file. The options' id and label are set.
+Result<MadeThing> thing_from(const assets::Model& model, ByteView glb, const AddOptions& options,
+                             world::World& world);
+
+}  // namespace diorama::make

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <set>
+
+#include "core/workers.h"
+#include "nav/pathfinder.h"
+
+namespace diorama::nav {
+
+/// The tiles of one world, each built when it is first wanted, so that a world may be of any size.
+/// An answer depends on the question alone, and never on which tiles happen to be built.
+/// One thread at a time may use it.
+class Navmesh {
+ public:
+  /// The rules are all set. Nothing is walkable outside `extent`.
+  Navmesh(NavigationRules rules, Bounds extent, std::optional<TileSet> baked, Workers& workers);
+
+  /// The tiles that reach into `changed` are built anew, baked ones too.
+  void set_geometry(Geometry geometry, std::span<const Bounds> changed);
+  /// Has workers build the tiles within `reach` of a point.
+  void prepare(vec3 point, float reach);
+  Result<Way> find(vec3 from, vec3 to);
+  /// The polygons' edges within `reach`. Without `wait`, of the tiles that are built so far.
+  Result<std::vector<vec3>> edges(vec3 point, float reach, bool wait);
+  Result<Bytes> bake();
+
+ private:
+  struct Tile;
+
+  [[nodiscard]] bool exists(TileKey key) const;
+  /// Those within `reach` of a line, in order; more than `most_tiles` if there are too many.
+  [[nodiscard]] std::vector<TileKey> along(vec3 from, vec3 to, float reach) const;
+  std::shared_ptr<Tile> tile(TileKey key);
+  Result<TileSet> gather(std::span<const TileKey> keys);
+  Result<> join(std::vector<TileKey> keys);
+  /// Whether all that can be walked to from a point lies well inside the tiles that are joined.
+  [[nodiscard]] bool is_enclosed(vec3 point) const;
+
+  std::shared_ptr<const NavigationRules> rules_;
+  std::shared_ptr<const Geometry> geometry_;
+  Bounds extent_;
+  std::optional<TileSet> baked_;
+  Grid grid_;
+  Workers& workers_;
+  std::set<TileKey> outdated_;  ///< Of the baked ones.
+  std::map<TileKey, std::shared_ptr<Tile>> tiles_;
+  std::vector<TileKey> joined_;
+  std::optional<Pathfinder> finder_;
+};
+
+}  // namespace diorama::nav

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <diorama/level.h>
+
+#include <functional>
+
+#include "core/bytes.h"
+#include "core/error.h"
+#include "core/math.h"
+
+namespace diorama::nav {
+
+/// What is solid. Any thread may call it.
+struct Geometry {
+  /// The corners of the triangles that reach into a box, three by three, wound either way.
+  std::function<Result<std::vector<vec3>>(const Bounds&)> triangles;
+  /// Whether the player may be at a point, solids apart.
+  std::function<bool(vec3)> allows;
+  std::vector<vec3> starts;  ///< A closed shell round one of these is a room, and not a solid.
+};
+
+/// Tile (x, z) starts at `origin + (x, z) * side`.
+struct Grid {
+  vec3 origin{0};
+  float side = 12;
+
+  [[nodiscard]] glm::ivec2 tile_at(vec3 point) const {
+    return glm::floor(vec2(point.x - origin.x, point.z - origin.z) / side);
+  }
+  /// From the lowest that anything can be to the highest.
+  [[nodiscard]] Bounds box(glm::ivec2 tile) const {
+    const vec2 min = vec2(origin.x, origin.z) + vec2(tile) * side;
+    return {{min.x, -world_reach, min.y}, {min.x + side, world_reach, min.y + side}};
+  }
+};
+
+/// Detour's data for one tile; empty if nothing in it can be walked on. The rules are all set.
+Result<Bytes> build_tile(const Geometry& geometry, const NavigationRules& rules, const Grid& grid,
+                         glm::ivec2 tile);
+
+/// A part of a column of cells that lies inside a closed solid.
+struct Filling {
+  glm::ivec2 cell;
+  float bottom;
+  float top;
+};
+
+/// Recast sees surfaces alone, and would lay a floor inside every crate. `corners` loses the
+/// triangles that it holds twice. The cells start at `area.min`.
+std::vector<Filling> insides_of(std::vector<vec3>& corners, std::span<const vec3> starts,
+                                const Bounds& area, float cell, float least_height);
+
+}  // namespace diorama::nav

@@ -1,0 +1,35 @@
+#include "render/shading.h"
+
+namespace diorama::render {
+
+Shading::Shading(const scene::Frame& frame, const Light& lit_by, const ShadowBox& shadow,
+                 uint32_t side) {
+  const Effects& effects = frame.effects;
+  light = frame.splat_light;
+  haze = {frame.fog.start, frame.fog.rate, frame.fog.density};
+  haze_colour = to_glm(frame.fog.colour);
+  gain = gain_of(effects);
+  saturation = effects.saturation;
+  contrast = effects.contrast;
+  vignette = effects.vignette;
+  tints = light != vec3(1) || haze.y + haze.z > 0 || gain != vec3(1) || saturation != 1 ||
+          contrast != 1 || vignette != 0;
+  if (shadow.texel == 0 || !lit_by.sun) {
+    return;
+  }
+  // Splats have no normals and carry their light, so all darken as level ground would.
+  const Probe probe = lit_by.probe.value_or(Probe());
+  const float sky = std::max(
+      0.0F, glm::dot(0.282095F * to_glm(probe[0]) + 0.325735F * to_glm(probe[1]), vec3(1)));
+  const float sun = glm::dot(to_glm(lit_by.sun->colour), vec3(1)) * lit_by.sun->strength *
+                    std::max(0.0F, -lit_by.sun->direction.y) / pi;
+  constexpr float least_left = 0.2F;
+  shade = 1 - std::pow(std::max((sky + 1e-6F) / (sky + sun + 1e-6F), least_left), 1 / 2.2F);
+  shadow_side = static_cast<float>(side);
+  shadow_texel = shadow.texel;
+  shadow_depth = 1 / glm::length(vec3(glm::transpose(shadow.matrix)[2]));
+  const float half = shadow_side / 2;
+  to_shadow = Pose{{half, half, 0}}.matrix({half, -half, 1}) * shadow.matrix;
+}
+
+}  // namespace diorama::render

@@ -1,0 +1,196 @@
+// @ts-check
+// What a script gets as `ctx`, built on the requests of `sim`. It runs once in each script's own
+// realm, and its value is what the runtime calls. `types/diorama.d.ts` declares the same.
+(() => {
+  /** @typedef {import("../../types/diorama").Context} Context */
+  /** @typedef {import("../../types/diorama").ThingRef} ThingRef */
+  /** @typedef {import("../../types/diorama").GameEvent} GameEvent */
+  /** @typedef {import("../../types/diorama").Behaviour} Behaviour */
+
+  const stepSeconds = 1 / 60;
+  /** @type {(request: string) => string} */
+  let host = () => {
+    throw new Error("the engine can be reached once install(ctx) has been called");
+  };
+  /** @type {Set<{kind: string, listen: (value: any) => unknown}>} */
+  const listeners = new Set();
+  /** @type {Map<string, (thing: any, params: any) => Behaviour | void>} */
+  const makers = new Map();
+  /** @type {Map<string, {thing: string, behaviour: Behaviour}>} */
+  const instances = new Map();
+  /** @type {Map<string, (args: any) => unknown>} */
+  const commands = new Map();
+  /** @type {GameEvent[]} */
+  const recent = [];
+  /** @type {{dispose?: () => unknown} | undefined} */
+  let installed;
+  let steps = 0;
+
+  /** @type {(name: string, members?: object) => any} */
+  const request = (name, members) => {
+    const answer = JSON.parse(host(JSON.stringify({ ...members, do: name })));
+    if (!answer.ok) throw new Error(`${name}: ${answer.error}`);
+    return answer;
+  };
+  /** @type {(thing: ThingRef) => string} */
+  const idOf = (thing) => (typeof thing === "string" ? thing : thing?.id);
+  /** @type {(name: string, thing: ThingRef, members?: object) => any} */
+  const about = (name, thing, members) => request(name, { ...members, thing: idOf(thing) });
+  /** @type {(kind: string, listen: (value: any) => unknown) => () => void} */
+  const on = (kind, listen) => {
+    const entry = { kind, listen };
+    listeners.add(entry);
+    return () => void listeners.delete(entry);
+  };
+  /** @type {(kind: string, value: unknown) => void} */
+  const tell = (kind, value) => {
+    for (const entry of [...listeners]) if (entry.kind === kind) entry.listen(value);
+  };
+
+  /** @type {Context["things"]} */
+  const things = {
+    get world() {
+      return request("world").world;
+    },
+    all: () => request("things").things,
+    get: (thing) => about("thing", thing).thing,
+    find: (words) => request("find", { words }).thing,
+    tagged: (tag) => request("tagged", { tag }).things,
+    near: (point, radius) => request("near", { point, radius }).things,
+    standFor: (thing, from) => about("standFor", thing, { from }),
+    limit: (x, z, velocity) => request("limit", { point: [x, 0, z], velocity }).velocity,
+    spot: (thing, spot) => about("spot", thing, { spot }),
+    joint: (thing, joint, value) => about("joint", thing, { joint, value }).value,
+    push: (thing, impulse) => void about("push", thing, { impulse }),
+    move: (thing, point) => void about("move", thing, { point }),
+    reset: (thing) => void request("reset", { thing: thing && idOf(thing) }),
+    use: (thing) => void about("use", thing),
+    drive: (thing, throttle, right, brake) => void about("drive", thing, { throttle, right, brake }),
+    getOn: (thing) => void about("getOn", thing),
+    getOff: (thing) => void about("getOff", thing),
+    breakApart: (thing, kick, parts) => about("breakApart", thing, { kick, parts }).pieces,
+  };
+
+  const makeBehaviours = () => {
+    for (const thing of makers.size > 0 ? things.all() : []) {
+      thing.behaviours.forEach(({ name, params }, place) => {
+        const make = makers.get(name);
+        const key = `${place} ${thing.id}`;
+        if (make && !instances.has(key)) {
+          instances.set(key, { thing: thing.id, behaviour: make(thing, params) ?? {} });
+        }
+      });
+    }
+  };
+  const dropBehaviours = () => {
+    for (const { behaviour } of instances.values()) behaviour.dispose?.();
+    instances.clear();
+  };
+
+  /** @type {Context["ferret"]} */
+  const ferret = {
+    request,
+    things,
+    player: () => request("player"),
+    goTo: (goal) => (Array.isArray(goal) ? request("goTo", { point: goal }) : about("goTo", goal)),
+    path: (from, to) => request("path", { from, to }),
+    travel: (level, spawn) => void request("travel", { level, spawn }),
+    give: (item) => void request("give", { item }),
+    take: (item) => void request("take", { item }),
+    say: (text) => void request("say", { text: String(text) }),
+    emit: (name, data) => void request("emit", { name, data }),
+    text: (url) => request("pkg.text", { url }).text,
+    onStep: (listen) => on("step", listen),
+    addBehaviour(name, make) {
+      request("claim", { name });
+      makers.set(name, make);
+      makeBehaviours();
+    },
+    addCommand: (name, run) => void commands.set(name, run),
+  };
+
+  // The same game gives the same numbers.
+  let seed = 1;
+  Math.random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
+  /** @type {(...values: unknown[]) => void} */
+  const log = (...values) => {
+    const words = values.map((value) =>
+      typeof value === "object" && !(value instanceof Error) ? JSON.stringify(value) : String(value),
+    );
+    request("log", { text: words.join(" ") });
+  };
+  Object.defineProperties(globalThis, {
+    console: { value: { log, info: log, warn: log, error: log, debug: log } },
+    Ferret: { value: ferret },
+    BABYLON: {
+      get() {
+        throw new ReferenceError("there is no BABYLON here: reach the engine through ctx.ferret");
+      },
+    },
+  });
+
+  return {
+    /** @type {(module: any, answer: typeof host, about: string, others: any) => void} */
+    install(module, answer, packageJson, others) {
+      if (typeof module.install !== "function") {
+        throw new TypeError("the module needs to export a function install(ctx)");
+      }
+      host = answer;
+      const pkg = JSON.parse(packageJson);
+      /** @type {Context} */
+      const ctx = {
+        ferret,
+        things,
+        pkg,
+        events: Object.assign(recent, { on }),
+        get world() {
+          return things.world;
+        },
+        get time() {
+          return steps * stepSeconds;
+        },
+        url: (path) => `ferret:${pkg?.id ?? ""}/${path}`,
+        require(id) {
+          if (!Object.hasOwn(others, id)) throw new Error(`"${id}" is no dependency that has code`);
+          return others[id];
+        },
+      };
+      Promise.resolve(module.install(ctx)).then((result) => (installed = result));
+    },
+
+    /** @type {(json: string) => void} */
+    tick(json) {
+      /** @type {{stepped: boolean, events: GameEvent[]}} */
+      const { stepped, events } = JSON.parse(json);
+      for (const event of events) {
+        recent.push(event);
+        if (event.kind === "loaded") makeBehaviours();
+        for (const { thing, behaviour } of instances.values()) {
+          if (event.thing === thing) behaviour.on?.(event);
+          if (event.thing === thing && event.kind === "used") behaviour.use?.();
+        }
+        tell(event.kind, event);
+        tell("*", event);
+        if (event.kind === "unloaded") dropBehaviours();
+      }
+      if (stepped) {
+        steps += 1;
+        for (const { behaviour } of instances.values()) behaviour.step?.(stepSeconds);
+        tell("step", stepSeconds);
+        recent.length = 0;
+      }
+    },
+
+    /** @type {(json: string) => string} */
+    command(json) {
+      const { name, args } = JSON.parse(json);
+      const run = commands.get(name);
+      return run ? JSON.stringify({ result: run(args) ?? null }) : "null";
+    },
+
+    dispose() {
+      dropBehaviours();
+      installed?.dispose?.();
+    },
+  };
+})();

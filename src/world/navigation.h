@@ -1,0 +1,50 @@
+#pragma once
+
+#include "nav/navmesh.h"
+#include "world/things.h"
+
+namespace diorama::world {
+
+/// The player pushes lighter things out of the way, kilograms.
+inline constexpr float lightest_obstacle = 15;
+
+/// Keeps a world's navmesh in step with what is solid in it: the ground, doors as they will stand,
+/// and the things at rest that the player could not push aside.
+class Navigation {
+ public:
+  Navigation(load::Content& content, const physics::Space& space, const Things& things);
+
+  Result<nav::Way> path(vec3 from, vec3 to);
+  Result<Bytes> bake();
+  /// See `nav::Navmesh::edges`.
+  Result<std::vector<vec3>> edges(vec3 point, float reach, bool wait);
+
+  struct Obstacle {
+    Index thing = no_index;
+    physics::Shape shape;  ///< Nothing where a streaming world has yet to make it.
+    Pose pose;
+    Bounds box;
+  };
+
+ private:
+  [[nodiscard]] std::vector<Obstacle> obstacles() const;
+  nav::Navmesh& current();
+
+  load::Content& content_;
+  const physics::Space& space_;
+  const Things& things_;
+  std::vector<Obstacle> known_;
+  std::optional<nav::Navmesh> mesh_;
+};
+
+/// The ground and the obstacles as they are now, for any thread to read later.
+nav::Geometry geometry_of(const load::Content& content,
+                          std::vector<Navigation::Obstacle> obstacles);
+/// Holds all that can be walked on.
+Bounds walkable_extent(const load::Content& content,
+                       std::span<const Navigation::Obstacle> obstacles);
+
+/// The height of a floor that has no end, if the world has one.
+std::optional<float> endless_floor(const load::Content& content);
+
+}  // namespace diorama::world

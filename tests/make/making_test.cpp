@@ -1,0 +1,191 @@
+#include <filesystem>
+
+#include "assets/gltf.h"
+#include "io/files.h"
+#include "make/meshes.h"
+#include "support/rooms.h"
+#include "support/test.h"
+
+namespace diorama::test {
+namespace {
+
+struct Making : testing::Test {
+  MakeReport make(std::vector<Splat> splats, const Pose& pose = {}, MakeOptions options = {}) {
+    for (Splat& splat : splats) {
+      splat.centre = pose * splat.centre;
+      splat.rotation = pose.rotation * splat.rotation;
+    }
+    options.overwrite = true;
+    const MakeReport report = must(
+        make_world(engine, folder.write("My Scan.spz", assets::encode_spz(splats)), made, options));
+    // From the frame of the splats as they were given to the world's.
+    const quat flip = report.up.y < -0.7F ? quat(0, 1, 0, 0) : no_turn;
+    to_world = Pose{-y_axis * report.floor, quat(flip * to_glm(report.up), y_axis) * flip} * pose;
+    return report;
+  }
+
+  World play() { return must(engine.load(made, {.patient = true})); }
+
+  float height_at(const World& world, vec3 point) const {
+    return must(world.ray(to_public(to_world * point), {0, -1, 0}, 9))
+        .value_or(RayHit{{0, NAN, 0}})
+        .point.y;
+  }
+
+  /// Where the walker has been, in the frame of the splats as they were given.
+  Bounds roam(World& world, int seconds) const {
+    Bounds all;
+    for (int second = 0; second < seconds; second += 2) {
+      EXPECT_GT(wander(world, 2, second).min.y, -0.6F);
+      all.add(to_world.inverse() * to_glm(world.player().position));
+    }
+    return all;
+  }
+
+  Folder folder;
+  std::string made = folder / "made";
+  Engine engine = headless_engine();
+  Pose to_world;
+};
+
+std::array<Pose, 4> ways_to_lie() {
+  const auto about = [](vec3 axis, float degrees) {
+    return glm::angleAxis(glm::radians(degrees), axis);
+  };
+  return {{{},
+           {{0, 1.5F, 0}, quat(0, 1, 0, 0)},
+           {{7, -3, 2}, about(x_axis, 90)},
+           {{-2, 4, 9}, about(glm::normalize(vec3(1, 0, 1)), 5) * about(x_axis, 180)}}};
+}
+
+TEST_F(Making, StandsARoomUpHoweverItLiesAndKeepsTheWalkerIn) {
+  std::vector splats = scanned_room(0.05F, true);
+  add_floaters(splats, 600);
+  for (const Pose& pose : ways_to_lie()) {
+    const MakeReport report = make(splats, pose);
+    ASSERT_TRUE(is_near(report.up, pose.rotation * y_axis, 0.01F));
+    EXPECT_EQ(report.kind, "room");
+    EXPECT_GT(report.floaters, 400U);
+    EXPECT_LT(report.lite_points, report.points / 3);
+    World world = play();
+    EXPECT_TRUE(world.problems().empty());
+    EXPECT_NEAR(height_at(world, {0, 1.5F, 0.5F}), 0, 0.03F);
+    EXPECT_NEAR(height_at(world, {2.4F, 1.5F, 0}), 0.9F, 0.05F);
+    const Bounds roamed = roam(world, 120);
+    EXPECT_TRUE(is_near(glm::max(glm::abs(roamed.min), glm::abs(roamed.max)) * vec3(1, 0, 1),
+                        {2.7F, 0, 1.7F}, 0.3F));
+  }
+  EXPECT_TRUE(must(check_world(engine, made)).findings.empty());
+}
+
+TEST_F(Making, LeavesALetterOnTheWallUprightAndUnmirrored) {
+  std::vector splats = scanned_room(0.06F);
+  for (const vec2 at : {vec2(0, 1), vec2(0, 1.4F), vec2(0, 1.8F), vec2(0.3F, 1.4F),
+                        vec2(0.3F, 1.8F), vec2(0.6F, 1.8F)}) {
+    splats.push_back({.centre = {at, -1.95F}, .size = vec3(0.05F), .colour = x_axis});
+  }
+  const RenderOptions view = view_from({0, 1.4F, 0}, {0, 1.4F, -2});
+  EXPECT_FALSE(make(splats).baked);
+  const Picture upright = must(play().render(view));
+  EXPECT_FALSE(make(splats, ways_to_lie()[1]).baked);
+  EXPECT_GT(psnr(must(play().render(view)), upright), 35);
+  EXPECT_EQ(folder.read("made/place/place.spz"), folder.read("My Scan.spz"));
+}
+
+TEST_F(Making, FencesAPatchOfGroundAndClosesAHoleInIt) {
+  std::vector splats = scan_of(grid_mesh({-1, -1}, {1, 1}, {2, 2}));
+  std::erase_if(splats, [](const Splat& splat) { return glm::length(splat.centre) < 0.4F; });
+  EXPECT_EQ(make(splats).kind, "open");
+  World world = play();
+  for (const vec3 way : {x_axis, -x_axis, z_axis, -z_axis}) {
+    must(world.walk(to_public(way * 5.0F)));
+    must(world.jump());
+    must(world.advance(10s));
+    EXPECT_TRUE(is_near(world.player().position, vec3(0), 1.2F));
+    EXPECT_NEAR(world.player().position.y, 0, 0.05F);
+  }
+}
+
+TEST_F(Making, KeepsTheScaleUnlessItIsToldAndWarnsOfOneThatIsNotHuman) {
+  std::vector splats = scanned_room(0.07F);
+  for (Splat& splat : splats) {
+    splat.centre /= 4;
+    splat.size /= 4;
+  }
+  EXPECT_TRUE(holds(make(splats).warnings.at(0), "not of human size"));
+  const MakeReport report =
+      make(splats, {},
+           {.meta = folder.write(
+                "meta.json",
+                R"({"assets": {"splats": {"semantics_metadata": {"metric_scale_factor": 4}}}})")});
+  EXPECT_TRUE(report.warnings.empty());
+  EXPECT_NEAR(height_at(play(), {2.4F, 1.5F, 0}), 0.9F, 0.05F);
+  EXPECT_EQ(make(splats, {}, {.up = Vec3{0, -1, 0}, .scale = 4}).up.y, -1);
+  EXPECT_TRUE(fails_with(make_world(engine, folder / "My Scan.spz", folder / "other",
+                                    {.meta = folder.write("meta.json", "{}")}),
+                         "metric_scale_factor"));
+}
+
+TEST_F(Making, FlipsAColliderToFitThePoints) {
+  TriangleMesh mesh = grid_mesh({-3, -2}, {3, 2}, {1, 1});
+  add_block(mesh, {2, 0, -2}, {3, 0.9F, 2});
+  add_block(mesh, {0.6F, 0, -1.5F}, {1.2F, 0.5F, -0.9F});
+  for (vec3& position : mesh.positions) {
+    position *= vec3(1, -1, -1);
+  }
+  const std::string collider =
+      folder.write("collider.glb", must(assets::encode_glb(make::bare_model(mesh))));
+  EXPECT_EQ(make(scanned_room(0.07F), {}, {.collider = collider}).collision_triangles,
+            mesh.indices.size() / 3);
+  EXPECT_NEAR(height_at(play(), {0.9F, 1.5F, -1.2F}), 0.5F, 0.01F);
+}
+
+TEST_F(Making, WritesAllOrNothingAndNeverOverWhatIsNoWorld) {
+  folder.write("made/diary.txt", "mine");
+  const std::string scan = folder.write("a.spz", assets::encode_spz(scanned_room(0.1F)));
+  EXPECT_TRUE(fails_with(make_world(engine, scan, made), "--overwrite"));
+  EXPECT_TRUE(
+      fails_with(make_world(engine, scan, made, {.overwrite = true}), "only a world package"));
+  EXPECT_EQ(folder.read("made/diary.txt"), "mine");
+  EXPECT_TRUE(fails_with(
+      make_world(engine, folder.write("few.spz", assets::encode_spz({{{}}})), folder / "new"),
+      "too few"));
+  EXPECT_FALSE(std::filesystem::exists(folder / "new"));
+}
+
+struct MakingReal : Making, testing::WithParamInterface<std::tuple<std::string, int>> {};
+
+TEST_P(MakingReal, ScansStandUpAndHoldTheWalkerForFiveMinutes) {
+  NEEDS_REAL_DATA();
+  const auto [name, way] = GetParam();
+  const Placement placed =
+      must(read_description(engine, real_data("worlds/" + name))).place.placement;
+  std::vector splats =
+      must(assets::read_spz(must(io::read_file(real_data("worlds/" + name + "/place/place.spz")))))
+          .splats;
+  for (Splat& splat : splats) {
+    splat = {to_glm(apply(placed, to_public(splat.centre))), splat.size * placed.scale,
+             to_glm(placed.rotation) * splat.rotation, splat.colour, splat.opacity};
+  }
+  add_floaters(splats, way == 0 ? 0 : 2000);
+  const MakeReport report = make(splats, ways_to_lie()[way]);
+  ASSERT_TRUE(is_near(report.up, ways_to_lie()[way].rotation * y_axis, 0.02F));
+  World world = play();
+  EXPECT_NEAR((to_world.inverse() * to_glm(report.spawn.position)).y, 0, 0.05F);
+  const Bounds roamed = roam(world, 300);
+  if (name == "kitchen") {
+    EXPECT_NEAR(height_at(world, {0.5F, 1.1F, 0.55F}), 0.82F, 0.08F);
+    EXPECT_EQ((Bounds{{-1.9F, -0.1F, -1.3F}, {1.9F, 2.4F, 1.05F}}.distance_to(roamed.min) +
+               Bounds{{-1.9F, -0.1F, -1.3F}, {1.9F, 2.4F, 1.05F}}.distance_to(roamed.max)),
+              0);
+  }
+  EXPECT_TRUE(must(check_world(engine, made)).findings.empty());
+}
+
+INSTANTIATE_TEST_SUITE_P(Of, MakingReal,
+                         testing::Combine(testing::Values("kitchen", "cathedral"),
+                                          testing::Range(0, 4)));
+
+}  // namespace
+
+}  // namespace diorama::test

@@ -1,0 +1,162 @@
+#include <algorithm>
+
+#include "support/rooms.h"
+#include "support/test.h"
+
+namespace diorama::test {
+namespace {
+
+struct OnePicture : testing::TestWithParam<SplatBackEnd> {
+  OnePicture() {
+    std::vector floor = scan_of(grid_mesh({-3, -3}, {3, 3}, {1, 1}));
+    std::ranges::for_each(floor, [](Splat& splat) { splat.colour = vec3(0.8F); });
+    scene.set_place(floor);
+  }
+
+  static RenderOptions view(Vec3 eye, Vec3 look) { return view_from(eye, look, GetParam()); }
+  static glm::ivec3 seen_at(World& world, Vec3 point) {
+    return middle_pixel(must(world.render(view({point.x, 0.6F, point.z + 0.2F}, point))));
+  }
+
+  Scene scene;
+};
+
+TEST_P(OnePicture, HasTheShadowsOfMeshesAndOfSplatThingsOnASplatFloor) {
+  scene.description.look.light = {Sun{{0.6F, -0.8F, 0}, {1, 1, 1}, 3}, Probe{{{1, 1, 1}}}};
+  TriangleMesh block;
+  add_block(block, {-0.5F, 0, -0.5F}, {0.5F, 1, 0.5F});
+  scene.add_box("mesh", {0, 0, -1.5F}, vec3(1), scene.add_model(cube_model({})));
+  scene.add_box("points", {0, 0, 1.5F}, vec3(1), scene.add_splats(scan_of(block, 0.02F)));
+  World world = scene.play();
+  for (const float z : {-1.5F, 1.5F}) {
+    EXPECT_TRUE(is_near(seen_at(world, {-1, 0, z}), vec3(204), 3));
+    EXPECT_TRUE(is_near(seen_at(world, {1, 0, z}), vec3(112), 8));
+  }
+  must(world.move(id_of(world, "mesh"), {-2, 0, -1.5F}));
+  EXPECT_TRUE(is_near(seen_at(world, {1, 0, -1.5F}), vec3(204), 3));
+}
+
+TEST_P(OnePicture, HasFogAndEffectsOnSplatsAsOnMeshes) {
+  const float grey = srgb_to_linear(0.8F);
+  scene
+      .add_box("slab", {0, -0.01F, 5}, {4, 0.01F, 4},
+               scene.add_model(cube_model(unlit({grey, grey, grey, 1}))))
+      .frame = {4, 0, 0, 0, 0, 0.01F, 0, 0, 0, 0, 4, 0, 0, 0, 0, 1};
+  scene.description.ambience = {
+      .environments = {{.sun = {.strength = 0}, .fog = {{0.9F, 0.1F, 0}, 0, 0, 0.2F}}},
+      .effects = {{.exposure = 0.7F, .saturation = 0.6F}},
+      .environment = 0,
+      .camera_effects = 0};
+  World world = scene.play();
+  const auto from_above = [&](float z) {
+    return middle_pixel(must(world.render(view({0, 5, z + 0.01F}, {0, 0, z}))));
+  };
+  EXPECT_GT(from_above(0).r, from_above(0).b + 25);
+  EXPECT_TRUE(is_near(from_above(0), from_above(5), 3));
+}
+
+TEST_P(OnePicture, DarkensSplatsAtNight) {
+  scene.description.ambience = {
+      .environments = {{}, {.ambient = {0.01F, 0.01F, 0.05F}, .sun = {.strength = 0}}},
+      .environment = 0,
+      .cycle = DayCycle{.by_clock = false, .keys = {{6, 0}, {20, 1}}}};
+  World world = scene.play();
+  EXPECT_TRUE(is_near(seen_at(world, {}), vec3(204), 3));
+  must(world.set_time_of_day(23));
+  EXPECT_TRUE(is_near(seen_at(world, {}), {19, 19, 50}, 5));
+}
+
+TEST_P(OnePicture, ComesWithDepthAndThings) {
+  scene.add_box("mesh", {-1, 0, 0}, vec3(1), scene.add_model(cube_model({})));
+  scene.add_box("points", {1, 1.5F, 0}, vec3(1),
+                scene.add_splats(scan_of(grid_mesh({-0.4F, -0.4F}, {0.4F, 0.4F}, {1, 1}))));
+  World world = scene.play();
+  for (const auto& [x, depth, thing] :
+       {std::tuple(-1.0F, 3.0F, 0), {1, 2.5F, 1}, {2.5F, 4, no_index}, {30, 0, no_index}}) {
+    const RenderOptions from = view({x, 4, 0.001F}, {x, 0, 0});
+    const Images images = must(world.render_images(from));
+    const size_t middle = from.height / 2 * from.width + from.width / 2;
+    EXPECT_NEAR(images.depth.at(middle), depth, 0.02F);
+    EXPECT_EQ(images.things.at(middle), thing);
+    EXPECT_EQ(std::ranges::max(images.things), x < 9 ? 1 : no_index);
+    EXPECT_EQ(images.colour.pixels, must(world.render(from)).pixels);
+  }
+}
+
+TEST_P(OnePicture, StaysCloseAndSteadyWithLevelOfDetail) {
+  scene.set_place(scanned_room(0.02F));
+  World world = scene.play();
+  std::array<Picture, 2> last;
+  for (int frame = 0; frame < 4; ++frame) {
+    RenderOptions from = view({5 - 0.01F * frame, 4, 6}, {0.01F * frame, 1, 0});
+    from.splat_budget = 30'000;
+    EXPECT_LE(must(world.draw(from)).splats_in_view, 30'000U);
+    const Picture coarse = must(world.render(from));
+    from.exact = true;
+    const Picture exact = must(world.render(from));
+    EXPECT_GT(psnr(coarse, exact), 30);
+    EXPECT_GE(psnr(coarse, last[0]), psnr(exact, last[1]) - 1.5);
+    last = {coarse, exact};
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(On, OnePicture, testing::Values(SplatBackEnd::cpu, SplatBackEnd::gpu),
+                         [](const auto& run) { return run.index == 0 ? "Cpu" : "Gpu"; });
+
+TEST(HiddenSplats, AreNotProjectedAndThePictureIsTheSame) {
+  std::vector splats = scanned_room();
+  const size_t own = splats.size();
+  splats.append_range(random_splats(10 * own, {{-3, 0, -30}, {3, 3, -3}}, 0.03F));
+  Scene scene;
+  scene.set_place(splats);
+  RenderOptions from = view_from({0, 1.5F, 1.5F}, {0, 1.4F, -2});
+  from.exact = true;
+  World world = scene.play();
+  EXPECT_LT(must(world.draw(from)).splats_in_view, 2 * own);
+  EXPECT_GT(
+      psnr(must(world.render(from)), reference_picture(cloud_of(assets::encode_spz(splats)), from)),
+      45);
+}
+
+TEST(TreeOfSplats, ComesInTheBackgroundWhileFramesAreDrawnInFull) {
+  Scene scene;
+  scene.set_place(scanned_room());
+  Engine engine = headless_engine();
+  World world = must(scene.start(engine).take());
+  RenderOptions from = view_from({9, 9, 9}, {});
+  from.splat_budget = 5000;
+  must(world.draw(from));
+  engine.wait_for_workers();
+  EXPECT_LE(must(world.draw(from)).splats_in_view, 5000U);
+}
+
+TEST(FarMeshes, AreCulledSharedAndCoarser) {
+  Scene scene;
+  assets::Primitive hill;
+  const TriangleMesh mesh =
+      grid_mesh(vec2(-0.5F), vec2(0.5F), {40, 40}, [](vec2 at) { return 0.5F - glm::dot(at, at); });
+  hill.indices = mesh.indices;
+  for (const vec3 position : mesh.positions) {
+    hill.vertices.push_back({position, glm::normalize(vec3(2 * position.x, 1, 2 * position.z))});
+  }
+  const Index model = scene.add_model(assets::model_of({hill}, {{.metallic = 0}}));
+  for (int thing = 0; thing < 400; ++thing) {
+    scene.add_box(text("hill-{}", thing),
+                  vec3(glm::ivec3(thing % 20 - 10, 0, thing / 20 - 10)) * 2.0F, {1, 0.5F, 1},
+                  model);
+  }
+  World world = scene.play();
+  RenderOptions from = view_from({0, 2, 0}, {0, 0, -9});
+  const FrameStats coarse = must(world.draw(from));
+  const Picture picture = must(world.render(from));
+  from.exact = true;
+  const FrameStats exact = must(world.draw(from));
+  EXPECT_EQ(exact.mesh_draws, 1U);
+  EXPECT_LT(exact.mesh_triangles, 200U * 3200);
+  EXPECT_LT(coarse.mesh_triangles, exact.mesh_triangles / 8);
+  EXPECT_GT(psnr(picture, must(world.render(from))), 30);
+}
+
+}  // namespace
+
+}  // namespace diorama::test

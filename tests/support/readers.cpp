@@ -1,0 +1,199 @@
+#include "support/readers.h"
+
+#include "assets/gltf.h"
+#include "assets/image.h"
+#include "assets/ply.h"
+#include "assets/sound.h"
+#include "assets/splat_files.h"
+#include "formats/ferret/package.h"
+#include "formats/formats.h"
+#include "io/file_set.h"
+#include "io/files.h"
+#include "nav/pathfinder.h"
+#include "support/level.h"
+#include "support/must.h"
+
+namespace diorama::test {
+namespace {
+
+Bytes bytes_from(std::string_view text) {
+  return {text.begin(), text.end()};
+}
+
+std::vector<Bytes> sample_files(std::initializer_list<const char*> names) {
+  std::vector<Bytes> files;
+  for (const char* name : names) {
+    files.push_back(must(io::read_file(text("{}/tests/fuzz/samples/{}", DIORAMA_SOURCES, name))));
+  }
+  return files;
+}
+
+Workers& workers() {
+  static Workers one(1);
+  return one;
+}
+
+Bytes small_png() {
+  return must(assets::encode_png({4, 4, Bytes(64, 253)}));
+}
+
+/// The bytes as a file of this name, among the files that the samples name.
+std::shared_ptr<const io::Source> beside_others(const std::string& name, ByteView bytes) {
+  static const io::FileSet others{{"scene.gltf", sample_files({"scene.gltf"})[0]},
+                                  {"a.png", small_png()}};
+  io::FileSet files = others;
+  files[name].assign_range(bytes);
+  return io::source_of(std::move(files), "memory");
+}
+
+Reader splats_in(const std::string& name, const std::string& file,
+                 std::function<std::vector<Bytes>()> samples) {
+  return {name, std::move(samples), [file](ByteView bytes) {
+            Problems problems;
+            return assets::decode_splats({bytes.begin(), bytes.end()}, *beside_others(file, {}),
+                                         file, workers(), problems)
+                .transform([](const assets::SplatCloud&) {});
+          }};
+}
+
+Reader record_in(const std::string& name, const char* file) {
+  return {name, [file] { return sample_files({file}); },
+          [file](ByteView bytes) {
+            Problems problems;
+            return formats::read_description({beside_others(file, bytes), file}, {}, problems)
+                .transform([](const Description&) {});
+          }};
+}
+
+assets::SplatSet few_splats() {
+  return {random_splats(5, {vec3(-1), vec3(1)}, 0.1F), 1, std::vector(15, vec3(0.1F))};
+}
+
+std::vector<Bytes> spz_samples() {
+  const assets::SplatSet set = few_splats();
+  // Without gzip, whose checksum would stop every change at the door.
+  Bytes plain;
+  append(plain, bytes_of_value(assets::SpzHeader{.version = 2, .count = 3, .fraction_bits = 12}));
+  plain.resize(plain.size() + 57, 90);
+  return {plain, assets::encode_spz(set.splats, options_for(set, 3)),
+          assets::encode_spz(set.splats, options_for(set, 4))};
+}
+
+Result<> read_gltf(ByteView bytes) {
+  const auto source = beside_others("a.glb", {});
+  Problems problems;
+  if (assets::content_of(bytes).splats) {
+    return assets::decode_gltf_splats(bytes, *source, "a.glb", workers())
+        .transform([](const assets::SplatSet&) {});
+  }
+  const assets::Model model =
+      DIORAMA_TRY(assets::decode_gltf(bytes, *source, "a.glb", {}, workers(), problems));
+  std::vector transforms = model.rest_transforms();
+  for (const assets::Animation& animation : model.animations) {
+    animate(animation, 0.5F, transforms);
+  }
+  std::ignore = model.surface();
+  return {};
+}
+
+/// A small world, as it was before the last bytes were tried on it.
+World& fresh_world() {
+  static World world = [] {
+    Scene scene;
+    scene.add_box("box", {1, 0, 0});
+    scene.add_vehicle(Vehicle::Kind::motorbike);
+    scene.description.walk_limit = WalkLimit{{}, 5, 4};
+    return scene.play({}, 1);
+  }();
+  must(world.reset());
+  must(world.teleport({0, 0, 3}));
+  return world;
+}
+
+Result<> restore(ByteView bytes) {
+  static const Folder folder;
+  World& world = fresh_world();
+  DIORAMA_TRY(world.restore(folder.write("state.json", bytes)));
+  return world.advance(Seconds(0.04));
+}
+
+/// What a call on that world writes.
+Bytes written_by(Result<> (World::*write)(const std::string&) const) {
+  const Folder folder;
+  must((fresh_world().*write)(folder / "file"));
+  return bytes_from(folder.read("file"));
+}
+
+Result<> read_navmesh(ByteView bytes) {
+  std::ignore = DIORAMA_TRY(nav::Pathfinder::make(DIORAMA_TRY(nav::decode_tile_set(bytes))))
+                    .find({-3, 0, -3}, {3, 0, 3}, 1);
+  return {};
+}
+
+std::vector<Bytes> package_samples() {
+  return {must(formats::ferret::seal(
+      {{"ferret.json",
+        bytes_from(
+            R"({"id": "a", "version": "1.2.3", "kind": "library", "dependencies": {"b": "^1.0 || >=2"}, "code": {"entry": "a.js"}})")},
+       {"a.js", bytes_from("export function install() {}")}},
+      {}))};
+}
+
+/// Bytes that are no archive are taken for the record of one, which its checksums would shield.
+Result<> read_package(ByteView bytes) {
+  Problems problems;
+  io::FileSet files = text_of(bytes).starts_with("PK")
+                          ? DIORAMA_TRY(io::decode_zip(bytes))
+                          : DIORAMA_TRY(io::decode_zip(package_samples()[0]));
+  if (!text_of(bytes).starts_with("PK")) {
+    files["ferret.json"].assign_range(bytes);
+  }
+  return formats::ferret::check_package(files, "a.ferret", {}, true, problems)
+      .transform([](const PackageInfo&) {});
+}
+
+Result<> read_media(ByteView bytes) {
+  return assets::decode_image(bytes)
+             ? Result<>()
+             : assets::decode_sound(bytes, false).transform([](const assets::Sound&) {});
+}
+
+}  // namespace
+
+std::vector<Reader> readers() {
+  return {splats_in("spz", "a.spz", spz_samples),
+          splats_in("ply", "a.ply",
+                    [] {
+                      return std::vector{assets::encode_ply(few_splats()),
+                                         sample_files({"ascii.ply"})[0]};
+                    }),
+          splats_in("splat", "a.splat", [] { return std::vector<Bytes>(1, Bytes(64, 60)); }),
+          splats_in("sog", "meta.json", [] { return sample_files({"meta.json"}); }),
+          {"gltf",
+           [] {
+             return std::vector{must(assets::encode_glb(textured_cube(2))),
+                                sample_files({"scene.gltf"})[0]};
+           },
+           read_gltf},
+          record_in("package", "world.json"),
+          record_in("blitz", "small.world"),
+          record_in("level", "manifest.json"),
+          record_in("rig", "rig.json"),
+          {"ferret",
+           [] {
+             return std::vector{package_samples()[0],
+                                Bytes(must(io::decode_zip(package_samples()[0]))["ferret.json"])};
+           },
+           read_package},
+          {"navmesh", [] { return std::vector<Bytes>{written_by(&World::bake_navmesh)}; },
+           read_navmesh},
+          {"state", [] { return std::vector<Bytes>{written_by(&World::save)}; }, restore},
+          {"media",
+           [] {
+             return std::vector{small_png(), must(assets::encode_webp({4, 4, Bytes(64, 9)})),
+                                must(assets::encode_wav({.samples = std::vector<int16_t>(20)}))};
+           },
+           read_media}};
+}
+
+}  // namespace diorama::test
