@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cstdlib>
 #include <queue>
 
 #include "assets/splat_set.h"
@@ -7,16 +6,14 @@
 namespace diorama::assets {
 namespace {
 
-float knob(const char* name, float usual) {
-  const char* v = std::getenv(name);
-  return v ? std::atof(v) : usual;
-}
 /// A difference of 1 in a colour counts as this many gaps between merged splats.
-const float colour_reach = knob("KC", 4);
+constexpr float colour_reach = 5;
 /// A merged splat's area grows by at most this much, to hide all that its members did.
-const float most_growth = knob("KG", 2);
-const float kp = knob("KP", 0.6F), ks = knob("KS", 1), ke = knob("KE", 0.03F),
-            kx = knob("KX", 0.5F), kt = knob("KT", 0.5F);
+constexpr float most_growth = 2;
+/// The width of a pixel, in gaps, at which merged splats whose colours strayed this much look
+/// right.
+constexpr float pixel_per_gap = 0.6F;
+constexpr float usual_stray = 0.03F;
 /// What the renderer adds to a splat's variance, in square pixels.
 constexpr float screen_blur = 0.3F;
 
@@ -100,7 +97,7 @@ void add_merged(const SplatSet& set, std::span<const Member> members, float blur
   thickness /= std::max(area_of(whole.size, blur), 1e-30F);
   whole.opacity = std::min(thickness, 1.0F);
   // What opacity cannot hold goes into size, along the surface.
-  const float growth = std::clamp(std::pow(thickness, kt), 1.0F, most_growth);
+  const float growth = std::clamp(std::sqrt(thickness), 1.0F, most_growth);
   for (const int axis : {0, 1}) {
     whole.size[axis] =
         std::sqrt(whole.size[axis] * whole.size[axis] * growth + blur * (growth - 1));
@@ -132,7 +129,7 @@ std::pair<SplatSet, float> merge(const SplatSet& set, size_t count, float gap, f
     const vec3 centre = (splat.centre - set.splats.front().centre) / gap;
     const vec3 colour = splat.colour * colour_reach;
     members.push_back({{centre.x, centre.y, centre.z, colour.r, colour.g, colour.b,
-                        ks * glm::length(splat.size) / gap},
+                        glm::length(splat.size) / gap},
                        std::max(splat.opacity * area_of(splat.size, blur) / (gap * gap), 1e-10F),
                        static_cast<uint32_t>(members.size())});
     weight += members.back().weight;
@@ -167,10 +164,10 @@ SplatSet merged(const SplatSet& set, size_t count) {
 
 SplatSet merged_for_screen(const SplatSet& set, size_t count, float& error) {
   const float gap = gap_of(set.splats, count);
-  const float pixel = kp * gap;
+  const float pixel = pixel_per_gap * gap;
   auto [fewer, stray] = merge(set, count, gap, set.antialiased ? 0 : screen_blur * pixel * pixel);
   // Merging shows less where colours are even.
-  error = std::max(1.1F * error, pixel * std::pow((stray + ke) / (0.03F + ke), kx));
+  error = std::max(1.1F * error, pixel * (0.25F + 0.75F * stray / usual_stray));
   return std::move(fewer);
 }
 

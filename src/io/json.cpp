@@ -70,7 +70,8 @@ void find_repeats(const rapidjson::Value& value, std::string& path,
 
 Error syntax_error(std::string file, std::string_view source, const rapidjson::Document& parsed) {
   // The decoding stream has read one character ahead.
-  const std::string_view before = source.substr(0, std::max<size_t>(parsed.GetErrorOffset(), 1) - 1);
+  const std::string_view before =
+      source.substr(0, std::max<size_t>(parsed.GetErrorOffset(), 1) - 1);
   const size_t column = before.size() - (before.rfind('\n') + 1) + 1;
   const char next = source.substr(before.size()).empty() ? ' ' : source[before.size()];
   const size_t last = before.find_last_not_of(" \t\r\n");

@@ -78,7 +78,10 @@ bool is_sound(ByteView rest, const dtMeshHeader& header) {
         std::ranges::all_of(std::span(triangles).subspan(detail.triBase, detail.triCount),
                             [&](const auto& triangle) {
                               return std::max({triangle[0], triangle[1], triangle[2]}) < corners;
-                            });
+                            }) &&
+        // Detour takes it for granted that one edge is marked as the polygon's own.
+        std::ranges::any_of(std::span(triangles).subspan(detail.triBase, detail.triCount),
+                            [](const auto& triangle) { return (triangle[3] & 0x15) != 0; });
   }
   return sound;
 }

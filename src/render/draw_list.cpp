@@ -59,7 +59,7 @@ bool is_too_fine(const scene::ModelObject& object, const View& view) {
 
 void coarsen(Draw& draw, std::span<const assets::ModelLevels::Level> levels, const GpuAsset& copy,
              const View& view) {
-  constexpr float most_error = 0.6F;  // pixels
+  constexpr float most_error = 0.25F;  // pixels
   const float pixels = pixels_per_unit(draw.instance.matrix, draw.box, view);
   for (const assets::ModelLevels::Level& level : levels) {
     if (level.error * pixels <= most_error) {

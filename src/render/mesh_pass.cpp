@@ -201,9 +201,11 @@ Result<Shading> MeshPass::draw(const scene::Frame& frame, const View& view, Wish
   gpu_.reserve(planes_, bytes, WGPUBufferUsage_Storage | WGPUBufferUsage_CopySrc);
 
   const Light light = light_of(frame);
-  const bool on_splats = std::ranges::any_of(frame.splats, [](const scene::SplatObject& object) {
-    return object.lit && !object.casts_shadow;
-  });
+  // A stand-in light does not know where the scan's own shadows fall.
+  const bool on_splats =
+      frame.light.sun && std::ranges::any_of(frame.splats, [](const scene::SplatObject& object) {
+        return object.lit && !object.casts_shadow;
+      });
   const ShadowBox shadow =
       light.sun && (on_splats || layers.planes() > 1) && !wishes.labels
           ? fit_shadow(*light.sun, list_.caster_bounds, view, shadow_map_.width, frame.shadow_reach)

@@ -27,12 +27,12 @@ Picture cropped(ByteView plane, size_t stride, const View& view) {
 }
 
 Budget budget_for(const scene::Frame& frame, const RenderOptions& options) {
-  constexpr size_t fewest = 500'000;
+  constexpr size_t fewest = 280'000;
   constexpr float most_error = 1.5F;
   if (options.exact || options.splat_budget != 0) {
     return {options.exact ? SIZE_MAX : options.splat_budget, infinity, frame.patient};
   }
-  return {std::max(fewest, size_t{options.width} * options.height), most_error, frame.patient};
+  return {fewest + size_t{options.width} * options.height / 3, most_error, frame.patient};
 }
 
 /// A translucent mesh was drawn only where it is in front of the opaque ones.

@@ -88,12 +88,14 @@ TEST_F(SplatFiles, OfEveryRealEncodingAgree) {
     };
     EXPECT_TRUE(is_near(extent(other) / extent(plain), vec3(1), 0.05F)) << name;
   }
-  const auto biker = [](const char* name) {
-    return must(
-        must(headless_engine().load(real_data(name))).render(view_from({0, -1, 2.5F}, {0, -1, 0})));
-  };
-  EXPECT_GT(psnr(biker("data/splats/spz/biker.spz"), biker("data/splats/ply/biker.compressed.ply")),
-            35);
+  // These two were stored with opposite ways up.
+  assets::SplatSet biker = set_in(real_data("data/splats/ply/biker.compressed.ply"));
+  Workers workers;
+  assets::transform(biker, glm::mat4_cast(quat(0, 1, 0, 0)), workers);
+  EXPECT_GT(psnr(picture_of(folder.write("biker.ply", assets::encode_ply(biker)), {0, 1.5F, 2.5F},
+                            {0, 1.5F, 0}),
+                 picture_of(real_data("data/splats/spz/biker.spz"), {0, 1.5F, 2.5F}, {0, 1.5F, 0})),
+            40);
 }
 
 }  // namespace

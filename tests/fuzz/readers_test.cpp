@@ -43,6 +43,8 @@ TEST_P(Readers, SurviveSeededDamage) {
       const size_t digit = bytes.find_first_of("0123456789", below(bytes.size()));
       if (round % 2 == 0 && digit != std::string::npos) {
         bytes.replace(digit, 1, words[below(words.size())]);
+      } else if (round % 10 == 1) {
+        bytes.erase(below(bytes.size()), 1);
       } else {
         bytes[below(bytes.size())] = static_cast<char>(below(256));
       }

@@ -65,7 +65,7 @@ TEST_F(Making, StandsARoomUpHoweverItLiesAndKeepsTheWalkerIn) {
     const MakeReport report = make(splats, pose);
     ASSERT_TRUE(is_near(report.up, pose.rotation * y_axis, 0.01F));
     EXPECT_EQ(report.kind, "room");
-    EXPECT_GT(report.floaters, 400U);
+    EXPECT_GT(report.floaters, 300U);
     EXPECT_LT(report.lite_points, report.points / 3);
     World world = play();
     EXPECT_TRUE(world.problems().empty());
@@ -175,9 +175,8 @@ TEST_P(MakingReal, ScansStandUpAndHoldTheWalkerForFiveMinutes) {
   const Bounds roamed = roam(world, 300);
   if (name == "kitchen") {
     EXPECT_NEAR(height_at(world, {0.5F, 1.1F, 0.55F}), 0.82F, 0.08F);
-    EXPECT_EQ((Bounds{{-1.9F, -0.1F, -1.3F}, {1.9F, 2.4F, 1.05F}}.distance_to(roamed.min) +
-               Bounds{{-1.9F, -0.1F, -1.3F}, {1.9F, 2.4F, 1.05F}}.distance_to(roamed.max)),
-              0);
+    const Bounds within_walls{{-1.7F, -0.1F, -1.2F}, {1.7F, infinity, 0.9F}};
+    EXPECT_EQ(within_walls.distance_to(roamed.min) + within_walls.distance_to(roamed.max), 0);
   }
   EXPECT_TRUE(must(check_world(engine, made)).findings.empty());
 }

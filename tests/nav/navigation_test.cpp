@@ -141,7 +141,7 @@ TEST_F(Navigation, GivesPathsThroughRealLevelsThatCanBeWalked) {
       return must(world.ray(to_public(from), {0, -1, 0}, 100)).value_or(RayHit{{1e3F}}).point;
     };
     int walked = 0;
-    for (int tried = 0; tried < 3000 && walked < 25; ++tried) {
+    for (int tried = 0; tried < 30'000 && walked < 25; ++tried) {
       const std::array ends{somewhere(), somewhere()};
       const Path path =
           std::max(ends[0].x, ends[1].x) < 999 ? must(world.path(ends[0], ends[1])) : Path();

@@ -29,11 +29,11 @@ TEST_P(OnePicture, HasTheShadowsOfMeshesAndOfSplatThingsOnASplatFloor) {
   scene.add_box("points", {0, 0, 1.5F}, vec3(1), scene.add_splats(scan_of(block, 0.02F)));
   World world = scene.play();
   for (const float z : {-1.5F, 1.5F}) {
-    EXPECT_TRUE(is_near(seen_at(world, {-1, 0, z}), vec3(204), 3));
+    EXPECT_TRUE(is_near(seen_at(world, {-1, 0, z}), vec3(203), 3));
     EXPECT_TRUE(is_near(seen_at(world, {1, 0, z}), vec3(112), 8));
   }
   must(world.move(id_of(world, "mesh"), {-2, 0, -1.5F}));
-  EXPECT_TRUE(is_near(seen_at(world, {1, 0, -1.5F}), vec3(204), 3));
+  EXPECT_TRUE(is_near(seen_at(world, {1, 0, -1.5F}), vec3(203), 3));
 }
 
 TEST_P(OnePicture, HasFogAndEffectsOnSplatsAsOnMeshes) {
@@ -56,12 +56,15 @@ TEST_P(OnePicture, HasFogAndEffectsOnSplatsAsOnMeshes) {
 }
 
 TEST_P(OnePicture, DarkensSplatsAtNight) {
-  scene.description.ambience = {
-      .environments = {{}, {.ambient = {0.01F, 0.01F, 0.05F}, .sun = {.strength = 0}}},
-      .environment = 0,
-      .cycle = DayCycle{.by_clock = false, .keys = {{6, 0}, {20, 1}}}};
+  scene.description.ambience = {.environments = {{},
+                                                 {.ambient = {0.01F, 0.01F, 0.05F},
+                                                  .sun = {.strength = 0},
+                                                  .zenith = {},
+                                                  .horizon = {}}},
+                                .environment = 0,
+                                .cycle = DayCycle{.by_clock = false, .keys = {{6, 0}, {20, 1}}}};
   World world = scene.play();
-  EXPECT_TRUE(is_near(seen_at(world, {}), vec3(204), 3));
+  EXPECT_TRUE(is_near(seen_at(world, {}), vec3(203), 3));
   must(world.set_time_of_day(23));
   EXPECT_TRUE(is_near(seen_at(world, {}), {19, 19, 50}, 5));
 }

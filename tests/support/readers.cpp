@@ -134,8 +134,8 @@ std::vector<Bytes> package_samples() {
   return {must(formats::ferret::seal(
       {{"ferret.json",
         bytes_from(
-            R"({"id": "a", "version": "1.2.3", "kind": "library", "dependencies": {"b": "^1.0 || >=2"}, "code": {"entry": "a.js"}})")},
-       {"a.js", bytes_from("export function install() {}")}},
+            R"({"id": "a", "version": "1.2.3", "kind": "library", "dependencies": {"b": "^1.0 || >=2"}, "code": {"entry": "code/a.js"}})")},
+       {"code/a.js", bytes_from("export function install() {}")}},
       {}))};
 }
 

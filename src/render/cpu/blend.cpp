@@ -31,6 +31,8 @@ constexpr int16_t full = 32767;
 constexpr float colour_scale = 8192;
 /// A block is finished when less light than this is left in each pixel: under half a grey level.
 constexpr int16_t no_light = 60;
+/// Between slabs, so is one whose light has a root mean square under this: 0.8%, or 42 dB at worst.
+constexpr int32_t dim_light = 260;
 constexpr int16_t most_alpha = 32440;  // 0.99
 
 // 2^(8x) / 255, for x from 0 to 1, is within 1.5% of ((slope * x + start)² + lift)^8 wherever it
@@ -256,7 +258,7 @@ class Tile final : public OpenTile {
       close_finished(touched, batch.depth[count - 1]);
     }
     if (!last && open_ != 0) {
-      close_finished(open_, static_cast<int32_t>(list.back() >> 32));
+      close_dim(static_cast<int32_t>(list.back() >> 32));
     }
     open_ = last ? 0 : open_;
     for (uint32_t index = 0; index < blocks && open_ == 0; ++index) {
@@ -339,6 +341,19 @@ class Tile final : public OpenTile {
       const int index = std::countr_zero(touched);
       const Shorts left = past_meshes(blocks_[index].light, blocks_[index], depth);
       open_ ^= uint64_t{hn::AllFalse(shorts, left > hn::Set(shorts, no_light))} << index;
+    }
+  }
+
+  /// A scanned wall has pinholes, for which all the rooms behind it would be drawn.
+  void close_dim(int32_t depth_reached) {
+    const auto depth = depth_codes(depth_reached);
+    for (uint64_t open = open_; open != 0; open &= open - 1) {
+      const int index = std::countr_zero(open);
+      const Shorts left = past_meshes(blocks_[index].light, blocks_[index], depth);
+      open_ ^= uint64_t{hn::ReduceSum(ints, hn::WidenMulPairwiseAdd(ints, hn::ShiftRight<2>(left),
+                                                                    hn::ShiftRight<2>(left))) <=
+                        dim_light * dim_light}
+               << index;
     }
   }
 

@@ -13,8 +13,6 @@ struct Canvas {
   uint32_t* picture;  ///< One padded plane.
 };
 
-inline constexpr uint32_t block_side = 4;
-
 /// A tile that has had some of its splats.
 class OpenTile {
  public:

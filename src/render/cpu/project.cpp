@@ -177,7 +177,7 @@ HWY_INLINE Footprint footprint_of(const ObjectView& object, const View& view, ui
 /// Projects eight splats, and returns a bit for each that shows. `to_shadow` is given by its rows.
 HWY_INLINE uint32_t project_group(const VisibleChunk& chunk, const ObjectView& object,
                                   const View& view, const Shading& shading, const mat4& to_shadow,
-                                  uint32_t index, std::array<std::array<float, lanes>, 9>& out) {
+                                  uint32_t index, std::array<std::array<float, lanes>, 10>& out) {
   const assets::SplatCloud& cloud = *object.cloud;
   Triple to;
   for (int axis = 0; axis < 3; ++axis) {
@@ -211,13 +211,14 @@ HWY_INLINE uint32_t project_group(const VisibleChunk& chunk, const ObjectView& o
   if (hn::AllFalse(floats, shows)) {
     return 0;
   }
-  const auto tile = [](Floats pixel, uint32_t side) {
-    return whole(pixel * all(1.0F / tile_side), static_cast<float>(divide_up(side, tile_side) - 1));
+  const auto blocks = [&](Floats column, Floats row) {
+    const auto block = [](Floats pixel, uint32_t side) {
+      return whole(pixel * all(1.0F / block_side),
+                   static_cast<float>(divide_up(side, block_side) - 1));
+    };
+    return hn::BitCast(floats,
+                       block(column, view.width) | hn::ShiftLeft<16>(block(row, view.height)));
   };
-  const Words span = tile(x - reach_x, view.width) |
-                     hn::ShiftLeft<8>(tile(y - reach_y, view.height)) |
-                     hn::ShiftLeft<16>(tile(x + reach_x, view.width)) |
-                     hn::ShiftLeft<24>(tile(y + reach_y, view.height));
   const Floats off_middle = u * u * all(0.25F / (view.tangent.x * view.tangent.x)) +
                             v * v * all(0.25F / (view.tangent.y * view.tangent.y));
   const Words colour = colour_of(object, shading, to_shadow, index, to,
@@ -230,7 +231,8 @@ HWY_INLINE uint32_t project_group(const VisibleChunk& chunk, const ObjectView& o
                            peak,
                            depth,
                            hn::BitCast(floats, colour),
-                           hn::BitCast(floats, span)};
+                           blocks(x - reach_x, y - reach_y),
+                           blocks(x + reach_x, y + reach_y)};
   for (size_t member = 0; member < results.size(); ++member) {
     hn::StoreU(results[member], floats, out[member].data());
   }
@@ -240,11 +242,11 @@ HWY_INLINE uint32_t project_group(const VisibleChunk& chunk, const ObjectView& o
 }  // namespace
 
 uint32_t project_chunk(const VisibleChunk& chunk, const ObjectView& object, const View& view,
-                       const Shading& shading, Projected* splats, TileSpan* spans) {
+                       const Shading& shading, Projected* splats, BlockSpan* spans) {
   const mat4 to_shadow =
       shading.shade > 0 ? glm::transpose(shading.to_shadow * object.to_world(view)) : mat4(1);
   uint32_t shown = 0;
-  std::array<std::array<float, lanes>, 9> group{};
+  std::array<std::array<float, lanes>, 10> group{};
   for (uint32_t at = 0; at < chunk.count; at += lanes) {
     const uint32_t in_chunk = (1U << std::min(lanes, chunk.count - at)) - 1;
     for (uint32_t bits =
@@ -260,7 +262,7 @@ uint32_t project_chunk(const VisibleChunk& chunk, const ObjectView& object, cons
                        group[5][lane],
                        std::bit_cast<uint32_t>(group[6][lane]),
                        std::bit_cast<uint32_t>(group[7][lane])};
-      spans[shown] = std::bit_cast<TileSpan>(group[8][lane]);
+      spans[shown] = std::bit_cast<BlockSpan>(std::array{group[8][lane], group[9][lane]});
     }
   }
   return shown;

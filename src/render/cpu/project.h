@@ -19,17 +19,19 @@ struct Projected {
   uint32_t colour;  ///< 11 bits of red, 11 of green and 10 of blue from the low end, each 0 to 4.
 };
 
-/// The first and last column and row of the tiles that a splat's box touches.
-struct TileSpan {
-  uint8_t left;
-  uint8_t top;
-  uint8_t right;
-  uint8_t bottom;
+inline constexpr uint32_t block_side = 4;
+
+/// The first and last column and row of the blocks of pixels that a splat's box touches.
+struct BlockSpan {
+  uint16_t left;
+  uint16_t top;
+  uint16_t right;
+  uint16_t bottom;
 };
 
 /// Writes the chunk's splats that show, in order, and returns how many they are.
 /// Both outputs have room for the whole chunk.
 uint32_t project_chunk(const VisibleChunk& chunk, const ObjectView& object, const View& view,
-                       const Shading& shading, Projected* splats, TileSpan* spans);
+                       const Shading& shading, Projected* splats, BlockSpan* spans);
 
 }  // namespace diorama::render::cpu

@@ -10,7 +10,7 @@ namespace {
 
 constexpr size_t slices_per_thread = 8;
 /// A slab costs a visit to every open tile, so it holds this many splats for each.
-constexpr size_t first_slab_per_tile = 300;
+constexpr size_t first_slab_per_tile = 250;
 constexpr uint32_t not_projected = UINT32_MAX;
 
 template <class T>
@@ -18,6 +18,28 @@ void grow(std::vector<T>& list, size_t size) {
   if (list.size() < size) {
     list.clear();
     list.resize(size + size / 8);
+  }
+}
+
+/// Of a tile's eight rows or columns of blocks, `each` bits for those from `from` to `to`.
+uint64_t bits_within(uint32_t tile, uint32_t from, uint32_t to, uint32_t each) {
+  const uint32_t first = std::max(from, 8 * tile) - 8 * tile;
+  const uint32_t end = std::min(to + 1 - 8 * tile, 8U);
+  return ~uint64_t{0} >> (64 - each * (end - first)) << (each * first);
+}
+
+/// Calls `visit` with each tile in which the span has a block that is open.
+inline void for_each_open(BlockSpan span, const uint64_t* open, uint32_t columns, auto visit) {
+  constexpr uint64_t every_row = 0x0101010101010101;
+  for (uint32_t row = span.top / 8U; row <= span.bottom / 8U; ++row) {
+    for (uint32_t column = span.left / 8U; column <= span.right / 8U; ++column) {
+      const uint64_t blocks = open[row * columns + column];
+      if (blocks == ~uint64_t{0} ||
+          (blocks & bits_within(row, span.top, span.bottom, 8) &
+           bits_within(column, span.left, span.right, 1) * every_row) != 0) {
+        visit(row * columns + column);
+      }
+    }
   }
 }
 
@@ -68,21 +90,10 @@ bool Splats::is_hidden(const ChunkReach& reach) const {
       block_at(glm::min(vec2(reach.box.min) / near, vec2(reach.box.min) / far), -pad);
   const glm::uvec2 high =
       block_at(glm::max(vec2(reach.box.max) / near, vec2(reach.box.max) / far), pad);
-  const auto bits = [](uint32_t from, uint32_t to, uint32_t tile, uint32_t each) {
-    const uint32_t first = std::max(from, 8 * tile) - 8 * tile;
-    const uint32_t end = std::min(to + 1 - 8 * tile, 8U);
-    return ~uint64_t{0} >> (64 - each * (end - first)) << (each * first);
-  };
-  for (uint32_t row = low.y / 8; row <= high.y / 8; ++row) {
-    for (uint32_t column = low.x / 8; column <= high.x / 8; ++column) {
-      const uint64_t blocks =
-          bits(low.y, high.y, row, 8) & bits(low.x, high.x, column, 1) * 0x0101010101010101;
-      if ((open_[row * grid_.x + column] & blocks) != 0) {
-        return false;
-      }
-    }
-  }
-  return true;
+  bool hidden = true;
+  for_each_open(BlockSpan(low.x, low.y, high.x, high.y), open_.data(), grid_.x,
+                [&](uint32_t) { hidden = false; });
+  return hidden;
 }
 
 void Splats::for_each_pair(uint32_t chunk, const Slab& slab, auto visit) const {
@@ -92,16 +103,9 @@ void Splats::for_each_pair(uint32_t chunk, const Slab& slab, auto visit) const {
   const uint64_t* open = open_.data();
   for (uint32_t slot = first; slot < end; ++slot) {
     const uint32_t depth = splats_[slot].depth;
-    const TileSpan span = spans_[slot];
-    if (depth < slab.near || depth >= slab.far) {
-      continue;
-    }
-    for (uint32_t row = span.top; row <= span.bottom; ++row) {
-      for (uint32_t tile = row * columns + span.left; tile <= row * columns + span.right; ++tile) {
-        if (open[tile] != 0) {
-          visit(tile, uint64_t{depth} << 32 | slot);
-        }
-      }
+    if (depth >= slab.near && depth < slab.far) {
+      for_each_open(spans_[slot], open, columns,
+                    [&](uint32_t tile) { visit(tile, uint64_t{depth} << 32 | slot); });
     }
   }
 }

@@ -51,7 +51,7 @@ class Splats {
   std::vector<uint32_t> active_;  ///< The chunks that reach into the slab.
   std::vector<uint32_t> shown_;   ///< Of each chunk's splats, once it is projected.
   std::vector<Projected> splats_;
-  std::vector<TileSpan> spans_;
+  std::vector<BlockSpan> spans_;
   /// For each run of chunks that one thread takes, each tile's count and then its next place.
   std::vector<std::vector<size_t>> slices_;
   std::vector<size_t> tile_starts_;
