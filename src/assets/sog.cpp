@@ -74,8 +74,8 @@ Result<> read_harmonics(const Reader& reader, const Json& json, SplatSet& set) {
   const Values values = values_of(json);
   const Picture palette = DIORAMA_TRY(reader.image(json, 0, 1));
   const Picture labels = DIORAMA_TRY(reader.image(json, 1, set.splats.size()));
-  set.degree =
-      std::min(3U, static_cast<uint32_t>(std::sqrt(palette.width / entries_across + 1.5)) - 1);
+  const size_t terms = palette.width / entries_across;
+  set.degree = std::min(3U, static_cast<uint32_t>(std::sqrt(terms + 1.5)) - 1);
   if (palette.width != entries_across * set.terms()) {
     return fail("has an image of harmonics that is not 192, 512 or 960 pixels wide");
   }

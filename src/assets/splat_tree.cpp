@@ -44,12 +44,9 @@ SplatCloud joined(const SplatCloud& like, std::span<const SplatCloud> parts) {
 
 }  // namespace
 
-const SplatCloud& TreeBuilder::holder_of(const SplatCloud& cloud, uint32_t item) const {
-  return item < cloud.chunks.size() ? cloud : parts_[item - cloud.chunks.size()];
-}
-
 const SplatChunk& TreeBuilder::chunk_of(const SplatCloud& cloud, uint32_t item) const {
-  return holder_of(cloud, item).chunks[item < cloud.chunks.size() ? item : 0];
+  return item < cloud.chunks.size() ? cloud.chunks[item]
+                                    : parts_[item - cloud.chunks.size()].chunks.front();
 }
 
 /// Halves the last level across its longest side until each part merges to one chunk.
@@ -92,7 +89,8 @@ void TreeBuilder::merge(const SplatCloud& cloud, size_t index, Workers& workers)
     const SplatTree::Node own{chunk.centres, chunk.largest_size};
     const SplatTree::Node& below =
         child < cloud.chunks.size() ? own : nodes_[child - cloud.chunks.size()];
-    unpack_chunk(holder_of(cloud, child), chunk, set);
+    unpack_chunk(child < cloud.chunks.size() ? cloud : parts_[child - cloud.chunks.size()], chunk,
+                 set);
     node.centres.add(below.centres);
     node.largest_size = std::max(node.largest_size, below.largest_size);
     node.error = std::max(node.error, below.error);

@@ -28,8 +28,8 @@ class TreeBuilder {
 
  private:
   void plan_level(const SplatCloud& cloud);
-  void merge(const SplatCloud& cloud, size_t node, Workers& workers);
-  [[nodiscard]] const SplatCloud& holder_of(const SplatCloud& cloud, uint32_t item) const;
+  void merge(const SplatCloud& cloud, size_t index, Workers& workers);
+
   [[nodiscard]] const SplatChunk& chunk_of(const SplatCloud& cloud, uint32_t item) const;
 
   std::vector<SplatTree::Node> nodes_;

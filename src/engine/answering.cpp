@@ -66,7 +66,7 @@ std::string answer_request(Game& game, std::string_view request) {
   session.told.clear();
   return answer(game.world(), &session, false, request, [&](Request& done) -> Result<> {
     // What the request itself has told, by a travel, would be lost to the advance.
-    std::vector<GameEvent> events = std::move(session.told);
+    std::vector<GameEvent> events = std::exchange(session.told, {});
     DIORAMA_TRY(game.advance(done.time));
     session.told.insert_range(session.told.begin(), events);
     const auto told = [](const GameEvent& event) { return JsonText::raw(event.json); };

@@ -29,6 +29,9 @@ Result<> check_text(ByteView bytes, const std::string& file) {
 Result<std::vector<JsonText::Member>> summary_of(const load::AssetRef& asset) {
   const auto model = load::view_as<assets::Model>(asset);
   const auto cloud = load::view_as<assets::SplatCloud>(asset);
+  if (!model && !cloud) {
+    return fail("is neither a model nor splats");
+  }
   size_t surfaces = 0;
   size_t vertices = cloud ? cloud->count : 0;
   for (const auto& mesh :

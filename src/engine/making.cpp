@@ -90,7 +90,7 @@ Result<make::scan::Scan> read_scan(Engine& engine, const std::string& address,
                                    const MakeOptions& options, Problems& problems) {
   make::scan::Scan scan{.name = stem_of(address)};
   if (options.up &&
-      !(within_reach(to_glm(*options.up)) && glm::length(to_glm(*options.up)) > 1e-6F)) {
+      (!within_reach(to_glm(*options.up)) || glm::length(to_glm(*options.up)) < 1e-6F)) {
     return fail("up needs to be a direction");
   }
   if (options.scale) {
@@ -99,13 +99,14 @@ Result<make::scan::Scan> read_scan(Engine& engine, const std::string& address,
     scan.scale = DIORAMA_TRY(scale_in(options.meta));
   }
   if (!options.collider.empty()) {
-    scan.collider =
+    TriangleMesh mesh =
         DIORAMA_TRY(
             DIORAMA_TRY(Input::open(engine, options.collider)).model(workers_of(engine), false))
             .surface();
-    if (scan.collider->indices.empty()) {
+    if (mesh.indices.empty()) {
       return in_file<make::scan::Scan>(options.collider, fail("has no triangles"));
     }
+    scan.collider = std::move(mesh);
   }
   Input input = DIORAMA_TRY(Input::open(engine, address));
   if (text_of(input.bytes).starts_with("\x1f\x8b") || text_of(input.bytes).starts_with("NGSP")) {
@@ -131,7 +132,8 @@ Result<AddOptions> settled(AddOptions options, const std::string& model, const W
   DIORAMA_TRY(engine::checked(options.mass.value_or(1), "the mass", 0.001F));
   options.label = options.label.empty() ? stem_of(model) : options.label;
   const auto is_taken = [&](const std::string& id) {
-    return world.thing(id) || !io::check_vacant(folder + id);
+    std::error_code ignored;
+    return world.thing(id) || std::filesystem::exists(folder + id, ignored);
   };
   if (!options.id.empty() && (slug_of(options.id) != options.id || is_taken(options.id))) {
     return fail("the id \"{}\" {}", options.id,
@@ -142,9 +144,6 @@ Result<AddOptions> settled(AddOptions options, const std::string& model, const W
   const std::string stem = slug_of(options.label).empty() ? "thing" : slug_of(options.label);
   for (int number = 1; options.id.empty() || is_taken(options.id); ++number) {
     options.id = number == 1 ? stem : text("{}-{}", stem, number);
-    if (number > 10'000) {
-      return io::check_vacant(folder + options.id).transform([&] { return options; });
-    }
   }
   return options;
 }

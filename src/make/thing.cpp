@@ -10,6 +10,7 @@
 #include "make/meshes.h"
 #include "make/sampling.h"
 #include "render/lighting.h"
+#include "render/probe.h"
 #include "scene/rules.h"
 
 namespace diorama::make {
@@ -119,19 +120,13 @@ Result<Stand> stand_at(const Bounds& box, vec3 front, world::World& world) {
 
 /// What a white matt surface shows.
 vec3 shade(const Light& light, vec3 n) {
-  const std::array terms{0.886227F,
-                         1.023328F * n.y,
-                         1.023328F * n.z,
-                         1.023328F * n.x,
-                         0.858086F * n.x * n.y,
-                         0.858086F * n.y * n.z,
-                         0.743125F * n.z * n.z - 0.247708F,
-                         0.858086F * n.x * n.z,
-                         0.429043F * (n.x * n.x - n.y * n.y)};
+  const std::array terms = render::probe_terms(n);
+  // What a matt surface gathers of each band.
+  constexpr std::array gathered{pi, 2 * pi / 3, pi / 4};
   const Probe probe = light.probe.value_or(Probe());
   vec3 sum(0);
   for (size_t term = 0; term < terms.size(); ++term) {
-    sum += to_glm(probe[term]) * terms[term];
+    sum += to_glm(probe[term]) * terms[term] * gathered[static_cast<size_t>(std::sqrt(term))];
   }
   if (light.sun) {
     sum += to_glm(light.sun->colour) * light.sun->strength *

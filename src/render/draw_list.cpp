@@ -155,6 +155,15 @@ void DrawList::add_model(const scene::ModelObject& object, Copies copies, const 
   }
 }
 
+bool DrawList::has_glass_behind_glass() const {
+  constexpr uint32_t of_a_pane = 6;
+  constexpr uint32_t of_a_box = 36;
+  const std::vector<Draw>& glass = layers[1];
+  return glass.size() > 1 ||
+         (!glass.empty() &&
+          glass[0].indices > (glass[0].state.double_sided ? of_a_pane : of_a_box));
+}
+
 void DrawList::settle_casters(const ShadowBox& shadow) {
   std::erase_if(casters, [&](const Draw& draw) {
     const Bounds seen = draw.box.transformed(shadow.matrix);

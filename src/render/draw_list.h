@@ -18,6 +18,7 @@ struct DrawState {
   bool mirrored = false;
   bool cuts = false;
   bool terrain = false;
+  bool behind = false;  ///< The nearest translucent surface of each sample is left out.
 
   friend auto operator<=>(const DrawState&, const DrawState&) = default;
 };
@@ -53,8 +54,8 @@ struct Draw {
 
 /// The meshes of one frame, culled and in drawing order, with copies of a primitive side by side.
 struct DrawList {
-  std::array<std::vector<Draw>, Layers::count> layers;
-  std::array<Rect, Layers::count> covered;
+  std::array<std::vector<Draw>, 2> layers;  ///< Opaque, and translucent.
+  std::array<Rect, 2> covered;
   std::vector<Draw> casters;
   Bounds caster_bounds;
   std::vector<mat4> joints;
@@ -62,6 +63,8 @@ struct DrawList {
   /// With `exact`, no model is drawn coarser than it is.
   void gather(const scene::Frame& frame, const View& view, bool exact, GpuAssets& gpu_assets,
               Details& details);
+  /// Whether one translucent surface may lie behind another.
+  [[nodiscard]] bool has_glass_behind_glass() const;
   /// Drops the casters that lie outside the shadow map, and puts the rest in order.
   void settle_casters(const ShadowBox& shadow);
 

@@ -196,6 +196,10 @@ void Gpu::write(const Image& image, uint32_t level, uint32_t top, ByteView rows,
 }
 
 WGPUCommandEncoder Gpu::commands() {
+  if (computing_) {
+    wgpuComputePassEncoderEnd(computing_.get());
+    computing_.reset();
+  }
   if (!commands_) {
     commands_.reset(wgpuDeviceCreateCommandEncoder(device(), nullptr));
   }
@@ -209,12 +213,12 @@ void Gpu::dispatch(const ComputePipeline& kernel, std::initializer_list<Binding>
   }
   const BindGroupLayout layout(wgpuComputePipelineGetBindGroupLayout(kernel.get(), 0));
   const BindGroup group = bind(layout.get(), bindings);
-  const Owned<WGPUComputePassEncoder, wgpuComputePassEncoderRelease> pass(
-      wgpuCommandEncoderBeginComputePass(commands(), nullptr));
-  wgpuComputePassEncoderSetPipeline(pass.get(), kernel.get());
-  wgpuComputePassEncoderSetBindGroup(pass.get(), 0, group.get(), 0, nullptr);
-  wgpuComputePassEncoderDispatchWorkgroups(pass.get(), groups_x, groups_y, 1);
-  wgpuComputePassEncoderEnd(pass.get());
+  if (!computing_) {
+    computing_.reset(wgpuCommandEncoderBeginComputePass(commands(), nullptr));
+  }
+  wgpuComputePassEncoderSetPipeline(computing_.get(), kernel.get());
+  wgpuComputePassEncoderSetBindGroup(computing_.get(), 0, group.get(), 0, nullptr);
+  wgpuComputePassEncoderDispatchWorkgroups(computing_.get(), groups_x, groups_y, 1);
 }
 
 void Gpu::copy(const Buffer& from, size_t from_offset, const Buffer& to, size_t to_offset,

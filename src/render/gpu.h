@@ -138,6 +138,8 @@ class Gpu {
   Owned<WGPUDevice, wgpuDeviceRelease> device_;
   Owned<WGPUQueue, wgpuQueueRelease> queue_;
   Owned<WGPUCommandEncoder, wgpuCommandEncoderRelease> commands_;
+  /// Stays open from one dispatch to the next, since each pass costs the CPU a command buffer.
+  Owned<WGPUComputePassEncoder, wgpuComputePassEncoderRelease> computing_;
   std::string name_;
   bool software_ = false;
   size_t largest_binding_ = 0;

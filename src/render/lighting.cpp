@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "assets/texture.h"
+#include "render/probe.h"
 
 namespace diorama::render {
 namespace {
@@ -31,15 +32,7 @@ Probe probe_of(const assets::Texture& panorama) {
     const auto channel = [&](size_t index) {
       return srgb_to_linear(picture.pixels[4 * at + index] / 255.0F);
     };
-    const std::array basis{0.282095F,
-                           0.488603F * d.y,
-                           0.488603F * d.z,
-                           0.488603F * d.x,
-                           1.092548F * d.x * d.y,
-                           1.092548F * d.y * d.z,
-                           0.315392F * (3 * d.z * d.z - 1),
-                           1.092548F * d.x * d.z,
-                           0.546274F * (d.x * d.x - d.y * d.y)};
+    const std::array basis = probe_terms(d);
     for (size_t term = 0; term < sums.size(); ++term) {
       sums[term] += vec3(channel(0), channel(1), channel(2)) * basis[term] * ring;
     }

@@ -28,6 +28,8 @@ MeshPass::MeshPass(Gpu& gpu, GpuAssets& assets, Details& details)
       details_(details),
       pipelines_(gpu, assets.material_layout()),
       regions_(gpu.buffer(Layers::count * uniform_stride, WGPUBufferUsage_Uniform)),
+      no_glass_(
+          gpu.image({.format = depth_format, .usage = drawn_and_read, .samples = mesh_samples})),
       no_shadow_map_(gpu.image({.format = depth_format, .usage = drawn_and_read})),
       shadow_sampler_(gpu.sampler({.magFilter = WGPUFilterMode_Linear,
                                    .minFilter = WGPUFilterMode_Linear,
@@ -39,12 +41,12 @@ MeshPass::MeshPass(Gpu& gpu, GpuAssets& assets, Details& details)
   resolve_ = gpu.kernel(shader, "resolve");
 }
 
-std::array<uint32_t, Layers::count + 1> MeshPass::upload_instances() {
-  std::array<uint32_t, Layers::count + 1> starts{};
+std::array<uint32_t, 3> MeshPass::upload_instances() {
+  std::array<uint32_t, 3> starts{};
   std::vector<Instance> instances;
   for (size_t list = 0; list < starts.size(); ++list) {
     starts[list] = instances.size();
-    for (const Draw& draw : list < Layers::count ? list_.layers[list] : list_.casters) {
+    for (const Draw& draw : list < list_.layers.size() ? list_.layers[list] : list_.casters) {
       instances.push_back(draw.instance);
     }
   }
@@ -53,8 +55,7 @@ std::array<uint32_t, Layers::count + 1> MeshPass::upload_instances() {
   return starts;
 }
 
-RenderPass MeshPass::begin(const Image* colour, const Image& depth, bool clear_depth,
-                           const Image& shadow_map) {
+RenderPass MeshPass::begin(const Image* colour, const Image& depth, bool clear_depth) {
   const WGPURenderPassColorAttachment target{.view = colour ? colour->view.get() : nullptr,
                                              .depthSlice = WGPU_DEPTH_SLICE_UNDEFINED,
                                              .loadOp = WGPULoadOp_Clear,
@@ -68,18 +69,22 @@ RenderPass MeshPass::begin(const Image* colour, const Image& depth, bool clear_d
                                             .colorAttachments = &target,
                                             .depthStencilAttachment = &depths};
   RenderPass pass(wgpuCommandEncoderBeginRenderPass(gpu_.commands(), &descriptor));
+  // What is drawn to cannot be read as well.
+  const bool reads_glass = nearest_glass_.view && &depth != &nearest_glass_;
   const BindGroup group =
-      gpu_.bind(pipelines_.frame_layout(), std::array<Binding, 5>{{{0, frame_},
-                                                                   {1, instances_},
-                                                                   {2, joints_},
-                                                                   {3, shadow_map},
-                                                                   {4, shadow_sampler_.get()}}});
+      gpu_.bind(pipelines_.frame_layout(),
+                std::array<Binding, 6>{{{0, frame_},
+                                        {1, instances_},
+                                        {2, joints_},
+                                        {3, &depth == &shadow_map_ ? no_shadow_map_ : shadow_map_},
+                                        {4, shadow_sampler_.get()},
+                                        {5, reads_glass ? nearest_glass_ : no_glass_}}});
   wgpuRenderPassEncoderSetBindGroup(pass.get(), 0, group.get(), 0, nullptr);
   return pass;
 }
 
 void MeshPass::draw_all(WGPURenderPassEncoder encoder, Pass pass, std::span<const Draw> draws,
-                        uint32_t first_instance) {
+                        uint32_t first_instance, bool behind) {
   for (uint32_t first = 0, end = 0; first < draws.size(); first = end) {
     const Draw& draw = draws[first];
     while (end < draws.size() && draws[end].what() == draw.what() &&
@@ -87,7 +92,9 @@ void MeshPass::draw_all(WGPURenderPassEncoder encoder, Pass pass, std::span<cons
       ++end;
     }
     const GpuPrimitive& buffers = *draw.buffers;
-    wgpuRenderPassEncoderSetPipeline(encoder, pipelines_.get(pass, draw.state));
+    DrawState state = draw.state;
+    state.behind = behind;
+    wgpuRenderPassEncoderSetPipeline(encoder, pipelines_.get(pass, state));
     wgpuRenderPassEncoderSetBindGroup(encoder, 1, draw.material, 0, nullptr);
     wgpuRenderPassEncoderSetVertexBuffer(encoder, 0, buffers.vertices.get(), 0, WGPU_WHOLE_SIZE);
     if (draw.state.skinned) {
@@ -110,7 +117,7 @@ void MeshPass::draw_shadows(const ShadowBox& shadow, uint32_t first_instance) {
     key = std::hash<std::string_view>()(text_of(bytes_of(what)));
   }
   if (std::exchange(shadow_key_, key) != key) {
-    const RenderPass pass = begin(nullptr, shadow_map_, true, no_shadow_map_);
+    const RenderPass pass = begin(nullptr, shadow_map_, true);
     shadow_depths_.clear();
     draw_all(pass.get(), Pass::shadow, list_.casters, first_instance);
     wgpuRenderPassEncoderEnd(pass.get());
@@ -136,27 +143,51 @@ void MeshPass::count(FrameStats& stats) const {
   }
 }
 
-void MeshPass::draw_layer(size_t layer, const View& view, Rect rect, bool floor,
-                          uint32_t first_instance) {
-  if (colour_.width != view.width || colour_.height != view.height) {
-    colour_ = gpu_.image(
-        {view.width, view.height, WGPUTextureFormat_RGBA8Unorm, drawn_and_read, 1, mesh_samples});
-    depth_ = gpu_.image({view.width, view.height, depth_format, drawn_and_read, 1, mesh_samples});
+void MeshPass::draw_layers(const View& view, const Layers& layers, bool floor,
+                           std::span<const uint32_t> first_instances) {
+  const auto fit = [&](Image& image, WGPUTextureFormat format) {
+    if (image.width != view.width || image.height != view.height) {
+      image = gpu_.image({view.width, view.height, format, drawn_and_read, 1, mesh_samples});
+    }
+  };
+  const auto draw_glass = [&](const Image& depth, bool clear_depth,
+                              std::initializer_list<Pass> passes, bool behind) {
+    const RenderPass encoder = begin(&colour_, depth, clear_depth);
+    for (const Pass pass : passes) {
+      draw_all(encoder.get(), pass, list_.layers[1], first_instances[1], behind);
+    }
+    wgpuRenderPassEncoderEnd(encoder.get());
+  };
+  fit(colour_, WGPUTextureFormat_RGBA8Unorm);
+  fit(depth_, depth_format);
+  if (!layers.drawn[0].empty()) {
+    const RenderPass pass = begin(&colour_, depth_, true);
+    draw_all(pass.get(), Pass::opaque, list_.layers[0], first_instances[0]);
+    if (floor) {
+      wgpuRenderPassEncoderSetPipeline(pass.get(), pipelines_.get(Pass::floor));
+      wgpuRenderPassEncoderDraw(pass.get(), 6, 1, 0, 0);
+    }
+    wgpuRenderPassEncoderEnd(pass.get());
+    resolve(0, layers.drawn[0]);
   }
-  const RenderPass pass =
-      begin(&colour_, depth_, layer == 0 || list_.covered[0].empty(), shadow_map_);
-  if (layer == 0) {
-    draw_all(pass.get(), Pass::opaque, list_.layers[0], first_instance);
-  } else {
-    draw_all(pass.get(), Pass::translucent, list_.layers[1], first_instance);
-    draw_all(pass.get(), Pass::translucent_depth, list_.layers[1], first_instance);
+  const bool peeled = !layers.drawn[2].empty();
+  if (peeled) {
+    fit(nearest_glass_, depth_format);
+    draw_glass(nearest_glass_, true, {Pass::translucent_depth}, false);
   }
-  if (floor) {
-    wgpuRenderPassEncoderSetPipeline(pass.get(), pipelines_.get(Pass::floor));
-    wgpuRenderPassEncoderDraw(pass.get(), 6, 1, 0, 0);
+  if (!layers.drawn[1].empty()) {
+    draw_glass(depth_, layers.drawn[0].empty(), {Pass::translucent, Pass::translucent_depth},
+               peeled);
+    resolve(1, layers.drawn[1]);
   }
-  wgpuRenderPassEncoderEnd(pass.get());
+  if (peeled) {
+    // With the depth in first, the nearest surface alone passes the test.
+    draw_glass(depth_, false, {Pass::translucent_depth, Pass::translucent}, false);
+    resolve(2, layers.drawn[2]);
+  }
+}
 
+void MeshPass::resolve(size_t layer, Rect rect) {
   const glm::uvec4 region(rect.min, Layers::colour_plane(layer), 0);
   gpu_.write(regions_, layer * uniform_stride, bytes_of_value(region));
   const glm::uvec2 groups = (rect.max - rect.min) / group_size;
@@ -192,7 +223,8 @@ Result<Shading> MeshPass::draw(const scene::Frame& frame, const View& view, Wish
     list_.covered[0].add(floor_rect(*frame.plain, view));
   }
   layers.has_sky = frame.panorama || frame.sky;
-  layers.drawn = list_.covered;
+  const bool peeled = !frame.splats.empty() && !wishes.labels && list_.has_glass_behind_glass();
+  layers.drawn = {list_.covered[0], list_.covered[1], peeled ? list_.covered[1] : Rect()};
   const size_t bytes = layers.planes() * view.plane_size() * sizeof(uint32_t);
   if (bytes > gpu_.largest_binding()) {
     return fail("a picture of {}x{} is larger than the buffers of {} hold", view.width, view.height,
@@ -226,10 +258,8 @@ Result<Shading> MeshPass::draw(const scene::Frame& frame, const View& view, Wish
   if (layers.has_sky) {
     draw_sky(frame, view);
   }
-  for (size_t layer = 0; layer < Layers::count; ++layer) {
-    if (!layers.drawn[layer].empty()) {
-      draw_layer(layer, view, layers.drawn[layer], layer == 0 && frame.plain, starts[layer]);
-    }
+  if (layers.planes() > 1) {
+    draw_layers(view, layers, frame.plain.has_value(), starts);
   }
   return gpu_.status().transform([&] { return shading; });
 }

@@ -5,7 +5,7 @@
 
 namespace diorama::render {
 
-/// Draws all but the splats: the sky, the sun's shadows, and the two layers of meshes.
+/// Draws all but the splats: the sky, the sun's shadows, and the layers of meshes.
 class MeshPass {
  public:
   struct Wishes {
@@ -25,14 +25,15 @@ class MeshPass {
  private:
   void draw_sky(const scene::Frame& frame, const View& view);
   /// Returns where each of the list's layers, and then its casters, start among the instances.
-  std::array<uint32_t, Layers::count + 1> upload_instances();
+  std::array<uint32_t, 3> upload_instances();
   void draw_shadows(const ShadowBox& shadow, uint32_t first_instance);
-  void draw_layer(size_t layer, const View& view, Rect rect, bool floor, uint32_t first_instance);
+  void draw_layers(const View& view, const Layers& layers, bool floor,
+                   std::span<const uint32_t> first_instances);
+  void resolve(size_t layer, Rect rect);
   Result<> read_shadows();
-  RenderPass begin(const Image* colour, const Image& depth, bool clear_depth,
-                   const Image& shadow_map);
+  RenderPass begin(const Image* colour, const Image& depth, bool clear_depth);
   void draw_all(WGPURenderPassEncoder encoder, Pass pass, std::span<const Draw> draws,
-                uint32_t first_instance);
+                uint32_t first_instance, bool behind = false);
 
   Gpu& gpu_;
   GpuAssets& assets_;
@@ -48,6 +49,8 @@ class MeshPass {
   Buffer planes_;
   Image colour_;
   Image depth_;
+  Image nearest_glass_;
+  Image no_glass_;
   Image shadow_map_;
   Image no_shadow_map_;
   Sampler shadow_sampler_;

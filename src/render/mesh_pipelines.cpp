@@ -50,7 +50,7 @@ MeshPipelines::MeshPipelines(Gpu& gpu, WGPUBindGroupLayout material_layout)
     : gpu_(gpu), shader_(gpu.shader({wgsl::colour, wgsl::frame, wgsl::lighting, wgsl::mesh})) {
   constexpr WGPUShaderStage vertex = WGPUShaderStage_Vertex;
   constexpr WGPUShaderStage fragment = WGPUShaderStage_Fragment;
-  frame_layout_ = gpu.layout(std::array<WGPUBindGroupLayoutEntry, 5>{{
+  frame_layout_ = gpu.layout(std::array<WGPUBindGroupLayoutEntry, 6>{{
       {.binding = 0,
        .visibility = vertex | fragment,
        .buffer = {.type = WGPUBufferBindingType_Uniform}},
@@ -67,6 +67,11 @@ MeshPipelines::MeshPipelines(Gpu& gpu, WGPUBindGroupLayout material_layout)
       {.binding = 4,
        .visibility = fragment,
        .sampler = {.type = WGPUSamplerBindingType_Comparison}},
+      {.binding = 5,
+       .visibility = fragment,
+       .texture = {.sampleType = WGPUTextureSampleType_Depth,
+                   .viewDimension = WGPUTextureViewDimension_2D,
+                   .multisampled = 1}},
   }});
   const std::array groups{frame_layout(), material_layout};
   for (size_t index = 0; index < layouts_.size(); ++index) {
@@ -119,6 +124,9 @@ RenderPipeline MeshPipelines::make(Pass pass, DrawState state) const {
       .depthStencil = &depth,
       .multisample = {.count = shadow ? 1 : mesh_samples, .mask = ~0U},
       .fragment = shadow && !state.cuts ? nullptr : &fragment};
+  if (state.behind) {
+    fragment.entryPoint = wgpu_text(depth_only ? "cut_behind" : "colour_behind");
+  }
   if (state.terrain) {
     descriptor.vertex.entryPoint = wgpu_text("terrain");
   }

@@ -50,10 +50,11 @@ struct View {
 };
 
 /// What lies behind and among the splats. Its pixels are padded planes, one after another:
-/// the sky, then colour and depth for the opaque meshes, then the same for the translucent ones.
+/// the sky, then colour and depth for the opaque meshes, then the same for the translucent ones:
+/// all of them, or else all but the nearest at each pixel and then those.
 /// Colours are RGBA8 display values times their coverage; depths are metres ahead, as floats.
 struct Layers {
-  static constexpr size_t count = 2;
+  static constexpr size_t count = 3;
   static constexpr size_t colour_plane(size_t layer) { return 1 + 2 * layer; }
   static constexpr size_t depth_plane(size_t layer) { return 2 + 2 * layer; }
 
@@ -62,10 +63,12 @@ struct Layers {
   std::array<Rect, count> drawn;  ///< Outside this, a layer's planes hold nothing.
 
   [[nodiscard]] size_t planes() const {
-    if (!drawn[1].empty()) {
-      return 5;
+    for (size_t layer = count; layer-- > 0;) {
+      if (!drawn[layer].empty()) {
+        return depth_plane(layer) + 1;
+      }
     }
-    return drawn[0].empty() ? size_t{has_sky} : 3;
+    return size_t{has_sky};
   }
 };
 

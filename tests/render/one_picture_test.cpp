@@ -69,6 +69,21 @@ TEST_P(OnePicture, DarkensSplatsAtNight) {
   EXPECT_TRUE(is_near(seen_at(world, {}), {19, 19, 50}, 5));
 }
 
+TEST_P(OnePicture, HasSplatsInTheirPlaceBetweenTwoPanesAtAnyAngle) {
+  scene.set_place({{{{0, 0, 0}, {20, 20, 0.001F}, no_turn, y_axis, 0.5F}}});
+  scene.add_box("near", {0, -1, 1.5F}, vec3(2),
+                scene.add_model(cube_model(unlit({1, 0, 0, 0.5F}))));
+  scene.add_box("far", {0, -4, -6}, vec3(8), scene.add_model(cube_model(unlit({0, 0, 1, 0.5F}))));
+  World world = scene.play();
+  for (const float x : {0.0F, 2.0F}) {
+    const Picture picture = must(world.render(view({x, 0.3F, 6}, {0, 0, 1.5F})));
+    for (uint32_t along = 0; along < 10; ++along) {
+      EXPECT_TRUE(
+          is_near(pixel(picture, picture.width / 2 - along, picture.height / 2), {128, 64, 32}, 4));
+    }
+  }
+}
+
 TEST_P(OnePicture, ComesWithDepthAndThings) {
   scene.add_box("mesh", {-1, 0, 0}, vec3(1), scene.add_model(cube_model({})));
   scene.add_box("points", {1, 1.5F, 0}, vec3(1),

@@ -365,7 +365,7 @@ class Tile final : public OpenTile {
         block.colour[channel] = hn::SaturatedAdd(block.colour[channel], times(weight, colour));
       }
     };
-    // The translucent layer is last in the list and nearest to the eye.
+    // The last layer is the nearest to the eye.
     Shorts through = hn::Set(shorts, full);
     for (size_t layer = LayerCount; layer-- > 0;) {
       add(times(block.meshes[layer].reached, through),
@@ -400,8 +400,10 @@ class Tile final : public OpenTile {
 };
 
 template <size_t LayerCount>
-uint64_t start(Tile<LayerCount>&& tile, std::span<const uint64_t> list, bool last,
-               std::unique_ptr<OpenTile>& unfinished) {
+uint64_t start(const Canvas& canvas, glm::uvec2 corner,
+               const std::array<MeshLayer, Layers::count>& layers, std::span<const uint64_t> list,
+               bool last, std::unique_ptr<OpenTile>& unfinished) {
+  Tile<LayerCount> tile(canvas, corner, layers);
   const uint64_t open = tile.draw(list, last);
   if (open != 0) {
     unfinished = std::make_unique<Tile<LayerCount>>(std::move(tile));
@@ -430,11 +432,8 @@ uint64_t blend_tile(const Canvas& canvas, glm::uvec2 corner, std::span<uint64_t>
       count += size_t{layers[count].measure(stride)};
     }
   }
-  if (count == 0) {
-    return start(Tile<0>(canvas, corner, layers), list, last, unfinished);
-  }
-  return count == 1 ? start(Tile<1>(canvas, corner, layers), list, last, unfinished)
-                    : start(Tile<2>(canvas, corner, layers), list, last, unfinished);
+  constexpr std::array starts{start<0>, start<1>, start<2>, start<3>};
+  return starts[count](canvas, corner, layers, list, last, unfinished);
 }
 
 }  // namespace diorama::render::cpu

@@ -46,6 +46,13 @@ fn read_layer(plane: u32, drawn: vec4u, pixel: vec2u) -> MeshLayer {
   return layer;
 }
 
+// The share of a splat's light that the layer lets by. `light` is what the splats have left.
+fn meet(layer: ptr<function, MeshLayer>, depth: f32, light: vec4f) -> vec4f {
+  let behind = vec4f(depth) > (*layer).depth;
+  (*layer).reached = select(light, (*layer).reached, behind);
+  return select(vec4f(1.0), (*layer).through, behind);
+}
+
 // How many of the batch's pairs before `position` touch this tile.
 fn touching_before(position: u32) -> u32 {
   var count = 0u;
@@ -64,7 +71,8 @@ fn blend(@builtin(workgroup_id) tile: vec3u, @builtin(global_invocation_id) quad
   let y = f32(pixel.y) + vec4f(0.5, 0.5, 1.5, 1.5);
   var opaque = read_layer(1u, screen.opaque, pixel);
   var glass = read_layer(3u, screen.translucent, pixel);
-  let has_meshes = any((opaque.colours | glass.colours) != vec4u(0u));
+  var front = read_layer(5u, screen.nearest_translucent, pixel);
+  let has_meshes = any((opaque.colours | glass.colours | front.colours) != vec4u(0u));
   var light = vec4f(1.0);
   var colour = mat3x4f();
   var finished = false;
@@ -109,12 +117,8 @@ fn blend(@builtin(workgroup_id) tile: vec3u, @builtin(global_invocation_id) quad
       light -= weight;
       var left = light;
       if has_meshes {
-        let behind_opaque = vec4f(splat.depth) > opaque.depth;
-        let behind_glass = vec4f(splat.depth) > glass.depth;
-        opaque.reached = select(light, opaque.reached, behind_opaque);
-        glass.reached = select(light, glass.reached, behind_glass);
-        let through = select(vec4f(1.0), opaque.through, behind_opaque) *
-                      select(vec4f(1.0), glass.through, behind_glass);
+        let through = meet(&opaque, splat.depth, light) * meet(&glass, splat.depth, light) *
+            meet(&front, splat.depth, light);
         weight *= through;
         left *= through;
       }
@@ -144,7 +148,8 @@ fn blend(@builtin(workgroup_id) tile: vec3u, @builtin(global_invocation_id) quad
   for (var channel = 0u; channel < 3u; channel++) {
     let behind = opaque.reached * channel_of(opaque.colours, channel) +
                  light * opaque.through * channel_of(sky, channel);
-    colour[channel] += glass.reached * channel_of(glass.colours, channel) + glass.through * behind;
+    let between = glass.reached * channel_of(glass.colours, channel) + glass.through * behind;
+    colour[channel] += front.reached * channel_of(front.colours, channel) + front.through * between;
   }
   let pixels = transpose(colour);
   for (var corner = 0u; corner < 4u; corner++) {

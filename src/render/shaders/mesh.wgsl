@@ -35,6 +35,7 @@ struct Material {
 @group(0) @binding(1) var<storage, read> instances: array<Instance>;
 @group(0) @binding(2) var<storage, read> joints: array<mat4x4f>;
 
+@group(0) @binding(5) var nearest_glass: texture_depth_multisampled_2d;
 @group(1) @binding(0) var<uniform> material: Material;
 @group(1) @binding(1) var colour_map: texture_2d<f32>;
 @group(1) @binding(2) var colour_sampler: sampler;
@@ -171,8 +172,7 @@ fn bumped(point: Point, normal: vec3f, side: f32) -> vec3f {
 }
 
 // Display values, times coverage.
-@fragment
-fn colour(point: Point, @builtin(front_facing) front: bool) -> @location(0) vec4f {
+fn colour_of(point: Point, front: bool) -> vec4f {
   let base = base_colour(point);
   let position = frame.eye + point.from_eye;
   let smooth_normal = dot(point.normal, point.normal) > 1e-6;
@@ -207,6 +207,36 @@ fn colour(point: Point, @builtin(front_facing) front: bool) -> @location(0) vec4
   }
   let alpha = covered * select(1.0, base.a, material.blends != 0u);
   return vec4f(graded(to_display(fogged(light, position)), point.clip.xy), 1.0) * alpha;
+}
+
+@fragment
+fn colour(point: Point, @builtin(front_facing) front: bool) -> @location(0) vec4f {
+  return colour_of(point, front);
+}
+
+// Depth is reversed. A driver may give the depth of the pixel's middle, and not of the sample.
+fn is_nearest(point: Point, which: u32) -> bool {
+  let slack = 1e-5 * point.clip.z + 0.5 * fwidth(point.clip.z);
+  return point.clip.z + slack >= textureLoad(nearest_glass, vec2u(point.clip.xy), i32(which));
+}
+
+@fragment
+fn colour_behind(point: Point, @builtin(front_facing) front: bool,
+                 @builtin(sample_index) which: u32) -> @location(0) vec4f {
+  let nearest = is_nearest(point, which);
+  let shown = colour_of(point, front);
+  if nearest {
+    discard;
+  }
+  return shown;
+}
+
+@fragment
+fn cut_behind(point: Point, @builtin(sample_index) which: u32) {
+  let nearest = is_nearest(point, which);
+  if is_cut(point, base_colour(point).a) || nearest {
+    discard;
+  }
 }
 
 // For passes that draw depth alone.

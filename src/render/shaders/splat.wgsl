@@ -19,6 +19,7 @@ struct Screen {
   groups: u32,
   opaque: vec4u,       // Where each layer of meshes was drawn: left, top, right, bottom.
   translucent: vec4u,
+  nearest_translucent: vec4u,
   stride: u32,
   plane: u32,
   has_sky: u32,
