@@ -54,7 +54,6 @@ struct alignas(uniform_stride) ObjectUniform {
   uint32_t linear;
   uint32_t lit;
   uint32_t takes_shadow;
-  alignas(16) mat4 to_shadow;
 };
 
 glm::uvec2 bins_of(const View& view) {
@@ -69,7 +68,8 @@ GpuSplats::GpuSplats(Gpu& gpu, GpuAssets& assets)
       project_(gpu.kernel(
           gpu.shader({wgsl::colour, wgsl::scan, wgsl::splat, wgsl::shading, wgsl::project}),
           "project")),
-      blend_(gpu.kernel(gpu.shader({wgsl::splat, wgsl::blend}), "blend")),
+      blend_(
+          gpu.kernel(gpu.shader({wgsl::colour, wgsl::splat, wgsl::shading, wgsl::blend}), "blend")),
       by_depth_(gpu, slots, splats_in_view),
       pairs_(gpu, pairs_made, pairs_kept),
       counters_(gpu.buffer(sizeof(Counters), WGPUBufferUsage_Storage | WGPUBufferUsage_CopySrc)),
@@ -98,19 +98,16 @@ void GpuSplats::describe_screen(const VisibleSplats& visible, const View& view,
   gpu_.write(counters_, 0, bytes_of(Counters{visible.slots}));
 }
 
-void GpuSplats::project(const VisibleSplats& visible, const View& view, const Shading& shading,
-                        const Image& shadow_map) {
-  gpu_.fill(shading_, bytes_of_value<ShadingUniform>(shading), WGPUBufferUsage_Uniform);
+void GpuSplats::project(const VisibleSplats& visible) {
   std::vector<ObjectUniform> uniforms;
   std::vector<const GpuAsset*> copies;
   for (const ObjectView& local : visible.objects) {
     const assets::SplatCloud& cloud = *local.cloud;
-    uniforms.push_back(
-        {local.eye, local.object->scale, local.right, local.first_chunk, local.down,
-         local.chunk_count, local.ahead, plane_words(cloud), cloud.count, cloud.harmonic_terms,
-         cloud.antialiased, cloud.rotation_coding == assets::RotationCoding::three_bytes,
-         local.object->linear, local.object->lit, shading.shade > 0 && local.takes_shadow(),
-         shading.to_shadow * local.to_world(view)});
+    uniforms.push_back({local.eye, local.object->scale, local.right, local.first_chunk, local.down,
+                        local.chunk_count, local.ahead, plane_words(cloud), cloud.count,
+                        cloud.harmonic_terms, cloud.antialiased,
+                        cloud.rotation_coding == assets::RotationCoding::three_bytes,
+                        local.object->linear, local.object->lit, local.takes_shadow()});
     copies.push_back(assets_.upload(local.cloud));
   }
   gpu_.fill(objects_, bytes_of(uniforms), WGPUBufferUsage_Uniform);
@@ -127,8 +124,7 @@ void GpuSplats::project(const VisibleSplats& visible, const View& view, const Sh
                    {5, splats_},
                    {6, by_depth_.keys()},
                    {7, by_depth_.values()},
-                   {8, shading_},
-                   {9, shadow_map}},
+                   {8, shading_}},
                   std::min(chunks, most_across), divide_up(chunks, most_across));
   }
 }
@@ -167,6 +163,7 @@ Result<> GpuSplats::end_stage(Stages& stages, std::string_view name) {
 Result<> GpuSplats::draw(const VisibleSplats& visible, const View& view, const Layers& layers,
                          const Buffer& planes, const Shading& shading, const Image& shadow_map,
                          const Image& picture, Stages& stages) {
+  gpu_.fill(shading_, bytes_of_value<ShadingUniform>(shading), WGPUBufferUsage_Uniform);
   // Only the GPU learns how many pairs a view makes. A frame that made more than there was room
   // for is drawn again, so no splat is ever lost.
   for (size_t pairs = visible.slots;;) {
@@ -179,7 +176,7 @@ Result<> GpuSplats::draw(const VisibleSplats& visible, const View& view, const L
     by_depth_.reserve(visible.slots);
     pairs_.reserve(pairs);
     describe_screen(visible, view, layers);
-    project(visible, view, shading, shadow_map);
+    project(visible);
     DIORAMA_TRY(end_stage(stages, "project"));
     by_depth_.sort(counters_, visible.slots, 32);
     DIORAMA_TRY(end_stage(stages, "sort"));
@@ -192,7 +189,9 @@ Result<> GpuSplats::draw(const VisibleSplats& visible, const View& view, const L
                    {3, pairs_.values()},
                    {4, bin_starts_},
                    {5, planes},
-                   {6, picture}},
+                   {6, picture},
+                   {8, shading_},
+                   {9, shadow_map}},
                   divide_up(view.width, gpu_tile_side), divide_up(view.height, gpu_tile_side));
     gpu_.copy(counters_, 0, counters_read_, 0, sizeof(Counters));
     const auto counters =

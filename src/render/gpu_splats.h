@@ -20,8 +20,7 @@ class GpuSplats {
 
  private:
   void describe_screen(const VisibleSplats& visible, const View& view, const Layers& layers);
-  void project(const VisibleSplats& visible, const View& view, const Shading& shading,
-               const Image& shadow_map);
+  void project(const VisibleSplats& visible);
   void bin(const VisibleSplats& visible, uint32_t bins);
   Result<> end_stage(Stages& stages, std::string_view name);
 

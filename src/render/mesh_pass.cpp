@@ -247,7 +247,8 @@ Result<Shading> MeshPass::draw(const scene::Frame& frame, const View& view, Wish
   uniform.labels = wishes.labels;
   gpu_.fill(frame_, bytes_of_value(uniform), WGPUBufferUsage_Uniform);
   const auto starts = upload_instances();
-  Shading shading(frame, light, on_splats ? shadow : ShadowBox(), shadow_map_.width);
+  Shading shading(frame);
+  shading.add_shadow(light, on_splats ? shadow : ShadowBox(), shadow_map_.width, view);
   if (shadow.texel > 0) {
     draw_shadows(shadow, starts.back());
   }

@@ -173,7 +173,7 @@ Result<Layers> Renderer::draw_meshes(const scene::Frame& frame, MeshPass::Wishes
   State& state = *state_;
   sweep();
   Layers layers{.background = display_colour(frame.background)};
-  state.shading = {frame, {}, {}, 0};
+  state.shading = Shading(frame);
   if (stages.stats.splats == SplatBackEnd::gpu || frame.panorama || frame.sky || frame.plain ||
       !frame.models.empty() ||
       (frame.light.sun && std::ranges::any_of(frame.splats, &scene::SplatObject::casts_shadow))) {

@@ -2,8 +2,7 @@
 
 namespace diorama::render {
 
-Shading::Shading(const scene::Frame& frame, const Light& lit_by, const ShadowBox& shadow,
-                 uint32_t side) {
+Shading::Shading(const scene::Frame& frame) {
   const Effects& effects = frame.effects;
   light = frame.splat_light;
   haze = {frame.fog.start, frame.fog.rate, frame.fog.density};
@@ -14,6 +13,10 @@ Shading::Shading(const scene::Frame& frame, const Light& lit_by, const ShadowBox
   vignette = effects.vignette;
   tints = light != vec3(1) || haze.y + haze.z > 0 || gain != vec3(1) || saturation != 1 ||
           contrast != 1 || vignette != 0;
+}
+
+void Shading::add_shadow(const Light& lit_by, const ShadowBox& shadow, uint32_t side,
+                         const View& view) {
   if (shadow.texel == 0 || !lit_by.sun) {
     return;
   }
@@ -26,10 +29,14 @@ Shading::Shading(const scene::Frame& frame, const Light& lit_by, const ShadowBox
   constexpr float least_left = 0.2F;
   shade = 1 - std::pow(std::max((sky + 1e-6F) / (sky + sun + 1e-6F), least_left), 1 / 2.2F);
   shadow_side = static_cast<float>(side);
-  shadow_texel = shadow.texel;
+  constexpr float blur = 0.008F;  // metres
+  shadow_blur = std::max(blur / shadow.texel, 0.8F);
   shadow_depth = 1 / glm::length(vec3(glm::transpose(shadow.matrix)[2]));
   const float half = shadow_side / 2;
-  to_shadow = Pose{{half, half, 0}}.matrix({half, -half, 1}) * shadow.matrix;
+  const vec3 first_ray = view.ahead - view.right * view.tangent.x - view.down * view.tangent.y;
+  const mat4 to_world(vec4(view.right / view.focal, 0), vec4(view.down / view.focal, 0),
+                      vec4(first_ray, 0), vec4(view.eye, 1));
+  to_shadow = Pose{{half, half, 0}}.matrix({half, -half, 1}) * shadow.matrix * to_world;
 }
 
 }  // namespace diorama::render

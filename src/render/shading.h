@@ -16,8 +16,10 @@ struct alignas(16) ShadingUniform {
   float contrast = 1;
   float shade = 0;  ///< The share of a display value that a shadow takes; 0 with no shadow.
   float shadow_side = 0;
-  float shadow_texel = 0;
+  float shadow_blur = 0;   ///< Texels.
   float shadow_depth = 0;  ///< Metres from 0 to 1 in the map.
+  /// From a pixel times its depth, and that depth, to texels and depth in the map.
+  mat4 to_shadow{1};
 };
 
 /// The place is not in the shadow map, so a shadow would go through a floor to the one below. It
@@ -27,9 +29,10 @@ inline constexpr float shadow_gone_at = 9;
 
 struct Shading : ShadingUniform {
   Shading() = default;
-  Shading(const scene::Frame& frame, const Light& lit_by, const ShadowBox& shadow, uint32_t side);
+  explicit Shading(const scene::Frame& frame);
 
-  mat4 to_shadow{1};              ///< From the world to texels and depth.
+  void add_shadow(const Light& lit_by, const ShadowBox& shadow, uint32_t side, const View& view);
+
   std::span<const float> depths;  ///< The map, for the CPU.
 };
 

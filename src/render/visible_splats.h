@@ -30,10 +30,6 @@ struct ObjectView {
   uint32_t chunk_count = 0;
   std::shared_ptr<const assets::SplatCloud> cloud;  ///< The object's own, or its tree's.
 
-  /// From a point's offset from the eye, in this frame, to the world's frame.
-  [[nodiscard]] mat4 to_world(const View& view) const {
-    return Pose{view.eye, object->pose.rotation}.matrix(vec3(object->scale));
-  }
   [[nodiscard]] bool takes_shadow() const { return object->lit && !object->casts_shadow; }
 };
 

@@ -1,30 +1,25 @@
 #include "render/cpu/blend.h"
 
 #include <hwy/contrib/sort/vqsort.h>
-#include <hwy/highway.h>
 
 #include <algorithm>
 #include <bit>
 #include <cmath>
+
+#include "render/cpu/batch.h"
 
 // A tile is 8 x 8 blocks of 4 x 4 pixels. A block is one vector of 16-bit lanes, and the blocks
 // that a splat touches are one 64-bit mask, so a splat costs one loop however it lies.
 namespace diorama::render::cpu {
 namespace {
 
-namespace hn = hwy::HWY_NAMESPACE;
-
 constexpr uint32_t block_pixels = 16;
 constexpr uint32_t blocks = 64;
-constexpr uint32_t batch_size = 32;
 
 constexpr hn::FixedTag<int16_t, block_pixels> shorts;
 constexpr hn::FixedTag<uint16_t, block_pixels> unsigned_shorts;
-constexpr hn::FixedTag<float, 8> floats;
-constexpr hn::FixedTag<int32_t, 8> ints;
+
 using Shorts = hn::Vec<decltype(shorts)>;
-using Floats = hn::Vec<decltype(floats)>;
-using Ints = hn::Vec<decltype(ints)>;
 
 /// Shares of light are out of this; colours are out of a quarter of it, to leave room above white.
 constexpr int16_t full = 32767;
@@ -35,17 +30,6 @@ constexpr int16_t no_light = 60;
 constexpr int32_t dim_light = 260;
 constexpr int16_t most_alpha = 32440;  // 0.99
 
-// 2^(8x) / 255, for x from 0 to 1, is within 1.5% of ((slope * x + start)² + lift)^8 wherever it
-// is above 0.007. The three numbers are a least-squares fit.
-constexpr float fit_slope = 0.42288F;
-constexpr int16_t fit_start = 12279;
-constexpr int16_t fit_lift = 11903;
-/// Units of the exponent in one doubling, such that a shift by 3 applies the slope.
-constexpr float exponent_scale = fit_slope * 32768 / 64;
-
-HWY_INLINE Floats all(float value) {
-  return hn::Set(floats, value);
-}
 HWY_INLINE Shorts times(Shorts a, Shorts b) {
   return hn::MulFixedPoint15(a, b);
 }
@@ -69,99 +53,6 @@ struct Coordinates {
   alignas(32) std::array<std::array<int16_t, block_pixels>, 8> y{};
 };
 constexpr Coordinates coordinates;
-
-/// The next splats of a list, one array for each member.
-struct Batch {
-  using Row = std::array<int32_t, batch_size>;
-
-  std::array<std::array<float, batch_size>, 6> shape{};
-  Row colour{};
-  Row depth{};
-  std::array<Row, 2> mask{};  ///< The upper and the lower half of the tile.
-  // As 16 bits twice.
-  Row u_middle{}, u_per_x{}, u_per_y{}, v_middle{}, v_per_y{}, peak{};
-  std::array<Row, 3> channels{};
-
-  void gather(const Projected* splats, std::span<const uint64_t> entries) {
-    for (size_t index = 0; index < entries.size(); ++index) {
-      const Projected& splat = splats[static_cast<uint32_t>(entries[index])];
-      shape[0][index] = splat.x;
-      shape[1][index] = splat.y;
-      shape[2][index] = splat.across;
-      shape[3][index] = splat.shear;
-      shape[4][index] = splat.down;
-      shape[5][index] = splat.peak;
-      colour[index] = static_cast<int32_t>(splat.colour);
-      depth[index] = static_cast<int32_t>(splat.depth);
-    }
-  }
-
-  /// Works out the masks and the fixed-point terms of the eight splats from `at`.
-  void prepare(size_t at, vec2 corner, uint64_t open_blocks) {
-    const auto load = [&](size_t member) { return hn::LoadU(floats, &shape[member][at]); };
-    const auto store = [&](Ints value, Row& row) {
-      hn::StoreU((value & hn::Set(ints, 0xffff)) | hn::ShiftLeft<16>(value), ints, &row[at]);
-    };
-    // From the centre of the tile's first pixel.
-    const Floats x = load(0) - all(corner.x + 0.5F);
-    const Floats y = load(1) - all(corner.y + 0.5F);
-    const Floats shear = load(3);
-    find_blocks(at, x, y, open_blocks);
-
-    const Floats scale = all(std::sqrt(exponent_scale * 32768));
-    const Floats across = load(2) * scale;
-    const Floats down = load(4) * scale;
-    store(hn::NearestInt(across * (all(16) - x - shear * (all(16) - y))), u_middle);
-    store(hn::NearestInt(across), u_per_x);
-    store(hn::NearestInt(hn::Neg(across * shear)), u_per_y);
-    store(hn::NearestInt(down * (all(16) - y)), v_middle);
-    store(hn::NearestInt(down), v_per_y);
-    store(hn::NearestInt(load(5) * all(exponent_scale)), peak);
-    const Ints packed = hn::LoadU(ints, &colour[at]);
-    store(hn::ShiftLeft<4>(packed) & hn::Set(ints, 0x7ff0), channels[0]);
-    store(hn::ShiftRight<7>(packed) & hn::Set(ints, 0x7ff0), channels[1]);
-    store(hn::ShiftRight<17>(packed) & hn::Set(ints, 0x7fe0), channels[2]);
-  }
-
-  /// For each row of blocks, the exact span of the ellipse over that row's pixel centres.
-  void find_blocks(size_t at, Floats x, Floats y, uint64_t open_blocks) {
-    const auto load = [&](size_t member) { return hn::LoadU(floats, &shape[member][at]); };
-    const Floats width = all(1) / load(2);
-    const Floats shear = load(3);
-    const Floats down = load(4);
-    const Floats top = load(5);
-    const Floats height = all(1) / down;
-    const Floats reach_y = hn::Sqrt(top) * height;
-    const Floats slant = shear * height;
-    // The row at which the ellipse reaches farthest right; it reaches farthest left opposite.
-    const Floats widest = reach_y * slant / hn::Sqrt(width * width + slant * slant);
-    const auto half_span = [&](Floats dy) {
-      return width * hn::Sqrt(hn::Max(top - down * down * dy * dy, all(0)));
-    };
-    const auto blocks_before = [](Floats block) {
-      return hn::Set(ints, 1) << hn::ConvertInRangeTo(ints, hn::Clamp(block, all(0), all(8)));
-    };
-    std::array halves{hn::Zero(ints), hn::Zero(ints)};
-    for (int row = 0; row < 8; ++row) {
-      if ((open_blocks >> 8 * row & 255) == 0) {
-        continue;
-      }
-      const Floats from = hn::Max(all(4.0F * row) - y, hn::Neg(reach_y));
-      const Floats to = hn::Min(all(4.0F * row + 3) - y, reach_y);
-      const Floats right_row = hn::Clamp(widest, from, to);
-      const Floats left_row = hn::Clamp(hn::Neg(widest), from, to);
-      const Floats right = x + shear * right_row + half_span(right_row);
-      const Floats left = x + shear * left_row - half_span(left_row);
-      const Ints end = blocks_before(right * all(0.25F) + all(1));
-      const Ints start = blocks_before(hn::Ceil(left) * all(0.25F));
-      const Ints bits = hn::IfThenElseZero(hn::RebindMask(ints, from <= to),
-                                           hn::Max(end - start, hn::Zero(ints)));
-      halves[row / 4] |= hn::ShiftLeftSame(bits, 8 * (row % 4));
-    }
-    hn::StoreU(halves[0], ints, &mask[0][at]);
-    hn::StoreU(halves[1], ints, &mask[1][at]);
-  }
-};
 
 /// The pixels of one block, in a padded plane.
 struct BlockOfPlane {
@@ -216,7 +107,11 @@ struct MeshLayer {
   }
 };
 
-template <size_t LayerCount>
+/// A depth in 15 bits, over sixteen doublings from the nearest that is drawn. 0 is none.
+constexpr int32_t first_depth = std::bit_cast<int32_t>(splat_near / 1.01F);
+constexpr int depth_shift = 12;
+
+template <size_t LayerCount, bool Shadowed>
 class Tile final : public OpenTile {
  public:
   Tile(const Canvas& canvas, glm::uvec2 corner, const std::array<MeshLayer, Layers::count>& layers)
@@ -225,6 +120,7 @@ class Tile final : public OpenTile {
       Block& block = blocks_[index];
       block.light = hn::Set(shorts, full);
       block.colour.fill(hn::Zero(shorts));
+      block.surface.fill(hn::Zero(shorts));
       for (size_t layer = 0; layer < LayerCount; ++layer) {
         const auto* depths = reinterpret_cast<const uint32_t*>(layers[layer].depths);
         std::array<int16_t, block_pixels> codes{};
@@ -277,6 +173,8 @@ class Tile final : public OpenTile {
   struct Block {
     Shorts light;  ///< What all the splats so far have left.
     std::array<Shorts, 3> colour;
+    /// The depth of the splat with which a pixel came to be half covered, if that takes shadows.
+    [[no_unique_address]] std::array<Shorts, Shadowed ? 1 : 0> surface;
     [[no_unique_address]] std::array<MeshPixels, LayerCount> meshes;
   };
 
@@ -302,6 +200,9 @@ class Tile final : public OpenTile {
 
   HWY_INLINE void blend(const Batch& batch, size_t splat, uint64_t mask) {
     const auto depth = depth_codes(batch.depth[splat]);
+    const Shorts surface = hn::Set(
+        shorts, (batch.depth[splat] & 1) *
+                    std::min((batch.depth[splat] - first_depth) >> depth_shift, int32_t{full}));
     for (; mask != 0; mask &= mask - 1) {
       const auto index = static_cast<uint32_t>(std::countr_zero(mask));
       const Shorts x = hn::Load(shorts, coordinates.x[index % 8].data());
@@ -322,6 +223,11 @@ class Tile final : public OpenTile {
       Block& block = blocks_[index];
       const Shorts taken =
           times(block.light, hn::IfThenZeroElse(exponent == hn::Zero(shorts), alpha));
+      if constexpr (Shadowed) {
+        block.surface[0] = hn::IfThenElse(
+            hn::And(block.light > hn::Set(shorts, full / 2), taken != hn::Zero(shorts)), surface,
+            block.surface[0]);
+      }
       block.light -= taken;
       for (size_t layer = 0; layer < LayerCount; ++layer) {
         MeshPixels& mesh = block.meshes[layer];
@@ -357,7 +263,34 @@ class Tile final : public OpenTile {
     }
   }
 
+  void darken(uint32_t index) {
+    Block& block = blocks_[index];
+    const auto taken = [&](auto half_of) {
+      const auto from_middle = [&](const auto& table, uint32_t corner) {
+        return hn::ConvertTo(floats, half_of(hn::Load(shorts, table.data()))) + all(corner + 16.5F);
+      };
+      const Floats depth =
+          hn::BitCast(floats, hn::ShiftLeft<depth_shift>(half_of(block.surface[0])) +
+                                  hn::Set(ints, first_depth));
+      return hn::NearestInt(
+          all(full) *
+          shadow_on(canvas_.shading, {from_middle(coordinates.x[index % 8], corner_.x),
+                                      from_middle(coordinates.y[index / 8], corner_.y), depth}));
+    };
+    const Shorts share = hn::IfThenZeroElse(
+        block.surface[0] == hn::Zero(shorts),
+        hn::OrderedDemote2To(shorts,
+                             taken([](Shorts all) { return hn::PromoteLowerTo(ints, all); }),
+                             taken([](Shorts all) { return hn::PromoteUpperTo(ints, all); })));
+    for (Shorts& channel : block.colour) {
+      channel -= times(channel, share);
+    }
+  }
+
   void write_block(uint32_t index) {
+    if constexpr (Shadowed) {
+      darken(index);
+    }
     Block& block = blocks_[index];
     const auto add = [&](Shorts weight, const std::array<int32_t, block_pixels>& pixels) {
       for (int channel = 0; channel < 3; ++channel) {
@@ -399,14 +332,14 @@ class Tile final : public OpenTile {
   std::array<Block, blocks> blocks_;
 };
 
-template <size_t LayerCount>
+template <size_t LayerCount, bool Shadowed>
 uint64_t start(const Canvas& canvas, glm::uvec2 corner,
                const std::array<MeshLayer, Layers::count>& layers, std::span<const uint64_t> list,
                bool last, std::unique_ptr<OpenTile>& unfinished) {
-  Tile<LayerCount> tile(canvas, corner, layers);
+  Tile<LayerCount, Shadowed> tile(canvas, corner, layers);
   const uint64_t open = tile.draw(list, last);
   if (open != 0) {
-    unfinished = std::make_unique<Tile<LayerCount>>(std::move(tile));
+    unfinished = std::make_unique<Tile<LayerCount, Shadowed>>(std::move(tile));
   }
   return open;
 }
@@ -432,8 +365,10 @@ uint64_t blend_tile(const Canvas& canvas, glm::uvec2 corner, std::span<uint64_t>
       count += size_t{layers[count].measure(stride)};
     }
   }
-  constexpr std::array starts{start<0>, start<1>, start<2>, start<3>};
-  return starts[count](canvas, corner, layers, list, last, unfinished);
+  constexpr std::array plain{start<0, false>, start<1, false>, start<2, false>, start<3, false>};
+  constexpr std::array shadowed{start<0, true>, start<1, true>, start<2, true>, start<3, true>};
+  return (canvas.shading.shade > 0 ? shadowed : plain)[count](canvas, corner, layers, list, last,
+                                                              unfinished);
 }
 
 }  // namespace diorama::render::cpu

@@ -8,6 +8,7 @@ namespace diorama::render::cpu {
 struct Canvas {
   const View& view;
   const Layers& layers;
+  const Shading& shading;
   const uint32_t* planes;  ///< The layers' pixels.
   const Projected* splats;
   uint32_t* picture;  ///< One padded plane.

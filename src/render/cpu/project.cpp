@@ -103,9 +103,9 @@ void add_harmonics(const assets::SplatCloud& cloud, uint32_t index, const Triple
   }
 }
 
-/// `size` is in the object's units, and `off_middle` is as for `tint`.
-HWY_INLINE Words colour_of(const ObjectView& object, const Shading& shading, const mat4& to_shadow,
-                           uint32_t index, const Triple& to, Floats size, Floats off_middle) {
+/// `off_middle` is as for `tint`.
+HWY_INLINE Words colour_of(const ObjectView& object, const Shading& shading, uint32_t index,
+                           const Triple& to, Floats off_middle) {
   const Words packed = hn::LoadU(words, &object.cloud->colours[index]);
   Triple colour{field<0, 8>(packed), field<8, 8>(packed), field<16, 8>(packed)};
   for (Floats& channel : colour) {
@@ -118,11 +118,7 @@ HWY_INLINE Words colour_of(const ObjectView& object, const Shading& shading, con
     colour = {to_display(colour[0]), to_display(colour[1]), to_display(colour[2])};
   }
   const Floats scale = all(object.object->scale);
-  if (shading.shade > 0 && object.takes_shadow()) {
-    const auto along = [&](int row) { return dot(to, to_shadow[row]) + all(to_shadow[row].w); };
-    const Floats left = shadowed(shading, {along(0), along(1), along(2)}, size * scale);
-    colour = {colour[0] * left, colour[1] * left, colour[2] * left};
-  }
+
   if (shading.tints != 0) {
     tint(shading, object.object->lit ? shading.light : vec3(1),
          hn::Sqrt(to[0] * to[0] + to[1] * to[1] + to[2] * to[2]) * scale, off_middle, colour);
@@ -140,7 +136,6 @@ struct Footprint {
   Floats xy;
   Floats yy;
   Floats determinant;
-  Floats widest;  ///< Its largest size, in pixels.
 };
 
 HWY_INLINE Footprint footprint_of(const ObjectView& object, const View& view, uint32_t index,
@@ -155,12 +150,12 @@ HWY_INLINE Footprint footprint_of(const ObjectView& object, const View& view, ui
   v = hn::Clamp(v, all(-limit.y), all(limit.y));
   Triple x;
   Triple y;
-  Floats widest = all(0);
+
   for (size_t axis = 0; axis < 3; ++axis) {
     const Floats size =
         hn::Exp(floats, sizes[axis] * all(assets::size_step) + all(assets::size_floor)) *
         pixels_per_unit;
-    widest = hn::Max(widest, size);
+
     const Floats along = dot(axes[axis], object.ahead);
     x[axis] = size * (dot(axes[axis], object.right) - u * along);
     y[axis] = size * (dot(axes[axis], object.down) - v * along);
@@ -171,13 +166,13 @@ HWY_INLINE Footprint footprint_of(const ObjectView& object, const View& view, ui
   const auto product = [](const Triple& a, const Triple& b) {
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
   };
-  return {product(x, x), product(x, y), product(y, y), product(minors, minors), widest};
+  return {product(x, x), product(x, y), product(y, y), product(minors, minors)};
 }
 
-/// Projects eight splats, and returns a bit for each that shows. `to_shadow` is given by its rows.
+/// Projects eight splats, and returns a bit for each that shows.
 HWY_INLINE uint32_t project_group(const VisibleChunk& chunk, const ObjectView& object,
-                                  const View& view, const Shading& shading, const mat4& to_shadow,
-                                  uint32_t index, std::array<std::array<float, lanes>, 10>& out) {
+                                  const View& view, const Shading& shading, uint32_t index,
+                                  std::array<std::array<float, lanes>, 10>& out) {
   const assets::SplatCloud& cloud = *object.cloud;
   Triple to;
   for (int axis = 0; axis < 3; ++axis) {
@@ -221,15 +216,18 @@ HWY_INLINE uint32_t project_group(const VisibleChunk& chunk, const ObjectView& o
   };
   const Floats off_middle = u * u * all(0.25F / (view.tangent.x * view.tangent.x)) +
                             v * v * all(0.25F / (view.tangent.y * view.tangent.y));
-  const Words colour = colour_of(object, shading, to_shadow, index, to,
-                                 sharp.widest * z * all(1 / view.focal), off_middle);
+  const Words colour = colour_of(object, shading, index, to, off_middle);
+  const Words depth_bits = hn::BitCast(words, depth);
+  const Words marked = shading.shade > 0 ? (depth_bits & hn::Set(words, ~1U)) |
+                                               hn::Set(words, uint32_t{object.takes_shadow()})
+                                         : depth_bits;
   const std::array results{x,
                            y,
                            hn::Sqrt(all(half_log2e) * yy / determinant),
                            sharp.xy / yy,
                            hn::Sqrt(all(half_log2e) / yy),
                            peak,
-                           depth,
+                           hn::BitCast(floats, marked),
                            hn::BitCast(floats, colour),
                            blocks(x - reach_x, y - reach_y),
                            blocks(x + reach_x, y + reach_y)};
@@ -243,15 +241,12 @@ HWY_INLINE uint32_t project_group(const VisibleChunk& chunk, const ObjectView& o
 
 uint32_t project_chunk(const VisibleChunk& chunk, const ObjectView& object, const View& view,
                        const Shading& shading, Projected* splats, BlockSpan* spans) {
-  const mat4 to_shadow =
-      shading.shade > 0 ? glm::transpose(shading.to_shadow * object.to_world(view)) : mat4(1);
   uint32_t shown = 0;
   std::array<std::array<float, lanes>, 10> group{};
   for (uint32_t at = 0; at < chunk.count; at += lanes) {
     const uint32_t in_chunk = (1U << std::min(lanes, chunk.count - at)) - 1;
     for (uint32_t bits =
-             project_group(chunk, object, view, shading, to_shadow, chunk.first + at, group) &
-             in_chunk;
+             project_group(chunk, object, view, shading, chunk.first + at, group) & in_chunk;
          bits != 0; bits &= bits - 1, ++shown) {
       const int lane = std::countr_zero(bits);
       splats[shown] = {group[0][lane],

@@ -7,7 +7,8 @@
 
 namespace diorama::render::cpu {
 
-// Shadows, fog and the light of the hour on eight splats at once. shading.wgsl has the same maths.
+// Shadows, fog and the light of the hour on eight splats or pixels at once. shading.wgsl has the
+// same maths.
 
 namespace hn = hwy::HWY_NAMESPACE;
 
@@ -39,14 +40,28 @@ inline Floats to_light(Floats shown) {
                         power((shown + all(0.055F)) * all(1 / 1.055F), 2.4F));
 }
 
-/// `at` is in texels and depth, and `size` in metres.
-inline Floats shadowed(const Shading& shading, const Triple& at, Floats size) {
-  const Floats reach = hn::Max(size * all(0.5F / shading.shadow_texel), all(0.7F));
+/// The share of a thing at this distance that fog leaves.
+inline Floats clear_at(const Shading& shading, Floats metres) {
+  const Floats thickness = metres * all(shading.haze.z);
+  return hn::Clamp(all(1) - (metres - all(shading.haze.x)) * all(shading.haze.y), all(0), all(1)) *
+         hn::Exp(floats, hn::Neg(thickness * thickness));
+}
+
+/// The share of their colour that shadow takes from the pixels at `point`: x, y and depth.
+inline Floats shadow_on(const Shading& shading, const Triple& point) {
+  constexpr std::array<vec2, 4> taps{{{-1, -0.4F}, {0.4F, -1}, {1, 0.4F}, {-0.4F, 1}}};
+  const mat4& matrix = shading.to_shadow;
+  const auto along = [&](int row) {
+    return (point[0] * all(matrix[0][row]) + point[1] * all(matrix[1][row]) + all(matrix[2][row])) *
+               point[2] +
+           all(matrix[3][row]);
+  };
+  const Triple at{along(0), along(1), along(2)};
   const Floats side = all(shading.shadow_side);
   Floats sum = all(0);
-  for (int tap = 0; tap < 4; ++tap) {
-    const Floats x = at[0] + reach * all(tap % 2 == 0 ? -1 : 1);
-    const Floats y = at[1] + reach * all(tap < 2 ? -1 : 1);
+  for (const vec2 tap : taps) {
+    const Floats x = at[0] + all(tap.x * shading.shadow_blur);
+    const Floats y = at[1] + all(tap.y * shading.shadow_blur);
     const auto inside = hn::And(hn::And(x >= all(0), y >= all(0)), hn::And(x < side, y < side));
     if (hn::AllFalse(floats, inside)) {
       continue;
@@ -60,17 +75,15 @@ inline Floats shadowed(const Shading& shading, const Triple& at, Floats size) {
     sum += hn::IfThenElseZero(hn::And(inside, hn::And(depth<all(1), gap> all(0))),
                               hn::Clamp(share, all(0), all(1)));
   }
-  return all(1) - sum * all(shading.shade / 4);
+  return sum * all(shading.shade / taps.size()) *
+         (shading.tints != 0 ? clear_at(shading, point[2]) : all(1));
 }
 
 /// `off_middle` is the square of the distance from the middle, in widths and heights of the
 /// picture.
 inline void tint(const Shading& shading, vec3 light, Floats metres, Floats off_middle,
                  Triple& colour) {
-  const Floats thickness = metres * all(shading.haze.z);
-  const Floats clear =
-      hn::Clamp(all(1) - (metres - all(shading.haze.x)) * all(shading.haze.y), all(0), all(1)) *
-      hn::Exp(floats, hn::Neg(thickness * thickness));
+  const Floats clear = clear_at(shading, metres);
   const Floats vignette = all(1) - all(2 * shading.vignette) * hn::Min(off_middle, all(0.5F));
   for (int channel = 0; channel < 3; ++channel) {
     const Floats fog = all(shading.haze_colour[channel]);

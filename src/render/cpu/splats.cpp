@@ -188,7 +188,7 @@ glm::uvec2 Splats::corner_of(size_t tile) const {
 
 void Splats::blend(const Layers& layers, const uint32_t* planes, Stages& stages) {
   picture_.resize(view_->plane_size());
-  const Canvas canvas{*view_, layers, planes, splats_.data(), picture_.data()};
+  const Canvas canvas{*view_, layers, *shading_, planes, splats_.data(), picture_.data()};
   std::vector<std::unique_ptr<OpenTile>> unfinished(open_.size());
   std::vector<size_t> lengths(open_.size());
   double blending = 0;

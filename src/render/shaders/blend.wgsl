@@ -75,6 +75,8 @@ fn blend(@builtin(workgroup_id) tile: vec3u, @builtin(global_invocation_id) quad
   let has_meshes = any((opaque.colours | glass.colours | front.colours) != vec4u(0u));
   var light = vec4f(1.0);
   var colour = mat3x4f();
+  // The depth of the splat with which each pixel came to be half covered.
+  var surface = vec4f(0.0);
   var finished = false;
 
   if thread == 0u {
@@ -114,6 +116,7 @@ fn blend(@builtin(workgroup_id) tile: vec3u, @builtin(global_invocation_id) quad
         continue;
       }
       var weight = light * select(vec4f(0.0), min(exp2(exponent) / 255.0, vec4f(0.99)), exponent > vec4f(0.0));
+      surface = select(surface, vec4f(splat.depth), (light > vec4f(0.5)) & (exponent > vec4f(0.0)));
       light -= weight;
       var left = light;
       if has_meshes {
@@ -140,6 +143,14 @@ fn blend(@builtin(workgroup_id) tile: vec3u, @builtin(global_invocation_id) quad
       break;
     }
   }
+
+  var lit = vec4f(1.0);
+  for (var corner = 0u; corner < 4u && shading.shade > 0.0; corner++) {
+    if (bitcast<u32>(surface[corner]) & 1u) != 0u {
+      lit[corner] -= shadow_on(vec2f(x[corner], y[corner]), surface[corner]);
+    }
+  }
+  colour = mat3x4f(colour[0] * lit, colour[1] * lit, colour[2] * lit);
 
   var sky = vec4u(screen.background);
   if screen.has_sky != 0u {

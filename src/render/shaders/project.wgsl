@@ -16,7 +16,7 @@ struct Object {
   linear: u32,
   lit: u32,
   takes_shadow: u32,
-  to_shadow: mat4x4f,  // From an offset from the eye.
+  
 }
 
 struct Chunk {
@@ -145,16 +145,14 @@ fn project(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups:
   if object.linear != 0u {
     colour = to_display(colour);
   }
-  if object.takes_shadow != 0u {
-    let widest = max(size.x, max(size.y, size.z)) * depth / screen.focal;
-    colour *= shadowed((object.to_shadow * vec4f(to, 1.0)).xyz, widest);
-  }
+  
   if shading.tints != 0u {
     let light = select(vec3f(1.0), shading.light, object.lit != 0u);
     colour = tinted(colour, light, length(to) * object.scale, 0.5 * uv / screen.tangent);
   }
+  let marked = bitcast<f32>((bitcast<u32>(depth) & ~1u) | object.takes_shadow);
   splats[slot] = Projected(centre, sqrt(half_log2e * variance.y / spread), dot(x, y) / variance.y,
-                           sqrt(half_log2e / variance.y), depth, pack2x16unorm(colour.rg / 4.0),
+                           sqrt(half_log2e / variance.y), marked, pack2x16unorm(colour.rg / 4.0),
                            pack2x16unorm(vec2f(colour.b / 4.0, peak / 8.0)));
   keys[slot] = bitcast<u32>(depth);
   values[slot] = slot;

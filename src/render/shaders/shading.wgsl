@@ -11,8 +11,9 @@ struct Shading {
   contrast: f32,
   shade: f32,
   shadow_side: f32,
-  shadow_texel: f32,
+  shadow_blur: f32,
   shadow_depth: f32,
+  to_shadow: mat4x4f,
 }
 
 @group(0) @binding(8) var<uniform> shading: Shading;
@@ -21,12 +22,20 @@ struct Shading {
 const shadow_whole_within = 3.0;
 const shadow_gone_at = 9.0;
 
-// `at` is in texels and depth, and `size` in metres.
-fn shadowed(at: vec3f, size: f32) -> f32 {
-  let reach = max(0.5 * size / shading.shadow_texel, 0.7);
+// The share of a thing at this distance that fog leaves.
+fn clear_at(metres: f32) -> f32 {
+  let thickness = metres * shading.haze.z;
+  return saturate(1.0 - (metres - shading.haze.x) * shading.haze.y) * exp(-thickness * thickness);
+}
+
+// The share of its colour that shadow takes from a pixel.
+fn shadow_on(pixel: vec2f, metres: f32) -> f32 {
+  let at = (shading.to_shadow * vec4f(pixel * metres, metres, 1.0)).xyz;
+  var offset = vec2f(-1.0, -0.4) * shading.shadow_blur;
   var sum = 0.0;
   for (var tap = 0u; tap < 4u; tap++) {
-    let texel = at.xy + reach * (vec2f(vec2u(tap % 2u, tap / 2u)) * 2.0 - 1.0);
+    let texel = at.xy + offset;
+    offset = vec2f(-offset.y, offset.x);
     if all(texel >= vec2f(0.0)) && all(texel < vec2f(shading.shadow_side)) {
       let depth = textureLoad(shadow_map, vec2u(texel), 0);
       let gap = (at.z - depth) * shading.shadow_depth;
@@ -35,14 +44,12 @@ fn shadowed(at: vec3f, size: f32) -> f32 {
       }
     }
   }
-  return 1.0 - shading.shade * sum / 4.0;
+  return shading.shade * sum / 4.0 * clear_at(metres);
 }
 
 // `from_middle` is in widths and heights of the picture.
 fn tinted(colour: vec3f, light: vec3f, metres: f32, from_middle: vec2f) -> vec3f {
-  let thickness = metres * shading.haze.z;
-  let clear = saturate(1.0 - (metres - shading.haze.x) * shading.haze.y) * exp(-thickness * thickness);
-  let fogged = to_display(mix(shading.haze_colour, to_light(colour) * light, clear));
+  let fogged = to_display(mix(shading.haze_colour, to_light(colour) * light, clear_at(metres)));
   let exposed = fogged * shading.gain * (1.0 - 2.0 * shading.vignette * min(dot(from_middle, from_middle), 0.5));
   let grey = vec3f(dot(exposed, vec3f(0.299, 0.587, 0.114)));
   return mix(vec3f(0.5), mix(grey, exposed, shading.saturation), shading.contrast);

@@ -6,7 +6,7 @@ struct Projected {
   across: f32,
   shear: f32,
   down: f32,
-  depth: f32,
+  depth: f32,  // Its lowest bit says whether it takes shadows.
   red_green: u32,  // 16 bits each, 0 to 4.
   blue_peak: u32,  // The peak runs from 0 to 8.
 }
