@@ -38,8 +38,9 @@ void add_add(Command program) {
                     << " kg, at " << text_of(thing.placement.position) << " ("
                     << diorama::printable(thing.rests) << ")\n";
           if (std::max({thing.size.x, thing.size.y, thing.size.z}) > 6) {
-            std::cerr << "warning: that is large for a loose thing; if the model is not in metres, "
-                         "add it with --height\n";
+            std::cerr
+                << "warning: that is large for a loose thing; the model may hold a backdrop, or "
+                   "need --height to be in metres\n";
           }
           return Status::success;
         });

@@ -20,6 +20,11 @@ Result<> check_size(const Picture& picture, size_t values, const std::string& fi
 
 Result<> write_png(const Picture& picture, const std::string& file) {
   DIORAMA_TRY(check_size(picture, picture.pixels.size() / 4, file));
+  if (std::ranges::contains(std::array<std::string_view, 4>{".jpg", ".jpeg", ".webp", ".bmp"},
+                            io::extension_of(file))) {
+    return in_file<void>(
+        file, fail("cannot be written: pictures are PNG, so give a name that ends in .png"));
+  }
   return io::write_file(file, DIORAMA_TRY(in_file(file, assets::encode_png(picture))));
 }
 

@@ -1,5 +1,7 @@
 #include "core/text.h"
 
+#include <utility>
+
 namespace diorama {
 
 std::string format_arguments(std::string_view pattern, std::format_args arguments) {
@@ -22,7 +24,16 @@ std::string lower_case(std::string_view text) {
 
 std::string slug_of(std::string_view name) {
   std::string slug;
-  for (const char letter : lower_case(name)) {
+  char before = 0;
+  for (char letter : lower_case(name)) {
+    // The lower-case letters of Latin-1 lose their accents.
+    constexpr std::string_view plain = "saaaaaaaceeeeiiiidnooooo-ouuuuyty";
+    const size_t place = static_cast<unsigned char>(letter) - size_t{0x9f};
+    letter =
+        std::exchange(before, letter) == '\xc3' && place < plain.size() ? plain[place] : letter;
+    if (letter == '\xc3') {
+      continue;
+    }
     if ((letter >= 'a' && letter <= 'z') || (letter >= '0' && letter <= '9')) {
       slug += letter;
     } else if (!slug.empty() && !slug.ends_with('-')) {

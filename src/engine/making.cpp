@@ -1,3 +1,4 @@
+#include <diorama/game.h>
 #include <diorama/making.h>
 
 #include <filesystem>
@@ -9,6 +10,7 @@
 #include "assets/splat_files.h"
 #include "assets/spz.h"
 #include "engine/live_world.h"
+#include "formats/ferret/package.h"
 #include "io/file_set.h"
 #include "io/files.h"
 #include "io/json.h"
@@ -122,6 +124,29 @@ Result<World> open_whole(Engine& engine, const std::string& address, LoadOptions
   World world = DIORAMA_TRY(engine.load(address, std::move(options)));
   DIORAMA_TRY(world.finish_loading());
   return world;
+}
+
+Result<> check_later_levels(Engine& engine, const std::string& address, LoadOptions options,
+                            CheckReport& report) {
+  if (!formats::ferret::is_package(
+          DIORAMA_TRY(engine::Core::of(engine).locate(address, {.root = options.root})))) {
+    return {};
+  }
+  options.patient = options.never_stream = true;
+  options.spawn.clear();
+  Game game(engine, {.load = std::move(options)});
+  const PackageInfo package = DIORAMA_TRY(game.mount(address));
+  for (const PackageLevel& level : package.levels | std::views::drop(1)) {
+    DIORAMA_TRY(game.travel(level.id));
+    DIORAMA_TRY(game.finish_travel());
+    DIORAMA_TRY(game.world()->finish_loading());
+    for (Finding& finding :
+         DIORAMA_TRY(make::check(*engine::LiveWorld::of(*game.world()).world)).findings) {
+      finding.message = text("in the level \"{}\", {}", level.id, finding.message);
+      report.findings.push_back(std::move(finding));
+    }
+  }
+  return {};
 }
 
 Result<AddOptions> settled(AddOptions options, const std::string& model, const World& world,
@@ -245,7 +270,7 @@ Result<Thing> add_thing(Engine& engine, const std::string& world, const std::str
 Result<CheckReport> check_world(Engine& engine, const std::string& address, LoadOptions options) {
   const Summary desk = DIORAMA_TRY(summarise(engine, address, false, options.root, options.keys));
   const Summary phone = DIORAMA_TRY(summarise(engine, address, true, options.root, options.keys));
-  const World world = DIORAMA_TRY(open_whole(engine, address, std::move(options)));
+  const World world = DIORAMA_TRY(open_whole(engine, address, options));
   if (!world.description().spawn) {
     return in_file<CheckReport>(
         address, fail("is a bare file and no world: `make` makes a world of a scan"));
@@ -253,6 +278,7 @@ Result<CheckReport> check_world(Engine& engine, const std::string& address, Load
   CheckReport report =
       DIORAMA_TRY(guarded([&] { return make::check(*engine::LiveWorld::of(world).world); }));
   make::check_budgets(world.description(), desk, phone, report.findings);
+  DIORAMA_TRY(guarded([&] { return check_later_levels(engine, address, options, report); }));
   return report;
 }
 

@@ -17,8 +17,10 @@ Result<std::shared_ptr<load::Fetcher>> open(Engine& engine, const std::string& a
   return guarded([&] { return engine::Core::of(engine).open(address, {}, opening, problems); });
 }
 
-void validate_level(Engine& engine, const std::string& address, const engine::Opening& opening,
-                    bool has_code, Problems& all) {
+/// Null if its record cannot be read.
+std::shared_ptr<const Description> validate_level(Engine& engine, const std::string& address,
+                                                  const engine::Opening& opening, bool has_code,
+                                                  Problems& all) {
   Problems problems;
   const auto fetcher = open(engine, address, opening, problems);
   if (!fetcher) {
@@ -36,6 +38,27 @@ void validate_level(Engine& engine, const std::string& address, const engine::Op
       all.add({(*fetcher)->description->record, want.path,
                text("\"{}\" is not built in, so game code has to provide it", want.name)},
               Severity::warning);
+    }
+  }
+  return fetcher ? (*fetcher)->description : nullptr;
+}
+
+/// These are warnings, since the game may register more levels.
+void check_level_doors(const std::map<std::string, std::shared_ptr<const Description>>& levels,
+                       Problems& problems) {
+  for (const auto& [id, level] : levels) {
+    for (const auto& [thing, door] : level ? level->level_doors : std::map<Index, LevelDoor>()) {
+      const auto warn = [&](std::string message) {
+        problems.add({level->record, text("entities[{}]", thing), std::move(message)},
+                     Severity::warning);
+      };
+      const auto target = levels.find(door.level);
+      if (target == levels.end() && !door.level.contains('/')) {
+        warn(text("leads to \"{}\", which is no level of this package", door.level));
+      } else if (target != levels.end() && target->second && !door.spawn.empty() &&
+                 !std::ranges::contains(target->second->spawns, door.spawn, &NamedSpawn::id)) {
+        warn(text(R"(leads to the spawn "{}", which "{}" does not have)", door.spawn, door.level));
+      }
     }
   }
 }
@@ -110,11 +133,13 @@ std::vector<Problem> validate(Engine& engine, const std::string& address, bool f
   } else if (const auto package = guarded(
                  [&] { return formats::ferret::open_package(*location, keys, problems); })) {
     const PackageInfo& info = package->info;
+    std::map<std::string, std::shared_ptr<const Description>> levels;
     for (const PackageLevel& level : info.levels) {
       opening.location = {package->source, level.path};
-      validate_level(engine, address, opening, !info.code.empty() || !info.dependencies.empty(),
-                     problems);
+      levels[level.id] = validate_level(engine, address, opening,
+                                        !info.code.empty() || !info.dependencies.empty(), problems);
     }
+    check_level_doors(levels, problems);
   } else {
     problems.add(package.error());
   }

@@ -1,12 +1,12 @@
 #include "io/download.h"
 
 #include <curl/curl.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <chrono>
 #include <thread>
-#include <unistd.h>
 
 namespace diorama::io {
 namespace {
@@ -59,8 +59,10 @@ CURLcode perform(CURL* curl, const std::string& url, const Validators& known, Tr
   }
   const long patience = std::max(1U, transfer.options.web.patience);
   curl_easy_reset(curl);
-  // A libcurl that was installed beside Diorama names the certificates of the machine that built it.
-  if (const char* own = curl_version_info(CURLVERSION_NOW)->cainfo; own != nullptr && access(own, R_OK) != 0) {
+  // A libcurl that was installed beside Diorama names the certificates of the machine that built
+  // it.
+  if (const char* own = curl_version_info(CURLVERSION_NOW)->cainfo;
+      own != nullptr && access(own, R_OK) != 0) {
     curl_easy_setopt(curl, CURLOPT_CAINFO, nullptr);
     curl_easy_setopt(curl, CURLOPT_CAPATH, "/etc/ssl/certs");
   }

@@ -101,6 +101,23 @@ Result<Rest> rest_of(const TriangleMesh& mesh, const Pose& pose, world::World& w
               pose.position.y, pose.position.z);
 }
 
+Result<> check_room(const TriangleMesh& mesh, const Pose& pose, vec3 size,
+                    const world::World& world) {
+  constexpr float deepest = 0.25F;
+  const auto solid = [&](physics::BodyId body) { return world.things.stops_player(body); };
+  for (const auto& [body, depth] :
+       world.space.overlaps(physics::hull_shape(mesh.positions), pose, solid)) {
+    if (depth > deepest) {
+      return fail(
+          "is {:.2f} x {:.2f} x {:.2f} m with all its meshes, and would lie {:.2f} m deep in what "
+          "is there: "
+          "give another place or height",
+          size.x, size.y, size.z, depth);
+    }
+  }
+  return {};
+}
+
 /// An arm's length from the box, on floor that can be walked to, and at its front if that is free.
 Result<Stand> stand_at(const Bounds& box, vec3 front, world::World& world) {
   const Reach reach = DIORAMA_TRY(Reach::of(world));
@@ -111,7 +128,7 @@ Result<Stand> stand_at(const Bounds& box, vec3 front, world::World& world) {
            3 * std::max(below - 2, 0.0F) -
            0.2F * glm::dot(unit_or(spot.feet - box.base(), front), front);
   };
-  const vec3 feet = reach.spots.empty()
+  const vec3 feet = !reach.comes_to(box.base(), glm::length(box.size()) / 2 + 1.5F, 3)
                         ? box.base() + front * (glm::length(box.size()) / 2 + arms_length)
                         : std::ranges::min(reach.spots, {}, cost).feet;
   return Stand{to_public(glm::round(feet * 100.0F) / 100.0F + 0.0F),
@@ -187,6 +204,7 @@ Result<MadeThing> thing_from(const assets::Model& model, ByteView glb, const Add
   Pose pose{to_glm(options.at), yaw_turn(options.yaw)};
   const Rest rest = DIORAMA_TRY(rest_of(mesh, pose, world));
   pose.position.y = std::ceil(rest.height * 1000 - 0.05F) / 1000 + 0.0F;
+  DIORAMA_TRY(check_room(mesh, pose, size, world));
   const Stand stand =
       DIORAMA_TRY(stand_at(scene::box_at(pose, size), pose.rotation * z_axis, world));
 

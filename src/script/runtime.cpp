@@ -1,12 +1,13 @@
 #include "script/runtime.h"
 
 #include <algorithm>
-#include <ctime>
+#include <cmath>
 #include <deque>
 #include <list>
 #include <ranges>
 
 #include "script/allowance.h"
+#include "script/watchdog.h"
 
 namespace diorama::script {
 
@@ -19,12 +20,6 @@ constexpr std::string_view context_source =
 constexpr size_t stack_bytes = size_t{512} << 10;
 /// One request costs a script this share of its time at most: a navmesh is not its fault.
 constexpr double dearest_request = 0.05;
-
-double thread_seconds() {
-  timespec now{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-  return static_cast<double>(now.tv_sec) + 1e-9 * static_cast<double>(now.tv_nsec);
-}
 
 /// Owns one reference.
 class Value {
@@ -109,9 +104,11 @@ struct Runtime::State {
     }
     Script& asker = *state.script;
     const double before = thread_seconds();
+    state.watchdog.set_deadline(INFINITY);
     const std::string said =
         state.answer(Value(context, JS_DupValue(context, *arguments)).string());
     asker.deadline += std::max(0.0, thread_seconds() - before - dearest_request * asker.budget);
+    state.watchdog.set_deadline(asker.deadline);
     return JS_NewStringLen(context, said.data(), said.size());
   }
 
@@ -139,7 +136,7 @@ struct Runtime::State {
 
   /// Reading what was thrown can run the script's own code, so its limits still hold.
   Error describe(const Value& thrown) const {
-    const bool late = script->late;
+    const bool late = must_stop() && script->late;
     Error error{script->file, "", thrown.string()};
     locate(thrown["stack"].string(), error);
     if (script->allowance.exceeded) {
@@ -179,6 +176,7 @@ struct Runtime::State {
       which.late = false;
     }
     allowance = &which.allowance;
+    watchdog.set_deadline(which.deadline);
     Result<std::string> result = work();
     if (!result) {
       // With no memory, the promises that it left behind cannot make more.
@@ -190,6 +188,7 @@ struct Runtime::State {
       rejected.clear();
       JS_FreeValue(which.context, JS_GetException(which.context));
     }
+    watchdog.set_deadline(outer != nullptr ? outer->deadline : INFINITY);
     script = outer;
     allowance = outer != nullptr ? &outer->allowance : nullptr;
     return result;
@@ -249,6 +248,9 @@ struct Runtime::State {
   std::deque<Script> scripts;  ///< Those that have stopped too: blocks point to their allowances.
   std::list<std::pair<Value, Value>> rejected;  ///< Promises that nothing handles, and why.
   JSRuntime* runtime = new_runtime(&allowance);
+  /// QuickJS asks whether to stop only every 10,000 steps, and a step may be a slow built-in. With
+  /// no stack left, which is one word to write, each call fails at once.
+  Watchdog watchdog{[this](bool late) { JS_SetMaxStackSize(runtime, late ? 1 : stack_bytes); }};
 };
 
 Runtime::Runtime(const Limits& limits, Answer answer)

@@ -147,6 +147,7 @@ TEST_F(Games, StopAScriptThatFailsAndSayWhere) {
            {"const again = () => Promise.resolve().then(again, again); again();", "was stopped"},
            {"const deeper = () => deeper() + 1; deeper();", "stack overflow"},
            {"/(a*)*b/.test('a'.repeat(99));", "was stopped"},
+           {"const a = Array(1e5); for (;;) try { a.fill(1); } catch {}", "ran for more than"},
            {"throw { toString() { for (;;); } };", "code:failed"},
            {"\nctx.things.push('absent', [0, 0, 1]);", "line 3: Error: push: there is no thing"},
            {"new BABYLON.Vector3();", "there is no BABYLON"}}) {

@@ -1,3 +1,5 @@
+#include <filesystem>
+
 #include "assets/gltf.h"
 #include "make/meshes.h"
 #include "support/process.h"
@@ -96,6 +98,25 @@ TEST_F(Checking, FindsAStandThatCannotBeReached) {
   add_block(walls, {3, 0, -6}, {3.2F, 3, 6});
   EXPECT_EQ(kinds_of(check(box("crate", {5, 0, 0}, R"(, "stand": {"position": [4, 0, 0]})"))),
             "stand:crate ");
+}
+
+TEST_F(Checking, GoesThroughALowDoor) {
+  add_block(walls, {3, 0, -6}, {3.2F, 3, -0.4F});
+  add_block(walls, {3, 0, 0.4F}, {3.2F, 3, 6});
+  add_block(walls, {3, 2, -0.4F}, {3.2F, 3, 0.4F});
+  EXPECT_EQ(kinds_of(check(box("crate", {5, 0, 0}, R"(, "stand": {"position": [4, 0, 0]})"))), "");
+}
+
+TEST_F(Checking, LooksAtEachSpawnOfEachLevelOfAPackage) {
+  std::filesystem::copy(DIORAMA_SOURCES "/examples/vault", folder.path(),
+                        std::filesystem::copy_options::recursive);
+  std::string cellar = folder.read("cellar/manifest.json");
+  cellar.replace(cellar.find("3.1416}"), 7, R"(3}, {"id": "lost", "position": [90, 0, 0]})");
+  cellar.replace(cellar.find("hatch"), 5, "hach");
+  folder.write("cellar/manifest.json", cellar);
+  EXPECT_EQ(must(check_world(engine, folder.path())).findings.at(0).message,
+            R"(in the level "cellar", there is nothing under the spawn ("lost"))");
+  EXPECT_TRUE(holds(validate(engine, folder.path()).at(0).message, "\"hach\""));
 }
 
 TEST_F(Checking, FindsCollisionThatIsAwayFromWhatIsDrawn) {

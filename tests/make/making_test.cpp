@@ -106,6 +106,19 @@ TEST_F(Making, FencesAPatchOfGroundAndClosesAHoleInIt) {
   }
 }
 
+TEST_F(Making, TakesNoSkyForTheGround) {
+  TriangleMesh yard = grid_mesh({-10, -10}, {10, 10}, {1, 1});
+  add_block(yard, {3, 0, 3}, {5, 2, 6});
+  std::vector splats = scan_of(yard, 0.12F);
+  for (const Splat& star : random_splats(6000, {{-1, 0, -1}, vec3(1)}, 1)) {
+    splats.push_back({.centre = 100.0F * glm::normalize(star.centre), .size = vec3(2)});
+  }
+  const MakeReport report = make(splats, ways_to_lie()[1]);
+  EXPECT_TRUE(is_near(report.up, -y_axis));
+  EXPECT_NEAR(report.floor, -1.5F, 0.03F);
+  EXPECT_EQ(report.kind, "open");
+}
+
 TEST_F(Making, KeepsTheScaleUnlessItIsToldAndWarnsOfOneThatIsNotHuman) {
   std::vector splats = scanned_room(0.07F);
   for (Splat& splat : splats) {

@@ -5,6 +5,7 @@
 #include "formats/ferret/keys.h"
 #include "formats/ferret/level.h"
 #include "formats/ferret/versions.h"
+#include "formats/formats.h"
 #include "formats/package/package.h"
 #include "io/files.h"
 
@@ -244,6 +245,16 @@ Result<Package> open_package(const io::Location& location, const Keys& keys, Pro
   const io::Source& source = *location.source;
   std::string name = source.name_of(location.file == record_name ? "" : location.file);
   name.erase(name.find_last_not_of('/') + 1);
+  if (const std::string world = record_in(location).file;
+      !is_package(location) && keys.trusted.empty() &&
+      (io::extension_of(world) == ".json" || io::extension_of(world) == ".world") &&
+      source.has(world)) {
+    const Bytes made = DIORAMA_TRY(
+        in_file(name, record_for({{world, DIORAMA_TRY(source.read(world, problems))}})));
+    const io::JsonDocument record = DIORAMA_TRY(io::JsonDocument::parse(made, name, problems));
+    return Package{read_record(record.root(), [](const std::string&) { return true; }),
+                   location.source, name};
+  }
   if (location.file.empty() || location.file == record_name) {
     // A folder that is being worked on lists no files, and is read as it is.
     const io::JsonDocument record = DIORAMA_TRY(record_of(source, problems));

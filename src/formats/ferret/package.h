@@ -36,6 +36,8 @@ Result<io::FileSet> files_of(const io::Location& location, Problems& problems);
 /// What `ferret.json` says. `has` tells whether the package holds a file.
 PackageInfo read_record(const io::Json& root, const std::function<bool(const std::string&)>& has);
 
+/// The `ferret.json` of files that are just a world.
+Result<Bytes> record_for(const io::FileSet& files);
 /// Every file of a folder that belongs in its package, with a `ferret.json` if it has none.
 Result<io::FileSet> gather(const std::string& folder, const PackOptions& options,
                            Problems& problems);

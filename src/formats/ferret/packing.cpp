@@ -36,7 +36,9 @@ Bytes file_of(const JsonText& json) {
   return {lines.begin(), lines.end()};
 }
 
-/// For a folder that is just a world. Its id is the world's, so the folder's name does not matter.
+}  // namespace
+
+// Its id is the world's, so the folder's name does not matter.
 Result<Bytes> record_for(const io::FileSet& files) {
   std::vector<std::string> records;
   for (const auto& [path, bytes] : files) {
@@ -58,14 +60,12 @@ Result<Bytes> record_for(const io::FileSet& files) {
     const io::Json root = document.root();
     const std::string id = slug_of(records.size() > 1 ? fs::path(path).stem().string()
                                                       : root["id"].string(root["name"].string()));
-    levels.add(JsonText::object({{"id", id}, {"path", path}}));
+    levels.add(JsonText::object({{"id", records.size() > 1 ? id : "main"}, {"path", path}}));
     first = first.empty() ? id : first;
   }
   return file_of(JsonText::object(
       {{"id", first}, {"version", "1.0.0"}, {"kind", "game"}, {"levels", levels}}));
 }
-
-}  // namespace
 
 Result<io::FileSet> gather(const std::string& folder, const PackOptions& options,
                            Problems& problems) {

@@ -125,13 +125,16 @@ float floor_beyond(const Reach& reach, const Drawn& drawn, vec3 spawn) {
   return area;
 }
 
-void check_spawn(const world::World& world, const Reach& reach, const Drawn& drawn,
-                 Findings& findings) {
+/// The id is empty for the one that the search started from.
+void check_spawn(const world::World& world, const NamedSpawn& given, const Reach& reach,
+                 const Drawn& drawn, Findings& findings) {
   constexpr float small_cell = 15;  // m²
-  const vec3 spawn = to_glm(world.content->description.spawn.value_or(Stand()).position);
+  const vec3 spawn = to_glm(given.stand.position);
   const auto add = [&](Severity severity, std::string message, std::string remedy) {
     findings.push_back(
-        {severity, "spawn", to_public(spawn), "", std::move(message), std::move(remedy)});
+        {severity, "spawn", to_public(spawn), "",
+         given.id.empty() ? std::move(message) : text("{} (\"{}\")", message, given.id),
+         std::move(remedy)});
   };
   const auto landing = reach.landing(spawn + y_axis * 0.2F);
   if (!landing) {
@@ -144,8 +147,9 @@ void check_spawn(const world::World& world, const Reach& reach, const Drawn& dra
         text("the spawn is {:.1f} m above the ground", drop),
         text("lower it to y = {:.2f}", landing->feet.y));
   } else if (const float area = reach.area();
-             area < 0.1F || (area < small_cell && !world.content->footing.walk_limit &&
-                             floor_beyond(reach, drawn, spawn) > 4 * std::max(area, 2.0F))) {
+             given.id.empty() &&
+             (area < 0.1F || (area < small_cell && !world.content->footing.walk_limit &&
+                              floor_beyond(reach, drawn, spawn) > 4 * std::max(area, 2.0F)))) {
     add(Severity::error, text("the spawn is enclosed: only {:.1f} m² can be reached from it", area),
         "move it out, or leave a gap of 0.7 m in what is round it");
   }
@@ -167,7 +171,13 @@ Result<> check_place(world::World& world, const Reach& reach, Findings& findings
     frame = {};
   }
   const Drawn drawn(frame, 0.3F);
-  check_spawn(world, reach, drawn, findings);
+  const Stand usual = description.spawn.value_or(Stand());
+  check_spawn(world, {"", usual}, reach, drawn, findings);
+  for (const NamedSpawn& other : description.spawns) {
+    if (other.stand.position != usual.position) {
+      check_spawn(world, other, reach, drawn, findings);
+    }
+  }
   if (!drawn.empty() && description.collision.kind != Collision::Kind::none) {
     check_drawn(world, reach, drawn, findings);
   }

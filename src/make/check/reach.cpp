@@ -151,10 +151,11 @@ std::vector<Foothold> Reach::flood(std::vector<Foothold> open, float cell, float
       if (is_known(spot.feet + way) || is_done(spot.feet + way) || !allows(spot.feet + way)) {
         continue;
       }
-      const float walked = std::max(movement.step_height, cell);
-      const auto to = step(spot.feet, way, walked).or_else([&] {
-        return jump > walked ? step(spot.feet, way, jump) : std::nullopt;
-      });
+      // The least lift first, since a lintel stops one who is lifted.
+      const auto to =
+          step(spot.feet, way, 0.1F)
+              .or_else([&] { return step(spot.feet, way, std::max(movement.step_height, cell)); })
+              .or_else([&] { return step(spot.feet, way, jump); });
       if (to && to->cell == 0) {
         open.push_back(*to);
       }

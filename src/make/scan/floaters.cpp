@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <ranges>
 #include <unordered_map>
 
 #include "make/scan/scan.h"
@@ -46,6 +47,25 @@ float median(std::vector<float> values) {
   return values[values.size() / 2];
 }
 
+/// A sky or a far skyline is of splats much larger than is usual, well outside all that are not.
+std::vector<Splat> without_backdrop(std::span<const Splat> splats) {
+  const float large = 6 * median({std::from_range, splats | std::views::transform(widest)});
+  const vec3 middle = core_of(some_centres(splats, 50'000), 0.5F).centre();
+  std::vector<float> distances;
+  for (const Splat& splat : splats) {
+    if (widest(splat) <= large) {
+      distances.push_back(glm::distance(splat.centre, middle));
+    }
+  }
+  const auto most = distances.begin() + distances.size() * 95 / 100;
+  std::ranges::nth_element(distances, most);
+  std::vector<Splat> kept(splats.begin(), splats.end());
+  std::erase_if(kept, [&](const Splat& splat) {
+    return widest(splat) > large && glm::distance(splat.centre, middle) > 2 * *most;
+  });
+  return kept;
+}
+
 }  // namespace
 
 std::vector<vec3> some_centres(std::span<const Splat> splats, size_t most) {
@@ -70,7 +90,8 @@ Bounds core_of(std::span<const vec3> points, float share) {
   return core;
 }
 
-std::vector<Splat> without_floaters(std::span<const Splat> splats) {
+std::vector<Splat> without_floaters(std::span<const Splat> all) {
+  std::vector<Splat> splats = without_backdrop(all);
   const float across = glm::length(core_of(some_centres(splats, 50'000), 0.05F).size());
   const float finest = std::max(across / std::min(100.0F, std::sqrt(splats.size() / 40.0F)), 1e-3F);
   const auto cell_of = [&](const Splat& splat) {
@@ -98,14 +119,14 @@ std::vector<Splat> without_floaters(std::span<const Splat> splats) {
                      (side * side));
   }
   const float least = std::min(enough_cover, enough_of_usual * median(covers));
-  std::vector<Splat> kept;
-  kept.reserve(splats.size());
+  size_t kept = 0;
   for (size_t index = 0; index < splats.size(); ++index) {
     if (covers[index] >= least) {
-      kept.push_back(splats[index]);
+      splats[kept++] = splats[index];
     }
   }
-  return kept.empty() ? std::vector(splats.begin(), splats.end()) : kept;
+  splats.resize(kept != 0 ? kept : splats.size());
+  return splats;
 }
 
 }  // namespace diorama::make::scan

@@ -6,8 +6,8 @@ namespace diorama::make::scan {
 
 using assets::Splat;
 
-/// Copies the splats that lie on surfaces: those with enough others round them.
-std::vector<Splat> without_floaters(std::span<const Splat> splats);
+/// Copies the splats that lie on surfaces: those with enough others round them, and not the sky.
+std::vector<Splat> without_floaters(std::span<const Splat> all);
 
 /// The box that holds all but this share of the points at each end of each axis.
 Bounds core_of(std::span<const vec3> points, float share);

@@ -18,6 +18,7 @@ constexpr int columns_across = 36;
 struct Reading {
   vec3 up = y_axis;
   std::vector<Sample> ground;  ///< In the scan's frame.
+  float across = 0;            ///< The scan's longer side.
   float ground_area = 0;
   float open_area = 0;  ///< Of the ground that has room round it and over it.
   float cover = 0;      ///< The ground's share of the columns.
@@ -101,13 +102,15 @@ float clutter_of(const Columns& columns, const Mask& used, const Plan<float>& fl
   float moment = 0;
   float area = 0;
   for (const glm::ivec2 at : used.cells()) {
-    if (inside[at] > 2.5F) {
-      moment += columns.area_between(at, floor[at] + 0.08F * height, floor[at] + 0.45F * height,
-                                     Facing::square) -
-                columns.area_between(at, floor[at] + 0.55F * height, floor[at] + 0.92F * height,
-                                     Facing::square);
-      area +=
-          columns.area_between(at, floor[at] + 0.08F * height, floor[at] + 0.92F * height) + 0.05F;
+    // Beside a wall, only what is level is sure to be no part of it.
+    const bool is_inner = inside[at] > 2.5F;
+    const auto between = [&](float low, float high, Facing facing) {
+      return columns.area_between(at, floor[at] + low * height, floor[at] + high * height,
+                                  is_inner ? facing : Facing::level);
+    };
+    if (used[at] != 0) {
+      moment += between(0.08F, 0.45F, Facing::square) - between(0.55F, 0.92F, Facing::square);
+      area += between(0.08F, 0.92F, Facing::any) + 0.05F;
     }
   }
   return area > 0 ? moment / area : 0;
@@ -130,6 +133,7 @@ Reading read(std::span<const Sample> samples, vec3 up) {
     return std::abs(floor[from] - floor[to]) < slack;
   });
   Reading reading{up};
+  reading.across = std::max(columns.box.size().x, columns.box.size().z);
   Mask open = ground;
   std::vector<glm::ivec2> seeds;
   for (const glm::ivec2 at : cells) {
@@ -259,7 +263,9 @@ float levelness_of(const Reading& reading) {
   return reading.ground.empty()
              ? 0
              : std::min(1.0F,
-                        fit_floor(reading, std::sqrt(reading.ground_area)).floor_confidence / 0.4F);
+                        fit_floor(reading, std::max(std::sqrt(reading.ground_area), reading.across))
+                                .floor_confidence /
+                            0.4F);
 }
 
 /// How much more like a floor the bottom is than the top.
@@ -282,7 +288,7 @@ Upright settle(const Reading& reading, std::optional<vec3> exactly) {
   const float tilt = glm::length(glm::cross(axis, fit.up));
   constexpr float unfelt_rise = 0.04F;  // metres, from one side of the floor to the other
   if (exactly || tilt < std::clamp(unfelt_rise / across, 0.004F, 0.012F) ||
-      (tilt < 0.12F && fit.floor_confidence < 0.35F)) {
+      (tilt < 0.3F && fit.floor_confidence < 0.35F)) {
     std::vector<vec3> heights;
     for (const Sample& each : reading.ground) {
       heights.emplace_back(glm::dot(each.position, axis));

@@ -134,7 +134,7 @@ class Maker {
   void judge_size(const Bounds& core) {
     const float across = std::max(core.size().x, core.size().z);
     const bool small = across < 1.8F || (standing_.is_room && core.max.y < 1.85F);
-    const bool large = across > 1000 || (standing_.is_room && core.max.y > 45);
+    const bool large = across > 1000 || core.max.y > 120 || (standing_.is_room && core.max.y > 45);
     warn_if(small || large,
             text("the place is {:.3g} m across and {:.3g} m high, which is not of human size: give "
                  "--scale, in metres for each unit of the file",
