@@ -19,8 +19,8 @@ constexpr int most_rounds = 8;
 
 }  // namespace
 
-Session::Session(Engine engine, GameOptions given)
-    : options(std::move(given)), engine_(std::move(engine)) {}
+Session::Session(Engine engine, GameOptions options)
+    : options(std::move(options)), engine_(std::move(engine)) {}
 
 Session::~Session() {
   tell_scripts("dispose", "");

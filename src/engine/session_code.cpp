@@ -52,7 +52,7 @@ bool Session::is_in_origin(const std::string& address) const {
 }
 
 Result<PackageInfo> Session::add_package(ferret::Package package, bool from_origin) {
-  const PackageInfo info = package.info;
+  PackageInfo info = package.info;
   if (const Mounted* other = find_package(info.id)) {
     return in_file<PackageInfo>(package.name, fail("has the id \"{}\" of {}, which is mounted",
                                                    info.id, other->package.name));

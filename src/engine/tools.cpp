@@ -47,17 +47,22 @@ std::shared_ptr<const Description> validate_level(Engine& engine, const std::str
 void check_level_doors(const std::map<std::string, std::shared_ptr<const Description>>& levels,
                        Problems& problems) {
   for (const auto& [id, level] : levels) {
-    for (const auto& [thing, door] : level ? level->level_doors : std::map<Index, LevelDoor>()) {
-      const auto warn = [&](std::string message) {
-        problems.add({level->record, text("entities[{}]", thing), std::move(message)},
-                     Severity::warning);
-      };
+    if (!level) {
+      continue;
+    }
+    for (const auto& [thing, door] : level->level_doors) {
+      const std::string path = text("entities[{}]", thing);
       const auto target = levels.find(door.level);
       if (target == levels.end() && !door.level.contains('/')) {
-        warn(text("leads to \"{}\", which is no level of this package", door.level));
+        problems.add({level->record, path,
+                      text("leads to \"{}\", which is no level of this package", door.level)},
+                     Severity::warning);
       } else if (target != levels.end() && target->second && !door.spawn.empty() &&
                  !std::ranges::contains(target->second->spawns, door.spawn, &NamedSpawn::id)) {
-        warn(text(R"(leads to the spawn "{}", which "{}" does not have)", door.spawn, door.level));
+        problems.add(
+            {level->record, path,
+             text(R"(leads to the spawn "{}", which "{}" does not have)", door.spawn, door.level)},
+            Severity::warning);
       }
     }
   }

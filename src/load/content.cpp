@@ -38,6 +38,21 @@ Result<FirstGround> first_ground(const std::shared_ptr<Fetcher>& fetcher) {
   return FirstGround{ground.pieces(), check_floor(description, ground.pieces(), fetcher->problems)};
 }
 
+/// Tells the streamer of each thing where its record has it.
+void want_things(Content& content) {
+  for (const Thing& thing : content.description.things) {
+    const Bounds box = to_glm(thing.box);
+    // A model whose size is not known has to be read to be measured.
+    const float radius = thing.frame && !thing.extent ? world_reach : glm::length(box.size()) / 2;
+    for (const Index asset :
+         {content.drawn_asset(thing), thing.terrain == no_index ? thing.material : no_index}) {
+      if (asset != no_index) {
+        content.streamer.want_drawn(asset, box.centre(), radius, thing.keep_loaded);
+      }
+    }
+  }
+}
+
 }  // namespace
 
 Content::Content(std::shared_ptr<Fetcher> files, LoadOptions given, Uploader& uploader,
@@ -179,17 +194,8 @@ void Content::start_streaming() {
   if (streams()) {
     const vec3 feet = to_glm(description.spawn.value_or(Stand{}).position);
     streamer.begin(std::array{Vantage{feet + y_axis * description.eye_height, usual_focal}});
-    for (const Thing& thing : description.things) {
-      const Bounds box = to_glm(thing.box);
-      // A model whose size is not known has to be read to be measured.
-      const float radius = thing.frame && !thing.extent ? world_reach : glm::length(box.size()) / 2;
-      for (const Index asset :
-           {drawn_asset(thing), thing.terrain == no_index ? thing.material : no_index}) {
-        if (asset != no_index) {
-          streamer.want_drawn(asset, box.centre(), radius, thing.keep_loaded);
-        }
-      }
-    }
+    want_things(*this);
+
     for (const Index asset : streamer.request_all(Detail::small)) {
       awaited_.push_back({asset, "thing"});
       ++gates_;

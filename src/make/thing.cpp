@@ -91,8 +91,7 @@ Result<Rest> rest_of(const TriangleMesh& mesh, const Pose& pose, world::World& w
   }
   // A point that was typed is often a little under the surface that was meant.
   for (const float lift : {0.15F, 2.0F}) {
-    if (const Rest rest =
-            DIORAMA_TRY(rest_under(physics::hull_shape(mesh.positions), pose, lift, world));
+    if (Rest rest = DIORAMA_TRY(rest_under(physics::hull_shape(mesh.positions), pose, lift, world));
         rest.height > -infinity) {
       return rest;
     }

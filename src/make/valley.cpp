@@ -63,17 +63,23 @@ Result<> write_images(const std::string& folder) {
     const float earth = std::max(path(at), 0.8F * marsh(at));
     return vec3((1 - steep) * (1 - earth), steep, earth);
   }));
-  for (const auto& [name, dark, light] :
-       {std::tuple{"/grass.png", vec3(0.2F, 0.36F, 0.12F), vec3(0.48F, 0.6F, 0.22F)},
+  struct Tones {
+    const char* name;
+    vec3 dark;
+    vec3 light;
+  };
+  for (const Tones& tones :
+       {Tones{"/grass.png", vec3(0.2F, 0.36F, 0.12F), vec3(0.48F, 0.6F, 0.22F)},
         {"/rock.png", {0.3F, 0.29F, 0.28F}, {0.62F, 0.59F, 0.54F}},
         {"/earth.png", {0.33F, 0.25F, 0.17F}, {0.62F, 0.51F, 0.36F}}}) {
-    DIORAMA_TRY(write_image(folder + name, 256, [&](vec2 pixel) {
+    DIORAMA_TRY(write_image(folder + tones.name, 256, [&](vec2 pixel) {
       // Noise along two circles, so that it tiles.
       const vec2 angle = pixel * (2 * pi / 256);
       const vec3 at = vec3((2 + std::cos(angle.y)) * std::cos(angle.x),
                            (2 + std::cos(angle.y)) * std::sin(angle.x), std::sin(angle.y)) *
                       3.0F;
-      return glm::mix(dark, light, 0.7F * layered_noise(at, 4) + 0.3F * cell_noise({pixel, 0}));
+      return glm::mix(tones.dark, tones.light,
+                      0.7F * layered_noise(at, 4) + 0.3F * cell_noise({pixel, 0}));
     }));
   }
   return {};

@@ -37,7 +37,7 @@ std::vector<T> take(ByteView& rest, int64_t count) {
 bool is_sound(const dtPoly& polygon, const dtMeshHeader& header) {
   const auto corner_fits = [&](size_t corner) {
     const int neighbour = polygon.neis[corner];
-    return polygon.verts[corner] < header.vertCount &&
+    return std::cmp_less(polygon.verts[corner], header.vertCount) &&
            ((neighbour & DT_EXT_LINK) != 0 || neighbour <= header.polyCount);
   };
   bool sound = polygon.getType() == DT_POLYTYPE_GROUND && polygon.vertCount >= 3 &&

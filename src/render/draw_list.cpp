@@ -38,6 +38,17 @@ Bounds reach_of(const assets::Primitive& primitive, std::span<const mat4> skin) 
   return reach;
 }
 
+Instance instance_of(const scene::ModelObject& object, const mat4& matrix, uint32_t first_joint,
+                     bool mirrored) {
+  return {matrix,
+          object.opacity,
+          first_joint,
+          object.overlay ? overlay_pull : 0,
+          mirrored ? -1.0F : 1.0F,
+          object.morph,
+          static_cast<uint32_t>(object.thing + 1)};
+}
+
 /// How many pixels one unit of a model's own spans, at its nearest.
 float pixels_per_unit(const mat4& matrix, const Bounds& box, const View& view) {
   const float scale = std::max(
@@ -110,7 +121,8 @@ void DrawList::add_node(const scene::ModelObject& object, uint32_t index, const 
     const assets::Primitive& primitive = model.meshes[node.mesh][number];
     const auto [material, bound] = material_for(object, primitive, copy, copies.material);
     const bool skinned = !skin.empty() && !primitive.influences.empty();
-    const bool solid = primitive.topology == assets::Topology::triangles && !material.translucent();
+    const bool casts = object.casts_shadow && primitive.topology == assets::Topology::triangles &&
+                       !material.translucent();
     const Bounds local = reach_of(primitive, skin);
     for (const mat4& instance : node.instances.empty() ? alone : node.instances) {
       const mat4 matrix = skinned ? object.matrix : object.matrix * matrices[index] * instance;
@@ -122,15 +134,13 @@ void DrawList::add_node(const scene::ModelObject& object, uint32_t index, const 
                 .material = bound,
                 .index_buffer = copy.meshes[node.mesh][number].indices.get(),
                 .indices = static_cast<uint32_t>(primitive.indices.size()),
-                .instance = {matrix, object.opacity, first_joint, object.overlay ? overlay_pull : 0,
-                             mirrored ? -1.0F : 1.0F, object.morph,
-                             static_cast<uint32_t>(object.thing + 1)},
+                .instance = instance_of(object, matrix, first_joint, mirrored),
                 .box = local.transformed(matrix)};
       // A skin's joints may scale it, which its matrix does not tell.
       if (copies.levels && !skinned) {
         coarsen(draw, copies.levels->levels[node.mesh][number], *copies.levels_copy, view);
       }
-      if (solid && object.casts_shadow) {
+      if (casts) {
         casters.push_back(draw);
         caster_bounds.add(draw.box);
       }

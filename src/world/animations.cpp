@@ -89,16 +89,18 @@ void Animations::take(Index thing, const AnimationGraph::Transition& transition)
 
 bool Animations::signal(Index thing, std::string_view name) {
   const Index now = things_[thing].playing.state;
-  for (const auto& transition : graph_of(thing) != nullptr
-                                    ? graph_of(thing)->transitions
-                                    : std::span<const AnimationGraph::Transition>()) {
-    if (transition.on == name &&
-        (transition.from == now || (transition.from == no_index && transition.to != now))) {
-      take(thing, transition);
-      return true;
-    }
+  const AnimationGraph* graph = graph_of(thing);
+  if (graph == nullptr) {
+    return false;
   }
-  return false;
+  const auto found = std::ranges::find_if(graph->transitions, [&](const auto& transition) {
+    return transition.on == name &&
+           (transition.from == now || (transition.from == no_index && transition.to != now));
+  });
+  if (found != graph->transitions.end()) {
+    take(thing, *found);
+  }
+  return found != graph->transitions.end();
 }
 
 void Animations::step() {

@@ -80,8 +80,7 @@ void TerrainPatches::add(LiveTerrain& terrain, scene::ModelObject object, vec3 e
   const float above = (own->y - terrain.relief().height({own->x, own->z})) *
                       glm::length(object.matrix[1]) / glm::length(object.matrix[0]);
   const float range = exact ? 1024 : std::clamp(terrain.record().detail_range, least_range, 512.0F);
-  const auto top =
-      static_cast<int>(std::bit_width(static_cast<unsigned>((side - 1) / patch_cells)));
+  const int top = std::bit_width(static_cast<unsigned>((side - 1) / patch_cells));
 
   for (std::vector<Key> open{{top, 0, 0}}; !open.empty();) {
     const Key key = open.back();

@@ -116,12 +116,14 @@ std::pair<size_t, uint8_t> LiveTerrain::find(std::string_view region) const {
 }
 
 float LiveTerrain::distance_to(std::string_view region, vec3 point, float within) const {
-  const auto [map, label] = find(region);
+  const auto found = find(region);
+  const auto label = found.second;
   float nearest = infinity;
   for (const float reach : {0.0F, within}) {
     if (label != 0 && nearest != 0) {
-      for_each_near(labels_[map], point, reach, true, [&](size_t pixel, float distance) {
-        nearest = labels_[map].pixels[pixel] == label ? std::min(nearest, distance) : nearest;
+      const Labels& labels = labels_[found.first];
+      for_each_near(labels, point, reach, true, [&](size_t pixel, float distance) {
+        nearest = labels.pixels[pixel] == label ? std::min(nearest, distance) : nearest;
       });
     }
   }
@@ -129,11 +131,12 @@ float LiveTerrain::distance_to(std::string_view region, vec3 point, float within
 }
 
 Result<> LiveTerrain::paint(std::string_view region, vec3 point, float radius, bool on) {
-  const auto [map, label] = find(region);
+  const auto found = find(region);
+  const auto label = found.second;
   if (label == 0) {
     return fail(R"("{}" has no region "{}")", things_.record(record_.thing).id, region);
   }
-  Labels& labels = labels_[map];
+  Labels& labels = labels_[found.first];
   for_each_near(labels, point, radius, false, [&](size_t pixel, float /*distance*/) {
     if (on != (labels.pixels[pixel] == label)) {
       labels.pixels[pixel] = on ? label : 0;

@@ -68,6 +68,7 @@ TEST_F(Faults, ASmallFileThatStandsForTooManyTrianglesIsRefused) {
 
 TEST_F(Faults, NumbersKeepTheirPointInALocaleOfCommasAndLabelsStayText) {
   struct Commas : std::numpunct<char> {
+   protected:
     char do_decimal_point() const override { return ','; }
   };
   const std::locale before = std::locale::global(std::locale(std::locale(), new Commas));

@@ -20,7 +20,7 @@ struct Games : testing::Test {
     return level.folder / id;
   }
   /// The events of a script's first second in a plain level.
-  std::string run(const std::string& code) {
+  std::string run(const std::string& code) const {
     Game game =
         start_game(engine, level.write(), {.scripts = {.memory = 8 << 20, .install = 0.3s}});
     must(game.run_script(level.folder.write("game.js", code)));

@@ -204,6 +204,7 @@ Index use_sound(Reader& reader, const Json& id) {
 
 void read_resources(Reader& reader) {
   std::vector<Entry*> order;
+  order.reserve(reader.assets.entries.size());
   for (Entry& entry : reader.assets.entries) {
     order.push_back(&entry);
   }

@@ -36,10 +36,11 @@ std::optional<Version> parse(std::string_view text) {
       return version;
     }
     if (version.given == 3 || digits.empty() || digits.size() > 9 ||
-        std::from_chars(digits.begin(), digits.end(), version.parts[version.given++]).ptr !=
+        std::from_chars(digits.begin(), digits.end(), version.parts[version.given]).ptr !=
             digits.end()) {
       return std::nullopt;
     }
+    ++version.given;
   }
   return version.given != 0 ? std::optional(version) : std::nullopt;
 }

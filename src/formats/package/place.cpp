@@ -180,7 +180,7 @@ void make_plain(const Json& place, Description& description) {
 }  // namespace
 
 void read_place(const Json& root, Files& files, Description& description) {
-  description.kind = root["kind"].choice<std::string>(
+  description.kind = root["kind"].choice<std::string_view>(
       {{"room", "room"}, {"open", "open"}, {"object", "object"}}, "room");
   const Json place = root.required("place");
   description.place = read_layer(place, files, {"place"});

@@ -33,8 +33,8 @@ struct Canvas {
   }
 
   void dot(vec3 at, vec3 colour) {
-    for (const auto& [radius, shade] : {std::pair(10.0F, vec3(255)), std::pair(8.0F, colour)}) {
-      fill(at - radius / scale, at + radius / scale, shade,
+    for (const float radius : {10.0F, 8.0F}) {
+      fill(at - radius / scale, at + radius / scale, radius > 8 ? vec3(255) : colour,
            [&](vec2 off) { return glm::length(off) < radius; });
     }
   }

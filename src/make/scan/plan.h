@@ -10,7 +10,7 @@ namespace diorama::make::scan {
 template <class T>
 struct Plan {
   Plan() = default;
-  Plan(glm::ivec2 cells, T value)
+  Plan(glm::ivec2 cells, const T& value)
       : size(cells), values(static_cast<size_t>(cells.x) * cells.y, value) {}
 
   [[nodiscard]] bool has(glm::ivec2 at) const {

@@ -290,6 +290,7 @@ Upright settle(const Reading& reading, std::optional<vec3> exactly) {
   if (exactly || tilt < std::clamp(unfelt_rise / across, 0.004F, 0.012F) ||
       (tilt < 0.3F && fit.floor_confidence < 0.35F)) {
     std::vector<vec3> heights;
+    heights.reserve(reading.ground.size());
     for (const Sample& each : reading.ground) {
       heights.emplace_back(glm::dot(each.position, axis));
     }

@@ -37,7 +37,7 @@ class Splats {
   [[nodiscard]] bool is_hidden(const ChunkReach& reach) const;
   /// Calls `visit` with each tile that is open, and the entry, for the chunk's splats in the slab.
   void for_each_pair(uint32_t chunk, const Slab& slab, auto visit) const;
-  void bin(size_t slab);
+  void bin(size_t number);
   std::span<uint64_t> list_of(size_t tile);
   [[nodiscard]] glm::uvec2 corner_of(size_t tile) const;
 

@@ -29,8 +29,10 @@ fn tiles_under(splat: Projected, bin: vec2u) -> u32 {
   let right_row = min(max(vec4f(widest), top), bottom);
   let left_row = min(max(vec4f(-widest), top), bottom);
   let steep = splat.down * splat.down;
-  let right = splat.shear * right_row + sqrt(max(peak - steep * right_row * right_row, vec4f(0.0))) / splat.across;
-  let left = splat.shear * left_row - sqrt(max(peak - steep * left_row * left_row, vec4f(0.0))) / splat.across;
+  let right = splat.shear * right_row +
+      sqrt(max(peak - steep * right_row * right_row, vec4f(0.0))) / splat.across;
+  let left = splat.shear *
+      left_row - sqrt(max(peak - steep * left_row * left_row, vec4f(0.0))) / splat.across;
   let end = vec4u(clamp((centre.x + right) / f32(tile_side) + 1.0, vec4f(0.0), vec4f(4.0)));
   let start = vec4u(clamp(ceil(centre.x + left) / f32(tile_side), vec4f(0.0), vec4f(4.0)));
   let spans = (vec4u(1u) << end) - (vec4u(1u) << min(start, end));
@@ -85,7 +87,8 @@ fn make_pairs(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
       let within = partial_sums[owner] - 1u - pair;
       let bin = bins.xy + vec2u(within % bins.z, within / bins.z);
       let tiles = tiles_under(splat, bin);
-      pair_keys[place + pair] = select(no_key, (tiles << 16u) | (bin.y * screen.bins.x + bin.x), tiles != 0u);
+      pair_keys[place + pair] =
+          select(no_key, (tiles << 16u) | (bin.y * screen.bins.x + bin.x), tiles != 0u);
       pair_values[place + pair] = slot;
     }
     place += total;

@@ -29,7 +29,8 @@ struct MeshLayer {
 
 fn read_plane(plane: u32, pixel: vec2u) -> vec4u {
   let at = plane * screen.plane + pixel.y * screen.stride + pixel.x;
-  return vec4u(planes[at], planes[at + 1u], planes[at + screen.stride], planes[at + screen.stride + 1u]);
+  return vec4u(planes[at], planes[at + 1u], planes[at + screen.stride], planes[at + screen.stride +
+      1u]);
 }
 
 fn channel_of(colours: vec4u, channel: u32) -> vec4f {
@@ -115,7 +116,8 @@ fn blend(@builtin(workgroup_id) tile: vec3u, @builtin(global_invocation_id) quad
       if all(exponent <= vec4f(0.0)) {
         continue;
       }
-      var weight = light * select(vec4f(0.0), min(exp2(exponent) / 255.0, vec4f(0.99)), exponent > vec4f(0.0));
+      var weight = light *
+          select(vec4f(0.0), min(exp2(exponent) / 255.0, vec4f(0.99)), exponent > vec4f(0.0));
       surface = select(surface, vec4f(splat.depth), (light > vec4f(0.5)) & (exponent > vec4f(0.0)));
       light -= weight;
       var left = light;

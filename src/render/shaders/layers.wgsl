@@ -41,9 +41,11 @@ fn sky(@builtin(global_invocation_id) pixel: vec3u) {
   if frame.sky_shares.z < 1.0 {
     // The middle column looks along -z.
     let uv = 0.5 + vec2f(atan2(ray.x, -ray.z) / 2.0, atan2(-ray.y, length(ray.xz))) / pi;
-    colour = frame.sky_shares.x * textureSampleLevel(panorama, panorama_sampler, uv, frame.sky_level).rgb;
+    colour = frame.sky_shares.x *
+        textureSampleLevel(panorama, panorama_sampler, uv, frame.sky_level).rgb;
     if frame.sky_shares.y > 0.0 {
-      colour += frame.sky_shares.y * textureSampleLevel(second_panorama, panorama_sampler, uv, frame.sky_level).rgb;
+      colour += frame.sky_shares.y *
+          textureSampleLevel(second_panorama, panorama_sampler, uv, frame.sky_level).rgb;
     }
   }
   if frame.sky_shares.z > 0.0 {
@@ -53,7 +55,8 @@ fn sky(@builtin(global_invocation_id) pixel: vec3u) {
     // Fog is a layer this deep, metres.
     colour = mix(colour, to_display(frame.haze_colour), haze_at(40.0 / max(ray.y, 0.001)));
   }
-  planes[pixel.y * frame.stride + pixel.x] = pack4x8unorm(vec4f(graded(colour, vec2f(pixel.xy)), 1.0));
+  planes[pixel.y * frame.stride + pixel.x] =
+      pack4x8unorm(vec4f(graded(colour, vec2f(pixel.xy)), 1.0));
 }
 
 // Averages a pixel's samples, and keeps the nearest depth. Coverage stays in alpha, so that at a

@@ -7,7 +7,8 @@
 // (2/3, 1/4) is what a matt surface gathers.
 fn probe_light(d: vec3f, bands: vec2f) -> vec3f {
   let first = frame.probe[1] * d.y + frame.probe[2] * d.z + frame.probe[3] * d.x;
-  let second = 1.092548 * (frame.probe[4] * d.x * d.y + frame.probe[5] * d.y * d.z + frame.probe[7] * d.x * d.z) +
+  let second = 1.092548 *
+      (frame.probe[4] * d.x * d.y + frame.probe[5] * d.y * d.z + frame.probe[7] * d.x * d.z) +
                0.315392 * frame.probe[6] * (3.0 * d.z * d.z - 1.0) +
                0.546274 * frame.probe[8] * (d.x * d.x - d.y * d.y);
   let sum = 0.282095 * frame.probe[0] + 0.488603 * bands.x * first + bands.y * second;
@@ -28,8 +29,10 @@ fn sun_share(position: vec3f, normal: vec3f) -> f32 {
   let depth = clamp(at.z, 0.0, 1.0);
   let reach = 0.6 / f32(textureDimensions(shadow_map).x);
   let lit = textureSampleCompareLevel(shadow_map, shadow_sampler, uv + vec2f(reach, reach), depth) +
-            textureSampleCompareLevel(shadow_map, shadow_sampler, uv + vec2f(-reach, reach), depth) +
-            textureSampleCompareLevel(shadow_map, shadow_sampler, uv + vec2f(reach, -reach), depth) +
+            textureSampleCompareLevel(shadow_map, shadow_sampler, uv + vec2f(-reach, reach),
+                depth) +
+            textureSampleCompareLevel(shadow_map, shadow_sampler, uv + vec2f(reach, -reach),
+                depth) +
             textureSampleCompareLevel(shadow_map, shadow_sampler, uv - vec2f(reach, reach), depth);
   // Shadows fade at the edge of the map instead of being cut off.
   return mix(1.0, lit / 4.0, min(1.0, 20.0 * inside));
@@ -76,8 +79,10 @@ fn shade(surface: Surface) -> vec3f {
   let facing = clamp(dot(surface.normal, to_eye), 1e-3, 1.0);
   let grazing = max(vec3f(1.0 - surface.roughness), surface.specular);
   let mirrored = mix(surface.specular, grazing, pow(1.0 - facing, 5.0));
-  let gloss = probe_light(reflect(-to_eye, surface.normal), mix(vec2f(1.0), matt, surface.roughness));
-  var light = surface.occlusion * (surface.diffuse * probe_light(surface.normal, matt) + mirrored * gloss);
+  let gloss = probe_light(reflect(-to_eye, surface.normal),
+      mix(vec2f(1.0), matt, surface.roughness));
+  var light = surface.occlusion *
+      (surface.diffuse * probe_light(surface.normal, matt) + mirrored * gloss);
 
   if dot(surface.normal, frame.to_sun) > 0.0 {
     light += reflected(surface, to_eye, facing, frame.to_sun) * frame.sunlight *
@@ -102,7 +107,8 @@ fn fogged(light: vec3f, position: vec3f) -> vec3f {
   if frame.fog.y == 0.0 {
     return mix(light, frame.haze_colour, haze_at(distance(position, frame.eye)));
   }
-  return mix(light, frame.background, smoothstep(frame.fog.x, frame.fog.y, distance(position, frame.eye)));
+  return mix(light, frame.background,
+      smoothstep(frame.fog.x, frame.fog.y, distance(position, frame.eye)));
 }
 
 // The floor of a plain world: a square round the eye.
@@ -130,7 +136,8 @@ fn floor_colour(point: FloorPoint) -> @location(0) vec4f {
   // A little darker than the surround, or it would not be seen.
   let shown = 0.86 * (sky + sun * sun_share(point.position, up)) / (sky + sun);
   // It fades evenly by angle below the horizon, which goes as one over the distance.
-  let nearness = 1.0 / vec3f(max(distance(point.position.xz, frame.eye.xz), 0.01), frame.floor_fade);
+  let nearness =
+      1.0 / vec3f(max(distance(point.position.xz, frame.eye.xz), 0.01), frame.floor_fade);
   let gone = saturate((nearness.y - nearness.x) / (nearness.y - nearness.z));
   return vec4f(to_display(frame.background * mix(shown, 1.0, gone)), 1.0);
 }

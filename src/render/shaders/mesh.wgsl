@@ -136,7 +136,8 @@ fn detail(point: Point, number: u32, image: texture_2d<f32>, how: sampler) -> ve
 fn layers(point: Point) -> vec4f {
   let present = vec4u(material.maps[0].present, material.maps[1].present, material.maps[2].present,
                       material.maps[3].present);
-  let weights = read(point, 4u, glow_map, glow_sampler) * vec4f(present) + vec4f(1e-4, 0.0, 0.0, 0.0);
+  let weights = read(point, 4u, glow_map, glow_sampler) * vec4f(present) +
+      vec4f(1e-4, 0.0, 0.0, 0.0);
   let colours = mat4x4f(read(point, 0u, colour_map, colour_sampler),
                         read(point, 1u, surface_map, surface_sampler),
                         read(point, 2u, normal_map, normal_sampler),
@@ -167,7 +168,8 @@ fn bumped(point: Point, normal: vec3f, side: f32) -> vec3f {
   let tangent = across * dpdx(uv.x) + along * dpdy(uv.x);
   // A map's green points up, and glTF's v runs down.
   let bitangent = -(across * dpdx(uv.y) + along * dpdy(uv.y));
-  let slope = bump.x * tangent / max(length(tangent), 1e-30) + bump.y * bitangent / max(length(bitangent), 1e-30);
+  let slope = bump.x * tangent / max(length(tangent), 1e-30) +
+      bump.y * bitangent / max(length(bitangent), 1e-30);
   return normalize(slope * handed * material.normal_scale + max(bump.z, 1e-3) * normal);
 }
 
@@ -191,7 +193,8 @@ fn colour_of(point: Point, front: bool) -> vec4f {
     // Glass is a faint veil of its own colour, with its reflections whole.
     let clear = material.transmission * (1.0 - metallic);
     covered = 1.0 - 0.75 * clear;
-    let occlusion = mix(1.0, detail(point, 3u, occlusion_map, occlusion_sampler).r, material.occlusion_strength);
+    let occlusion = mix(1.0, detail(point, 3u, occlusion_map, occlusion_sampler).r,
+        material.occlusion_strength);
     let glow = material.glow * detail(point, 4u, glow_map, glow_sampler).rgb;
     if has_faces || smooth_normal {
       light = tone_map(glow + shade(Surface(position, normal, face, base.rgb * (1.0 - metallic),

@@ -50,7 +50,8 @@ fn shadow_on(pixel: vec2f, metres: f32) -> f32 {
 // `from_middle` is in widths and heights of the picture.
 fn tinted(colour: vec3f, light: vec3f, metres: f32, from_middle: vec2f) -> vec3f {
   let fogged = to_display(mix(shading.haze_colour, to_light(colour) * light, clear_at(metres)));
-  let exposed = fogged * shading.gain * (1.0 - 2.0 * shading.vignette * min(dot(from_middle, from_middle), 0.5));
+  let exposed = fogged * shading.gain *
+      (1.0 - 2.0 * shading.vignette * min(dot(from_middle, from_middle), 0.5));
   let grey = vec3f(dot(exposed, vec3f(0.299, 0.587, 0.114)));
   return mix(vec3f(0.5), mix(grey, exposed, shading.saturation), shading.contrast);
 }

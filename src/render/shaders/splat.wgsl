@@ -29,9 +29,9 @@ struct Screen {
 
 @group(0) @binding(0) var<uniform> screen: Screen;
 
-// Splats are sorted into bins of 4 x 4 tiles, which makes far fewer pairs than tiles would. A pair's
-// key holds its bin, and above that a bit for each tile that the splat touches (after HiGS,
-// arXiv 2606.00352).
+// Splats are sorted into bins of 4 x 4 tiles, which makes far fewer pairs than tiles would.
+// A pair's key holds its bin, and above that a bit for each tile that the splat touches (after
+// HiGS, arXiv 2606.00352).
 const tile_side = 16u;
 const bin_side = 64u;
 
@@ -48,5 +48,6 @@ fn peak_of(splat: Projected) -> f32 {
 
 fn reach_of(splat: Projected) -> vec2f {
   let height = 1.0 / splat.down;
-  return sqrt(peak_of(splat)) * vec2f(length(vec2f(1.0 / splat.across, splat.shear * height)), height);
+  return sqrt(peak_of(splat)) *
+      vec2f(length(vec2f(1.0 / splat.across, splat.shear * height)), height);
 }
