@@ -28,8 +28,7 @@ struct Cells {
       : rules(given),
         inner(std::clamp(static_cast<int>(std::lround(side / given.cell)), 8, 1024)),
         cell(side / inner),
-        // A wall takes the whole of each cell that it touches, which is up to one more.
-        radius(std::max(0, static_cast<int>(std::ceil(given.agent_radius / cell - 1.01F)))),
+        radius(static_cast<int>(std::ceil(given.agent_radius / cell - 0.01F))),
         border(radius + 3),
         area{tile.min - border * cell, tile.max + border * cell} {}
 

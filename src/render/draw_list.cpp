@@ -117,18 +117,19 @@ void DrawList::add_node(const scene::ModelObject& object, uint32_t index, const 
   add_joints(model, node, matrices, joints);
   const std::span<const mat4> skin = std::span(joints).subspan(first_joint);
   static const std::vector alone{mat4(1)};
+  const std::vector<mat4>& instances = node.instances.empty() ? alone : node.instances;
   for (size_t number = 0; number < model.meshes[node.mesh].size(); ++number) {
     const assets::Primitive& primitive = model.meshes[node.mesh][number];
     const auto [material, bound] = material_for(object, primitive, copy, copies.material);
     const bool skinned = !skin.empty() && !primitive.influences.empty();
     const bool casts = object.casts_shadow && primitive.topology == assets::Topology::triangles &&
                        !material.translucent();
+    const bool cuts = material.alpha_mode != assets::AlphaMode::opaque || object.opacity < 1;
     const Bounds local = reach_of(primitive, skin);
-    for (const mat4& instance : node.instances.empty() ? alone : node.instances) {
+    for (const mat4& instance : instances) {
       const mat4 matrix = skinned ? object.matrix : object.matrix * matrices[index] * instance;
       const bool mirrored = glm::determinant(mat3(skinned ? matrix * skin[0] : matrix)) < 0;
-      Draw draw{.state = {primitive.topology, skinned, material.double_sided, mirrored,
-                          material.alpha_mode != assets::AlphaMode::opaque || object.opacity < 1,
+      Draw draw{.state = {primitive.topology, skinned, material.double_sided, mirrored, cuts,
                           object.morph.to > 0},
                 .buffers = &copy.meshes[node.mesh][number],
                 .material = bound,

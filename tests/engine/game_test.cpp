@@ -226,9 +226,9 @@ TEST_F(Games, NameTheLevelsOfLaterPackagesAfterThem) {
   must(pack(engine, level.write(), level.folder / "more.ferret"));
   Game game = start_game(engine, vault);
   must(game.mount(bytes_of(level.folder.read("more.ferret")), "more"));
-  EXPECT_EQ(game.levels(), (std::vector<std::string>{"courtyard", "cellar", "test/test"}));
+  EXPECT_EQ(game.levels(), (std::vector<std::string>{"courtyard", "cellar", "test/main"}));
   EXPECT_TRUE(
-      holds(answer_request(game, R"({"do": "travel", "level": "test/test"})"), "level:unloaded"));
+      holds(answer_request(game, R"({"do": "travel", "level": "test/main"})"), "level:unloaded"));
   EXPECT_TRUE(fails_with(game.unmount("test"), "the player is in"));
   must(game.unmount("vault"));
   EXPECT_EQ(game.levels().size(), 1);

@@ -159,7 +159,7 @@ TEST_F(Packages, AreMadeAndPlayedByTheProgram) {
       holds(run(text("verify {} --trust {}", file, out / "new.pub")).output, "trusted key"));
   EXPECT_EQ(run(text("verify {} --trust {}", file, out / "mine.pub")).status, 1);
   EXPECT_TRUE(
-      holds(run(text("sim --trust {} {}", out / "new.pub", file)).output, R"("levels": ["test"])"));
+      holds(run(text("sim --trust {} {}", out / "new.pub", file)).output, R"("levels": ["main"])"));
   EXPECT_EQ(run(text("unpack {} -o {}", file, out / "open")).status, 0);
   EXPECT_EQ(run(text("navmesh {0} -o {0}/navmesh.bin", out / "open")).status, 0);
   EXPECT_EQ(run("validate " + out / "open").status, 0);

@@ -182,6 +182,10 @@ void make_plain(const Json& place, Description& description) {
 void read_place(const Json& root, Files& files, Description& description) {
   description.kind = root["kind"].choice<std::string_view>(
       {{"room", "room"}, {"open", "open"}, {"object", "object"}}, "room");
+  if (description.kind == "room") {
+    // The doors of a scan have rough edges, which larger cells would close.
+    description.navigation.cell = 0.05F;
+  }
   const Json place = root.required("place");
   description.place = read_layer(place, files, {"place"});
   read_places(root, files, description);
