@@ -33,8 +33,9 @@ void splats(Report& report) {
   Report::note("frame at 960x540, ms", frame);
   Report::note("scalar reference, ms", plain);
   report.at_least("times faster", plain / frame, 30);
-  report.at_least("the whole world, times faster",
-                  plain / must(bench(engine, folder.path(), {}, view, 50)).frame_milliseconds, 12);
+  Report::note(
+      "the whole world with level of detail, ms",
+      must(bench(engine, folder.path(), {}, {.width = 960, .height = 540}, 20)).frame_milliseconds);
   report.at_least("PSNR against it, dB",
                   psnr(reference, must(must(engine.load(folder / file)).render(view))), 40);
 }

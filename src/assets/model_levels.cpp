@@ -9,7 +9,7 @@
 namespace diorama::assets {
 namespace {
 
-constexpr size_t fewest_indices = 48;
+constexpr size_t fewest_indices = 24;
 constexpr float share_kept = 0.35F;
 
 std::vector<ModelLevels::Level> add_levels(const Primitive& primitive, std::vector<uint32_t>& all) {

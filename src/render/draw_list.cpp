@@ -69,8 +69,7 @@ bool is_too_fine(const scene::ModelObject& object, const View& view) {
 }
 
 void coarsen(Draw& draw, std::span<const assets::ModelLevels::Level> levels, const GpuAsset& copy,
-             const View& view) {
-  constexpr float most_error = 0.25F;  // pixels
+             float most_error, const View& view) {
   const float pixels = pixels_per_unit(draw.instance.matrix, draw.box, view);
   for (const assets::ModelLevels::Level& level : levels) {
     if (level.error * pixels <= most_error) {
@@ -139,7 +138,8 @@ void DrawList::add_node(const scene::ModelObject& object, uint32_t index, const 
                 .box = local.transformed(matrix)};
       // A skin's joints may scale it, which its matrix does not tell.
       if (copies.levels && !skinned) {
-        coarsen(draw, copies.levels->levels[node.mesh][number], *copies.levels_copy, view);
+        coarsen(draw, copies.levels->levels[node.mesh][number], *copies.levels_copy,
+                copies.most_error, view);
       }
       if (casts) {
         casters.push_back(draw);
@@ -166,6 +166,14 @@ void DrawList::add_model(const scene::ModelObject& object, Copies copies, const 
   }
 }
 
+size_t DrawList::triangles() const {
+  size_t indices = 0;
+  for (const Draw& draw : layers | std::views::join) {
+    indices += draw.indices;
+  }
+  return indices / 3;
+}
+
 bool DrawList::has_glass_behind_glass() const {
   constexpr uint32_t of_a_pane = 6;
   constexpr uint32_t of_a_box = 36;
@@ -183,7 +191,7 @@ void DrawList::settle_casters(const ShadowBox& shadow) {
   group_copies(casters);
 }
 
-void DrawList::gather(const scene::Frame& frame, const View& view, bool exact,
+void DrawList::gather(const scene::Frame& frame, const View& view, float most_error,
                       GpuAssets& gpu_assets, Details& details) {
   for (auto& layer : layers) {
     layer.clear();
@@ -193,8 +201,10 @@ void DrawList::gather(const scene::Frame& frame, const View& view, bool exact,
   caster_bounds = {};
   joints.clear();
   for (const scene::ModelObject& object : frame.models) {
-    const bool coarser = !exact && is_too_fine(object, view);
-    add_model(object, {.levels = coarser ? details.levels(object.model, frame.patient) : nullptr},
+    const bool coarser = most_error > 0 && is_too_fine(object, view);
+    add_model(object,
+              {.levels = coarser ? details.levels(object.model, frame.patient) : nullptr,
+               .most_error = most_error},
               view, gpu_assets);
   }
   for (const scene::SplatObject& object : frame.splats) {

@@ -60,9 +60,10 @@ struct DrawList {
   Bounds caster_bounds;
   std::vector<mat4> joints;
 
-  /// With `exact`, no model is drawn coarser than it is.
-  void gather(const scene::Frame& frame, const View& view, bool exact, GpuAssets& gpu_assets,
+  /// Models are drawn coarser where that strays less than `most_error` pixels; with 0, never.
+  void gather(const scene::Frame& frame, const View& view, float most_error, GpuAssets& gpu_assets,
               Details& details);
+  [[nodiscard]] size_t triangles() const;
   /// Whether one translucent surface may lie behind another.
   [[nodiscard]] bool has_glass_behind_glass() const;
   /// Drops the casters that lie outside the shadow map, and puts the rest in order.
@@ -74,6 +75,7 @@ struct DrawList {
     const GpuAsset* material = nullptr;
     std::shared_ptr<const assets::ModelLevels> levels;
     const GpuAsset* levels_copy = nullptr;
+    float most_error = 0;
     bool shadow_only = false;
   };
 

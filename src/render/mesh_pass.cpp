@@ -11,6 +11,12 @@ namespace {
 
 constexpr WGPUTextureUsage drawn_and_read =
     WGPUTextureUsage_RenderAttachment | WGPUTextureUsage_TextureBinding;
+/// Pixels by which a coarser mesh may stray: as a rule, and in a frame of more triangles than
+/// these.
+constexpr float usual_error = 0.25F;
+constexpr float most_error = 1.5F;
+constexpr float software_triangles = 12e3F;
+constexpr float gpu_triangles = 4e6F;
 /// The size of a group in layers.wgsl.
 constexpr glm::uvec2 group_size{32, 8};
 
@@ -135,10 +141,10 @@ Result<> MeshPass::read_shadows() {
 }
 
 void MeshPass::count(FrameStats& stats) const {
+  stats.mesh_triangles = list_.triangles();
   for (const std::vector<Draw>& draws : list_.layers) {
     for (size_t at = 0; at < draws.size(); ++at) {
       stats.mesh_draws += size_t{at == 0 || draws[at].what() != draws[at - 1].what()};
-      stats.mesh_triangles += draws[at].indices / 3;
     }
   }
 }
@@ -216,7 +222,13 @@ void MeshPass::draw_sky(const scene::Frame& frame, const View& view) {
 
 Result<Shading> MeshPass::draw(const scene::Frame& frame, const View& view, Wishes wishes,
                                Layers& layers) {
-  list_.gather(frame, view, wishes.exact, assets_, details_);
+  list_.gather(frame, view, wishes.exact ? 0 : usual_error, assets_, details_);
+  // The count of triangles goes about as one over their error.
+  if (const float over =
+          list_.triangles() / (gpu_.is_software() ? software_triangles : gpu_triangles);
+      over > 1 && !wishes.exact) {
+    list_.gather(frame, view, std::min(usual_error * over, most_error), assets_, details_);
+  }
 
   DIORAMA_TRY(gpu_.status());
   if (frame.plain) {
