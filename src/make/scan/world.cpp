@@ -233,9 +233,9 @@ class Maker {
          {"walk", walk},
          {"light", light_record(light_)}});
     const std::string name = options_.name.empty() ? scan_.name : options_.name;
-    const std::string id = slug_of(name);
+
     append(files_["world.json"], bytes_of(JsonText::object({{"version", 1},
-                                                            {"id", id.empty() ? "world" : id},
+                                                            {"id", slug_of(name)},
                                                             {"name", name},
                                                             {"kind", report_.kind},
                                                             {"place", place},
