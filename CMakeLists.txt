@@ -20,7 +20,8 @@ add_compile_options(-fno-semantic-interposition)
 include(cmake/dependencies.cmake)
 include(cmake/modules.cmake)
 
-foreach(module core io scene assets formats physics nav load world render audio script make window engine)
+foreach(module
+    core io scene assets formats physics nav load world render audio script make window engine)
   add_subdirectory(src/${module})
 endforeach()
 add_subdirectory(apps/diorama)

@@ -34,6 +34,7 @@ size_t allocations();
 
 // The benchmarks.
 void splats(Report& report);
+void memory(Report& report);
 void many_points(Report& report);
 void crowd(Report& report);
 void making(Report& report);

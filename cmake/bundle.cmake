@@ -1,4 +1,5 @@
-# Run by `cmake --install`: copies what `library` and the `opened` ones need, but for the system's own.
+# Run by `cmake --install`. Copies what `library` and the `opened` ones need,
+# but for the system's own.
 cmake_policy(VERSION 3.28)
 file(GET_RUNTIME_DEPENDENCIES LIBRARIES ${library} ${opened}
   RESOLVED_DEPENDENCIES_VAR needed CONFLICTING_DEPENDENCIES_PREFIX twice
@@ -11,10 +12,12 @@ endforeach()
 set(folder ${CMAKE_INSTALL_PREFIX}/lib/diorama)
 file(INSTALL ${needed} ${opened} DESTINATION ${folder} FOLLOW_SYMLINK_CHAIN MESSAGE_NEVER)
 file(WRITE $ENV{DESTDIR}${folder}/lvp_icd.json [[
-{"file_format_version": "1.0.1", "ICD": {"library_path": "./libvulkan_lvp.so", "api_version": "1.4.0"}}
+{"file_format_version": "1.0.1",
+ "ICD": {"library_path": "./libvulkan_lvp.so", "api_version": "1.4.0"}}
 ]])
 
 # The build's own folders are in these paths, and would be looked in first.
-file(RPATH_SET FILE $ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/lib/libdiorama.so.1 NEW_RPATH "$ORIGIN/diorama")
+file(RPATH_SET FILE $ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/lib/libdiorama.so.1
+  NEW_RPATH "$ORIGIN/diorama")
 file(RPATH_SET FILE $ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/bin/diorama
   NEW_RPATH "$ORIGIN/../lib:$ORIGIN/../lib/diorama")

@@ -1,7 +1,7 @@
 find_package(CURL REQUIRED)
 find_package(Threads REQUIRED)
-foreach(package assimp CLI11 draco glm hwy imgui indicators Jolt libdeflate libjpeg-turbo meshoptimizer
-                OpenAL RapidJSON SDL3 zstd)
+foreach(package assimp CLI11 draco glm hwy imgui indicators Jolt libdeflate libjpeg-turbo
+    meshoptimizer OpenAL RapidJSON SDL3 zstd)
   find_package(${package} CONFIG REQUIRED)
 endforeach()
 
@@ -36,7 +36,8 @@ diorama_find_library(quickjs quickjs.h quickjs)
 find_path(DIORAMA_coacd_INCLUDE coacd/coacd.h REQUIRED)
 add_library(found::coacd INTERFACE IMPORTED)
 set_target_properties(found::coacd PROPERTIES
-  INTERFACE_INCLUDE_DIRECTORIES ${DIORAMA_coacd_INCLUDE} INTERFACE_LINK_LIBRARIES "${CMAKE_DL_LIBS}")
+  INTERFACE_INCLUDE_DIRECTORIES ${DIORAMA_coacd_INCLUDE}
+  INTERFACE_LINK_LIBRARIES "${CMAKE_DL_LIBS}")
 
 include(FetchContent)
 find_path(DIORAMA_stb_INCLUDE stb_image.h PATH_SUFFIXES stb)
@@ -53,7 +54,8 @@ if(DIORAMA_recast_LIBRARY)
   diorama_find_library(recast Recast.h Recast)
   diorama_find_library(detour DetourNavMesh.h Detour)
 else()
-  FetchContent_Declare(recast GIT_REPOSITORY https://github.com/recastnavigation/recastnavigation.git
+  FetchContent_Declare(recast
+    GIT_REPOSITORY https://github.com/recastnavigation/recastnavigation.git
     GIT_TAG v1.6.0 SOURCE_SUBDIR none)
   FetchContent_MakeAvailable(recast)
   foreach(part Recast Detour)

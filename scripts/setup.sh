@@ -2,7 +2,6 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 tools=$root/.deps/build
-cache=${XDG_CACHE_HOME:-$HOME/.cache}/diorama
 
 # install_environment FILE FOLDER: makes FOLDER hold what FILE lists, unless it already does.
 install_environment() {
@@ -52,19 +51,22 @@ install_all() {
 build() {
   install_all
   if [[ ! $root/build/build.ninja -nt $tools/.installed ]]; then
-    CCACHE_DIR=$cache/ccache "$tools/bin/cmake" -S "$root" --preset default --fresh \
-      --log-level=WARNING </dev/null >&2
+    "$tools/bin/cmake" -S "$root" --preset default --fresh --log-level=WARNING </dev/null >&2
   fi
   if ! "$tools/bin/ninja" -C "$root/build" -n "$1" | grep -q 'no work to do'; then
-    CCACHE_DIR=$cache/ccache "$tools/bin/ninja" -C "$root/build" -j "$(nproc)" "$1" </dev/null >&2
+    "$tools/bin/ninja" -C "$root/build" -j "$(nproc)" "$1" </dev/null >&2
   fi
 }
 
-# build_sanitized TARGET: the same by clang, with sanitizers, in build/sanitize.
-build_sanitized() {
+# configure_sanitized: the same build by clang, with sanitizers, in build/sanitize.
+configure_sanitized() {
   install_all
   install_environment "$root/.ci/lint.yml" "$root/.deps/lint"
-  export CCACHE_DIR=$cache/ccache
   "$tools/bin/cmake" -S "$root" --preset sanitize --log-level=WARNING </dev/null >&2
+}
+
+# build_sanitized TARGET
+build_sanitized() {
+  configure_sanitized
   "$tools/bin/ninja" -C "$root/build/sanitize" -j "$(nproc)" --quiet "$1" </dev/null >&2
 }

@@ -8,6 +8,7 @@ add_library(diorama_scenes STATIC
   support/blitz.cpp support/level.cpp support/rooms.cpp)
 target_include_directories(diorama_scenes PUBLIC .)
 target_link_libraries(diorama_scenes PUBLIC diorama_engine)
+diorama_precompile(diorama_scenes usual)
 set_source_files_properties(support/folder.cpp PROPERTIES
   COMPILE_DEFINITIONS DIORAMA_USUAL_TEST_DATA="${PROJECT_SOURCE_DIR}/../shared")
 
@@ -19,9 +20,6 @@ target_compile_options(diorama_readers PRIVATE -O0)
 if(DIORAMA_FUZZ)
   add_executable(diorama_fuzz fuzz/target.cpp)
   target_link_options(diorama_fuzz PRIVATE -fsanitize=fuzzer)
-  foreach(module io scene assets formats nav)
-    target_compile_options(diorama_${module} PRIVATE -O1 -fsanitize=fuzzer-no-link)
-  endforeach()
   target_compile_options(diorama_world PRIVATE -fsanitize=fuzzer-no-link)
 else()
   add_library(diorama_fuzz OBJECT fuzz/target.cpp)
@@ -30,9 +28,11 @@ target_link_libraries(diorama_fuzz PRIVATE diorama_readers)
 
 file(GLOB tests CONFIGURE_DEPENDS */*_test.cpp)
 add_executable(diorama_tests ${tests} support/process.cpp support/server.cpp support/test.cpp)
-target_link_libraries(diorama_tests PRIVATE diorama_readers GTest::gtest_main httplib::httplib SDL3::SDL3)
+target_link_libraries(diorama_tests
+  PRIVATE diorama_readers GTest::gtest_main httplib::httplib SDL3::SDL3)
 # The time goes into compiling tests, not into running their own code.
 target_compile_options(diorama_tests PRIVATE -O0)
+diorama_precompile(diorama_tests tests ${DIORAMA_GLM} gtest/gtest.h)
 set_source_files_properties(support/process.cpp PROPERTIES
   COMPILE_DEFINITIONS DIORAMA_PROGRAM="$<TARGET_FILE:diorama_program>")
 add_dependencies(diorama_tests diorama_program)

@@ -1,6 +1,7 @@
 #include <iostream>
 
 #include "commands.h"
+#include "opening.h"
 #include "progress.h"
 
 namespace cli {
@@ -15,7 +16,7 @@ void add_add(Command program) {
   diorama::AddOptions& options = given->options;
   Command command = program.add("add", "Make a model a loose thing of a world package");
   command.required("WORLD", given->world, "The package's folder");
-  command.required("MODEL", given->model, "glTF, GLB, OBJ, 3DS, X or B3D");
+  command.required("MODEL", given->model, "glTF, GLB, 3DS, X or B3D");
   command.optional("--at", "X,Y,Z", point([&](diorama::Vec3 at) { options.at = at; }),
                    "It rests on what is below this point");
   command.require("--at");

@@ -1,7 +1,7 @@
 #include <iostream>
 
 #include "commands.h"
-#include "progress.h"
+#include "opening.h"
 
 namespace cli {
 

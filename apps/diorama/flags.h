@@ -2,7 +2,7 @@
 
 #include <diorama/diorama.h>
 
-#include "arguments.h"
+#include "readers.h"
 
 // The flags that several commands have.
 
@@ -31,13 +31,5 @@ void add_opening_flags(Command command, Opening& opening);
 /// Those, and the flags about packages and code.
 void add_game_flags(Command command, Opening& opening);
 void add_view_flags(Command command, diorama::RenderOptions& view);
-
-Reader into(std::string& value);
-Reader point(std::function<void(diorama::Vec3)> take);
-/// Reads a whole number from `least` to `most`.
-Reader whole_number(std::size_t least, std::size_t most, std::function<void(std::size_t)> take);
-Reader number(float least, float most, std::function<void(float)> take);
-/// Reads one of `words`, and gives its place among them.
-Reader one_of(std::vector<std::string> words, std::function<void(std::size_t)> take);
 
 }  // namespace cli

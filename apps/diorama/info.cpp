@@ -2,6 +2,7 @@
 
 #include "commands.h"
 #include "flags.h"
+#include "opening.h"
 
 namespace cli {
 namespace {
@@ -23,11 +24,8 @@ void print(const diorama::Summary& summary) {
             << '\n';
 }
 
-diorama::Result<Status> describe(const Arguments& given) {
-  return diorama::Engine::create({.headless = true})
-      .and_then([&](diorama::Engine engine) {
-        return summarise(engine, given.address, given.lite, given.root, given.keys);
-      })
+diorama::Result<Status> describe(diorama::Engine& engine, const Arguments& given) {
+  return summarise(engine, given.address, given.lite, given.root, given.keys)
       .transform([&](const diorama::Summary& summary) {
         if (given.json) {
           std::cout << to_json(summary) << '\n';
@@ -48,7 +46,8 @@ void add_info(Command program) {
   add_key_flags(command, given->keys);
   command.flag("--lite", given->lite, "Count the lighter copies");
   command.flag("--json", given->json, "Print one JSON value");
-  command.on_run([given] { return describe(*given); });
+  command.on_run(
+      with_engine([given](diorama::Engine& engine) { return describe(engine, *given); }));
 }
 
 }  // namespace cli

@@ -2,6 +2,7 @@
 #include <iostream>
 
 #include "commands.h"
+#include "opening.h"
 #include "progress.h"
 
 namespace cli {

@@ -1,5 +1,5 @@
 #include "commands.h"
-#include "progress.h"
+#include "opening.h"
 
 namespace cli {
 

@@ -4,6 +4,7 @@
 #include <iostream>
 
 #include "commands.h"
+#include "opening.h"
 #include "progress.h"
 
 namespace cli {
@@ -73,11 +74,8 @@ void add_validate(Command program) {
   add_key_flags(command, given->keys);
   command.flag("--quiet", given->quiet, "Print errors alone");
   command.flag("--json", given->json, "Print one JSON value");
-  command.on_run([given] {
-    return diorama::Engine::create({.headless = true}).transform([&](diorama::Engine engine) {
-      return check_all(engine, *given);
-    });
-  });
+  command.on_run(
+      with_engine([given](diorama::Engine& engine) { return check_all(engine, *given); }));
 }
 
 }  // namespace cli

@@ -1,6 +1,7 @@
 #include <iostream>
 
 #include "commands.h"
+#include "opening.h"
 #include "progress.h"
 
 namespace cli {

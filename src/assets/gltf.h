@@ -12,6 +12,9 @@ struct ModelOptions {
   uint32_t largest_texture_side = 8192;
 };
 
+/// Whether a file's name says that it is a glTF or GLB.
+bool is_gltf(std::string_view path);
+
 /// Reads `file`, the glTF or GLB that lies at `path`; the files that it names come from `source`.
 /// Warnings go to `problems`; errors are returned.
 Result<Model> decode_gltf(ByteView file, const io::Source& source, const std::string& path,
@@ -32,7 +35,7 @@ GltfContent content_of(ByteView file);
 /// A self-contained GLB with its scene scaled and then moved, and all else as it was.
 Result<Bytes> placed_glb(ByteView file, float scale, vec3 offset);
 
-/// A GLB of the model's nodes, meshes, skins, animations, materials and colour maps.
+/// A GLB of the model's nodes, meshes, skins, animations, materials and textures.
 Result<Bytes> encode_glb(const Model& model);
 
 }  // namespace diorama::assets

@@ -15,8 +15,13 @@ Result<Picture> decode_jpeg(ByteView file) {
   if (tj3DecompressHeader(decoder.get(), file.data(), file.size()) != 0) {
     return damaged();
   }
-  Picture picture = DIORAMA_TRY(blank_picture(tj3Get(decoder.get(), TJPARAM_JPEGWIDTH),
-                                              tj3Get(decoder.get(), TJPARAM_JPEGHEIGHT)));
+  const int width = tj3Get(decoder.get(), TJPARAM_JPEGWIDTH);
+  const int height = tj3Get(decoder.get(), TJPARAM_JPEGHEIGHT);
+  // A block of 64 pixels takes a bit at least.
+  if (size_t{1} * width * height > 512 * file.size()) {
+    return fail("is a damaged JPEG: it claims more pixels than its bytes can hold");
+  }
+  Picture picture = DIORAMA_TRY(blank_picture(width, height));
   if (tj3Decompress8(decoder.get(), file.data(), file.size(), picture.pixels.data(), 0,
                      TJPF_RGBA) != 0) {
     return damaged();

@@ -126,9 +126,8 @@ class Converter {
       }
       if (mesh.HasVertexColors(0)) {
         const aiColor4D& colour = mesh.mColors[0][index];
-        vertex.colour =
-            glm::packUnorm<uint16_t>(vec4(srgb_to_linear(colour.r), srgb_to_linear(colour.g),
-                                          srgb_to_linear(colour.b), colour.a));
+        vertex.colour = glm::packUnorm<uint16_t>(
+            vec4(srgb_to_linear(vec3(colour.r, colour.g, colour.b)), colour.a));
       }
     }
     for (const aiFace& face : std::span(mesh.mFaces, mesh.mNumFaces)) {

@@ -12,4 +12,12 @@ bool is_legacy_model(std::string_view path);
 Result<Model> decode_legacy_model(ByteView file, const io::Source& source, const std::string& path,
                                   const ModelOptions& options, Problems& problems);
 
+/// That for a file whose name says so, and otherwise `decode_gltf`.
+inline Result<Model> decode_model(ByteView file, const io::Source& source, const std::string& path,
+                                  const ModelOptions& options, Workers& workers,
+                                  Problems& problems) {
+  return is_legacy_model(path) ? decode_legacy_model(file, source, path, options, problems)
+                               : decode_gltf(file, source, path, options, workers, problems);
+}
+
 }  // namespace diorama::assets

@@ -213,4 +213,12 @@ void shrink_textures(Model& model, uint32_t side) {
   }
 }
 
+Model bare_model(const TriangleMesh& mesh) {
+  Primitive primitive{.indices = mesh.indices};
+  for (const vec3 position : mesh.positions) {
+    primitive.vertices.push_back({.position = position});
+  }
+  return model_of({std::move(primitive)}, {Material()});
+}
+
 }  // namespace diorama::assets

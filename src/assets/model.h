@@ -152,4 +152,7 @@ void shrink_textures(Model& model, uint32_t side);
 /// A model of one node that draws these primitives.
 Model model_of(std::vector<Primitive> primitives, std::vector<Material> materials);
 
+/// A model that has shape alone.
+Model bare_model(const TriangleMesh& mesh);
+
 }  // namespace diorama::assets

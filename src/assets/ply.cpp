@@ -57,7 +57,7 @@ void read_harmonics(const PlyTable& table, bool bytes, SplatSet& set) {
     rest.columns.push_back(next);
   }
   const size_t stored = rest.columns.size() / 3;
-  set.degree = std::min(3U, static_cast<uint32_t>(std::sqrt(stored + 1.5)) - 1);
+  set.degree = degree_for(stored);
   set.harmonics.reserve(set.splats.size() * set.terms());
   for (size_t at = 0; at < set.splats.size() * set.terms(); ++at) {
     const size_t row = at / set.terms();
@@ -72,9 +72,9 @@ Result<> read_plain(const PlyTable& table, SplatSet& set) {
   const Columns all = DIORAMA_TRY(Columns::of(table, plain_names));
   set.splats.reserve(table.count);
   for (size_t row = 0; row < table.count; ++row) {
-    set.splats.push_back(
-        {all.vector(row, 0), glm::exp(all.vector(row, 3)), quat(all.at(row, 6), all.vector(row, 7)),
-         0.5F + constant_term * all.vector(row, 10), 1 / (1 + std::exp(-all.at(row, 13)))});
+    set.splats.push_back({all.vector(row, 0), glm::exp(all.vector(row, 3)),
+                          quat(all.at(row, 6), all.vector(row, 7)),
+                          0.5F + constant_term * all.vector(row, 10), opacity_of(all.at(row, 13))});
   }
   read_harmonics(table, false, set);
   return {};

@@ -35,12 +35,28 @@ struct PngReader {
   png_infop info = png_create_info_struct(png);
 };
 
+Result<Bytes> encode(uint32_t width, uint32_t height, uint32_t format, const void* pixels) {
+  png_image image{.version = PNG_IMAGE_VERSION, .width = width, .height = height, .format = format};
+  png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
+  Bytes file(size);
+  if (png_image_write_to_memory(&image, file.data(), &size, 0, pixels, 0, nullptr) == 0) {
+    return fail("the picture cannot be made into a PNG: {}", std::string_view(image.message));
+  }
+  file.resize(size);
+  return file;
+}
+
 }  // namespace
 
 Result<Picture> decode_png(ByteView file) {
   const PngReader reader(file);
   try {
     png_read_info(reader.png, reader.info);
+    // Deflate cannot do better than 1032 to 1.
+    if (png_get_rowbytes(reader.png, reader.info) * png_get_image_height(reader.png, reader.info) >
+        1032 * file.size()) {
+      return fail("is a damaged PNG: it claims more pixels than its bytes can hold");
+    }
     Picture picture = DIORAMA_TRY(blank_picture(png_get_image_width(reader.png, reader.info),
                                                 png_get_image_height(reader.png, reader.info)));
     png_set_expand(reader.png);
@@ -68,32 +84,12 @@ Result<Bytes> encode_png(const Picture& picture) {
     append(colours, std::span(picture.pixels).subspan(at, 3));
     opaque = picture.pixels[at + 3] == 255;
   }
-  png_image image{.version = PNG_IMAGE_VERSION,
-                  .width = picture.width,
-                  .height = picture.height,
-                  .format = opaque ? PNG_FORMAT_RGB : PNG_FORMAT_RGBA};
-  png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
-  Bytes file(size);
-  if (png_image_write_to_memory(&image, file.data(), &size, 0,
-                                (opaque ? colours : picture.pixels).data(), 0, nullptr) == 0) {
-    return fail("the picture cannot be made into a PNG: {}", image.message);
-  }
-  file.resize(size);
-  return file;
+  return encode(picture.width, picture.height, opaque ? PNG_FORMAT_RGB : PNG_FORMAT_RGBA,
+                (opaque ? colours : picture.pixels).data());
 }
 
 Result<Bytes> encode_grey_png(std::span<const uint16_t> values, uint32_t width, uint32_t height) {
-  png_image image{.version = PNG_IMAGE_VERSION,
-                  .width = width,
-                  .height = height,
-                  .format = PNG_FORMAT_LINEAR_Y};
-  png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
-  Bytes file(size);
-  if (png_image_write_to_memory(&image, file.data(), &size, 0, values.data(), 0, nullptr) == 0) {
-    return fail("cannot be encoded as PNG: {}", std::string_view(image.message));
-  }
-  file.resize(size);
-  return file;
+  return encode(width, height, PNG_FORMAT_LINEAR_Y, values.data());
 }
 
 }  // namespace diorama::assets

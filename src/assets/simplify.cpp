@@ -79,6 +79,12 @@ Model lighter(Model model, size_t triangles, uint32_t texture_side) {
       }
     }
   }
+  for (Material& material : model.materials) {
+    // Without its map, a factor would hold for the whole surface.
+    material.glow *= material.maps[Material::glow_map].texture ? 0.0F : 1.0F;
+    material.metallic *= material.maps[Material::surface_map].texture ? 0.0F : 1.0F;
+    material.maps = {material.maps[Material::colour_map]};
+  }
   shrink_textures(model, texture_side);
   model.measure();
   return model;

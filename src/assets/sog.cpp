@@ -75,7 +75,7 @@ Result<> read_harmonics(const Reader& reader, const Json& json, SplatSet& set) {
   const Picture palette = DIORAMA_TRY(reader.image(json, 0, 1));
   const Picture labels = DIORAMA_TRY(reader.image(json, 1, set.splats.size()));
   const size_t terms = palette.width / entries_across;
-  set.degree = std::min(3U, static_cast<uint32_t>(std::sqrt(terms + 1.5)) - 1);
+  set.degree = degree_for(terms);
   if (palette.width != entries_across * set.terms()) {
     return fail("has an image of harmonics that is not 192, 512 or 960 pixels wide");
   }
@@ -122,7 +122,7 @@ Result<SplatSet> read(const Reader& reader, const Json& root) {
          rotation_from_three((vec3(turn) / 127.5F - 1.0F) / std::numbers::sqrt2_v<float>,
                              turn.a & 3),
          0.5F + constant_term * look_up(colours, look),
-         has_logits ? 1 / (1 + std::exp(-colours[3][look.a])) : look.a / 255.0F});
+         has_logits ? opacity_of(colours[3][look.a]) : look.a / 255.0F});
   }
   DIORAMA_TRY(root["shN"] ? read_harmonics(reader, root["shN"], set) : Result<>());
   return set;

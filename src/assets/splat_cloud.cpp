@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "core/bytes.h"
+#include "core/memory.h"
 
 namespace diorama::assets {
 namespace {
@@ -27,7 +28,7 @@ class CellGrid {
     vec3 side = box.size();
     std::array<std::vector<int>, 3> places;
     for (int bit = bits - 1; bit >= 0; --bit) {
-      const int axis = side.x >= side.y && side.x >= side.z ? 0 : 1 + int{side.z > side.y};
+      const int axis = longest_axis(side);
       places[axis].insert(places[axis].begin(), bit);
       side[axis] /= 2;
     }
@@ -151,7 +152,7 @@ vec3 SplatCloud::centre(const SplatChunk& chunk, uint32_t index) const {
 void arrange_splats(SplatCloud& cloud, std::span<const vec3> centres, const FillSplats& fill,
                     Workers& workers) {
   cloud.count = centres.size();
-  std::vector<uint32_t> order(cloud.count);
+  std::vector order = large_vector<uint32_t>(cloud.count);
   std::ranges::iota(order, 0);
   const Run whole{0, cloud.count};
   const std::vector<Run> regions =
@@ -159,12 +160,13 @@ void arrange_splats(SplatCloud& cloud, std::span<const vec3> centres, const Fill
 
   const size_t padded = size_t{cloud.count} + splat_padding;
   for (auto& axis : cloud.offsets) {
-    axis.resize(padded);
+    axis = large_vector<uint16_t>(padded);
   }
-  cloud.colours.resize(padded);
-  cloud.sizes.resize(padded);
-  cloud.rotations.resize(padded);
-  cloud.harmonics.resize(size_t{cloud.count} * cloud.harmonic_terms * 3 + splat_padding);
+  cloud.colours = large_vector<uint32_t>(padded);
+  cloud.sizes = large_vector<uint32_t>(padded);
+  cloud.rotations = large_vector<uint32_t>(padded);
+  cloud.harmonics =
+      large_vector<uint8_t>(size_t{cloud.count} * cloud.harmonic_terms * 3 + splat_padding);
 
   std::vector<std::vector<SplatChunk>> chunks(regions.size());
   workers.for_each(regions.size(), [&](size_t region) {

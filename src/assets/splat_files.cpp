@@ -34,14 +34,6 @@ Result<SplatSet> decode_dot_splat(ByteView file) {
   return set;
 }
 
-/// Files are often renamed, so their first bytes count for more than their names.
-bool is_spz(ByteView file, std::string_view path) {
-  const std::string_view start = text_of(file);
-  return io::extension_of(path) != ".splat" &&
-         (start.starts_with("\x1f\x8b") || start.starts_with("NGSP") ||
-          (io::extension_of(path) == ".spz" && !start.starts_with("ply")));
-}
-
 Result<SplatSet> read_any(Bytes file, const io::Source& source, const std::string& path,
                           Workers& workers, Problems& problems) {
   const std::string extension = io::extension_of(path);
@@ -59,7 +51,7 @@ Result<SplatSet> read_any(Bytes file, const io::Source& source, const std::strin
   if (extension == ".json") {
     return decode_sog(file, source, path, problems);
   }
-  if (extension == ".glb" || extension == ".gltf") {
+  if (is_gltf(path)) {
     return decode_gltf_splats(file, source, path, workers);
   }
   if (extension == ".ply" || text_of(file).starts_with("ply")) {
@@ -70,10 +62,17 @@ Result<SplatSet> read_any(Bytes file, const io::Source& source, const std::strin
 
 }  // namespace
 
+bool is_spz(ByteView file, std::string_view path) {
+  const std::string_view start = text_of(file);
+  return io::extension_of(path) != ".splat" &&
+         (start.starts_with("\x1f\x8b") || start.starts_with("NGSP") ||
+          (io::extension_of(path) == ".spz" && !start.starts_with("ply")));
+}
+
 bool is_splat_file(std::string_view path) {
   return std::ranges::contains(std::array<std::string_view, 4>{".spz", ".ply", ".sog", ".splat"},
                                io::extension_of(path)) ||
-         path.substr(path.rfind('/') + 1) == sog_record;
+         lower_case(path.substr(path.rfind('/') + 1)) == sog_record;
 }
 
 Result<SplatSet> read_splats(Bytes file, const io::Source& source, const std::string& path,

@@ -8,6 +8,9 @@ namespace diorama::assets {
 /// Whether a file's name says that it holds splats and nothing else.
 bool is_splat_file(std::string_view path);
 
+/// Files are often renamed, so their first bytes count for more than their names.
+bool is_spz(ByteView file, std::string_view path);
+
 /// Reads `file`, which lies at `path`: SPZ, PLY, SOG, `.splat` or glTF. No axes are changed.
 Result<SplatSet> read_splats(Bytes file, const io::Source& source, const std::string& path,
                              Workers& workers, Problems& problems);

@@ -2,6 +2,7 @@
 #include <queue>
 
 #include "assets/splat_set.h"
+#include "core/principal_axes.h"
 
 namespace diorama::assets {
 namespace {
@@ -14,8 +15,6 @@ constexpr float most_growth = 2;
 /// right.
 constexpr float pixel_per_gap = 0.6F;
 constexpr float usual_stray = 0.03F;
-/// What the renderer adds to a splat's variance, in square pixels.
-constexpr float screen_blur = 0.3F;
 
 struct Member {
   std::array<float, 8> features;  ///< Position, colour and size.

@@ -9,6 +9,18 @@ inline constexpr uint32_t most_splats = 100'000'000;
 /// The constant term of the harmonics, by which files' colours are scaled.
 inline constexpr float constant_term = 0.28209479F;
 
+/// What a renderer adds to a splat's variance, in pixels², so that none is thinner than a pixel.
+inline constexpr float screen_blur = 0.3F;
+
+/// The highest degree of harmonics, up to 3, that this many terms for each colour fill.
+inline uint32_t degree_for(size_t terms) {
+  return std::min(3U, static_cast<uint32_t>(std::sqrt(terms + 1.5)) - 1);
+}
+
+inline float opacity_of(float logit) {
+  return 1 / (1 + std::exp(-logit));
+}
+
 /// One splat in full precision.
 struct Splat {
   vec3 centre{0};
@@ -47,6 +59,8 @@ void transform(SplatSet& set, const mat4& matrix, Workers& workers);
 void unpack_chunk(const SplatCloud& cloud, const SplatChunk& chunk, SplatSet& set);
 /// From all but the largest of w, x, y and z, and the place of that one among them.
 quat rotation_from_three(vec3 three, uint32_t largest);
+/// In the coding of that name.
+uint32_t smallest_three(quat turn);
 quat unpack_rotation(uint32_t bits, RotationCoding coding);
 
 /// About `count` splats that look like these from afar. Those that are alike in place and colour
@@ -56,8 +70,5 @@ SplatSet merged(const SplatSet& set, size_t count);
 /// which it sets. Splats are drawn no thinner than a pixel, so many small ones hide more than their
 /// area.
 SplatSet merged_for_screen(const SplatSet& set, size_t count, float& error);
-
-/// The variances along the axes of a symmetric matrix, the largest first, and those axes.
-std::pair<vec3, mat3> principal_axes(const mat3& spread);
 
 }  // namespace diorama::assets

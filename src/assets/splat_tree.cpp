@@ -71,7 +71,7 @@ void TreeBuilder::plan_level(const SplatCloud& cloud) {
       continue;
     }
     const vec3 side = box.size();
-    const int axis = side.x >= side.y && side.x >= side.z ? 0 : 1 + int{side.z > side.y};
+    const int axis = longest_axis(side);
     const size_t half = part.size() / 2;
     std::ranges::nth_element(part, part.begin() + half, {}, [&](uint32_t item) {
       return chunk_of(cloud, item).centres.centre()[axis];

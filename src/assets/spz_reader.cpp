@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "assets/spz.h"
+#include "core/memory.h"
 
 namespace diorama::assets {
 namespace {
@@ -74,7 +75,7 @@ Result<Bytes> gunzip(ByteView file) {
   const std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> inflater(
       libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
   for (size_t room = file.size() * 8;; room *= 4) {
-    Bytes raw(std::min(room, size));
+    Bytes raw = large_vector<uint8_t>(std::min(room, size));
     const libdeflate_result result = libdeflate_gzip_decompress(
         inflater.get(), file.data(), file.size(), raw.data(), raw.size(), nullptr);
     if (result == LIBDEFLATE_SUCCESS) {
@@ -86,14 +87,15 @@ Result<Bytes> gunzip(ByteView file) {
   }
 }
 
-Result<Bytes> unpack_streams(const SpzHeader& header, ByteView file) {
+/// `stored` is the size of the file before any gzip was undone.
+Result<Bytes> unpack_streams(const SpzHeader& header, ByteView file, size_t stored) {
   const size_t table = file.size() < 32 ? file.size() : read_as<uint32_t>(&file[16]);
   size_t at = table + size_t{16} * header.streams;
   if (header.streams != (header.degree == 0 ? 5 : 6) || table < 32 || at > file.size() ||
-      body_size(header) > std::max(always_allowed, file.size() * greatest_expansion)) {
+      body_size(header) > std::max(always_allowed, stored * greatest_expansion)) {
     return fail("is cut short or damaged: its streams cannot hold {} points", header.count);
   }
-  Bytes body(body_size(header));
+  Bytes body = large_vector<uint8_t>(body_size(header));
   uint8_t* to = body.data();
   for (size_t stream = 0; stream < header.streams; ++stream) {
     const auto packed = read_as<uint64_t>(&file[table + 16 * stream]);
@@ -108,6 +110,7 @@ Result<Bytes> unpack_streams(const SpzHeader& header, ByteView file) {
 }
 
 Result<Unpacked> unpack(Bytes file) {
+  const size_t stored = file.size();
   if (file.size() >= 2 && file[0] == 0x1f && file[1] == 0x8b) {
     DIORAMA_TRY(gunzip(file).transform([&](Bytes raw) { file = std::move(raw); }));
   }
@@ -115,7 +118,7 @@ Result<Unpacked> unpack(Bytes file) {
   const SpzHeader& header = unpacked.header;
   const size_t start = header.version == 4 ? 0 : sizeof header;
   unpacked.storage =
-      header.version == 4 ? DIORAMA_TRY(unpack_streams(header, file)) : std::move(file);
+      header.version == 4 ? DIORAMA_TRY(unpack_streams(header, file, stored)) : std::move(file);
   if (unpacked.storage.size() - start < body_size(header)) {
     return fail("is cut short: it claims {} points and holds fewer", header.count);
   }
@@ -128,7 +131,7 @@ Result<Unpacked> unpack(Bytes file) {
 }
 
 Result<std::vector<vec3>> read_centres(const Unpacked& file) {
-  std::vector<vec3> centres(file.header.count);
+  std::vector centres = large_vector<vec3>(file.header.count);
   const uint8_t* at = file.fields[positions];
   if (file.header.version == 1) {
     for (vec3& centre : centres) {
@@ -146,6 +149,10 @@ Result<std::vector<vec3>> read_centres(const Unpacked& file) {
   for (vec3& centre : centres) {
     centre = vec3(fixed(at), fixed(at + 3), fixed(at + 6)) * step;
     at += 9;
+  }
+  if (!within_reach(vec3(step * 0x1p23F)) &&
+      !std::ranges::all_of(centres, [](vec3 centre) { return within_reach(centre); })) {
+    return fail("has a point past the limit of {} km", world_reach / 1000);
   }
   return centres;
 }

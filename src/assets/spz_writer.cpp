@@ -16,22 +16,6 @@ void add_bytes(Bytes& to, vec3 values) {
   to.insert(to.end(), {bytes.x, bytes.y, bytes.z});
 }
 
-uint32_t smallest_three(quat turn) {
-  const vec4 parts = glm::normalize(vec4(turn.x, turn.y, turn.z, turn.w));
-  int largest = 0;
-  for (int part = 1; part < 4; ++part) {
-    largest = std::abs(parts[part]) > std::abs(parts[largest]) ? part : largest;
-  }
-  uint32_t bits = largest;
-  for (int part = 0; part < 4; ++part) {
-    if (part != largest) {
-      const auto magnitude = std::lround(std::abs(parts[part]) * std::numbers::sqrt2 * 511);
-      bits = bits << 10 | (parts[part] * parts[largest] < 0 ? 512 : 0) | magnitude;
-    }
-  }
-  return bits;
-}
-
 void add_rotation(Bytes& to, quat turn, uint32_t version) {
   if (version == 2) {
     turn = glm::normalize(turn.w < 0 ? -turn : turn);
@@ -110,37 +94,6 @@ Bytes encode_spz(std::span<const Splat> splats, const SpzOptions& options) {
     append(file, field);
   }
   return gzip(file);
-}
-
-SplatCloud make_cloud(std::span<const Splat> splats, const SpzOptions& options, Workers& workers) {
-  SplatCloud cloud{.harmonic_terms = options.degree * (options.degree + 2),
-                   .antialiased = options.antialiased};
-  std::vector<vec3> centres(splats.size());
-  std::ranges::transform(splats, centres.begin(), &Splat::centre);
-  const auto rounded = [](vec3 values, float most) {
-    return glm::uvec3(glm::clamp(values, 0.0F, most) + 0.5F);
-  };
-  const auto fill = [&](uint32_t to, std::span<const uint32_t> from) {
-    for (const size_t index : from) {
-      const Splat& splat = splats[index];
-      const glm::uvec3 colour = rounded((splat.colour - colour_floor) / colour_step, 255);
-      const glm::uvec3 size = rounded((glm::log(splat.size) - size_floor) / size_step, 1023);
-      cloud.colours[to] = colour.r | colour.g << 8 | colour.b << 16 |
-                          rounded(vec3(255 * splat.opacity), 255).x << 24;
-      cloud.sizes[to] = size.x | size.y << 10 | size.z << 20;
-      cloud.rotations[to] = smallest_three(splat.rotation);
-      for (size_t term = 0; term < cloud.harmonic_terms; ++term) {
-        const glm::uvec3 bytes =
-            rounded(options.harmonics[index * cloud.harmonic_terms + term] * 128.0F + 128.0F, 255);
-        for (int colour_index = 0; colour_index < 3; ++colour_index) {
-          cloud.harmonics[(3 * term + colour_index) * cloud.count + to] = bytes[colour_index];
-        }
-      }
-      ++to;
-    }
-  };
-  arrange_splats(cloud, centres, fill, workers);
-  return cloud;
 }
 
 }  // namespace diorama::assets

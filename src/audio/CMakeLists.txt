@@ -1,1 +1,4 @@
-diorama_module(audio SOURCES mixer.cpp USES scene assets LIBRARIES OpenAL::OpenAL)
+diorama_module(audio
+  SOURCES mixer.cpp
+  USES scene assets
+  LIBRARIES OpenAL::OpenAL)

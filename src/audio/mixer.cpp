@@ -122,14 +122,24 @@ struct Mixer::State {
   }
 
   void keep_loops_going(const scene::SoundFrame& frame) {
+    auto loudest = frame.loops;
+    if (loudest.size() > most_loops) {
+      std::ranges::nth_element(
+          loudest, loudest.begin() + most_loops, std::greater(), [&](const auto& loop) {
+            const scene::SoundCue& cue = loop.second;
+            const float away =
+                cue.spatial ? glm::distance(cue.position, to_glm(frame.listener.eye)) : 0;
+            return away > cue.full_within ? cue.volume * cue.full_within / away : cue.volume;
+          });
+      loudest.resize(most_loops);
+    }
     std::erase_if(loops, [&](const auto& loop) {
       const bool ended = std::ranges::none_of(
-          frame.loops, [&](const auto& wanted) { return wanted.first == loop.first; });
+          loudest, [&](const auto& wanted) { return wanted.first == loop.first; });
       alDeleteSources(ended ? 1 : 0, &loop.second.source);
       return ended;
     });
-    for (const auto& [key, cue] :
-         std::span(frame.loops).first(std::min(frame.loops.size(), most_loops))) {
+    for (const auto& [key, cue] : loudest) {
       Voice& voice = loops[key];
       if (voice.source == 0) {
         alGenSources(1, &voice.source);

@@ -1,4 +1,5 @@
-diorama_module(core SOURCES error.cpp math.cpp memory.cpp text.cpp workers.cpp LIBRARIES Threads::Threads)
+diorama_module(core
+  SOURCES error.cpp math.cpp memory.cpp principal_axes.cpp text.cpp workers.cpp)
 target_include_directories(diorama_core PUBLIC ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(diorama_core PUBLIC glm::glm-header-only)
+target_link_libraries(diorama_core PUBLIC glm::glm-header-only Threads::Threads)
 target_compile_definitions(diorama_core PUBLIC GLM_FORCE_DEPTH_ZERO_TO_ONE)

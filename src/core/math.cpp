@@ -47,6 +47,21 @@ Bounds Bounds::standing(vec3 size) {
   return {size * vec3(-0.5F, 0, -0.5F), size * vec3(0.5F, 1, 0.5F)};
 }
 
+Bounds Bounds::of(std::span<const vec3> points) {
+  Bounds box;
+  for (const vec3 point : points) {
+    box.add(point);
+  }
+  return box;
+}
+
+TriangleMesh transformed(TriangleMesh mesh, const mat4& matrix) {
+  for (vec3& position : mesh.positions) {
+    position = glm::clamp(transform_point(matrix, position), -world_reach, world_reach);
+  }
+  return mesh;
+}
+
 bool within_reach(vec3 vector) {
   return glm::all(glm::lessThanEqual(glm::abs(vector), vec3(world_reach)));
 }
@@ -81,6 +96,18 @@ float srgb_to_linear(float value) {
 
 float linear_to_srgb(float value) {
   return value <= 0.0031308F ? value * 12.92F : 1.055F * std::pow(value, 1 / 2.4F) - 0.055F;
+}
+
+vec3 srgb_to_linear(vec3 colour) {
+  return {srgb_to_linear(colour.r), srgb_to_linear(colour.g), srgb_to_linear(colour.b)};
+}
+
+vec3 linear_to_srgb(vec3 colour) {
+  return {linear_to_srgb(colour.r), linear_to_srgb(colour.g), linear_to_srgb(colour.b)};
+}
+
+vec3 linear_colour(uint32_t display) {
+  return srgb_to_linear(vec3(glm::uvec3(display) >> glm::uvec3(16, 8, 0) & 255U) / 255.0F);
 }
 
 Box to_public(const Bounds& bounds) {

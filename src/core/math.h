@@ -7,6 +7,7 @@
 #include <glm/gtc/quaternion.hpp>
 #include <limits>
 #include <numbers>
+#include <span>
 #include <vector>
 
 namespace diorama {
@@ -42,6 +43,11 @@ struct Pose {
   [[nodiscard]] mat4 matrix(vec3 scale = vec3(1)) const;
 };
 
+/// The first of them, where two are equal.
+inline int longest_axis(vec3 sides) {
+  return sides.x >= sides.y && sides.x >= sides.z ? 0 : 1 + int{sides.z > sides.y};
+}
+
 /// A box along the axes, empty until something is added.
 struct Bounds {
   vec3 min{infinity};
@@ -70,6 +76,7 @@ struct Bounds {
 
   /// A box of this size with the middle of its base at the origin.
   static Bounds standing(vec3 size);
+  static Bounds of(std::span<const vec3> points);
 };
 
 struct TriangleMesh {
@@ -80,6 +87,9 @@ struct TriangleMesh {
 inline vec3 transform_point(const mat4& matrix, vec3 point) {
   return {matrix * vec4(point, 1)};
 }
+
+/// Positions are kept within `world_reach`.
+TriangleMesh transformed(TriangleMesh mesh, const mat4& matrix);
 
 /// False for a vector that is not finite or lies beyond `world_reach`.
 bool within_reach(vec3 vector);
@@ -94,6 +104,10 @@ Pose interpolate(const Pose& from, const Pose& to, float share);
 
 float srgb_to_linear(float value);
 float linear_to_srgb(float value);
+vec3 srgb_to_linear(vec3 colour);
+vec3 linear_to_srgb(vec3 colour);
+/// The linear colour that 0xRRGGBB shows.
+vec3 linear_colour(uint32_t display);
 
 inline vec3 to_glm(Vec3 vector) {
   return {vector.x, vector.y, vector.z};

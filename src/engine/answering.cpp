@@ -18,6 +18,7 @@ engine::Handler handler_for(const io::Json& name, bool in_game) {
     std::vector<engine::NamedHandler> all = engine::world_handlers();
     all.append_range(engine::scene_handlers());
     all.append_range(engine::level_handlers());
+    all.append_range(engine::loading_handlers());
     all.append_range(with_game ? engine::game_handlers() : std::vector<engine::NamedHandler>());
     return all;
   };

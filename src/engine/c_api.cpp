@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "core/error.h"
+#include "engine/live_world.h"
 
 struct Diorama {
   diorama::Result<diorama::Engine> engine = diorama::fail("there is not enough memory");
@@ -11,6 +11,7 @@ struct Diorama {
   std::unique_ptr<diorama::Game> game;
   std::string error;
   std::string answer;
+  std::vector<diorama::GameEvent> stepped;  ///< A request takes the place of the game's own list.
 };
 
 namespace diorama {
@@ -95,6 +96,7 @@ int diorama_open(Diorama* host, const char* address) {
   return outcome_of(host, -1, [&]() -> Result<int> {
     DIORAMA_TRY(check_given(address, "the address"));
     host->game = nullptr;
+    host->stepped.clear();
     auto game = std::make_unique<Game>(DIORAMA_TRY(host->engine),
                                        GameOptions{.load = {.patient = host->patient}});
     DIORAMA_TRY(game->start(address));
@@ -126,14 +128,17 @@ int diorama_step(Diorama* host, double seconds) {
   return outcome_of(host, -1, [&]() -> Result<int> {
     DIORAMA_TRY(world_of(*host));
     host->engine->update_loads();
-    return host->game->advance(Seconds(seconds)).transform([] { return 0; });
+    DIORAMA_TRY(host->game->advance(Seconds(seconds)));
+    host->stepped.assign_range(host->game->events());
+    return 0;
   });
 }
 
 const char* diorama_events(Diorama* host) {
   return outcome_of<const char*>(host, nullptr, [&]() -> Result<const char*> {
+    DIORAMA_TRY(game_of(*host));
     host->answer = "[";
-    for (const GameEvent& event : DIORAMA_TRY(game_of(*host))->events()) {
+    for (const GameEvent& event : host->stepped) {
       host->answer += (host->answer.size() > 1 ? ", " : "") + event.json;
     }
     return host->answer.append("]").c_str();
@@ -164,9 +169,10 @@ const char* diorama_thing_id(Diorama* host, int32_t thing) {
 int diorama_thing_pose(Diorama* host, int32_t thing, DioramaPose* pose) {
   return outcome_of(host, -1, [&]() -> Result<int> {
     DIORAMA_TRY(check_given(pose, "the pose"));
-    const std::string& id = DIORAMA_TRY(record_of(*host, thing))->id;
+    DIORAMA_TRY(record_of(*host, thing));
     const World& world = *host->game->world();
-    const ThingStatus status = DIORAMA_TRY(world.status(DIORAMA_TRY(world.thing(id))));
+    const ThingStatus status = DIORAMA_TRY(
+        world.status(engine::LiveWorld::of(*host->game->world()).world->things.id(thing)));
     const auto [x, y, z, w] = status.rotation;
     *pose = {{status.origin.x, status.origin.y, status.origin.z}, {x, y, z, w}, status.visible};
     return 0;

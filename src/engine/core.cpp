@@ -1,13 +1,31 @@
 #include "engine/core.h"
 
+#include <filesystem>
+
 #include "engine/live_world.h"
 #include "engine/loading.h"
+#include "formats/ferret/package.h"
 #include "formats/formats.h"
 #include "io/files.h"
-#include "make/samples.h"
+#include "make/samples/samples.h"
 #include "scene/check.h"
 
 namespace diorama::engine {
+
+namespace {
+
+std::vector<std::string> worlds_in(const std::string& folder) {
+  std::vector<std::string> files;
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
+    if (io::extension_of(entry.path().string()) == ".world") {
+      files.push_back(entry.path());
+    }
+  }
+  return files;
+}
+
+}  // namespace
 
 Core::Core(const EngineOptions& given)
     : options(given),
@@ -38,8 +56,18 @@ void Core::update_loads(Seconds budget) {
 
 Result<io::Location> Core::locate(const std::string& address, const Opening& opening) const {
   // Only a `.world` may reach above its own folder.
-  const std::string root = io::extension_of(address) == ".world" ? opening.root : "";
-  return io::locate(address, {options.web, options.limits.source_bytes, opening.cancelled, root});
+  const bool on_web = io::is_url(address);
+  const bool reaches = io::extension_of(on_web ? address.substr(0, address.find_first_of("?#"))
+                                               : address) == ".world";
+  const io::Location location =
+      DIORAMA_TRY(io::locate(address, {options.web, options.limits.source_bytes, opening.cancelled,
+                                       reaches ? opening.root : ""}));
+  if (on_web || !location.file.empty() || formats::ferret::is_package(location) ||
+      location.source->has(formats::record_in(location).file)) {
+    return location;
+  }
+  const std::vector<std::string> worlds = worlds_in(address);
+  return worlds.size() == 1 ? io::locate(worlds[0], {.root = opening.root}) : location;
 }
 
 Result<std::shared_ptr<load::Fetcher>> Core::open(const std::string& address,

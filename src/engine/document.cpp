@@ -14,15 +14,9 @@ namespace {
 
 using io::JsonText;
 
-/// Strict JSON that says it is a `.world`.
 Result<> check_text(ByteView bytes, const std::string& file) {
   Problems problems;
-  const auto document =
-      DIORAMA_TRY(io::JsonDocument::parse(bytes, file, problems, io::Dialect::strict));
-  if (const io::Json format = document.root().required("format");
-      format.view() != formats::blitz::format_name) {
-    format.fail(text("needs to be \"{}\"", formats::blitz::format_name));
-  }
+  DIORAMA_TRY(formats::blitz::parse(bytes, file, problems));
   return problems.status();
 }
 
@@ -63,10 +57,12 @@ WorldDocument& WorldDocument::operator=(WorldDocument&& other) noexcept = defaul
 WorldDocument::~WorldDocument() = default;
 
 Result<WorldDocument> WorldDocument::open(const std::string& file) {
-  const Bytes bytes = DIORAMA_TRY(io::read_file(file));
-  DIORAMA_TRY(check_text(bytes, file));
-  return WorldDocument(std::make_unique<State>(
-      file, DIORAMA_TRY(in_file(file, io::JsonTree::parse(text_of(bytes))))));
+  return guarded([&]() -> Result<WorldDocument> {
+    const Bytes bytes = DIORAMA_TRY(io::read_file(file));
+    DIORAMA_TRY(check_text(bytes, file));
+    return WorldDocument(std::make_unique<State>(
+        file, DIORAMA_TRY(in_file(file, io::JsonTree::parse(text_of(bytes))))));
+  });
 }
 
 std::optional<std::string> WorldDocument::get(std::string_view pointer) const {
@@ -124,9 +120,11 @@ std::string WorldDocument::text() const {
 }
 
 Result<> WorldDocument::save() const {
-  const std::string json = text();
-  DIORAMA_TRY(check_text(bytes_of(json), state_->file));
-  return io::write_file(state_->file, bytes_of(json));
+  return guarded([&]() -> Result<> {
+    const std::string json = text();
+    DIORAMA_TRY(check_text(bytes_of(json), state_->file));
+    return io::write_file(state_->file, bytes_of(json));
+  });
 }
 
 }  // namespace diorama

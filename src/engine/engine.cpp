@@ -34,7 +34,7 @@ void Load::wait_for(Seconds time) {
   loading_->run(engine::deadline_after(time));
 }
 Result<World> Load::take() {
-  return World(DIORAMA_TRY(loading_->take()));
+  return guarded([&]() -> Result<World> { return World(DIORAMA_TRY(loading_->take())); });
 }
 
 Engine::Engine(std::shared_ptr<engine::Core> core) : core_(std::move(core)) {}

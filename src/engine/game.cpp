@@ -43,7 +43,7 @@ Load* Game::loading() const {
 }
 
 Result<> Game::finish_travel() {
-  return session_->finish_travel();
+  return guarded([&] { return session_->finish_travel(); });
 }
 
 Result<> Game::advance(Seconds time) {

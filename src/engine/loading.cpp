@@ -64,7 +64,7 @@ Result<> adapt(Description& description, LoadOptions& options) {
   options.streaming.enabled &= !options.never_stream;
   description.things.reserve(description.things.size() + options.room_to_spawn);
   description.rigs.reserve(description.rigs.size() + options.room_to_spawn);
-  return {};
+  return check(options);
 }
 
 /// Tells apart the things of all the worlds of a process, whichever engine they are in.

@@ -48,6 +48,7 @@ using NamedHandler = std::pair<std::string_view, Handler>;
 std::vector<NamedHandler> world_handlers();
 std::vector<NamedHandler> scene_handlers();
 std::vector<NamedHandler> level_handlers();
+std::vector<NamedHandler> loading_handlers();
 /// These need a `game`.
 std::vector<NamedHandler> game_handlers();
 

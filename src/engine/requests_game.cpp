@@ -96,8 +96,10 @@ Result<> tell(Request& request) {
 }
 
 Result<> claim(Request& request) {
-  request.game->claimed.insert(request.string("name"));
-  return request.valid();
+  std::string name = request.string("name");
+  DIORAMA_TRY(request.valid());
+  request.game->claimed.insert(std::move(name));
+  return {};
 }
 
 }  // namespace

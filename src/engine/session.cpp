@@ -92,6 +92,7 @@ void Session::enter(World next, const std::string& id) {
     collect();
     return;
   }
+  const std::vector<std::string> carried = world->inventory();
   // Code hears of the end while it can still look at the old level.
   collect();
   post("unloaded", JsonText::object());
@@ -99,7 +100,9 @@ void Session::enter(World next, const std::string& id) {
   dispatch(false);
   attached_.clear();
   post("level:unloaded", JsonText::object({{"level", level}}));
-  std::ignore = next.set_inventory(world->inventory());
+  if (world->inventory() != carried) {
+    std::ignore = next.set_inventory(world->inventory());
+  }
   std::ignore = engine_.is_drawn(*world) ? engine_.select_for_drawing(next) : Result<>();
   std::ignore = engine_.is_heard(*world) ? engine_.select_for_sound(next) : Result<>();
   Core::of(engine_).sound.hush();

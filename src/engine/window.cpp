@@ -203,11 +203,11 @@ Result<World> Window::wait_for(Load& load) {
 }
 
 Result<bool> Window::frame() {
-  return state_->frame(nullptr);
+  return guarded([&] { return state_->frame(nullptr); });
 }
 
 Result<bool> Window::frame(Game& game) {
-  return state_->frame(&game);
+  return guarded([&] { return state_->frame(&game); });
 }
 
 float Window::resolution() const {

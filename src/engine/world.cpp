@@ -62,11 +62,11 @@ void World::unload() {
 }
 
 Result<> World::advance(Seconds time) {
-  return live_->advance(time, false);
+  return guarded([&] { return live_->advance(time, false); });
 }
 
 Result<> World::advance_frame(Seconds time) {
-  return live_->advance(time, true);
+  return guarded([&] { return live_->advance(time, true); });
 }
 
 std::span<const Event> World::events() const {
@@ -119,17 +119,22 @@ float World::light_gain() const {
 }
 
 Result<uint64_t> World::hash() const {
-  return world::state_hash(*DIORAMA_TRY(live_->running()));
+  return guarded(
+      [&]() -> Result<uint64_t> { return world::state_hash(*DIORAMA_TRY(live_->running())); });
 }
 
 Result<> World::save(const std::string& file) const {
-  return io::write_file(file, bytes_of(world::save_state(*DIORAMA_TRY(live_->running()))));
+  return guarded([&]() -> Result<> {
+    return io::write_file(file, bytes_of(world::save_state(*DIORAMA_TRY(live_->running()))));
+  });
 }
 
 Result<> World::restore(const std::string& file) {
-  world::World& world = *DIORAMA_TRY(live_->running());
-  return world::restore_state(world, DIORAMA_TRY(io::read_file(file)), file,
-                              [&](const std::string& name) { return live_->core->rider(name); });
+  return guarded([&]() -> Result<> {
+    world::World& world = *DIORAMA_TRY(live_->running());
+    return world::restore_state(world, DIORAMA_TRY(io::read_file(file)), file,
+                                [&](const std::string& name) { return live_->core->rider(name); });
+  });
 }
 
 }  // namespace diorama

@@ -169,14 +169,16 @@ Result<> World::drive(ThingId thing, Drive wish) {
   world::ThingState& state = *DIORAMA_TRY(vehicle_of(*live_, thing));
   DIORAMA_TRY(checked({wish.throttle, wish.right, wish.brake}, "the rider's wish"));
   if (live_->world->things.is_in(static_cast<Index>(thing.index))) {
-    state.drive = {std::clamp(wish.throttle, -1.0F, 1.0F), std::clamp(wish.right, -1.0F, 1.0F),
-                   std::clamp(wish.brake, 0.0F, 1.0F)};
+    state.drive = scene::within_range(wish);
   }
   return {};
 }
 
 Result<> World::balance(ThingId thing, bool upright) {
-  DIORAMA_TRY(vehicle_of(*live_, thing))->balanced = upright;
+  world::ThingState& state = *DIORAMA_TRY(vehicle_of(*live_, thing));
+  if (live_->world->things.is_in(static_cast<Index>(thing.index))) {
+    state.balanced = upright;
+  }
   return {};
 }
 

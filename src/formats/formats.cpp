@@ -87,7 +87,7 @@ Result<Description> read_any(const io::Location& location, const ReadOptions& op
   if (extension == ".json" || extension == ".jsonc") {
     return read_json(location, options, problems);
   }
-  if (extension == ".glb" || extension == ".gltf") {
+  if (assets::is_gltf(location.file)) {
     return bare_gltf(location, problems);
   }
   if (assets::is_legacy_model(location.file)) {

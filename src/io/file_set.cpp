@@ -5,6 +5,7 @@
 
 #include <cstdio>
 #include <filesystem>
+#include <ranges>
 
 #include "io/files.h"
 
@@ -20,11 +21,7 @@ class Memory final : public Source {
 
   Result<Bytes> read(const std::string& path, Problems& warnings) const override {
     const auto* found = DIORAMA_TRY(in_file(name_of(path), find(path)));
-    if (found->first != confined_path(path)) {
-      warnings.add({.file = name_of(path),
-                    .message = text("opened as {}, which differs in letter case", found->first)},
-                   Severity::warning);
-    }
+    warn_if_case_differs(path, found->first, warnings);
     return found->second;
   }
   bool has(const std::string& path) const override { return find(path).has_value(); }
@@ -36,17 +33,8 @@ class Memory final : public Source {
     if (const auto exact = files_.find(inner); exact != files_.end()) {
       return &*exact;
     }
-    std::vector<const FileSet::value_type*> alike;
-    for (const auto& file : files_) {
-      if (lower_case(file.first) == lower_case(inner)) {
-        alike.push_back(&file);
-      }
-    }
-    if (alike.size() != 1) {
-      return fail("there is no such file{}",
-                  alike.empty() ? "" : ", and several differ from it only in letter case");
-    }
-    return alike.front();
+    return &*files_.find(
+        DIORAMA_TRY(only_one_like(inner, {std::from_range, std::views::keys(files_)})));
   }
 
   FileSet files_;

@@ -8,6 +8,8 @@
 #include <filesystem>
 #include <memory>
 
+#include "core/memory.h"
+
 namespace diorama::io {
 namespace {
 
@@ -38,7 +40,7 @@ Result<Bytes> read_file(const std::string& path) {
     return std::unexpected(Error{.file = path, .message = "is larger than the limit of 4 GiB"});
   }
   const File file(std::fopen(path.c_str(), "rb"));
-  Bytes bytes(size);
+  Bytes bytes = large_vector<uint8_t>(size);
   if (!file || (size != 0 && std::fread(bytes.data(), size, 1, file.get()) != 1)) {
     return cannot("read", path, errno);
   }
@@ -54,10 +56,13 @@ Result<> write_file(const std::string& path, ByteView bytes, Readers readers) {
   fs::create_directories(target.parent_path(), error);
   const std::string draft = text("{}.{}.part", target.string(), gettid());
   fs::remove(draft, error);
-  const File file(fdopen(open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
-                              readers == Readers::owner ? 0600 : 0666),
-                         "wb"));
-  if (file && readers == Readers::anyone && fs::exists(target, error)) {
+  const int opened = open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
+                          readers == Readers::owner ? 0600 : 0666);
+  if (opened < 0) {
+    return cannot("written", path, errno);
+  }
+  const File file(fdopen(opened, "wb"));
+  if (readers == Readers::anyone && fs::exists(target, error)) {
     fs::permissions(draft, fs::status(target, error).permissions(), error);
   }
   if (!file || (!bytes.empty() && std::fwrite(bytes.data(), bytes.size(), 1, file.get()) != 1) ||

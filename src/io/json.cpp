@@ -106,12 +106,13 @@ Result<JsonDocument> JsonDocument::parse(ByteView bytes, std::string file, Probl
   JsonDocument document;
   document.state_ = std::make_shared<State>();
   rapidjson::Document& parsed = document.state_->parsed;
+  if (stream.GetType() != rapidjson::kUTF8) {
+    return in_file<JsonDocument>(file, fail("is UTF-16 or UTF-32. Save the file as UTF-8."));
+  }
   if (dialect == Dialect::lenient) {
     parsed.ParseStream<lenient, rapidjson::AutoUTF<unsigned>>(stream);
-  } else if (stream.GetType() == rapidjson::kUTF8) {
-    parsed.ParseStream<strict, rapidjson::AutoUTF<unsigned>>(stream);
   } else {
-    return in_file<JsonDocument>(file, fail("is UTF-16 or UTF-32. Save the file as UTF-8."));
+    parsed.ParseStream<strict, rapidjson::AutoUTF<unsigned>>(stream);
   }
   if (parsed.HasParseError()) {
     return std::unexpected(syntax_error(std::move(file), source, parsed));

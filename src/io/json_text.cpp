@@ -1,19 +1,19 @@
 #include "io/json_text.h"
 
-#include <rapidjson/prettywriter.h>
-#include <rapidjson/reader.h>
 #include <rapidjson/stringbuffer.h>
+#include <rapidjson/writer.h>
 
 #include <algorithm>
 #include <cmath>
 
 #include "core/text.h"
+#include "io/json_tree.h"
 
 namespace diorama::io {
 namespace {
 
 /// Empty if the text is not UTF-8.
-std::string quoted(std::string_view value) {
+std::string as_json(std::string_view value) {
   rapidjson::StringBuffer buffer;
   rapidjson::Writer<rapidjson::StringBuffer, rapidjson::UTF8<>, rapidjson::UTF8<>,
                     rapidjson::CrtAllocator, rapidjson::kWriteValidateEncodingFlag>
@@ -23,15 +23,6 @@ std::string quoted(std::string_view value) {
   return writer.String(padded.data(), value.size()) ? buffer.GetString() : "";
 }
 
-/// Passes numbers through as their digits, where the base class would put them in quotes.
-struct Indenter : rapidjson::PrettyWriter<rapidjson::StringBuffer> {
-  using PrettyWriter::PrettyWriter;
-  // NOLINTNEXTLINE(readability-identifier-naming,bugprone-derived-method-shadowing-base-method)
-  bool RawNumber(const char* digits, rapidjson::SizeType length, bool /*copy*/) {
-    return RawValue(digits, length, rapidjson::kNumberType);
-  }
-};
-
 }  // namespace
 
 JsonText::JsonText(float value)
@@ -40,12 +31,12 @@ JsonText::JsonText(float value)
 JsonText::JsonText(double value)
     : text_(std::isfinite(value) ? diorama::text("{}", value) : "null") {}
 
-JsonText::JsonText(std::string_view value) : text_(quoted(value)) {
+JsonText::JsonText(std::string_view value) : text_(as_json(value)) {
   if (text_.empty()) {
     // File names need not be UTF-8, but JSON must.
     std::string ascii(value);
     std::ranges::replace_if(ascii, [](unsigned char byte) { return byte >= 0x80; }, '?');
-    text_ = quoted(ascii);
+    text_ = as_json(ascii);
   }
 }
 
@@ -87,12 +78,7 @@ JsonText& JsonText::append(const std::string& entry) {
 }
 
 std::string JsonText::indented() const {
-  rapidjson::StringBuffer buffer;
-  Indenter writer(buffer);
-  writer.SetIndent(' ', 2).SetFormatOptions(rapidjson::kFormatSingleLineArray);
-  rapidjson::StringStream stream(text_.c_str());
-  rapidjson::Reader().Parse<rapidjson::kParseNumbersAsStringsFlag>(stream, writer);
-  return std::string(buffer.GetString()) + "\n";
+  return JsonTree::parse(text_).transform(&JsonTree::text).value_or(text_) + "\n";
 }
 
 }  // namespace diorama::io

@@ -17,20 +17,15 @@ Result<fs::path> entry_named(const fs::path& folder, const fs::path& name) {
   if (fs::exists(folder / name, error)) {
     return folder / name;
   }
-  const std::string wanted = lower_case(name.string());
-  std::vector<fs::path> alike;
+  std::vector<std::string> names;
   for (const auto& entry : fs::directory_iterator(folder, error)) {
-    if (lower_case(entry.path().filename().string()) == wanted) {
-      alike.push_back(entry.path());
-    }
+    names.push_back(entry.path().filename());
   }
-  if (alike.size() > 1) {
-    return fail("there is no such file, and several differ from it only in letter case");
-  }
-  if (alike.empty()) {
-    return fail("there is no such file");
-  }
-  return alike.front();
+  return folder / DIORAMA_TRY(only_one_like(name.string(), std::move(names)));
+}
+
+bool starts_with_drive_or_scheme(std::string_view path) {
+  return path.find(':') == 1 || path.substr(0, path.find_first_of("/\\")).ends_with(':');
 }
 
 class Folder final : public Source {
@@ -39,11 +34,7 @@ class Folder final : public Source {
 
   Result<Bytes> read(const std::string& path, Problems& warnings) const override {
     const fs::path found = DIORAMA_TRY(in_file(name_of(path), find(path)));
-    if (const fs::path inner = found.lexically_relative(root_); inner != confined_path(path)) {
-      warnings.add({.file = name_of(path),
-                    .message = text("opened as {}, which differs in letter case", inner.string())},
-                   Severity::warning);
-    }
+    warn_if_case_differs(path, found.lexically_relative(root_), warnings);
     return read_file(found.string()).transform_error([&](Error error) {
       error.file = name_of(path);
       return error;
@@ -73,10 +64,6 @@ class Folder final : public Source {
   fs::path root_;
 };
 
-}  // namespace
-
-namespace {
-
 Result<Location> locate_alone(const std::string& address, const SourceOptions& options) {
   if (is_url(address)) {
     return in_file(address, locate_on_web(address, options));
@@ -96,6 +83,25 @@ Result<Location> locate_alone(const std::string& address, const SourceOptions& o
 }
 
 }  // namespace
+
+void Source::warn_if_case_differs(const std::string& path, const std::string& found,
+                                  Problems& warnings) const {
+  if (found != confined_path(path)) {
+    warnings.add({.file = name_of(path),
+                  .message = text("opened as {}, which differs in letter case", found)},
+                 Severity::warning);
+  }
+}
+
+Result<std::string> only_one_like(std::string_view wanted, std::vector<std::string> names) {
+  std::erase_if(names,
+                [&](const std::string& name) { return lower_case(name) != lower_case(wanted); });
+  if (names.size() != 1) {
+    return fail("there is no such file{}",
+                names.empty() ? "" : ", and several differ from it only in letter case");
+  }
+  return names.front();
+}
 
 bool is_url(std::string_view address) {
   const std::string start = lower_case(address.substr(0, 8));
@@ -122,8 +128,7 @@ Result<Location> locate(const std::string& address, const SourceOptions& options
 }
 
 Result<std::string> confined_beside(std::string_view file, std::string_view name) {
-  const bool absolute = name.empty() || name.starts_with('\\') ||
-                        name.substr(0, name.find_first_of("/\\")).contains(':');
+  const bool absolute = name.empty() || name.starts_with('\\') || starts_with_drive_or_scheme(name);
   return confined_path(absolute ? std::string(name) : beside(file, name));
 }
 
@@ -134,8 +139,9 @@ Result<std::string> confined_path(std::string_view path) {
   if (normal.empty() || normal == "." || slashed.contains('\0')) {
     return fail("needs the path of a file");
   }
-  const bool drive_or_scheme = normal.begin()->string().contains(':');
-  if (normal.is_absolute() || *normal.begin() == ".." || drive_or_scheme) {
+
+  if (normal.is_absolute() || *normal.begin() == ".." ||
+      starts_with_drive_or_scheme(normal.string())) {
     return fail("\"{}\" is outside the world's folder", path);
   }
   return normal.generic_string();

@@ -24,6 +24,10 @@ class Source {
   virtual void prefetch(const std::string& /*path*/) const {}
   /// What messages call the file.
   [[nodiscard]] virtual std::string name_of(const std::string& path) const = 0;
+
+ protected:
+  void warn_if_case_differs(const std::string& path, const std::string& found,
+                            Problems& warnings) const;
 };
 
 /// A source, and the file in it that an address names.
@@ -41,6 +45,9 @@ struct SourceOptions {
   CancelFlag cancelled = std::make_shared<std::atomic<bool>>();
   std::string root;  ///< A folder above the file, to be the source's root.
 };
+
+/// The one name that differs from `wanted` in letter case alone.
+Result<std::string> only_one_like(std::string_view wanted, std::vector<std::string> names);
 
 bool is_url(std::string_view address);
 

@@ -165,4 +165,11 @@ Result<Location> locate_on_web(const std::string& url, const SourceOptions& opti
   return Location{std::make_shared<WebSource>(std::move(parsed), std::move(path), options), file};
 }
 
+std::string unescaped(std::string_view uri) {
+  int length = 0;
+  const std::unique_ptr<char, void (*)(void*)> plain(
+      curl_easy_unescape(nullptr, std::string(uri).c_str(), 0, &length), curl_free);
+  return {plain.get(), static_cast<size_t>(length)};
+}
+
 }  // namespace diorama::io

@@ -94,10 +94,6 @@ Result<Bytes> encode(const FileSet& files, int32_t method) {
 
 }  // namespace
 
-bool is_zip(ByteView bytes) {
-  return text_of(bytes).starts_with("PK");
-}
-
 Result<FileSet> decode_zip(ByteView archive_bytes) {
   const Archive archive = DIORAMA_TRY(
       open(zip_source_buffer_create(archive_bytes.data(), archive_bytes.size(), 0, nullptr),

@@ -16,7 +16,6 @@ inline constexpr size_t largest_expansion = size_t{2} << 30;
 /// Above 64 MiB, an archive may expand to this many times its own size.
 inline constexpr size_t greatest_ratio = 200;
 
-bool is_zip(ByteView bytes);
 /// Refuses repeated names, links, and paths that escape or are not in their plainest form.
 Result<FileSet> decode_zip(ByteView archive);
 /// The same files give the same bytes.

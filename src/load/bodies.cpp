@@ -1,6 +1,7 @@
 #include "load/bodies.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "physics/ride.h"
 #include "scene/rules.h"
@@ -10,13 +11,6 @@ namespace {
 
 using assets::Model;
 using Points = std::vector<vec3>;
-
-TriangleMesh transformed(TriangleMesh mesh, const mat4& matrix) {
-  for (vec3& position : mesh.positions) {
-    position = glm::clamp(transform_point(matrix, position), -world_reach, world_reach);
-  }
-  return mesh;
-}
 
 /// The points of each node that `wanted` lets through, one set for each.
 std::vector<Points> point_sets(const Model& model, const mat4& matrix,
@@ -33,11 +27,7 @@ std::vector<Points> point_sets(const Model& model, const mat4& matrix,
 }
 
 Points joined(const std::vector<Points>& sets) {
-  Points all;
-  for (const Points& set : sets) {
-    all.insert(all.end(), set.begin(), set.end());
-  }
-  return all;
+  return {std::from_range, std::views::join(sets)};
 }
 
 Points corners_of(const Bounds& box) {

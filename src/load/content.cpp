@@ -1,6 +1,7 @@
 #include "load/content.h"
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 #include "scene/rules.h"
@@ -36,6 +37,27 @@ Result<FirstGround> first_ground(const std::shared_ptr<Fetcher>& fetcher) {
                         [&](uint32_t piece) { built = built ? ground.need(piece) : built; });
   DIORAMA_TRY(built);
   return FirstGround{ground.pieces(), check_floor(description, ground.pieces(), fetcher->problems)};
+}
+
+/// The assets that belong to some thing, and so have a place by which to stream them.
+std::set<Index> placed_assets(const Content& content) {
+  const Description& world = content.description;
+  std::set<Index> placed;
+  for (const Thing& thing : world.things) {
+    placed.insert({content.drawn_asset(thing), thing.material});
+    placed.insert_range(thing.impact_sounds);
+    if (thing.material != no_index) {
+      const Material& material = world.materials[world.assets[thing.material].material];
+      placed.insert({material.normal_map, material.splat_map});
+      placed.insert_range(std::views::transform(material.layers, &Material::Layer::texture));
+    }
+  }
+  for (const Emitter& emitter : world.emitters) {
+    if (const SoundDefinition& sound = world.ambience.sounds[emitter.sound]; sound.spatial) {
+      placed.insert_range(sound.assets);
+    }
+  }
+  return placed;
 }
 
 /// Tells the streamer of each thing where its record has it.
@@ -201,9 +223,11 @@ void Content::start_streaming() {
       ++gates_;
     }
   }
+  const std::set<Index> placed = streams() ? placed_assets(*this) : std::set<Index>();
   for (Index index = 0; std::cmp_less(index, description.assets.size()); ++index) {
     const Asset& asset = description.assets[index];
-    const bool by_streamer = streams() && (asset.streams || asset.kind == AssetKind::effect);
+    const bool by_streamer =
+        placed.contains(index) && (asset.streams || asset.kind == AssetKind::effect);
     if (asset.loading == Loading::required && !(streams() && asset.streams)) {
       await(index, "assets");
     } else if (asset.loading == Loading::streaming && options.start_streaming_assets &&
@@ -312,7 +336,9 @@ Result<> Content::finish() {
   DIORAMA_TRY(outcome_);
   for (Index asset = 0; std::cmp_less(asset, store.size()); ++asset) {
     if (const std::optional<Error>& error = store[asset].error;
-        error && !is_sound(description.assets[asset])) {
+        error && !is_sound(description.assets[asset]) &&
+        (description.assets[asset].loading != Loading::streaming ||
+         placed_assets(*this).contains(asset))) {
       return std::unexpected(*error);
     }
   }
@@ -356,6 +382,14 @@ Index Content::place_asset() const {
   return copy_of(kind == FormKind::mesh ? forms.mesh : forms.splat, options.lite).asset;
 }
 
+std::shared_ptr<const assets::Sound> Content::sound(Index asset) {
+  // A short local file is in by then, so its first playing is heard.
+  const auto grace = std::chrono::milliseconds(store[asset].settled() ? 10 : 0);
+  std::ignore =
+      store.need(asset, Detail::full, options.patient ? no_deadline : Clock::now() + grace);
+  return store.get<assets::Sound>(asset);
+}
+
 bool Content::lite_things() const {
   return options.lite_things.value_or(options.lite || description.kind != "object");
 }
@@ -368,6 +402,8 @@ Index Content::drawn_asset(const Thing& thing) const {
   } else if (options.things_as == ThingsForm::splat) {
     mesh = forms.splat.full.asset == no_index;
   }
+  // Only a model can follow joints and come apart.
+  mesh |= !thing.parts.empty() && forms.mesh.full.asset != no_index;
   return mesh ? copy_of(forms.mesh, lite_things()).asset : copy_of(forms.splat, options.lite).asset;
 }
 

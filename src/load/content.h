@@ -21,7 +21,8 @@ class Content {
   void update(Deadline deadline);
   /// Blocks until `update` has something to do, or nothing is on its way.
   void wait_for_work();
-  /// Blocks until all that is on its way is in. Sounds that cannot be read do not make it fail.
+  /// Blocks until all that is on its way is in. Sounds that cannot be read do not make it fail,
+  /// nor do optional assets that nothing in the world uses.
   Result<> finish();
   /// Blocks until the places that the budget has room for are in.
   Result<> finish_places();
@@ -40,6 +41,8 @@ class Content {
   /// The file from which the place, or a thing, is drawn; `no_index` if there is none.
   [[nodiscard]] Index place_asset() const;
   [[nodiscard]] Index drawn_asset(const Thing& thing) const;
+  /// Starts it if it is not in. Null if it has not come, which only a patient world waits for.
+  std::shared_ptr<const assets::Sound> sound(Index asset);
   [[nodiscard]] bool lite_things() const;
   [[nodiscard]] bool streams() const {
     return options.streaming.enabled || options.streaming.stress;

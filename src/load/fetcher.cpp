@@ -14,29 +14,6 @@
 
 namespace diorama::load {
 
-Result<AssetRef> Commons::share(const std::string& key,
-                                const std::function<Result<AssetRef>()>& decode) {
-  std::unique_lock lock(mutex_);
-  if (shared_.size() > sweep_at_) {
-    std::erase_if(shared_, [](const auto& entry) {
-      return entry.second.use_count() == 1 && entry.second->asset.expired();
-    });
-    sweep_at_ = 2 * shared_.size() + 16;
-  }
-  const std::shared_ptr<Shared> shared =
-      shared_.try_emplace(key, std::make_shared<Shared>()).first->second;
-  lock.unlock();
-
-  const std::scoped_lock decoding(shared->decoding);
-  AssetRef asset = shared->asset.lock();
-  if (!asset) {
-    asset = DIORAMA_TRY(decode());
-    lock.lock();
-    shared->asset = asset;
-  }
-  return asset;
-}
-
 Result<AssetData> Fetcher::decode(Bytes bytes, const std::string& file, AssetKind kind,
                                   uint32_t texture_side) {
   switch (kind) {
@@ -45,13 +22,9 @@ Result<AssetData> Fetcher::decode(Bytes bytes, const std::string& file, AssetKin
           assets::decode_splats(std::move(bytes), *source, file, commons.workers, problems))};
     case AssetKind::model:
     case AssetKind::shape:
-      if (assets::is_legacy_model(file)) {
-        return AssetData{DIORAMA_TRY(assets::decode_legacy_model(
-            bytes, *source, file, {kind == AssetKind::model, texture_side}, problems))};
-      }
-      return AssetData{DIORAMA_TRY(assets::decode_gltf(bytes, *source, file,
-                                                       {kind == AssetKind::model, texture_side},
-                                                       commons.workers, problems))};
+      return AssetData{DIORAMA_TRY(assets::decode_model(bytes, *source, file,
+                                                        {kind == AssetKind::model, texture_side},
+                                                        commons.workers, problems))};
     case AssetKind::relief:
       return AssetData{DIORAMA_TRY(assets::decode_image(bytes).and_then(assets::relief_of))};
     case AssetKind::texture:
@@ -101,7 +74,8 @@ Result<AssetRef> Fetcher::read(const Asset& asset, AssetKind kind, uint32_t text
     return std::unexpected(asset.named_at.empty() ? bytes.error() : named);
   }
   const Ledger::Charge held = DIORAMA_TRY(commons.ledger->take(Holding::source, bytes->size()));
-  // The content is part of the key, so a file that has changed is never served stale.
+  // The content is part of the key, so a file that has changed is read again. The files that it
+  // names are not.
   const std::string key =
       text("{} {} {} {} {}", std::hash<std::string_view>()(text_of(*bytes)), bytes->size(),
            std::to_underlying(kind), texture_side, source->name_of(asset.file));

@@ -7,6 +7,9 @@ namespace diorama::load {
 struct Footing {
   std::optional<Stand> spawn;
   std::optional<WalkLimit> walk_limit;
+
+  /// Of the spawn.
+  [[nodiscard]] vec3 feet() const { return to_glm(spawn.value_or(Stand()).position); }
 };
 
 /// Where the player starts and how far they may go, given the floor that there really is.

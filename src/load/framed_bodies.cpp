@@ -8,11 +8,7 @@ namespace {
 
 /// What a thing draws of its model.
 TriangleMesh surface_of(const Thing& thing, const assets::Model& model, const mat4& matrix) {
-  TriangleMesh mesh = model.surface(model.select(thing.nodes.only, thing.nodes.without));
-  for (vec3& position : mesh.positions) {
-    position = glm::clamp(transform_point(matrix, position), -world_reach, world_reach);
-  }
-  return mesh;
+  return transformed(model.surface(model.select(thing.nodes.only, thing.nodes.without)), matrix);
 }
 
 }  // namespace
@@ -54,8 +50,11 @@ Result<physics::Shape> FramedBodies::from_model(const Thing& thing, bool hull) {
   const bool scales =
       !hull && frame == Pose().matrix(scale) && glm::clamp(sizes, 0.1F, 100.0F) == sizes;
   const mat4 baked = scales ? mat4(1) : frame;
-  const std::string key = text("{} {} {} {}", thing.forms.mesh.full.asset, hull, thing.nodes.only,
-                               text_of(bytes_of_value(baked)));
+  std::string key = text("{} {} {} {}", thing.forms.mesh.full.asset, hull, thing.nodes.only,
+                         text_of(bytes_of_value(baked)));
+  for (const std::string& node : thing.nodes.without) {
+    key += '\n' + node;
+  }
 
   std::unique_lock lock(mutex_);
   physics::Shape shape = shapes_[key];

@@ -127,7 +127,8 @@ void Places::update(const Changed& changed) {
         continue;
       }
       // A record may say nothing of a file's points, or too few. They are known from now on.
-      if (std::exchange(start_has_come_, true) && points_in() > budget_) {
+      if (std::exchange(start_has_come_, true) && points_in() > budget_ &&
+          places_[place].points != 0) {
         let_go(static_cast<Index>(place));
       } else {
         changed(places_[place]);

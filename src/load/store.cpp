@@ -98,7 +98,8 @@ Result<bool> Store::carry_on(const Upload& upload, Deadline deadline) {
 void Store::commit(Deadline deadline) {
   for (bool first = true; uploading() && (first || Clock::now() < deadline); first = false) {
     const Index asset = uploads_.front().asset;
-    const Result<bool> whole = fetcher_->about(asset, carry_on(uploads_.front(), deadline));
+    const Result<bool> whole =
+        fetcher_->about(asset, guarded([&] { return carry_on(uploads_.front(), deadline); }));
     if (whole && !*whole) {
       return;
     }

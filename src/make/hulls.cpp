@@ -52,9 +52,14 @@ Result<std::vector<TriangleMesh>> hulls_of(const TriangleMesh& mesh) {
   std::vector<glm::dvec3> positions(mesh.positions.begin(), mesh.positions.end());
   std::vector<int> indices(mesh.indices.begin(), mesh.indices.end());
   set_level("off");
-  const CoACD_MeshArray parts = run(
-      {&positions[0].x, positions.size(), indices.data(), indices.size() / 3}, 0.06, most_hulls,
-      preprocess_auto, 50, 2000, 12, 60, 2, false, true, false, 64, false, 0.01, apx_ch, 1, false);
+  // A coarser search than CoACD's own, for speed.
+  constexpr double concavity = 0.06;
+  const CoACD_MeshArray parts =
+      run({&positions[0].x, positions.size(), indices.data(), indices.size() / 3}, concavity,
+          most_hulls, preprocess_auto, /*prep_resolution=*/50, /*sample_resolution=*/2000,
+          /*mcts_nodes=*/12, /*mcts_iteration=*/60, /*mcts_max_depth=*/2, /*pca=*/false,
+          /*merge=*/true, /*decimate=*/false, /*max_ch_vertex=*/64, /*extrude=*/false,
+          /*extrude_margin=*/0.01, apx_ch, /*seed=*/1, /*real_metric=*/false);
   std::vector<TriangleMesh> hulls;
   for (const CoACD_Mesh& part : std::span(parts.meshes_ptr, parts.meshes_count)) {
     const std::span corners(reinterpret_cast<const glm::dvec3*>(part.vertices_ptr),
@@ -67,10 +72,7 @@ Result<std::vector<TriangleMesh>> hulls_of(const TriangleMesh& mesh) {
 
 float volume_of(const TriangleMesh& mesh) {
   constexpr float shell = 0.004F;  // metres
-  Bounds box;
-  for (const vec3 position : mesh.positions) {
-    box.add(position);
-  }
+  const Bounds box = Bounds::of(mesh.positions);
   const float enclosed = enclosed_from(mesh, box.centre());
   // A closed surface encloses the same from wherever it is measured.
   const bool closed = std::ranges::all_of(std::array{0, 3, 5, 6}, [&](int corner) {

@@ -33,7 +33,7 @@ vec4 colour_at(const assets::TextureUse& use, vec2 uv, float texels) {
   const glm::uvec2 at = glm::clamp(uv, 0.0F, 0.99999F) * vec2(level->width, level->height);
   const vec4 shown =
       vec4(read_as<glm::u8vec4>(&level->pixels[4 * (size_t{at.y} * level->width + at.x)])) / 255.0F;
-  return {srgb_to_linear(shown.r), srgb_to_linear(shown.g), srgb_to_linear(shown.b), shown.a};
+  return {srgb_to_linear(vec3(shown)), shown.a};
 }
 
 /// `mesh` is the primitive as it is placed.
@@ -65,10 +65,8 @@ void add_splats(const assets::Primitive& primitive, const assets::Material& mate
     if (colour.a > 0) {
       // Four or so lie over each other, and together have the surface's opacity.
       set.splats.push_back(
-          {point.position,
-           spacing * vec3(overlap, overlap, 0.1F),
-           quat(z_axis, facing),
-           {linear_to_srgb(shown.r), linear_to_srgb(shown.g), linear_to_srgb(shown.b)},
+          {point.position, spacing * vec3(overlap, overlap, 0.1F), quat(z_axis, facing),
+           linear_to_srgb(vec3(shown)),
            1 - std::pow(1 - colour.a * (1 - 0.75F * material.transmission), 0.25F)});
     }
   }

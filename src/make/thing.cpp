@@ -5,9 +5,9 @@
 #include "assets/gltf.h"
 #include "assets/simplify.h"
 #include "assets/spz.h"
+#include "formats/package/writer.h"
 #include "make/check/reach.h"
 #include "make/hulls.h"
-#include "make/meshes.h"
 #include "make/sampling.h"
 #include "render/lighting.h"
 #include "render/probe.h"
@@ -85,14 +85,13 @@ Result<Rest> rest_under(const physics::Shape& hull, const Pose& pose, float lift
   return rest;
 }
 
-Result<Rest> rest_of(const TriangleMesh& mesh, const Pose& pose, world::World& world) {
+Result<Rest> rest_of(const physics::Shape& hull, const Pose& pose, world::World& world) {
   if (world.content->description.collision.kind == Collision::Kind::none) {
     return Rest{pose.position.y};
   }
   // A point that was typed is often a little under the surface that was meant.
   for (const float lift : {0.15F, 2.0F}) {
-    if (Rest rest = DIORAMA_TRY(rest_under(physics::hull_shape(mesh.positions), pose, lift, world));
-        rest.height > -infinity) {
+    if (Rest rest = DIORAMA_TRY(rest_under(hull, pose, lift, world)); rest.height > -infinity) {
       return rest;
     }
   }
@@ -100,12 +99,11 @@ Result<Rest> rest_of(const TriangleMesh& mesh, const Pose& pose, world::World& w
               pose.position.y, pose.position.z);
 }
 
-Result<> check_room(const TriangleMesh& mesh, const Pose& pose, vec3 size,
+Result<> check_room(const physics::Shape& hull, const Pose& pose, vec3 size,
                     const world::World& world) {
   constexpr float deepest = 0.25F;
   const auto solid = [&](physics::BodyId body) { return world.things.stops_player(body); };
-  for (const auto& [body, depth] :
-       world.space.overlaps(physics::hull_shape(mesh.positions), pose, solid)) {
+  for (const auto& [body, depth] : world.space.overlaps(hull, pose, solid)) {
     if (depth > deepest) {
       return fail(
           "is {:.2f} x {:.2f} x {:.2f} m with all its meshes, and would lie {:.2f} m deep in what "
@@ -166,7 +164,7 @@ Result<Bytes> hull_file(const TriangleMesh& mesh, bool several) {
   assets::Model model;
   for (const TriangleMesh& hull : several ? DIORAMA_TRY(hulls_of(assets::simplified(mesh, 0.002F)))
                                           : std::vector{hull_of(mesh.positions)}) {
-    assets::Model one = bare_model(hull);
+    assets::Model one = assets::bare_model(hull);
     model.nodes.push_back({.mesh = static_cast<int>(model.meshes.size())});
     model.meshes.push_back(std::move(one.meshes.front()));
     model.materials = std::move(one.materials);
@@ -201,9 +199,10 @@ Result<MadeThing> thing_from(const assets::Model& model, ByteView glb, const Add
                 std::round(DIORAMA_TRY(density_of(options.material)) * volume_of(mesh) * 100) / 100,
                 0.05F, 1e6F);
   Pose pose{to_glm(options.at), yaw_turn(options.yaw)};
-  const Rest rest = DIORAMA_TRY(rest_of(mesh, pose, world));
+  const physics::Shape solid = physics::hull_shape(mesh.positions);
+  const Rest rest = DIORAMA_TRY(rest_of(solid, pose, world));
   pose.position.y = std::ceil(rest.height * 1000 - 0.05F) / 1000 + 0.0F;
-  DIORAMA_TRY(check_room(mesh, pose, size, world));
+  DIORAMA_TRY(check_room(solid, pose, size, world));
   const Stand stand =
       DIORAMA_TRY(stand_at(scene::box_at(pose, size), pose.rotation * z_axis, world));
 
@@ -230,22 +229,16 @@ Result<MadeThing> thing_from(const assets::Model& model, ByteView glb, const Add
                                 {"light", "place"}}));
   }
   const std::string hull = options.hulls ? "hulls" : "hull";
-  made.record = JsonText::object(
-      {{"id", options.id},
-       {"label", options.label},
-       {"state", "loose"},
-       {"placement", JsonText::object({{"position", pose.position}, {"yaw", options.yaw}})},
-       {"size", size},
-       {"rests", rest.on},
-       {"forms", forms},
-       {"use", options.points ? "splat" : "mesh"},
-       {"body",
-        JsonText::object({{"kind", "dynamic"},
-                          {"shape", "hull"},
-                          {hull, save(hull + ".glb", DIORAMA_TRY(hull_file(mesh, options.hulls)))},
-                          {"mass", mass},
-                          {"material", options.material}})},
-       {"stand", JsonText::object({{"position", stand.position}, {"facing", stand.facing}})}});
+  const JsonText body =
+      JsonText::object({{"kind", "dynamic"},
+                        {"shape", "hull"},
+                        {hull, save(hull + ".glb", DIORAMA_TRY(hull_file(mesh, options.hulls)))},
+                        {"mass", mass},
+                        {"material", options.material}});
+  made.record = json_of(formats::package::NewThing{options.id, options.label, pose.position,
+                                                   options.yaw, size, rest.on, forms,
+                                                   options.points ? "splat" : "mesh", body})
+                    .add("stand", formats::package::json_of(stand));
   return made;
 }
 

@@ -1,6 +1,7 @@
 diorama_module(physics
-  SOURCES job_system.cpp jolt.cpp monowheel.cpp motorbike.cpp queries.cpp ragdoll.cpp rig_shapes.cpp
-    ride.cpp shape.cpp space.cpp walker.cpp
+  SOURCES
+    job_system.cpp jolt.cpp monowheel.cpp motorbike.cpp queries.cpp ragdoll.cpp ride.cpp
+    rig_shapes.cpp shape.cpp space.cpp walker.cpp
   USES scene
   LIBRARIES Jolt::Jolt)
 # Jolt is built without type information, so the classes derived from its own can have none.

@@ -66,8 +66,8 @@ class Monowheel final : public Ride {
     return record([&](JPH::StateRecorder& to) { to.Write(state_); });
   }
 
-  bool restore(ByteView saved) override {
-    return replay(saved, [&](JPH::StateRecorder& from) { from.Read(state_); });
+  void restore(ByteView saved) override {
+    replay(saved, [&](JPH::StateRecorder& from) { from.Read(state_); });
   }
 
  private:

@@ -151,8 +151,8 @@ class Motorbike final : public Ride {
     });
   }
 
-  bool restore(ByteView saved) override {
-    return replay(saved, [&](JPH::StateRecorder& from) {
+  void restore(ByteView saved) override {
+    replay(saved, [&](JPH::StateRecorder& from) {
       constraint_->RestoreState(from);
       from.Read(steering_);
     });

@@ -70,8 +70,8 @@ Bytes Ragdoll::save() const {
   });
 }
 
-bool Ragdoll::restore(ByteView saved) {
-  return replay(saved, [&](JPH::StateRecorder& from) {
+void Ragdoll::restore(ByteView saved) {
+  replay(saved, [&](JPH::StateRecorder& from) {
     for (JPH::Constraint* joint : joints_->all) {
       joint->RestoreState(from);
     }

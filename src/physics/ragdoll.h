@@ -14,7 +14,7 @@ class Ragdoll {
   Ragdoll& operator=(const Ragdoll&) = delete;
 
   [[nodiscard]] Bytes save() const;
-  bool restore(ByteView saved);
+  void restore(ByteView saved);
 
  private:
   struct Joints;

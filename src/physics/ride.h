@@ -26,7 +26,7 @@ class Ride {
   [[nodiscard]] virtual WheelPose wheel(size_t index) const = 0;
 
   [[nodiscard]] virtual Bytes save() const = 0;
-  virtual bool restore(ByteView saved) = 0;
+  virtual void restore(ByteView saved) = 0;
 };
 
 /// The hull of `points`, cut to clear the ground at the vehicle's lean, with its weight low.

@@ -248,11 +248,8 @@ Bytes Space::save() const {
   });
 }
 
-bool Space::restore(ByteView saved) {
-  bool restored = false;
-  return replay(saved,
-                [&](JPH::StateRecorder& from) { restored = jolt_->system.RestoreState(from); }) &&
-         restored;
+void Space::restore(ByteView saved) {
+  replay(saved, [&](JPH::StateRecorder& from) { jolt_->system.RestoreState(from); });
 }
 
 std::string Space::save_layout() {
@@ -267,12 +264,11 @@ Bytes record(const std::function<void(JPH::StateRecorder&)>& write) {
   return {data.begin(), data.end()};
 }
 
-bool replay(ByteView saved, const std::function<void(JPH::StateRecorder&)>& read) {
+void replay(ByteView saved, const std::function<void(JPH::StateRecorder&)>& read) {
   JPH::StateRecorderImpl recorder;
   recorder.WriteBytes(saved.data(), saved.size());
   recorder.Rewind();
   read(recorder);
-  return !recorder.IsFailed();
 }
 
 }  // namespace diorama::physics

@@ -93,7 +93,7 @@ class Space {
 
   /// Every body's motion and contacts, for `restore` in a space with the same bodies.
   [[nodiscard]] Bytes save() const;
-  bool restore(ByteView saved);
+  void restore(ByteView saved);
   /// Names the layout of what the `save` functions of this module return.
   static std::string save_layout();
 

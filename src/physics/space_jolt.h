@@ -73,7 +73,6 @@ struct Space::Jolt final : JPH::BodyActivationListener, JPH::ContactListener {
 
 /// What `write` puts into a recorder.
 Bytes record(const std::function<void(JPH::StateRecorder&)>& write);
-/// False if `read` ran past the end.
-bool replay(ByteView saved, const std::function<void(JPH::StateRecorder&)>& read);
+void replay(ByteView saved, const std::function<void(JPH::StateRecorder&)>& read);
 
 }  // namespace diorama::physics

@@ -157,8 +157,8 @@ Bytes Walker::save() const {
   return record([&](JPH::StateRecorder& to) { character_->jolt->SaveState(to); });
 }
 
-bool Walker::restore(ByteView saved) {
-  return replay(saved, [&](JPH::StateRecorder& from) { character_->jolt->RestoreState(from); });
+void Walker::restore(ByteView saved) {
+  replay(saved, [&](JPH::StateRecorder& from) { character_->jolt->RestoreState(from); });
 }
 
 }  // namespace diorama::physics

@@ -25,7 +25,7 @@ class Walker {
   [[nodiscard]] BodyId ground() const;
 
   [[nodiscard]] Bytes save() const;
-  bool restore(ByteView saved);
+  void restore(ByteView saved);
 
  private:
   struct Character;

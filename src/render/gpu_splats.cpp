@@ -30,6 +30,7 @@ struct alignas(16) ScreenUniform {
   vec2 tangent;
   float focal;
   uint32_t groups;
+  Rect part;
   std::array<Rect, Layers::count> drawn;
   uint32_t stride;
   uint32_t plane;
@@ -56,8 +57,8 @@ struct alignas(uniform_stride) ObjectUniform {
   uint32_t takes_shadow;
 };
 
-glm::uvec2 bins_of(const View& view) {
-  return {divide_up(view.width, bin_side), divide_up(view.height, bin_side)};
+glm::uvec2 squares_over(const Rect& part, uint32_t side) {
+  return (part.max - part.min + side - 1U) / side;
 }
 
 }  // namespace
@@ -81,13 +82,16 @@ GpuSplats::GpuSplats(Gpu& gpu, GpuAssets& assets)
   find_longest_ = gpu.kernel(binning, "find_longest");
 }
 
-void GpuSplats::describe_screen(const VisibleSplats& visible, const View& view,
-                                const Layers& layers) {
+void GpuSplats::describe_screen(const VisibleSplats& visible, const Rect& part,
+                                const Canvas& canvas) {
+  const View& view = canvas.view;
+  const Layers& layers = canvas.layers;
   const ScreenUniform screen{{view.width, view.height},
-                             bins_of(view),
+                             squares_over(part, bin_side),
                              view.tangent,
                              view.focal,
                              groups_for(visible.slots),
+                             part,
                              layers.drawn,
                              view.padded().x,
                              static_cast<uint32_t>(view.plane_size()),
@@ -160,27 +164,26 @@ Result<> GpuSplats::end_stage(Stages& stages, std::string_view name) {
   return {};
 }
 
-Result<> GpuSplats::draw(const VisibleSplats& visible, const View& view, const Layers& layers,
-                         const Buffer& planes, const Shading& shading, const Image& shadow_map,
-                         const Image& picture, Stages& stages) {
-  gpu_.fill(shading_, bytes_of_value<ShadingUniform>(shading), WGPUBufferUsage_Uniform);
+Result<bool> GpuSplats::draw_part(const VisibleSplats& visible, const Rect& part,
+                                  const Canvas& canvas, Stages& stages) {
+  const glm::uvec2 bins = squares_over(part, bin_side);
+  const glm::uvec2 tiles = squares_over(part, gpu_tile_side);
   // Only the GPU learns how many pairs a view makes. A frame that made more than there was room
   // for is drawn again, so no splat is ever lost.
   for (size_t pairs = visible.slots;;) {
     if (std::max(visible.slots * projected_bytes, pairs * sizeof(uint32_t)) >
         gpu_.largest_binding()) {
-      return fail("{} splats in view are more than the buffers of {} hold; draw them on the CPU",
-                  visible.slots, gpu_.name());
+      return false;
     }
     gpu_.reserve(splats_, visible.slots * projected_bytes, WGPUBufferUsage_Storage);
     by_depth_.reserve(visible.slots);
     pairs_.reserve(pairs);
-    describe_screen(visible, view, layers);
+    describe_screen(visible, part, canvas);
     project(visible);
     DIORAMA_TRY(end_stage(stages, "project"));
     by_depth_.sort(counters_, visible.slots, 32);
     DIORAMA_TRY(end_stage(stages, "sort"));
-    bin(visible, bins_of(view).x * bins_of(view).y);
+    bin(visible, bins.x * bins.y);
     DIORAMA_TRY(end_stage(stages, "bin"));
     gpu_.dispatch(blend_,
                   {{0, screen_},
@@ -188,11 +191,11 @@ Result<> GpuSplats::draw(const VisibleSplats& visible, const View& view, const L
                    {2, pairs_.keys()},
                    {3, pairs_.values()},
                    {4, bin_starts_},
-                   {5, planes},
-                   {6, picture},
+                   {5, canvas.planes},
+                   {6, canvas.picture},
                    {8, shading_},
-                   {9, shadow_map}},
-                  divide_up(view.width, gpu_tile_side), divide_up(view.height, gpu_tile_side));
+                   {9, canvas.shadow_map}},
+                  tiles.x, tiles.y);
     gpu_.copy(counters_, 0, counters_read_, 0, sizeof(Counters));
     const auto counters =
         read_as<Counters>(DIORAMA_TRY(gpu_.map(counters_read_, sizeof(Counters))).data());
@@ -200,12 +203,45 @@ Result<> GpuSplats::draw(const VisibleSplats& visible, const View& view, const L
     stages.end(stages.wait_for_gpu ? "blend" : "splats");
     pairs = counters[pairs_wanted];
     if (pairs <= pairs_.capacity()) {
-      stages.stats.splats_in_view = counters[splats_in_view];
-      stages.stats.splat_tile_pairs = counters[pairs_kept];
-      stages.stats.longest_tile_list = counters[longest_list];
-      return {};
+      stages.stats.splats_in_view += counters[splats_in_view];
+      stages.stats.splat_tile_pairs += counters[pairs_kept];
+      stages.stats.longest_tile_list =
+          std::max<size_t>(stages.stats.longest_tile_list, counters[longest_list]);
+      return true;
     }
   }
+}
+
+Result<> GpuSplats::draw(const VisibleSplats& visible, const View& view, const Layers& layers,
+                         const Buffer& planes, const Shading& shading, const Image& shadow_map,
+                         const Image& picture, Stages& stages) {
+  gpu_.fill(shading_, bytes_of_value<ShadingUniform>(shading), WGPUBufferUsage_Uniform);
+  const Canvas canvas{view, layers, planes, shadow_map, picture};
+  std::vector<Rect> parts;
+  // A picture with too much in it is halved until each part fits.
+  const auto draw_or_halve = [&](const VisibleSplats& splats, const Rect& part) -> Result<> {
+    if (DIORAMA_TRY(draw_part(splats, part, canvas, stages))) {
+      return {};
+    }
+    const glm::uvec2 bins = squares_over(part, bin_side);
+    const int axis = int{bins.y >= bins.x};
+    if (bins[axis] == 1) {
+      return fail(
+          "{} splats within {} pixels are more than the buffers of {} hold; draw them on the CPU",
+          splats.slots, bin_side, gpu_.name());
+    }
+    std::array halves{part, part};
+    halves[0].max[axis] = halves[1].min[axis] = part.min[axis] + bins[axis] / 2 * bin_side;
+    parts.append_range(halves);
+    return {};
+  };
+  DIORAMA_TRY(draw_or_halve(visible, {{0, 0}, {view.width, view.height}}));
+  while (!parts.empty()) {
+    const Rect part = parts.back();
+    parts.pop_back();
+    DIORAMA_TRY(draw_or_halve(visible.within(part, view), part));
+  }
+  return {};
 }
 
 }  // namespace diorama::render

@@ -19,7 +19,19 @@ class GpuSplats {
                 const Image& picture, Stages& stages);
 
  private:
-  void describe_screen(const VisibleSplats& visible, const View& view, const Layers& layers);
+  /// What all the parts of a frame share.
+  struct Canvas {
+    const View& view;
+    const Layers& layers;
+    const Buffer& planes;
+    const Image& shadow_map;
+    const Image& picture;
+  };
+
+  /// `part` starts at the corner of a bin. False if it has more than the adapter's buffers hold.
+  Result<bool> draw_part(const VisibleSplats& visible, const Rect& part, const Canvas& canvas,
+                         Stages& stages);
+  void describe_screen(const VisibleSplats& visible, const Rect& part, const Canvas& canvas);
   void project(const VisibleSplats& visible);
   void bin(const VisibleSplats& visible, uint32_t bins);
   Result<> end_stage(Stages& stages, std::string_view name);

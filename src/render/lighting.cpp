@@ -24,11 +24,8 @@ Probe probe_of(const assets::Texture& panorama) {
   std::array<vec3, 9> sums{};
   float area = 0;
   for (size_t at = 0; at < picture.pixels.size() / 4; ++at) {
-    const size_t row = at / picture.width;
-    const float down = (row + 0.5F) / picture.height * pi;
-    const float round = ((at % picture.width + 0.5F) / picture.width - 0.5F) * 2 * pi;
-    const float ring = std::sin(down);
-    const vec3 d(ring * std::sin(round), std::cos(down), -ring * std::cos(round));
+    const vec3 d = direction_at(picture, at);
+    const float ring = std::hypot(d.x, d.z);
     const auto channel = [&](size_t index) {
       return srgb_to_linear(picture.pixels[4 * at + index] / 255.0F);
     };

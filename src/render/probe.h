@@ -1,8 +1,18 @@
 #pragma once
 
+#include <diorama/picture.h>
+
 #include "core/math.h"
 
 namespace diorama::render {
+
+/// Where a pixel of a panorama looks. The middle column looks along -z.
+inline vec3 direction_at(const Picture& panorama, size_t pixel) {
+  const size_t row = pixel / panorama.width;
+  const float down = (row + 0.5F) / panorama.height * pi;
+  const float round = ((pixel % panorama.width + 0.5F) / panorama.width - 0.5F) * 2 * pi;
+  return {std::sin(down) * std::sin(round), std::cos(down), -std::sin(down) * std::cos(round)};
+}
 
 /// The nine harmonics of a `Probe` in a direction.
 inline std::array<float, 9> probe_terms(vec3 d) {

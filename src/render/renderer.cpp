@@ -12,8 +12,7 @@ namespace diorama::render {
 namespace {
 
 uint32_t display_colour(vec3 light) {
-  return glm::packUnorm4x8(
-      {linear_to_srgb(light.r), linear_to_srgb(light.g), linear_to_srgb(light.b), 1});
+  return glm::packUnorm4x8({linear_to_srgb(light), 1});
 }
 
 /// The top left of a plane whose rows are `stride` pixels long.

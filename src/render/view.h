@@ -23,6 +23,9 @@ struct Rect {
   [[nodiscard]] bool holds(glm::uvec2 pixel) const {
     return pixel.x >= min.x && pixel.y >= min.y && pixel.x < max.x && pixel.y < max.y;
   }
+  [[nodiscard]] bool overlaps(const Rect& other) const {
+    return !Rect{glm::max(min, other.min), glm::min(max, other.max)}.empty();
+  }
   void add(const Rect& other);
 };
 

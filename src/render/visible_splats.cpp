@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <queue>
+#include <utility>
 
 namespace diorama::render {
 namespace {
@@ -48,9 +49,10 @@ constexpr size_t fewest_for_tree = 4000;
 
 /// What is drawn of one object.
 struct Choice {
-  void take_all_in_view() {
+  /// Goes on from where it stopped, until it has more than `most` splats.
+  void take_in_view(size_t most = SIZE_MAX) {
     const std::vector<assets::SplatChunk>& all = local.cloud->chunks;
-    for (uint32_t index = 0; index < all.size(); ++index) {
+    for (uint32_t& index = looked_at; index < all.size() && splats <= most; ++index) {
       if (frustum.may_show(all[index].centres, all[index].largest_size)) {
         own.push_back(index);
         splats += all[index].count;
@@ -64,6 +66,7 @@ struct Choice {
   std::vector<uint32_t> own;
   std::vector<uint32_t> merged;
   size_t splats = 0;
+  uint32_t looked_at = 0;
 };
 
 /// One cut through all the objects' trees: the node that shows most is opened, while there is room.
@@ -130,6 +133,41 @@ class Cut {
 
 }  // namespace
 
+Rect ChunkReach::pixels(const View& view) const {
+  const float near = std::max(box.min.z, splat_near);
+  const float far = std::max(box.max.z, near);
+  const vec2 pad = blur_reach_pixels + reach_in_sizes * size * view.focal / near *
+                                           glm::sqrt(1.0F + view.tangent * view.tangent *
+                                                                stretch_limit * stretch_limit);
+  const vec2 sides(view.width, view.height);
+  const auto pixel_at = [&](vec2 slope, vec2 more) {
+    return glm::uvec2(glm::clamp(sides / 2.0F + slope * view.focal + more, vec2(0), sides - 1.0F));
+  };
+  return {pixel_at(glm::min(vec2(box.min) / near, vec2(box.min) / far), -pad),
+          pixel_at(glm::max(vec2(box.max) / near, vec2(box.max) / far), pad) + 1U};
+}
+
+VisibleSplats VisibleSplats::within(const Rect& part, const View& view) const {
+  VisibleSplats some;
+  for (ObjectView object : objects) {
+    const uint32_t first = std::exchange(object.first_chunk, some.chunks.size());
+    for (uint32_t index = first; index < first + object.chunk_count; ++index) {
+      if (reaches[index].pixels(view).overlaps(part)) {
+        VisibleChunk chunk = chunks[index];
+        chunk.slot = std::exchange(some.slots, some.slots + chunk.count);
+        chunk.object = some.objects.size();
+        some.chunks.push_back(chunk);
+        some.reaches.push_back(reaches[index]);
+      }
+    }
+    object.chunk_count = some.chunks.size() - object.first_chunk;
+    if (object.chunk_count != 0) {
+      some.objects.push_back(std::move(object));
+    }
+  }
+  return some;
+}
+
 void VisibleSplats::add(ObjectView object, std::span<const uint32_t> chosen) {
   object.first_chunk = chunks.size();
   object.chunk_count = chosen.size();
@@ -174,7 +212,8 @@ void VisibleSplats::find(std::span<const scene::SplatObject> splats, const View&
                            0,
                            object.cloud};
     choices.push_back({local, Frustum(local, view)});
-    choices.back().take_all_in_view();
+    // Past the budget, a tree finds what is in view with fewer tests.
+    choices.back().take_in_view(budget.splats - std::min(in_view, budget.splats));
     in_view += choices.back().splats;
     in_all += object.cloud->count;
   }
@@ -184,6 +223,9 @@ void VisibleSplats::find(std::span<const scene::SplatObject> splats, const View&
         budget.wait ? in_view > budget.splats && choice.splats != 0 : in_all > budget.splats;
     if (needed && choice.local.cloud->count >= fewest_for_tree && choice.local.object->lit) {
       choice.tree = details.tree(choice.local.cloud, budget.wait);
+    }
+    if (!choice.tree) {
+      choice.take_in_view();
     }
   }
   if (in_view > budget.splats) {

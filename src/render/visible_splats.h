@@ -12,8 +12,7 @@ namespace diorama::render {
 
 /// Splats whose centres are nearer than this are not drawn, metres.
 inline constexpr float splat_near = 0.1F;
-/// Added to a splat's variance on screen, pixels², so that none is thinner than a pixel.
-inline constexpr float screen_blur = 0.3F;
+using assets::screen_blur;
 /// Beyond this many times the edge of the view, a splat's stretch with perspective stops growing.
 inline constexpr float stretch_limit = 1.3F;
 /// An opaque splat fades to 1/255 at this many standard deviations.
@@ -47,6 +46,9 @@ struct VisibleChunk {
 struct ChunkReach {
   Bounds box;  ///< Of its centres.
   float size;
+
+  /// All that its splats may touch.
+  [[nodiscard]] Rect pixels(const View& view) const;
 };
 
 /// How far level of detail may go.
@@ -65,6 +67,8 @@ struct VisibleSplats {
 
   void find(std::span<const scene::SplatObject> splats, const View& view, const Budget& budget,
             Details& details);
+  /// Those that may touch a part of the picture.
+  [[nodiscard]] VisibleSplats within(const Rect& part, const View& view) const;
 
  private:
   void add(ObjectView object, std::span<const uint32_t> chosen);

@@ -30,12 +30,6 @@ bool usable(const Placement& placement) {
   return usable(placement.position) && positive(placement.scale) &&
          is_unit(glm::length(to_glm(placement.rotation)));
 }
-bool in(Index index, size_t count) {
-  return index >= 0 && std::cmp_less(index, count);
-}
-bool in_or_none(Index index, size_t count) {
-  return index == no_index || in(index, count);
-}
 
 class Checker {
  public:
@@ -135,9 +129,8 @@ class Checker {
     if (given.kind == Kind::heights) {
       const auto [least, most] = std::minmax(given.grid.columns, given.grid.rows);
       asset(given.asset, {AssetKind::heights}, "collision.asset");
-      expect(
-          least >= 2 && most <= 1 << 16 && positive(given.grid.cell) && usable(given.grid.origin),
-          "collision.grid");
+      expect(least >= 2 && most <= 8193 && positive(given.grid.cell) && usable(given.grid.origin),
+             "collision.grid");
     } else {
       shapes({given.asset}, "collision.asset");
     }
@@ -197,6 +190,7 @@ class Checker {
     }
     for (const Control& control : given.controls) {
       expect(in(control.joint, joints), path + ".controls", "names no joint");
+      expect(usable(Vec3{control.steer, control.throttle, control.brake}), path + ".controls");
     }
   }
 
@@ -221,6 +215,9 @@ class Checker {
                positive(given.body.mass),
            path);
     forms(given.forms, path);
+    const Form& used = given.forms.use == FormKind::mesh ? given.forms.mesh : given.forms.splat;
+    expect(!given.frame || given.forms.use == FormKind::none || used.full.asset != no_index,
+           path + ".forms", "uses a form that has no asset");
     shapes({given.body.hull, given.body.hulls}, path + ".body");
     sounds(given.impact_sounds, path + ".impact_sounds");
     parts(given, path);

@@ -2,9 +2,18 @@
 
 #include <diorama/description.h>
 
+#include <utility>
+
 #include "core/error.h"
 
 namespace diorama::scene {
+
+inline bool in(Index index, size_t count) {
+  return index >= 0 && std::cmp_less(index, count);
+}
+inline bool in_or_none(Index index, size_t count) {
+  return index == no_index || in(index, count);
+}
 
 /// Holds a description that a program built to what the readers promise of theirs: each index is
 /// in range and names the right kind of asset, and each number that reaches the physics is usable.

@@ -16,18 +16,11 @@ bool usable(std::initializer_list<Vec3> vectors) {
   return std::ranges::all_of(vectors, [](Vec3 vector) { return within_reach(to_glm(vector)); });
 }
 
-bool in(Index index, const auto& list) {
-  return index >= 0 && std::cmp_less(index, list.size());
-}
-
-bool in_or_none(Index index, const auto& list) {
-  return index == no_index || in(index, list);
-}
-
 /// Each function says whether an entry's indices are in range and its numbers finite.
 struct Soundness {
   bool asset(Index index, AssetKind kind) const {
-    return index == no_index || (in(index, world.assets) && world.assets[index].kind == kind);
+    return index == no_index ||
+           (in(index, world.assets.size()) && world.assets[index].kind == kind);
   }
   bool required(Index index, AssetKind kind) const {
     return index != no_index && asset(index, kind) &&
@@ -35,7 +28,8 @@ struct Soundness {
   }
 
   bool operator()(const Asset& given) const {
-    return given.kind != AssetKind::material || in(given.material, world.materials);
+    return (given.kind != AssetKind::material || in(given.material, world.materials.size())) &&
+           (!given.primitive || given.kind == AssetKind::model);
   }
 
   bool operator()(const Material& given) const {
@@ -53,24 +47,24 @@ struct Soundness {
     const auto fits = [&](const RegionMap& map) {
       return required(map.image, AssetKind::texture) && map.regions.size() <= UINT8_MAX;
     };
-    return in(given.thing, world.things) &&
+    return in(given.thing, world.things.size()) &&
            world.things[given.thing].terrain == &given - world.terrains.data() &&
            required(given.relief, AssetKind::relief) && usable({given.detail_range}) &&
            std::ranges::all_of(given.region_maps, fits);
   }
 
   bool operator()(const Lamp& given) const {
-    return in(given.thing, world.things) && usable({given.colour, given.direction}) &&
+    return in(given.thing, world.things.size()) && usable({given.colour, given.direction}) &&
            usable({given.strength, given.inner, given.outer}) && usable({given.range}, 1e-6F);
   }
 
   bool operator()(const Emitter& given) const {
-    return in(given.thing, world.things) && in(given.sound, ambience.sounds) &&
+    return in(given.thing, world.things.size()) && in(given.sound, ambience.sounds.size()) &&
            usable({given.volume});
   }
 
   bool operator()(const Particles& given) const {
-    return in(given.thing, world.things) &&
+    return in(given.thing, world.things.size()) &&
            usable({given.rate, given.life, given.speed, given.spread, given.opacity[0],
                    given.opacity[1]}) &&
            usable({given.size[0], given.size[1]}, 1e-6F) &&
@@ -78,7 +72,8 @@ struct Soundness {
   }
 
   bool operator()(const Viewpoint& given) const {
-    return in(given.thing, world.things) && in_or_none(given.effects, ambience.effects);
+    return in(given.thing, world.things.size()) &&
+           in_or_none(given.effects, ambience.effects.size());
   }
 
   bool operator()(const AnimationGraph& given) const {
@@ -87,7 +82,7 @@ struct Soundness {
                                  return usable({state.from, state.to.value_or(0), state.speed});
                                }) &&
            std::ranges::all_of(given.transitions, [&](const auto& step) {
-             return in_or_none(step.from, given.states) && in(step.to, given.states);
+             return in_or_none(step.from, given.states.size()) && in(step.to, given.states.size());
            });
   }
 
@@ -99,6 +94,23 @@ struct Soundness {
                    given.zenith, given.horizon, given.fog.colour});
   }
 
+  bool operator()(const Effects& given) const {
+    return usable({given.tint}) &&
+           usable({given.exposure, given.saturation, given.contrast, given.vignette});
+  }
+  bool operator()(const AudioMix& given) const {
+    return usable({given.volumes[0], given.volumes[1], given.volumes[2], given.reverb, given.decay,
+                   given.muffle});
+  }
+  bool operator()(const Look& given) const {
+    const Sun sun = given.light.sun.value_or(Sun());
+    const PlainWorld plain = given.plain.value_or(PlainWorld());
+    return usable({sun.direction, sun.colour, given.background}) &&
+           usable({sun.strength, given.shadow_reach, std::abs(plain.height), plain.floor_from,
+                   plain.floor_to, plain.fog_near, plain.fog_far}) &&
+           std::ranges::all_of(given.light.probe.value_or(Probe()),
+                               [](Vec3 term) { return usable({term}); });
+  }
   bool operator()(const SoundDefinition& given) const {
     const auto is_sound = [&](Index index) {
       return index != no_index &&
@@ -110,38 +122,44 @@ struct Soundness {
   }
 
   bool operator()(const Soundscape& given) const {
-    const auto is_sound = [&](Index index) { return in(index, ambience.sounds); };
-    return in_or_none(given.music, ambience.sounds) && std::ranges::all_of(given.beds, is_sound) &&
+    const auto is_sound = [&](Index index) { return in(index, ambience.sounds.size()); };
+    return in_or_none(given.music, ambience.sounds.size()) &&
+           std::ranges::all_of(given.beds, is_sound) &&
            std::ranges::all_of(given.one_shots, is_sound, &Soundscape::OneShot::sound);
   }
 
   bool operator()(const DayKey& given) const {
-    return in(given.environment, ambience.environments) &&
-           in_or_none(given.soundscape, ambience.soundscapes) && usable({given.time, given.fade});
+    return in(given.environment, ambience.environments.size()) &&
+           in_or_none(given.soundscape, ambience.soundscapes.size()) &&
+           usable({given.time, given.fade});
   }
 
   bool operator()(const TriggerAction& given) const {
     return given.kind == TriggerAction::Kind::play_sound
-               ? in(given.sound, ambience.sounds) && in_or_none(given.target, world.things)
-               : in(given.target, world.things);
+               ? in(given.sound, ambience.sounds.size()) &&
+                     in_or_none(given.target, world.things.size())
+               : in(given.target, world.things.size());
   }
 
   bool operator()(const Zone& given) const {
-    return in(given.thing, world.things) && usable({given.size}) &&
+    return in(given.thing, world.things.size()) && usable({given.size}) &&
            usable({given.radius, given.fade, std::abs(given.height)}) &&
            (given.shape != Zone::Shape::region ||
-            (in(given.terrain, world.things) && world.things[given.terrain].terrain != no_index)) &&
-           in_or_none(given.environment, ambience.environments) &&
-           in_or_none(given.effects, ambience.effects) && in_or_none(given.mix, ambience.mixes) &&
-           in_or_none(given.soundscape, ambience.soundscapes) &&
+            (in(given.terrain, world.things.size()) &&
+             world.things[given.terrain].terrain != no_index)) &&
+           in_or_none(given.environment, ambience.environments.size()) &&
+           in_or_none(given.effects, ambience.effects.size()) &&
+           in_or_none(given.mix, ambience.mixes.size()) &&
+           in_or_none(given.soundscape, ambience.soundscapes.size()) &&
            std::ranges::all_of(given.trigger.value_or(Trigger()).actions, *this);
   }
 
   bool rigged(const Thing& given) const {
     const Body& body = given.body;
-    if (!given.frame || !in(body.rig, world.rigs) ||
-        !in_or_none(body.bone, world.rigs[body.rig].ragdoll)) {
-      return body.shape != Body::Shape::rig && body.rig == no_index && body.bone == no_index;
+    if (!given.frame || !in(body.rig, world.rigs.size()) ||
+        !in_or_none(body.bone, world.rigs[body.rig].ragdoll.size())) {
+      return body.shape != Body::Shape::rig && body.pick_shape != Body::Shape::rig &&
+             body.rig == no_index && body.bone == no_index;
     }
     const size_t bones = world.rigs[body.rig].ragdoll.size();
     return body.bone > 0
@@ -154,10 +172,11 @@ struct Soundness {
     const Box extent = given.extent.value_or(Box());
     const Box box = given.body.box.value_or(Box());
     const Surface surface = given.body.surface.value_or(Surface());
-    return in_or_none(given.parent, world.things) && asset(given.material, AssetKind::material) &&
-           in_or_none(given.animation_graph, world.animation_graphs) &&
-           (given.terrain == no_index ||
-            (in(given.terrain, world.terrains) && given.frame && given.material != no_index)) &&
+    return in_or_none(given.parent, world.things.size()) &&
+           asset(given.material, AssetKind::material) &&
+           in_or_none(given.animation_graph, world.animation_graphs.size()) &&
+           (given.terrain == no_index || (in(given.terrain, world.terrains.size()) && given.frame &&
+                                          given.material != no_index && !moves(given.body))) &&
            std::ranges::all_of(given.frame.value_or(Matrix()),
                                [](float number) { return std::abs(number) <= world_reach; }) &&
            usable({extent.min, extent.max, box.min, box.max}) &&
@@ -167,7 +186,7 @@ struct Soundness {
 
   template <class Behaviour>
   bool operator()(const std::pair<const Index, Behaviour>& given) const {
-    bool sound = in(given.first, world.things) && world.things[given.first].loose;
+    bool sound = in(given.first, world.things.size()) && world.things[given.first].loose;
     if constexpr (std::same_as<Behaviour, Door>) {
       sound &= usable({given.second.slide}) && usable({std::abs(given.second.turn)}) &&
                usable({given.second.seconds}, 1e-6F);
@@ -246,6 +265,8 @@ Result<> check_components(const Description& description) {
   each("viewpoints", description.viewpoints);
   each("animation_graphs", description.animation_graphs);
   each("ambience.environments", ambience.environments);
+  each("ambience.effects", ambience.effects);
+  each("ambience.mixes", ambience.mixes);
   each("ambience.sounds", ambience.sounds);
   each("ambience.soundscapes", ambience.soundscapes);
   each("ambience.zones", ambience.zones);
@@ -255,6 +276,7 @@ Result<> check_components(const Description& description) {
   each("components", description.components);
   each("spawns", description.spawns);
   each("material_pairs", description.material_pairs);
+  expect(Soundness{description}(description.look), "look");
   expect(Soundness{description}(description.navigation), "navigation");
   expect(Soundness{description}(description.movement) && usable({description.drag}), "movement");
   if (const std::optional<DayCycle>& cycle = ambience.cycle) {
@@ -264,9 +286,9 @@ Result<> check_components(const Description& description) {
                        std::abs(cycle->tilt), std::abs(cycle->rises_towards)}),
            "ambience.cycle");
   }
-  expect(in_or_none(ambience.environment, ambience.environments) &&
-             in_or_none(ambience.soundscape, ambience.soundscapes) &&
-             in_or_none(ambience.camera_effects, ambience.effects),
+  expect(in_or_none(ambience.environment, ambience.environments.size()) &&
+             in_or_none(ambience.soundscape, ambience.soundscapes.size()) &&
+             in_or_none(ambience.camera_effects, ambience.effects.size()),
          "ambience");
   expect(usable({description.gravity}), "gravity");
   for (size_t rig = 0; rig < description.rigs.size(); ++rig) {

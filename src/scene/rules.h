@@ -27,7 +27,22 @@ inline vec2 ground_of(vec3 point) {
   return {point.x, point.z};
 }
 
-Matrix to_matrix(const mat4& matrix);
+inline Matrix to_matrix(const mat4& matrix) {
+  return std::bit_cast<Matrix>(matrix);
+}
+
+inline bool allows(const std::optional<WalkLimit>& limit, vec3 feet) {
+  return !limit || glm::length(ground_of(feet - to_glm(limit->centre))) <= limit->radius;
+}
+
+inline bool moves(const Body& body) {
+  return body.kind == Body::Kind::dynamic || body.kind == Body::Kind::kinematic;
+}
+
+inline Drive within_range(Drive wish) {
+  return {std::clamp(wish.throttle, -1.0F, 1.0F), std::clamp(wish.right, -1.0F, 1.0F),
+          std::clamp(wish.brake, 0.0F, 1.0F)};
+}
 
 /// The box along the world's axes round a thing of this size at this pose.
 Bounds box_at(const Pose& pose, vec3 size);

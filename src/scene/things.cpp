@@ -88,12 +88,6 @@ Index next_sound(int count, Index last, float random) {
 
 namespace scene {
 
-Matrix to_matrix(const mat4& matrix) {
-  Matrix numbers{};
-  std::copy_n(glm::value_ptr(matrix), numbers.size(), numbers.begin());
-  return numbers;
-}
-
 Bounds box_at(const Pose& pose, vec3 size) {
   return Bounds::standing(size).transformed(pose.matrix());
 }

@@ -65,7 +65,8 @@
     move: (thing, point) => void about("move", thing, { point }),
     reset: (thing) => void request("reset", { thing: thing && idOf(thing) }),
     use: (thing) => void about("use", thing),
-    drive: (thing, throttle, right, brake) => void about("drive", thing, { throttle, right, brake }),
+    drive: (thing, throttle, right, brake) =>
+      void about("drive", thing, { throttle, right, brake }),
     getOn: (thing) => void about("getOn", thing),
     getOff: (thing) => void about("getOff", thing),
     breakApart: (thing, kick, parts) => about("breakApart", thing, { kick, parts }).pieces,
@@ -115,7 +116,9 @@
   /** @type {(...values: unknown[]) => void} */
   const log = (...values) => {
     const words = values.map((value) =>
-      typeof value === "object" && !(value instanceof Error) ? JSON.stringify(value) : String(value),
+      typeof value === "object" && !(value instanceof Error)
+        ? JSON.stringify(value)
+        : String(value),
     );
     request("log", { text: words.join(" ") });
   };

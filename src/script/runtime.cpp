@@ -175,6 +175,8 @@ struct Runtime::State {
       which.deadline = thread_seconds() + seconds;
       which.late = false;
     }
+    // A caller may yet handle the promises that it has left rejected.
+    auto callers = std::exchange(rejected, {});
     allowance = &which.allowance;
     watchdog.set_deadline(which.deadline);
     Result<std::string> result = work();
@@ -189,6 +191,7 @@ struct Runtime::State {
       JS_FreeValue(which.context, JS_GetException(which.context));
     }
     watchdog.set_deadline(outer != nullptr ? outer->deadline : INFINITY);
+    rejected.splice(rejected.end(), callers);
     script = outer;
     allowance = outer != nullptr ? &outer->allowance : nullptr;
     return result;

@@ -33,7 +33,7 @@ GroundKeeper::GroundKeeper(load::Content& content, physics::Space& space, Things
       things_(things),
       wanted_at_(ground_.pieces().size()) {
   moving_.reserve(things.size());
-  things.make_solid_near(to_glm(content.footing.spawn.value_or(Stand{}).position), wide_band);
+  things.make_solid_near(content.footing.feet(), wide_band);
   for (uint32_t piece = 0; piece < wanted_at_.size(); ++piece) {
     add_body(piece);
   }
@@ -101,7 +101,8 @@ bool GroundKeeper::keep_under(const Bounds& box, vec3 velocity, float band) {
     if (content_.options.patient && outcome_) {
       outcome_ = need_piece(piece);
     }
-    in &= space_.has(content_.most_things + piece);
+    // One that cannot be read never comes, so it is a hole.
+    in &= space_.has(content_.most_things + piece) || ground_.pieces()[piece].failed;
   });
   return in;
 }

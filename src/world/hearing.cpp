@@ -38,9 +38,8 @@ void Hearing::fill(scene::SoundFrame& frame) {
     }
   }
   for (const Cue& cue : cues_) {
-    if (const auto asset = content_.store.need(cue.asset)) {
-      frame.cues.push_back({load::view_as<assets::Sound>(*asset), cue.position,
-                            glm::mix(softest, 1.0F, cue.strength)});
+    if (auto sound = content_.sound(cue.asset)) {
+      frame.cues.push_back({std::move(sound), cue.position, glm::mix(softest, 1.0F, cue.strength)});
     }
   }
   cues_.clear();

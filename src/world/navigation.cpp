@@ -40,7 +40,7 @@ Navigation::Navigation(load::Content& content, const physics::Space& space, cons
     : content_(content), space_(space), things_(things) {
   if (const NavigationRules& rules = content.description.navigation;
       rules.at_load || rules.baked != no_index) {
-    current().prepare(to_glm(content.footing.spawn.value_or(Stand()).position), built_ahead);
+    current().prepare(content.footing.feet(), built_ahead);
   }
 }
 
@@ -50,11 +50,12 @@ std::vector<Navigation::Obstacle> Navigation::obstacles() const {
     const Thing& record = things_.record(thing);
     const ThingState& state = things_[thing];
     const bool late = content_.has_late_body(record);
-    const bool light = record.body.kind == Body::Kind::dynamic && !record.vehicle &&
-                       record.body.mass < lightest_obstacle;
-    if (!things_.stops_player(thing) || light || !(late || space_.has(thing)) ||
-        !things_.is_active(thing) || things_.is_broken(thing) ||
-        (space_.is_awake(thing) && glm::length(things_.motion(thing).velocity) > 0.05F)) {
+    // The pieces that a broken thing still has stand for it.
+    const Index owner = record.whole != no_index && !state.separate ? record.whole : thing;
+    if (!things_.stops_player(owner) || is_light(things_.record(owner)) ||
+        !(late || space_.has(owner)) || !things_.is_active(owner) ||
+        things_.is_broken(owner) == (owner == thing) ||
+        (space_.is_awake(owner) && glm::length(things_.motion(owner).velocity) > 0.05F)) {
       continue;
     }
     const auto door = content_.description.doors.find(thing);

@@ -5,8 +5,12 @@
 
 namespace diorama::world {
 
-/// The player pushes lighter things out of the way, kilograms.
-inline constexpr float lightest_obstacle = 15;
+/// Whether the player pushes it out of the way.
+inline bool is_light(const Thing& thing) {
+  constexpr float lightest_obstacle = 15;  // kilograms
+  return thing.body.kind == Body::Kind::dynamic && !thing.vehicle &&
+         thing.body.mass < lightest_obstacle;
+}
 
 /// Keeps a world's navmesh in step with what is solid in it: the ground, doors as they will stand,
 /// and the things at rest that the player could not push aside.

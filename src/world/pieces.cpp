@@ -67,7 +67,9 @@ std::vector<Index> Things::break_apart(Index thing, vec3 kick, std::span<const I
   wake_neighbours(thing);
   ThingState& remains = states_[thing];
   remains.separate = !holding.empty();
-  remains.held = remains.separate ? remains.held : std::nullopt;
+  if (!remains.separate) {
+    release(thing);
+  }
   ++remains.generation;
   make_body(thing, whole, true);
   events_.emplace_back(std::move(broken));
@@ -78,14 +80,12 @@ void Things::mend(Index thing) {
   if (!is_broken(thing)) {
     return;
   }
-  const Thing& made = record(thing);
   event::Mended mended{.thing = id(thing)};
-  for (Index piece = made.first_piece; std::cmp_less(piece - made.first_piece, made.parts.size());
-       ++piece) {
+  for (const Index piece : pieces(thing)) {
     if (std::exchange(states_[piece].separate, false)) {
       wake_neighbours(piece);
       drop_body(piece);
-      states_[piece].held = std::nullopt;
+      release(piece);
       mended.pieces.push_back(id(piece));
     }
   }

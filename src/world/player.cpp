@@ -16,8 +16,8 @@ constexpr float lost_fall_speed = 40;
 Player::Player(const load::Content& content, physics::Space& space, Things& things,
                GroundKeeper& ground)
     : state{.facing = content.footing.spawn.value_or(Stand{}).facing},
-      walker(space, to_glm(content.footing.spawn.value_or(Stand{}).position),
-             content.description.eye_height + eyes_below_crown, content.description.movement),
+      walker(space, content.footing.feet(), content.description.eye_height + eyes_below_crown,
+             content.description.movement),
       content_(content),
       space_(space),
       things_(things),
@@ -25,7 +25,7 @@ Player::Player(const load::Content& content, physics::Space& space, Things& thin
       before_(walker.feet()) {}
 
 vec3 Player::spawn() const {
-  return to_glm(content_.footing.spawn.value_or(Stand{}).position);
+  return content_.footing.feet();
 }
 
 vec3 Player::position() const {
@@ -84,7 +84,7 @@ Result<> Player::get_on(Index thing, Rider seated, std::string character) {
   if (find_spot(record, "seat") == nullptr) {
     return fail("\"{}\" has no seat", record.id);
   }
-  if (!things_.is_in(thing) || !things_[thing].separate) {
+  if (!can_carry(thing)) {
     return fail("\"{}\" is not there to be ridden", record.id);
   }
   if (state.riding != no_index && state.riding != thing) {
@@ -102,9 +102,29 @@ Result<> Player::get_off() {
       to_glm(DIORAMA_TRY(stand_beside(things_, ground_, state.riding, pose * x_axis)).position));
 }
 
+bool Player::can_carry(Index thing) const {
+  return things_.is_in(thing) && things_[thing].separate && things_.is_active(thing);
+}
+
+bool Player::is_lost() const {
+  return velocity().y < -lost_fall_speed && !space_.cast(
+                                                position(), -y_axis, world_reach,
+                                                [&](physics::BodyId body) {
+                                                  return std::cmp_not_equal(body, state.riding) &&
+                                                         things_.stops_player(body);
+                                                });
+}
+
 void Player::step() {
   before_ = walker.feet();
-  if (state.riding != no_index) {
+  if (const Index ridden = state.riding; ridden != no_index) {
+    // Ground that cannot be read is among the world's problems already.
+    if (is_lost()) {
+      things_.reset(ridden);
+      std::ignore = teleport(spawn());
+    } else if (!can_carry(ridden)) {
+      std::ignore = get_off();
+    }
     return;
   }
   vec3 wish = state.wish;
@@ -121,10 +141,7 @@ void Player::step() {
   if (content_.description.collision.kind == Collision::Kind::none && walker.feet().y < spawn().y) {
     // With nothing solid, the player walks on the level of the spawn.
     walker.teleport({walker.feet().x, spawn().y, walker.feet().z});
-  } else if (walker.velocity().y < -lost_fall_speed &&
-             !space_.cast(
-                 walker.feet(), -y_axis, world_reach,
-                 [&](physics::BodyId body) { return things_.stops_player(body); })) {
+  } else if (is_lost()) {
     walker.teleport(spawn());
     before_ = spawn();
   }

@@ -40,6 +40,9 @@ class Player {
 
  private:
   [[nodiscard]] vec3 spawn() const;
+  [[nodiscard]] bool can_carry(Index thing) const;
+  /// Has fallen off the edge of the world.
+  [[nodiscard]] bool is_lost() const;
 
   const load::Content& content_;
   physics::Space& space_;

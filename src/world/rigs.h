@@ -2,7 +2,6 @@
 
 #include <set>
 
-#include "physics/ragdoll.h"
 #include "world/ground_keeper.h"
 
 namespace diorama::world {
@@ -27,8 +26,8 @@ class Rigs {
 
   /// A failure leaves nothing behind.
   Result<Index> spawn(Spawned spawned);
-  /// Takes out all but the first `count` that were spawned.
-  void keep_first(size_t count);
+  /// Takes out all that were spawned.
+  void clear();
   [[nodiscard]] const std::vector<Spawned>& spawned() const { return spawned_; }
 
   Result<Index> find(Index thing, RigHelper::Kind kind, std::string_view key) const;
@@ -55,7 +54,7 @@ class Rigs {
   GroundKeeper& ground_;
   std::vector<Event>& events_;
   std::vector<Spawned> spawned_;
-  std::vector<std::pair<size_t, size_t>> sizes_before_;  ///< Of the lists of things and rigs.
+  std::pair<size_t, size_t> sizes_before_;  ///< Of the lists of things and rigs.
 };
 
 }  // namespace diorama::world

@@ -7,6 +7,7 @@
 #include "io/base64.h"
 #include "io/json.h"
 #include "io/json_text.h"
+#include "scene/rules.h"
 #include "world/state_extras.h"
 
 namespace diorama::world {
@@ -254,9 +255,7 @@ std::vector<SavedThing> read_things(const Json& list, const Things& things) {
         state.told.size() != joints || (!state.targets.empty() && state.targets.size() != joints)) {
       entries[index].fail(text("does not match this world's thing \"{}\"", record.id));
     }
-    state.drive = {std::clamp(state.drive.throttle, -1.0F, 1.0F),
-                   std::clamp(state.drive.right, -1.0F, 1.0F),
-                   std::clamp(state.drive.brake, 0.0F, 1.0F)};
+    state.drive = scene::within_range(state.drive);
     saved[index].motion.pose = state.pose;
     state.held = saved[index].held ? std::optional(saved[index].motion) : std::nullopt;
   }
@@ -296,12 +295,7 @@ Result<> restore(World& world, ByteView saved, const std::string& file,
   if (state.player.riding != no_index) {
     rider = DIORAMA_TRY(rider_of(state.player.character));
   }
-  for (Index thing = 0; std::cmp_less(thing, things.size()); ++thing) {
-    if (!world.things.is_in(thing)) {
-      return fail("a state cannot be restored while \"{}\" is still loading",
-                  world.things.record(thing).id);
-    }
-  }
+
   DIORAMA_TRY(world.ground.need(state.feet, 1));
   make_all_solid(world);
 
@@ -345,10 +339,16 @@ std::string save_state(World& world) {
 
 Result<> restore_state(World& world, ByteView saved, const std::string& file,
                        const std::function<Result<Rider>(const std::string&)>& rider_of) {
+  for (Index thing = 0; std::cmp_less(thing, world.things.size()); ++thing) {
+    if (!world.things.is_in(thing)) {
+      return fail("a state cannot be restored while \"{}\" is still loading",
+                  world.things.record(thing).id);
+    }
+  }
   const std::string before = world.rigs.spawned().empty() ? "" : save_state(world);
   Result<> outcome = restore(world, saved, file, rider_of);
   if (!outcome) {
-    world.rigs.keep_first(0);
+    world.rigs.clear();
     DIORAMA_TRY(before.empty() ? Result<>() : restore(world, bytes_of(before), file, rider_of));
   }
   return outcome;

@@ -35,11 +35,10 @@ void add_cloud(const Particles& kind, const Pose& pose, double seconds,
     const vec3 light = glm::mix(to_glm(kind.colour[0]), to_glm(kind.colour[1]), share);
     const vec3 centre = pose.position + way * (kind.speed * random.between(0.7F, 1.3F) * age) +
                         to_glm(kind.acceleration) * (age * age / 2);
-    splats.push_back(
-        {.centre = glm::clamp(centre, -world_reach, world_reach),
-         .size = vec3(glm::mix(kind.size[0], kind.size[1], share) / 4),
-         .colour = {linear_to_srgb(light.r), linear_to_srgb(light.g), linear_to_srgb(light.b)},
-         .opacity = glm::mix(kind.opacity[0], kind.opacity[1], share)});
+    splats.push_back({.centre = glm::clamp(centre, -world_reach, world_reach),
+                      .size = vec3(glm::mix(kind.size[0], kind.size[1], share) / 4),
+                      .colour = linear_to_srgb(vec3(light)),
+                      .opacity = glm::mix(kind.opacity[0], kind.opacity[1], share)});
   }
 }
 

@@ -34,17 +34,12 @@ std::optional<scene::SoundCue> Soundscapes::voice(const Cue& cue, size_t variant
   if (volume <= 0 || sound.assets.empty()) {
     return std::nullopt;
   }
-  const Result<load::AssetRef> asset =
-      content_.store.need(sound.assets[variant % sound.assets.size()]);
-  if (!asset) {
+  auto samples = content_.sound(sound.assets[variant % sound.assets.size()]);
+  if (!samples) {
     return std::nullopt;
   }
-  return scene::SoundCue{load::view_as<assets::Sound>(*asset),
-                         cue.position,
-                         volume,
-                         sound.pitch,
-                         sound.spatial,
-                         sound.full_within};
+  return scene::SoundCue{std::move(samples), cue.position,  volume,
+                         sound.pitch,        sound.spatial, sound.full_within};
 }
 
 void Soundscapes::add_loop(uint64_t key, const Cue& cue, scene::SoundFrame& frame) {

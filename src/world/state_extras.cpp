@@ -100,7 +100,7 @@ void write_extras(const World& world, JsonText& state) {
 }
 
 Result<> respawn(World& world, const Json& state, Problems& problems) {
-  world.rigs.keep_first(0);
+  world.rigs.clear();
   for (const Json& json : state["spawned"].items()) {
     Spawned spawned{json["model"].string(),
                     {json["motion"].choice(motion_names, Motion::dynamic),

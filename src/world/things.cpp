@@ -100,9 +100,8 @@ void Things::admit(load::Deadline deadline) {
     const Index thing = arrivals.back();
     arrivals.pop_back();
     live_[thing].in = true;
-    for (size_t part = 0;
-         record(thing).first_piece != no_index && part < record(thing).parts.size(); ++part) {
-      live_[record(thing).first_piece + part].in = true;
+    for (const Index piece : pieces(thing)) {
+      live_[piece].in = true;
     }
     place(thing, states_[thing].pose, starts_awake(thing));
   }
@@ -232,11 +231,15 @@ void Things::rebuild(Index thing, const physics::Motion& motion, bool awake) {
   make_body(thing, motion, awake);
 }
 
-void Things::place(Index thing, const Pose& pose, bool awake) {
-  ThingState& state = states_[thing];
-  if (std::exchange(state.held, std::nullopt)) {
+void Things::release(Index thing) {
+  if (std::exchange(states_[thing].held, std::nullopt)) {
     events_.emplace_back(event::Freed{id(thing)});
   }
+}
+
+void Things::place(Index thing, const Pose& pose, bool awake) {
+  ThingState& state = states_[thing];
+  release(thing);
   set_pose(thing, pose);
   state.tracker.placed(middle(thing), content_.options.motion);
   state.tracked_at = steps;
@@ -262,14 +265,15 @@ Result<> Things::check_movable(Index thing) const {
 
 Result<> Things::set_velocity(Index thing, vec3 velocity, vec3 spin) {
   DIORAMA_TRY(check_movable(thing));
-  if (const Body::Kind kind = record(thing).body.kind;
-      kind != Body::Kind::dynamic && kind != Body::Kind::kinematic) {
+  if (!scene::moves(record(thing).body)) {
     return fail("\"{}\" has no velocity: its body is neither dynamic nor kinematic",
                 record(thing).id);
   }
   make_solid(thing);
   const vec3 before = motion(thing).velocity;
-  if (space_.has(thing)) {
+  if (std::optional<physics::Motion>& held = states_[thing].held) {
+    held = {held->pose, glm::clamp(velocity, -fastest, fastest), spin};
+  } else if (space_.has(thing)) {
     space_.set_velocity(thing, velocity, spin);
   }
   states_[thing].tracker.pushed(motion(thing).velocity - before);
@@ -286,7 +290,8 @@ Result<> Things::push(Index thing, vec3 impulse, std::optional<vec3> at) {
   make_solid(thing);
   const vec3 before = motion(thing).velocity;
   if (state.held) {
-    state.held->velocity = glm::clamp(before + impulse / made.body.mass, -fastest, fastest);
+    const float mass = made.vehicle ? made.vehicle->mass : made.body.mass;
+    state.held->velocity = glm::clamp(before + impulse / mass, -fastest, fastest);
   } else if (space_.has(thing)) {
     space_.push(thing, impulse, at);
   }
@@ -339,6 +344,10 @@ void Things::reset_alone(Index thing) {
   state.visible = made.visible;
   state.enabled = made.enabled;
   inherit(thing);
+  for (const Index piece : pieces(thing)) {
+    states_[piece].present = states_[piece].visible = states_[piece].enabled = true;
+    inherit(piece);
+  }
   state.drive = {};
   state.balanced = true;
   state.opening = false;

@@ -3,6 +3,8 @@
 #include <diorama/events.h>
 #include <diorama/status.h>
 
+#include <ranges>
+
 #include "load/content.h"
 #include "physics/ragdoll.h"
 #include "physics/ride.h"
@@ -114,6 +116,8 @@ class Things {
   void reshape(Index thing);
   /// Puts a thing that no force moves somewhere else, with its children.
   void glide(Index thing, const Pose& pose);
+
+  // sliding.cpp
   Result<> slide(Index thing, vec3 way);
 
   // joints.cpp
@@ -177,6 +181,12 @@ class Things {
 
   /// The body of what is left of a broken thing.
   void describe_remains(Index thing, physics::BodyOptions& options) const;
+  [[nodiscard]] auto pieces(Index thing) const {
+    const Thing& made = record(thing);
+    const auto count = static_cast<Index>(made.first_piece != no_index ? made.parts.size() : 0);
+    return std::views::iota(made.first_piece, made.first_piece + count);
+  }
+  void release(Index thing);
   void mend(Index thing);
 
   void add_states();

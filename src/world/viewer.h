@@ -45,6 +45,7 @@ class Viewer {
                                 float share) const;
   Result<> stream(const Camera& camera, const RenderOptions& options);
   void list_wants();
+  static load::Vantage vantage_of(const Camera& camera);
 
   load::Content& content_;
   const Things& things_;

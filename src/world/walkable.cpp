@@ -79,23 +79,20 @@ struct Solids {
 std::optional<float> endless_floor(const load::Content& content) {
   const Collision& collision = content.description.collision;
   if (collision.kind == Collision::Kind::none) {
-    return content.footing.spawn.value_or(Stand()).position.y;
+    return content.footing.feet().y;
   }
   return collision.kind == Collision::Kind::plane ? std::optional(collision.height) : std::nullopt;
 }
 
 nav::Geometry geometry_of(const load::Content& content,
                           std::vector<Navigation::Obstacle> obstacles) {
-  std::vector starts{to_glm(content.footing.spawn.value_or(Stand()).position)};
+  std::vector starts{content.footing.feet()};
   for (const NamedSpawn& spawn : content.description.spawns) {
     starts.push_back(to_glm(spawn.stand.position));
   }
   return {Solids{content.fetcher, std::make_shared<load::BodyMaker>(content.fetcher, true),
                  endless_floor(content), content.ground.pieces(), std::move(obstacles)},
-          [limit = content.footing.walk_limit](vec3 point) {
-            return !limit ||
-                   glm::length(scene::ground_of(point - to_glm(limit->centre))) <= limit->radius;
-          },
+          [limit = content.footing.walk_limit](vec3 point) { return scene::allows(limit, point); },
           std::move(starts)};
 }
 

@@ -12,10 +12,8 @@ constexpr float use_kick = 2;
 constexpr float use_kick_up = 1.2F;
 
 size_t most_moving(const load::Content& content) {
-  const auto moves = [](const Thing& thing) {
-    return thing.body.kind == Body::Kind::dynamic || thing.body.kind == Body::Kind::kinematic;
-  };
-  return std::ranges::count_if(content.description.things, moves) + content.options.room_to_spawn;
+  return std::ranges::count_if(content.description.things, scene::moves, &Thing::body) +
+         content.options.room_to_spawn;
 }
 
 std::deque<LiveTerrain> terrains_of(load::Content& content, Things& things) {
@@ -72,21 +70,23 @@ size_t World::steps_in(double seconds) {
 
 Result<> World::step() {
   const bool has_ground = DIORAMA_TRY(ground.keep(player.position(), player.velocity()));
-  const vec3 eye = player.position() + y_axis * content->description.eye_height;
+  const auto upright = [&] {
+    return Bounds{player.position(), player.position() + y_axis * content->description.eye_height};
+  };
   if (has_ground) {
     journey.step();
   }
-  things.clear_ways({player.position(), eye}, player.state.wish + player.velocity());
+  things.clear_ways(upright(), player.state.wish + player.velocity());
   if (has_ground) {
     player.step();
   }
   for (const Knock& knock : things.step()) {
     hearing.knock(knock);
   }
-  behaviours.step({player.position(), eye});
+  behaviours.step(upright());
   animations.step();
   zones.step(player.position(), [this](Index sound, vec3 at) { soundscapes.play(sound, at); });
-  rigs.step({player.position(), player.position() + y_axis * content->description.eye_height});
+  rigs.step(upright());
   content->places.follow(scene::ground_of(player.position()), scene::ground_of(player.velocity()));
   return {};
 }

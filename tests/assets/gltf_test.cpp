@@ -4,8 +4,9 @@
 #include <filesystem>
 
 #include "assets/image.h"
+#include "assets/simplify.h"
 #include "io/base64.h"
-#include "make/samples.h"
+#include "make/samples/samples.h"
 #include "support/test.h"
 
 namespace diorama::test {
@@ -60,6 +61,31 @@ TEST(Gltf, KeepsSkinsAndAnimationsThroughWritingAndReading) {
   EXPECT_EQ(read.skins.at(0).joints.size(), figure.skins[0].joints.size());
   EXPECT_EQ(read.animations.at(0).name, "Idle");
   EXPECT_TRUE(is_near(read.bounds.max, figure.bounds.max, 1e-3F));
+}
+
+TEST(Gltf, KeepsEveryMapAndInstanceThroughWritingAndReading) {
+  assets::Model cube = textured_cube(2);
+  assets::Material& material = cube.materials[0];
+  material.glow = {3, 1.5F, 0};
+  material.maps[assets::Material::glow_map] = {
+      material.maps[0].texture, 0, {0, -2, -3, 0, 0.5F, 0}, {assets::Wrap::mirror}};
+  cube.nodes[0].instances = {mat4(1), Pose{{5, 0, 0}}.matrix()};
+  cube.measure();
+  const assets::Model read = must(decode(must(assets::encode_glb(cube))));
+  EXPECT_EQ(read.triangles, 24);
+  EXPECT_TRUE(is_near(read.bounds.max, cube.bounds.max));
+  EXPECT_TRUE(is_near(read.materials[0].glow, material.glow));
+  const assets::TextureUse& glow = read.materials[0].maps[assets::Material::glow_map];
+  EXPECT_EQ(glow.wrap[0], assets::Wrap::mirror);
+  EXPECT_TRUE(is_near(vec3(glow.uv_transform * vec3(1), 0), {-2.5F, -2, 0}));
+  EXPECT_EQ(assets::lighter(read, 24, 2).materials[0].glow, vec3(0));
+}
+
+TEST(Gltf, ThatIsSmallCannotAskForNumbersWithoutEnd) {
+  EXPECT_TRUE(fails_with(
+      triangle(R"("count": 3}, {"componentType": 5126, "type": "MAT4", "count": 9000000)",
+               R"(, "extensions": {"EXT_mesh_gpu_instancing": {"attributes": {"SCALE": 1}}})"),
+      "accessors[1]: takes the model past the limit"));
 }
 
 TEST(Gltf, IsRefusedAtEveryTruncatedLength) {

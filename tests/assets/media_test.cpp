@@ -17,6 +17,12 @@ TEST(Images, ThatAreCutShortOrOfAnotherKindAreRefused) {
   EXPECT_TRUE(fails_with(assets::decode_image(bytes_of("GIF89a, and so on")), "PNG"));
 }
 
+TEST(Images, ThatClaimMorePixelsThanTheirBytesHoldAreRefusedAtOnce) {
+  const Bytes file = must(assets::encode_png({1000, 1000, Bytes(4'000'000)}));
+  EXPECT_TRUE(assets::decode_image(file));
+  EXPECT_TRUE(fails_with(assets::decode_image(std::span(file).first(200)), "claims more pixels"));
+}
+
 TEST(Images, AreReadFromBmpAndTga) {
   // Two pixels, one above the other. Both formats start at the bottom, with blue.
   const Bytes tga{0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 2, 0, 24, 0, 3, 2, 1, 6, 5, 4};

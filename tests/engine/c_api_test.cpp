@@ -27,6 +27,7 @@ TEST(CApi, LoadsStepsAndAnswers) {
       diorama_request(host.get(), R"({"do": "push", "thing": "crate", "impulse": [0, -1, 0]})"),
       R"("ok": true)"));
   ASSERT_EQ(diorama_step(host.get(), 2), 0);
+  EXPECT_TRUE(holds(diorama_request(host.get(), R"({"do": "player"})"), "position"));
   EXPECT_TRUE(holds(diorama_events(host.get()), R"("kind": "hit")"));
   ASSERT_EQ(diorama_thing_pose(host.get(), 0, &after), 0);
   EXPECT_NEAR(before.position[1] - after.position[1], 2, 0.05F);

@@ -37,7 +37,7 @@ TEST_F(Documents, LoseNothingButWhiteSpaceInBeingReadAndWritten) {
   for (uint64_t seed = 0; seed < 300; ++seed) {
     const auto made = [&](const std::string& gap) {
       Random random{seed};
-      return R"({"format":"blitz3d.world","extensions":{"x.y":{"required":true,"data":)" +
+      return R"({"format":"blitz3d.world","version":1,"extensions":{"x.y":{"required":true,"data":)" +
              any_json(random, 5, gap) + "}}}";
     };
     std::string written =
@@ -64,6 +64,12 @@ TEST_F(Documents, AreEditedInPlace) {
   EXPECT_EQ(again.get("/entities/0/own"), "1.50");
   EXPECT_EQ(again.get("/entities/2/id"), "\"d\"");
   EXPECT_FALSE(again.get("/entities/3"));
+}
+
+TEST_F(Documents, OfANewerVersionAreLeftAlone) {
+  EXPECT_TRUE(fails_with(
+      WorldDocument::open(folder.write("a.world", R"({"format": "blitz3d.world", "version": 2})")),
+      "knows version 1"));
 }
 
 TEST_F(Documents, StayWholeWhenTheyCannotBeWritten) {

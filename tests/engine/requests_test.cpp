@@ -49,6 +49,9 @@ TEST_F(Requests, AreEachAnsweredWithTheirMembers) {
       {R"({"do": "getOff", "thing": "ride"})", ""},
       {text(R"({{"do": "restore", "file": "{}"}})", state), ""},
       {R"({"do": "rideSpeed"})", R"("value": 10)"},
+      {R"({"do": "preload", "eye": [0, 1, 0], "look": [0, 1, 1]})", ""},
+      {R"({"do": "keepLoaded", "thing": "duck"})", ""},
+      {R"({"do": "eyes", "points": [[0, 1, 0]], "within": 9})", ""},
       {R"({"do": "loading"})", R"("timings": {"record":)"},
       {text(R"({{"do": "render", "file": "{}", "size": "32x16"}})", scene.folder / "a.png"), ""}};
   for (const auto& [request, part] : game) {
@@ -68,6 +71,7 @@ TEST_F(Requests, ThatAreBadGetAnErrorAndChangeNothing) {
         {"{}", "do"},
         {R"({"do": "fly"})", "needs one of"},
         {R"({"do": "step"})", "seconds"},
+        {R"({"do": "asset", "id": "moon"})", "moon"},
         {R"({"do": "step", "seconds": -1})", "the time"},
         {R"({"do": "push", "thing": "duck", "impulse": [1, 2]})", "impulse"},
         {R"({"do": "push", "thing": "duck", "impulse": [1e99, 0, 0]})", "impulse"},

@@ -38,6 +38,17 @@ struct Worlds : testing::Test {
   std::string everything = source_file("tests/formats/everything.world");
 };
 
+TEST_F(Worlds, OpenByTheirFolderAndFitASphereToWhatIsDrawn) {
+  blitz.add_floor();
+  blitz.entities.emplace_back(
+      R"({"id": "ball", "transform": {"position": [3, 2, 0], "scale": [0.2, 0.2, 0.2]},
+      "components": [{"type": "primitive", "shape": "sphere"}, {"type": "physics-body", "shape": "sphere"}]})");
+  blitz.write();
+  World world = must(engine.load(blitz.scene.folder.path(), {.patient = true}));
+  must(world.advance(4s));
+  EXPECT_NEAR(status_of(world, "ball").origin.y, 0.2F, 0.03F);
+}
+
 TEST_F(Worlds, AreRefusedForEachFaultThatASchemaCannotSee) {
   EXPECT_EQ(problems_of("\xEF\xBB\xBF" + everything), "");
   for (const auto& [pointer, json, part] : std::vector<std::array<std::string, 3>>{
@@ -54,6 +65,13 @@ TEST_F(Worlds, AreRefusedForEachFaultThatASchemaCannotSee) {
            {"/assets/0/source", R"("C:\\models\\cube.glb")", "outside"},
            {"/assets/7/inline/entities/0/components", R"([{"type": "prefab", "asset": "pair"}])",
             "part of itself"},
+           {"/entities/0/components/-", R"({"type": "physics-body"})", "a terrain cannot move"},
+           {"/entities/2/components",
+            R"([{"type": "prefab", "asset": "pair"}, {"type": "prefab", "asset": "pair"}])",
+            "is a second prefab"},
+           {"/assets/-",
+            R"({"id": "t", "kind": "terrain-definition", "inline": {"definition": "t"}})",
+            "heightmap: is missing"},
            {"/entities/0/components/0/material/layers/0/uvScale", "[1, 2]",
             "the same number twice"},
            {"/entities/3/components/1/trigger/actions/0/do", R"("startBehaviour")", "behaviour"},

@@ -175,6 +175,10 @@ TEST(Versions, FitRangesAsNpmHasThem) {
   }
   EXPECT_EQ(ferret::fits("0.3.0", "^0.2.1"), false);
   EXPECT_EQ(ferret::fits("2.0.0-beta", "^1.0.0"), false);
+  EXPECT_EQ(ferret::fits("1.5.0-beta", "^1.0.0"), false);
+  EXPECT_EQ(ferret::fits("1.0.0", "1.0.0-alpha"), false);
+  EXPECT_EQ(ferret::fits("1.0.0-alpha", ">=1.0.0-rc.1"), false);
+  EXPECT_EQ(ferret::fits("1.0.0-rc.10", "^1.0.0-rc.9"), true);
   EXPECT_EQ(ferret::fits("1.0.0", "newest"), std::nullopt);
 }
 

@@ -97,6 +97,16 @@ TEST_F(Levels, TakeTheirSolidsFromTheCollisionFileAndItsOverrides) {
   EXPECT_NEAR(must(must(world.ray({4.5F, 5, 0.5F}, {0, -1, 0}, 9))).point.y, 1, 1e-3F);
 }
 
+TEST_F(Levels, KeepAStillEntitysNodeInTheCollisionFile) {
+  level.add_box("Altar", {-2, 0, 0}, {2, 2, 1});
+  level.folder.write("solid.glb", must(assets::encode_glb(level.model)));
+  World world =
+      level.play(R"("collision": "solid.glb", "entities": [{"id": "altar", "node": "Altar"}])");
+  must(world.walk({0, 0, -2}));
+  must(world.advance(4s));
+  EXPECT_GT(world.player().position.z, 1);
+}
+
 TEST_F(Levels, FetchChunksWithinOneRadiusAndReleaseThemBeyondAnother) {
   level.folder.write("solid.glb", must(assets::encode_glb(level.model)));
   Level far;

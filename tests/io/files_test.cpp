@@ -20,7 +20,8 @@ TEST(Files, AreReplacedWholeAndLeaveNothingBeside) {
 
 TEST(Paths, StayInsideTheirRoot) {
   EXPECT_EQ(must(io::confined_path(R"(.\a\..\b\c.glb)")), "b/c.glb");
-  for (const char* path : {"../a", "a/../../b", "/a", R"(C:\a)", "file:///a", ""}) {
+  EXPECT_TRUE(io::confined_path("scan at 12:30.ply"));
+  for (const char* path : {"C:a", "../a", "a/../../b", "/a", R"(C:\a)", "file:///a", ""}) {
     EXPECT_FALSE(io::confined_path(path)) << path;
   }
 }
@@ -29,6 +30,13 @@ TEST(Json, ThatNestsWithoutEndIsRefused) {
   Problems problems;
   EXPECT_FALSE(
       io::JsonDocument::parse(bytes_of(std::string(1'000'000, '[')), "deep.json", problems));
+}
+
+TEST(Json, InUtf16IsRefusedByName) {
+  Problems problems;
+  EXPECT_TRUE(
+      fails_with(io::JsonDocument::parse(bytes_of(std::u16string(u"\uFEFF{}")), "a.json", problems),
+                 "UTF-16"));
 }
 
 TEST(Errors, CannotSteerATerminal) {

@@ -2,7 +2,6 @@
 
 #include "assets/gltf.h"
 #include "io/json_append.h"
-#include "make/meshes.h"
 #include "support/rooms.h"
 #include "support/test.h"
 
@@ -18,7 +17,7 @@ struct Adding : testing::Test {
   }
 
   std::string write_model(const std::string& name, const TriangleMesh& mesh) const {
-    return folder.write(name, must(assets::encode_glb(make::bare_model(mesh))));
+    return folder.write(name, must(assets::encode_glb(assets::bare_model(mesh))));
   }
 
   /// In centimetres, and far from its origin.

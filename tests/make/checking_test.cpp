@@ -1,7 +1,6 @@
 #include <filesystem>
 
 #include "assets/gltf.h"
-#include "make/meshes.h"
 #include "support/process.h"
 #include "support/rooms.h"
 #include "support/test.h"
@@ -26,8 +25,8 @@ struct Checking : testing::Test {
 
   CheckReport check(const std::string& things = "", const std::string& spawn = "[0, 0, 0]",
                     vec3 collision_off = vec3(0)) {
-    assets::Model solid = make::bare_model(floor);
-    solid.meshes[0].push_back(make::bare_model(walls).meshes[0][0]);
+    assets::Model solid = assets::bare_model(floor);
+    solid.meshes[0].push_back(assets::bare_model(walls).meshes[0][0]);
     solid.nodes[0].transform.translation = collision_off;
     folder.write("solid.glb", must(assets::encode_glb(solid)));
     folder.write("place.spz", assets::encode_spz(scan_of(floor, 0.15F)));

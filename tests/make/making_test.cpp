@@ -1,8 +1,9 @@
 #include <filesystem>
+#include <ranges>
+#include <unordered_map>
 
 #include "assets/gltf.h"
 #include "io/files.h"
-#include "make/meshes.h"
 #include "support/rooms.h"
 #include "support/test.h"
 
@@ -33,11 +34,13 @@ struct Making : testing::Test {
   }
 
   /// Where the walker has been, in the frame of the splats as they were given.
-  Bounds roam(World& world, int seconds) const {
-    Bounds all;
+  std::vector<vec3> roam(World& world, int seconds) const {
+    std::vector<vec3> all;
     for (int second = 0; second < seconds; second += 2) {
-      EXPECT_GT(wander(world, 2, second).min.y, -0.6F);
-      all.add(to_world.inverse() * to_glm(world.player().position));
+      const std::vector trail = wander(world, 2, second);
+      EXPECT_GT(Bounds::of(trail).min.y, -0.6F);
+      all.append_range(
+          std::views::transform(trail, [&](vec3 feet) { return to_world.inverse() * feet; }));
     }
     return all;
   }
@@ -71,7 +74,7 @@ TEST_F(Making, StandsARoomUpHoweverItLiesAndKeepsTheWalkerIn) {
     EXPECT_TRUE(world.problems().empty());
     EXPECT_NEAR(height_at(world, {0, 1.5F, 0.5F}), 0, 0.03F);
     EXPECT_NEAR(height_at(world, {2.4F, 1.5F, 0}), 0.9F, 0.05F);
-    const Bounds roamed = roam(world, 120);
+    const Bounds roamed = Bounds::of(roam(world, 120));
     EXPECT_TRUE(is_near(glm::max(glm::abs(roamed.min), glm::abs(roamed.max)) * vec3(1, 0, 1),
                         {2.7F, 0, 1.7F}, 0.3F));
   }
@@ -147,7 +150,7 @@ TEST_F(Making, FlipsAColliderToFitThePoints) {
     position *= vec3(1, -1, -1);
   }
   const std::string collider =
-      folder.write("collider.glb", must(assets::encode_glb(make::bare_model(mesh))));
+      folder.write("collider.glb", must(assets::encode_glb(assets::bare_model(mesh))));
   EXPECT_EQ(make(scanned_room(0.07F), {}, {.collider = collider}).collision_triangles,
             mesh.indices.size() / 3);
   EXPECT_NEAR(height_at(play(), {0.9F, 1.5F, -1.2F}), 0.5F, 0.01F);
@@ -164,7 +167,37 @@ TEST_F(Making, WritesAllOrNothingAndNeverOverWhatIsNoWorld) {
       make_world(engine, folder.write("few.spz", assets::encode_spz({{{}}})), folder / "new"),
       "too few"));
   EXPECT_FALSE(std::filesystem::exists(folder / "new"));
+  folder.write("made/world.json", "{}");
+  const std::string inside = folder.write("made/a.spz", folder.read("a.spz"));
+  EXPECT_TRUE(fails_with(make_world(engine, inside, made, {.overwrite = true}), "would be lost"));
+  EXPECT_TRUE(std::filesystem::exists(inside));
 }
+
+/// The cubes of 10 cm whose points would hide what is behind them. It knows nothing of `make`.
+class Walls {
+ public:
+  explicit Walls(std::span<const Splat> splats) {
+    for (const Splat& splat : splats) {
+      cover_[key_of(splat.centre)] += std::min(splat.cover(), side * side / 4);
+    }
+  }
+
+  /// Whether a person there has one between their hips and their head.
+  bool cut(vec3 feet) const {
+    return std::ranges::any_of(std::views::iota(8, 16), [&](int level) {
+      const auto found = cover_.find(key_of(feet + y_axis * (level * side)));
+      return found != cover_.end() && found->second > 0.6F * side * side;
+    });
+  }
+
+ private:
+  static constexpr float side = 0.1F;
+  static uint64_t key_of(vec3 point) {
+    return std::bit_cast<uint64_t>(glm::i16vec4(glm::floor(point / side), 0));
+  }
+
+  std::unordered_map<uint64_t, float> cover_;
+};
 
 struct MakingReal : Making, testing::WithParamInterface<std::tuple<std::string, int>> {};
 
@@ -180,12 +213,18 @@ TEST_P(MakingReal, ScansStandUpAndHoldTheWalkerForFiveMinutes) {
     splat = {to_glm(apply(placed, to_public(splat.centre))), splat.size * placed.scale,
              to_glm(placed.rotation) * splat.rotation, splat.colour, splat.opacity};
   }
+  const Walls walls(splats);
   add_floaters(splats, way == 0 ? 0 : 2000);
   const MakeReport report = make(splats, ways_to_lie()[way]);
   ASSERT_TRUE(is_near(report.up, ways_to_lie()[way].rotation * y_axis, 0.02F));
   World world = play();
   EXPECT_NEAR((to_world.inverse() * to_glm(report.spawn.position)).y, 0, 0.05F);
-  const Bounds roamed = roam(world, 300);
+  const std::vector trail = roam(world, 300);
+  const Bounds roamed = Bounds::of(trail);
+  EXPECT_EQ(std::ranges::count_if(trail, [&](vec3 feet) { return walls.cut(feet); }), 0);
+  // The same walk at thrice the size does go through walls.
+  EXPECT_TRUE(
+      std::ranges::any_of(trail, [&](vec3 feet) { return walls.cut(feet * vec3(3, 1, 3)); }));
   if (name == "kitchen") {
     EXPECT_NEAR(height_at(world, {0.5F, 1.1F, 0.55F}), 0.82F, 0.08F);
     const Bounds within_walls{{-1.7F, -0.1F, -1.2F}, {1.7F, infinity, 0.9F}};

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "assets/gltf.h"
-#include "make/meshes.h"
+#include "make/samples/shapes.h"
 #include "physics/shape.h"
 #include "support/test.h"
 
@@ -26,7 +26,7 @@ void set_two_tiles(Scene& scene) {
   scene.description.collision = {.kind = Collision::Kind::mesh, .by_piece = true};
   for (const float z : {-90.0F, 10.0F}) {
     const Bytes file =
-        must(assets::encode_glb(make::bare_model(grid_mesh({-50, z}, {50, z + 100}, {7, 7}))));
+        must(assets::encode_glb(assets::bare_model(grid_mesh({-50, z}, {50, z + 100}, {7, 7}))));
     scene.description.collision.tiles.push_back(
         {scene.add_file(AssetKind::shape, text("{}.glb", z), file), {-50, z}, {50, z + 100}});
   }
@@ -43,7 +43,7 @@ float roughness(World& world, std::string_view thing, int steps) {
 }
 
 TEST(Ground, FollowsItsNodesTransformsAndThePlacesOwn) {
-  assets::Model model = make::bare_model(grid_mesh({-1, -1}, {1, 1}, {1, 1}));
+  assets::Model model = assets::bare_model(grid_mesh({-1, -1}, {1, 1}, {1, 1}));
   model.nodes[0].transform = {.translation = {5, -1, 0}, .scale = vec3(2)};
   Scene scene;
   scene.description.collision = {
@@ -78,7 +78,7 @@ TEST(Ground, HasNoBumpWhereTwoTilesMeetForWhatSlidesOrRolls) {
     if (tiles) {
       set_two_tiles(scene);
     }
-    scene.add_box("thing", {0, 0, 8.5F}, vec3(0.5F), scene.add_model(make::bare_model(ball)))
+    scene.add_box("thing", {0, 0, 8.5F}, vec3(0.5F), scene.add_model(assets::bare_model(ball)))
         .body.shape = shape;
     World world = scene.play();
     must(world.push(id_of(world, "thing"), {0, 0, 8}));
@@ -103,6 +103,25 @@ TEST(Ground, HasNoBumpWhereTwoTilesMeetForWhatDrives) {
     EXPECT_LT(roughness(world, "ride", 70), 0.1);
     EXPECT_GT(status_of(world, "ride").position.z, 12);
   }
+}
+
+TEST(Ground, ThatCannotBeReadIsAHoleAndHoldsNobodyStill) {
+  Scene scene;
+  set_two_tiles(scene);
+  scene.description.spawn = Stand{{0, 0, -5}};
+  scene.folder.write("10.glb", "damaged");
+  Engine engine = headless_engine();
+  World world = must(scene.start(engine).take());
+  must(world.teleport({0, 0, 8}));
+  must(world.advance(0.1s));
+  engine.wait_for_workers();
+  engine.update_loads(1s);
+  must(world.walk({0, 0, 1}));
+  must(world.advance(1.5s));
+  must(world.walk({0, 0, -2}));
+  must(world.advance(2s));
+  EXPECT_LT(world.player().position.z, 7);
+  EXPECT_TRUE(holds(world.problems().at(0).text(), "10.glb"));
 }
 
 TEST(HeightMaps, NeedNotBeSquare) {

@@ -168,6 +168,24 @@ TEST_P(Splats, StayInOrderAsTheirCountPassesEachBufferSize) {
   }
 }
 
+TEST(GpuSplats, ThatPassTheSoftwareAdaptersLargestBufferAreDrawnInParts) {
+  // Clear ones fill the buffers, and cost little else.
+  std::vector splats = random_splats(100'000, unit_box, 0.1F);
+  std::ranges::for_each(splats | std::views::drop(300), [](Splat& splat) { splat.opacity = 0; });
+  Scene scene;
+  const Index cloud = scene.add_splats(splats);
+  for (int next = 0; next < 48; ++next) {
+    scene.add_box(text("{}", next), vec3(glm::ivec3(next % 8 * 2 - 7, next / 8 * 2 - 5, 0)),
+                  vec3(1), cloud);
+  }
+  World world = scene.play();
+  RenderOptions view = view_from({0, 0, 9}, {});
+  view.exact = true;
+  const Picture on_cpu = must(world.render(view));
+  view.splats = SplatBackEnd::gpu;
+  EXPECT_GT(psnr(must(world.render(view)), on_cpu), 45);
+}
+
 TEST_P(Splats, OfAFileWithYDownStandUpUnmirrored) {
   std::vector<Splat> letter;
   for (const vec2 at :

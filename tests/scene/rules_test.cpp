@@ -104,6 +104,25 @@ TEST(SpotFrames, FaceTheFrontForASeatAndForEitherGrip) {
   }
 }
 
+TEST(Descriptions, FromAProgramAreRefusedForWhatNoReaderWouldGive) {
+  Engine engine = headless_engine();
+  const auto fault = [&](const std::function<void(Description&)>& spoil) {
+    Scene scene;
+    scene.add_box("box", vec3(0)).frame = Matrix{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
+    spoil(scene.description);
+    return error_of(scene.start(engine).take());
+  };
+  EXPECT_TRUE(holds(fault([](Description& world) { world.look.background.x = NAN; }), "look"));
+  EXPECT_TRUE(holds(fault([](Description& world) { world.ambience.effects = {{.exposure = NAN}}; }),
+                    "effects[0]"));
+  EXPECT_TRUE(holds(fault([](Description& world) { world.things[0].forms.use = FormKind::mesh; }),
+                    "has no asset"));
+  EXPECT_TRUE(
+      holds(fault([](Description& world) { world.things[0].body.pick_shape = Body::Shape::rig; }),
+            "things[0]"));
+  EXPECT_TRUE(holds(fault([](Description& world) { world.streaming = {true, NAN}; }), "options"));
+}
+
 TEST(HeightMaps, BecomeTrianglesThatFaceUpWithHolesAtNan) {
   const Triangles mesh = heights_to_mesh(std::vector<float>{0, 0, 0, 1}, {2, 2});
   ASSERT_EQ(mesh.positions.size(), 4);

@@ -59,9 +59,9 @@ void add_floaters(std::vector<Splat>& splats, size_t count) {
       random_splats(count / 2, {box.min - box.size(), box.max + box.size()}, 0.1F, 6));
 }
 
-Bounds wander(World& world, int seconds, uint64_t seed) {
+std::vector<vec3> wander(World& world, int seconds, uint64_t seed) {
   Random random{seed};
-  Bounds reached;
+  std::vector<vec3> reached;
   for (int tenth = 0; tenth < 10 * seconds; ++tenth) {
     if (tenth % 20 == 0) {
       must(world.walk(to_public(yaw_turn(360 * random.next()) * z_axis * random.between(1, 5))));
@@ -69,8 +69,10 @@ Bounds wander(World& world, int seconds, uint64_t seed) {
     if (random.next() < 0.05F) {
       must(world.jump());
     }
-    must(world.advance(Seconds(0.1)));
-    reached.add(to_glm(world.player().position));
+    for (int step = 0; step < 6; ++step) {
+      must(world.advance(Seconds(1.0 / 60)));
+      reached.push_back(to_glm(world.player().position));
+    }
   }
   return reached;
 }

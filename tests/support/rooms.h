@@ -13,7 +13,7 @@ std::vector<Splat> scanned_room(float gap = 0.04F, bool faults = false);
 /// Lone splats all through the box of the others, and as far again round it.
 void add_floaters(std::vector<Splat>& splats, size_t count);
 
-/// Has the player walk, run and jump at random. Returns the box of where their feet have been.
-Bounds wander(World& world, int seconds, uint64_t seed = 1);
+/// Has the player walk, run and jump at random. Returns where their feet were at each step.
+std::vector<vec3> wander(World& world, int seconds, uint64_t seed = 1);
 
 }  // namespace diorama::test

@@ -5,7 +5,7 @@
 #include "assets/gltf.h"
 #include "assets/sound.h"
 #include "core/random.h"
-#include "make/meshes.h"
+#include "make/samples/shapes.h"
 #include "support/must.h"
 
 namespace diorama::test {
@@ -53,7 +53,7 @@ void Scene::set_place(std::span<const Splat> splats) {
 void Scene::set_ground(const TriangleMesh& mesh) {
   description.collision = {.kind = Collision::Kind::mesh,
                            .asset = add_file(AssetKind::shape, "ground.glb",
-                                             must(assets::encode_glb(make::bare_model(mesh))))};
+                                             must(assets::encode_glb(assets::bare_model(mesh))))};
 }
 
 Thing& Scene::add_box(const std::string& id, vec3 base, vec3 size, Index asset) {
@@ -150,7 +150,7 @@ void add_block(TriangleMesh& mesh, vec3 corner, vec3 opposite) {
 assets::Model cube_model(assets::Material material) {
   TriangleMesh mesh;
   add_block(mesh, {-0.5F, 0, -0.5F}, {0.5F, 1, 0.5F});
-  assets::Model model = make::bare_model(mesh);
+  assets::Model model = assets::bare_model(mesh);
   for (assets::Vertex& vertex : model.meshes[0][0].vertices) {
     vertex.uv[0] = vec2(vertex.position) + vec2(0.5F, 0);
   }

@@ -63,6 +63,32 @@ TEST(Pieces, ComeOffOneByOneAndTheLastTwoTogether) {
   EXPECT_EQ(must(world.break_apart(id_of(world, "urn.bowl"))).size(), 2U);
 }
 
+TEST(Pieces, GoWithTheirThingAndComeBackWithIt) {
+  Scene scene;
+  add_urn(scene, false);
+  World world = scene.play();
+  const ThingId urn = id_of(world, "urn");
+  const auto top = [&] { return must(must(world.ray({0, 5, 0}, {0, -1, 0}, 9))).point.y; };
+  must(world.break_apart(urn));
+  must(world.remove(id_of(world, "urn.cover")));
+  EXPECT_NEAR(top(), 0.8F, 0.01F);
+  must(world.set_visible(urn, false));
+  EXPECT_NEAR(top(), 0, 0.01F);
+  must(world.reset(urn));
+  must(world.break_apart(urn));
+  EXPECT_NEAR(top(), 1.2F, 0.01F);
+}
+
+TEST(Pieces, ThatStillHoldTogetherAreInThePathsWay) {
+  Scene scene;
+  add_urn(scene, true);
+  scene.description.things[0].body.mass = 50;
+  World world = scene.play();
+  must(world.break_apart(id_of(world, "urn"), {}, std::vector<std::string>{"cover"}));
+  must(world.remove(id_of(world, "urn.cover")));
+  EXPECT_GT(must(world.path({0, 0, -2}, {0, 0, 2})).points.size(), 2U);
+}
+
 TEST(Pieces, GoOnMovingAsTheirThingMoved) {
   Scene scene;
   add_urn(scene, false);

@@ -2,7 +2,7 @@
 
 #include "assets/gltf.h"
 #include "engine/core.h"
-#include "make/samples.h"
+#include "make/samples/samples.h"
 #include "support/test.h"
 
 namespace diorama::test {
@@ -111,6 +111,26 @@ TEST(Riders, ThatAreNoHumanoidsAreRefusedWithTheReason) {
     EXPECT_TRUE(fails_with(seated, "rig.glb"));
     EXPECT_FALSE(world.player().riding);
   }
+}
+
+TEST(Riders, WhoDriveOffTheWorldComeBackAndGetOffWhatIsRemoved) {
+  Scene scene;
+  scene.set_ground(grid_mesh({-5, -5}, {5, 5}, {1, 1}));
+  scene.add_vehicle(Vehicle::Kind::motorbike);
+  World world = scene.play();
+  const ThingId ride = id_of(world, "ride");
+  must(world.use(ride));
+  must(world.drive(ride, {1}));
+  must(world.advance(12s));
+  EXPECT_FALSE(world.player().riding);
+  EXPECT_TRUE(
+      is_near(world.player().position, to_glm(must(world.description().spawn).position), 0.1F));
+  EXPECT_TRUE(is_near(status_of(world, "ride").position, vec3(0), 0.1F));
+  must(world.use(ride));
+  must(world.remove(ride));
+  must(world.advance(0.1s));
+  EXPECT_FALSE(world.player().riding);
+  EXPECT_TRUE(fails_with(world.get_on(ride), "not there to be ridden"));
 }
 
 TEST(Riders, GoWithTheVehicleUnderAChaseCameraAndGetOffBesideIt) {

@@ -88,6 +88,11 @@ Elements<T> read(const Reader& reader, const Json& accessor) {
   const bool stored = static_cast<bool>(accessor["bufferView"]);
   const size_t count =
       accessor.required("count").whole(0, stored ? most_elements : most_implied_elements);
+  if (count * width > reader.numbers_left) {
+    accessor.fail("takes the model past the limit on numbers for a file of its size");
+    return {};
+  }
+  reader.numbers_left -= count * width;
   Elements<T> elements =
       stored ? copy<T>(reader, accessor, accessor.required("componentType"), count, width)
              : Elements<T>{width, std::vector<T>(count * width)};

@@ -1,9 +1,8 @@
 #include <meshoptimizer.h>
 
-#include <charconv>
-
 #include "assets/gltf/reader.h"
 #include "io/base64.h"
+#include "io/web_source.h"
 
 namespace diorama::assets::gltf {
 namespace {
@@ -11,21 +10,7 @@ namespace {
 /// meshopt spends at least two bits on each sixteen bytes; its newer coding, on each 256.
 constexpr size_t greatest_meshopt_expansion = 1024;
 
-std::string without_escapes(std::string_view uri) {
-  std::string plain;
-  for (size_t at = 0; at < uri.size(); ++at) {
-    auto byte = static_cast<uint8_t>(uri[at]);
-    const std::string_view digits = uri.substr(at + 1, 2);
-    uint8_t coded = 0;
-    if (byte == '%' && digits.size() == 2 &&
-        std::from_chars(digits.begin(), digits.end(), coded, 16).ptr == digits.end()) {
-      byte = coded;
-      at += 2;
-    }
-    plain.push_back(static_cast<char>(byte));
-  }
-  return plain;
-}
+constexpr size_t numbers_per_byte = 64;
 
 Json meshopt_of(const Json& owner) {
   const Json extensions = owner["extensions"];
@@ -96,11 +81,7 @@ Result<Bytes> Reader::fetch(const Json& uri) const {
   if (address.starts_with("data:")) {
     return io::from_base64(address.substr(address.find(',') + 1));
   }
-  const std::string file = io::beside(path, without_escapes(address));
-  if (!io::confined_path(file) || address.contains(':')) {
-    return fail("\"{}\" is outside the world's folder", address);
-  }
-  return source.read(file, problems);
+  return source.read(DIORAMA_TRY(io::confined_beside(path, io::unescaped(address))), problems);
 }
 
 void Reader::read_views(ByteView binary) {
@@ -124,6 +105,10 @@ void Reader::read_views(ByteView binary) {
                 : slice(view, buffers);
     views.push_back({bytes, view["byteStride"].whole(0, 256)});
   }
+  for (const ByteView bytes : storage) {
+    numbers_left += numbers_per_byte * bytes.size();
+  }
+  numbers_left += numbers_per_byte * binary.size();
 }
 
 }  // namespace diorama::assets::gltf

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <glm/gtc/type_ptr.hpp>
+#include <set>
 
 #include "assets/gltf/reader.h"
 
@@ -32,12 +33,21 @@ Transform transform_of(const Json& node) {
   return transform;
 }
 
-std::vector<mat4> instances_of(const Reader& reader, const Json& node) {
+constexpr size_t most_instances = 4'000'000;
+
+/// `room` is how many more the model may have.
+std::vector<mat4> instances_of(const Reader& reader, const Json& node, size_t& room) {
   const Json attributes = node["extensions"]["EXT_mesh_gpu_instancing"]["attributes"];
   const Elements<float> moves = reader.floats(attributes["TRANSLATION"], 3);
   const Elements<float> turns = reader.floats(attributes["ROTATION"], 4);
   const Elements<float> scales = reader.floats(attributes["SCALE"], 3);
-  std::vector<mat4> instances(std::max({moves.count(), turns.count(), scales.count()}));
+  const size_t count = std::max({moves.count(), turns.count(), scales.count()});
+  if (count > room) {
+    attributes.fail(text("takes the model past the limit of {} instances", most_instances));
+    return {};
+  }
+  room -= count;
+  std::vector<mat4> instances(count);
   for (size_t index = 0; index < instances.size(); ++index) {
     const vec4 turn = index < turns.count() ? turns.at(index) : vec4(0, 0, 0, 1);
     instances[index] = Transform{index < moves.count() ? vec3(moves.at(index)) : vec3(0),
@@ -112,20 +122,16 @@ void read_skins(const Reader& reader, std::span<const uint32_t> places, Model& m
   }
 }
 
-/// Checks what a node draws, and returns how many indices that is.
-size_t check_drawn(const Json& json, const Node& node, const Model& model) {
-  size_t indices = 0;
+void check_skin(const Json& json, const Node& node, const Model& model) {
   for (const Primitive& primitive : model.meshes[node.mesh]) {
-    indices += primitive.indices.size() * std::max<size_t>(1, node.instances.size());
     const auto past_skin = [&](const Influence& influence) {
       const glm::uvec4 count(model.skins[node.skin].joints.size());
       return glm::any(glm::greaterThanEqual(glm::uvec4(influence.joints), count));
     };
-    if (node.skin >= 0 && std::ranges::any_of(primitive.influences, past_skin)) {
+    if (std::ranges::any_of(primitive.influences, past_skin)) {
       json["skin"].fail("has fewer joints than the node's mesh names");
     }
   }
-  return indices;
 }
 
 int index_or_none(const Json& reference, size_t count) {
@@ -145,24 +151,25 @@ std::vector<uint32_t> read_nodes(const Reader& reader, Model& model) {
   read_skins(reader, places, model);
 
   std::vector<bool> shown = scene_roots(reader.root, nodes.size());
-  size_t indices = 0;
+  size_t room = most_instances;
+  std::set<std::pair<int, int>> checked;
   for (const uint32_t index : tree.order) {
     const Json& json = nodes[index];
     // Some exporters list a child as a root too. It is drawn once: under its parent if that shows.
     const int parent = tree.parents[index];
     const bool attached = parent >= 0 && (shown[parent] || !shown[index]);
     shown[index] = attached ? shown[parent] : shown[index];
-    const Node& node = model.nodes.emplace_back(
+    Node& node = model.nodes.emplace_back(
         Node{.name = json["name"].string(),
              .parent = attached ? static_cast<int>(places[parent]) : -1,
              .transform = transform_of(json),
              .mesh = shown[index] ? index_or_none(json["mesh"], model.meshes.size()) : -1,
-             .skin = index_or_none(json["skin"], model.skins.size()),
-             .instances = instances_of(reader, json)});
-    indices += node.mesh < 0 ? 0 : check_drawn(json, node, model);
-    if (indices > 3 * most_elements) {
-      json.fail(text("takes the model past the limit of {} triangles", most_elements));
-      break;
+             .skin = index_or_none(json["skin"], model.skins.size())});
+    if (node.mesh >= 0) {
+      node.instances = instances_of(reader, json, room);
+    }
+    if (node.mesh >= 0 && node.skin >= 0 && checked.emplace(node.mesh, node.skin).second) {
+      check_skin(json, node, model);
     }
   }
   return places;

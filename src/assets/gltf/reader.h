@@ -15,7 +15,7 @@ using io::Json;
 inline constexpr uint32_t glb_magic = 0x46546C67;
 inline constexpr uint32_t json_chunk = 0x4E4F534A;
 inline constexpr uint32_t binary_chunk = 0x004E4942;
-/// Of one accessor, and of the vertices and indices that a whole model holds or draws.
+/// Of one accessor, and of the vertices that a whole model holds.
 inline constexpr size_t most_elements = 100'000'000;
 
 inline constexpr std::string_view splat_extension = "KHR_gaussian_splatting";
@@ -74,6 +74,9 @@ struct Reader {
   std::vector<Json> accessors;
   std::vector<View> views;
   std::deque<Bytes> storage;  ///< What the views point into, apart from a GLB's own chunk.
+
+  /// How many more numbers its accessors may give. They can be named any number of times.
+  mutable size_t numbers_left = 50'000'000;
 
   /// The bytes that a `uri` names: a data URI or a file beside the model.
   Result<Bytes> fetch(const Json& uri) const;

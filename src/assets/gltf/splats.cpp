@@ -65,12 +65,9 @@ SplatSet read_plain(const Reader& reader, const Json& primitive) {
     const vec4 given = colours.at(index, vec4(1));
     const vec3 colour = terms.values.empty() ? vec3(given) : 0.5F + constant_term * vec3(given);
     const float opacity = opacities.values.empty() ? given.a : opacities.at(index).x;
-    set.splats.push_back(
-        {centres.at(index), logs ? glm::exp(sizes.at(index)) : sizes.at(index),
-         quat(turn.w, vec3(turn)),
-         linear ? vec3(linear_to_srgb(colour.r), linear_to_srgb(colour.g), linear_to_srgb(colour.b))
-                : colour,
-         logits ? 1 / (1 + std::exp(-opacity)) : opacity});
+    set.splats.push_back({centres.at(index), logs ? glm::exp(sizes.at(index)) : sizes.at(index),
+                          quat(turn.w, vec3(turn)), linear ? linear_to_srgb(vec3(colour)) : colour,
+                          logits ? opacity_of(opacity) : opacity});
   }
   read_harmonics(attributes, set);
   return set;

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <ranges>
+#include <set>
 
 #include "assets/gltf/reader.h"
 #include "assets/image.h"
@@ -31,6 +32,9 @@ class Writer {
     }
     for (size_t node = 0; node < model.nodes.size(); ++node) {
       add_node(model, static_cast<int>(node));
+    }
+    for (JsonText& copy : copies_) {
+      add("nodes", std::move(copy));
     }
     add("scenes", JsonText::object({{"nodes", JsonText::list_of(children_of(model, -1))}}));
     add("buffers", JsonText::object({{"byteLength", binary_.size()}}));
@@ -76,6 +80,12 @@ class Writer {
           accessor(column(vertices, [](const Vertex& vertex) { return vertex.uv[0]; }), "VEC2")},
          {"COLOR_0", accessor(column(vertices, &Vertex::colour), "VEC4", unsigned_short,
                               {{"normalized", true}})}});
+    if (std::ranges::any_of(vertices,
+                            [](const Vertex& vertex) { return vertex.uv[1] != vec2(0); })) {
+      attributes.add(
+          "TEXCOORD_1",
+          accessor(column(vertices, [](const Vertex& vertex) { return vertex.uv[1]; }), "VEC2"));
+    }
     if (vertices.front().normal != vec3(0)) {
       attributes.add("NORMAL", accessor(column(vertices, &Vertex::normal), "VEC3"));
     }
@@ -92,31 +102,78 @@ class Writer {
                              {"mode", modes[std::to_underlying(primitive.topology)]}});
   }
 
+  /// Adds the texture to `owner` under this name, if there is one.
+  Result<> add_map(JsonText& owner, std::string_view name, const TextureUse& use,
+                   JsonText info = JsonText::object()) {
+    if (!use.texture) {
+      return {};
+    }
+    if (!images_.contains(use.texture.get())) {
+      const Bytes png = DIORAMA_TRY(encode_png(use.texture->levels.front()));
+      images_[use.texture.get()] =
+          add("images", JsonText::object({{"bufferView", view(png)}, {"mimeType", "image/png"}}));
+    }
+    constexpr std::array wraps{10497, 33071, 33648};
+    const size_t sampler =
+        add("samplers", JsonText::object({{"wrapS", wraps[std::to_underlying(use.wrap[0])]},
+                                          {"wrapT", wraps[std::to_underlying(use.wrap[1])]},
+                                          {"magFilter", use.nearest ? 9728 : 9729}}));
+    info.add("index", add("textures", JsonText::object({{"source", images_[use.texture.get()]},
+                                                        {"sampler", sampler}})));
+    info.add("texCoord", use.uv_set);
+    if (const glm::mat3x2& to = use.uv_transform; to != glm::mat3x2(1)) {
+      const float angle = std::atan2(-to[0].y, to[0].x);
+      const float down = glm::dot(to[1], vec2(std::sin(angle), std::cos(angle)));
+      info.add("extensions",
+               JsonText::object(
+                   {{extension("KHR_texture_transform"),
+                     JsonText::object({{"offset", JsonText::list({to[2].x, to[2].y})},
+                                       {"rotation", angle},
+                                       {"scale", JsonText::list({glm::length(to[0]), down})}})}}));
+    }
+    owner.add(name, info);
+    return {};
+  }
+
+  std::string_view extension(std::string_view name) { return *extensions_.insert(name).first; }
+
   Result<> add_material(const Material& material) {
     const vec4 colour = material.colour;
     JsonText surface = JsonText::object(
         {{"baseColorFactor", JsonText::list({colour.r, colour.g, colour.b, colour.a})},
          {"metallicFactor", material.metallic},
          {"roughnessFactor", material.roughness}});
-    if (const auto& texture = material.maps[Material::colour_map].texture) {
-      const Bytes png = DIORAMA_TRY(encode_png(texture->levels.front()));
-      const size_t image =
-          add("images", JsonText::object({{"bufferView", view(png)}, {"mimeType", "image/png"}}));
-      surface.add(
-          "baseColorTexture",
-          JsonText::object({{"index", add("textures", JsonText::object({{"source", image}}))}}));
-    }
+    const auto& maps = material.maps;
+    DIORAMA_TRY(add_map(surface, "baseColorTexture", maps[Material::colour_map]));
+    DIORAMA_TRY(add_map(surface, "metallicRoughnessTexture", maps[Material::surface_map]));
     constexpr std::array modes{"OPAQUE", "MASK", "BLEND"};
+    const float strength = std::max({1.0F, material.glow.r, material.glow.g, material.glow.b});
     JsonText entry =
         JsonText::object({{"pbrMetallicRoughness", surface},
-                          {"emissiveFactor", material.glow},
+                          {"emissiveFactor", material.glow / strength},
                           {"alphaMode", modes[std::to_underlying(material.alpha_mode)]},
                           {"doubleSided", material.double_sided}});
-    if (material.unlit) {
-      entry.add("extensions", JsonText::object({{"KHR_materials_unlit", JsonText::object()}}));
-      lists_["extensionsUsed"] = {"KHR_materials_unlit"};
+    if (material.alpha_mode == AlphaMode::mask) {
+      entry.add("alphaCutoff", material.alpha_cutoff);
     }
-    add("materials", entry);
+    DIORAMA_TRY(add_map(entry, "normalTexture", maps[Material::normal_map],
+                        JsonText::object({{"scale", material.normal_scale}})));
+    DIORAMA_TRY(add_map(entry, "occlusionTexture", maps[Material::occlusion_map],
+                        JsonText::object({{"strength", material.occlusion_strength}})));
+    DIORAMA_TRY(add_map(entry, "emissiveTexture", maps[Material::glow_map]));
+    JsonText more = JsonText::object();
+    if (material.unlit) {
+      more.add(extension("KHR_materials_unlit"), JsonText::object());
+    }
+    if (strength > 1) {
+      more.add(extension("KHR_materials_emissive_strength"),
+               JsonText::object({{"emissiveStrength", strength}}));
+    }
+    if (material.transmission > 0) {
+      more.add(extension("KHR_materials_transmission"),
+               JsonText::object({{"transmissionFactor", material.transmission}}));
+    }
+    add("materials", entry.add("extensions", more));
     return {};
   }
 
@@ -163,13 +220,19 @@ class Writer {
                                        {"translation", node.transform.translation},
                                        {"rotation", node.transform.rotation},
                                        {"scale", node.transform.scale}});
-    if (node.mesh >= 0) {
+    std::vector<size_t> children = children_of(model, index);
+    if (node.mesh >= 0 && node.instances.empty()) {
       entry.add("mesh", node.mesh);
+    }
+    for (const mat4& matrix : node.instances) {
+      children.push_back(model.nodes.size() + copies_.size());
+      copies_.push_back(JsonText::object(
+          {{"mesh", node.mesh}, {"matrix", JsonText::list_of(std::span(&matrix[0].x, 16))}}));
     }
     if (node.skin >= 0) {
       entry.add("skin", node.skin);
     }
-    if (const auto children = children_of(model, index); !children.empty()) {
+    if (!children.empty()) {
       entry.add("children", JsonText::list_of(children));
     }
     add("nodes", entry);
@@ -182,10 +245,16 @@ class Writer {
     for (const auto& [name, entries] : lists_) {
       root.add(name, JsonText::list_of(entries));
     }
+    if (!extensions_.empty()) {
+      root.add("extensionsUsed", JsonText::list_of(extensions_));
+    }
     return make_glb(root.text(), binary_);
   }
 
   std::map<std::string, std::vector<JsonText>> lists_;
+  std::map<const Texture*, size_t> images_;
+  std::set<std::string_view> extensions_;
+  std::vector<JsonText> copies_;  ///< A node for each instance, to follow the model's own.
   Bytes binary_;
 };
 

@@ -6,6 +6,9 @@ namespace diorama::formats::blitz {
 
 inline constexpr std::string_view format_name = "blitz3d.world";
 
+/// Strict JSON that says it is a `.world` of a known version.
+Result<io::JsonDocument> parse(ByteView bytes, const std::string& file, Problems& problems);
+
 /// Reads the `.world` at `path`, and the resources that it keeps in files of their own.
 Result<Description> read(const io::Source& source, const std::string& path,
                          const ReadOptions& options, Problems& problems);

@@ -135,7 +135,13 @@ struct Components {
 
   void marker(const Json& /*json*/) { pending.markers.push_back(index); }
   void zone(const Json& json) { pending.zones.emplace_back(index, json); }
-  void prefab(const Json& json) { pending.prefabs.emplace_back(index, json.required("asset")); }
+  void prefab(const Json& json) {
+    if (std::exchange(has_prefab, true)) {
+      json.fail("is a second prefab: give it an entity of its own");
+    } else {
+      pending.prefabs.emplace_back(index, json.required("asset"));
+    }
+  }
 
   /// The rules say whether it stops the player, and as what shape.
   void apply_rules() const {
@@ -172,6 +178,7 @@ struct Components {
   Index index;
   bool drawn = false;
   bool collides = false;
+  bool has_prefab = false;
   std::optional<Body::Shape> pick;
 };
 
@@ -210,6 +217,13 @@ void read_components(Reader& reader, const Json& list, Index thing, Pending& pen
     }
   }
   components.apply_rules();
+  if (record.terrain != no_index && scene::moves(record.body)) {
+    list.fail("has a terrain and a physics-body that is not static, and a terrain cannot move");
+  }
+  if (record.body.shape == Body::Shape::sphere && record.extent && !components.collides) {
+    const vec3 half = to_glm(*record.extent).size() / 2.0F;
+    record.body.radius = std::max({half.x, half.y, half.z, 0.001F});
+  }
   if (!components.drawn) {
     const Body& body = record.body;
     const float half = body.kind == Body::Kind::none ? 0 : body.radius;

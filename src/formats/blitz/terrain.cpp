@@ -77,16 +77,15 @@ float range_for(const Json& detail, const Json& ranges) {
 }  // namespace
 
 void read_terrain(Reader& reader, const Json& json, Index thing) {
-  const Entry* shared = reader.assets.use(
-      reader.assets.consumer && reader.assets.consumer->kind == Kind::terrain_definition
-          ? Json()
-          : json["definition"],
-      Kind::terrain_definition);
+  const bool is_definition =
+      reader.assets.consumer && reader.assets.consumer->kind == Kind::terrain_definition;
+  const Json definition = is_definition ? Json() : json["definition"];
+  const Entry* shared = reader.assets.use(definition, Kind::terrain_definition);
   const auto member = [&](const char* key) {
     return json[key] || shared == nullptr ? json[key] : shared->definition[key];
   };
   Description& world = reader.description;
-  const Json heightmap = json["definition"] ? member("heightmap") : json.required("heightmap");
+  const Json heightmap = definition ? member("heightmap") : json.required("heightmap");
   Terrain terrain{.thing = thing,
                   .relief = reader.assets.file(reader.assets.use(heightmap, Kind::heightmap),
                                                AssetKind::relief, false),

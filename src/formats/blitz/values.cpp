@@ -13,9 +13,7 @@ vec3 read_bytes(const Json& json, vec3 fallback) {
 
 Vec3 read_colour(const Json& json, Vec3 fallback) {
   const vec3 display = read_bytes(json, vec3(0)) / 255.0F;
-  return json
-             ? Vec3{srgb_to_linear(display.r), srgb_to_linear(display.g), srgb_to_linear(display.b)}
-             : fallback;
+  return json ? to_public(srgb_to_linear(display)) : fallback;
 }
 
 Bounds summary_bounds(const Bounds& bounds) {

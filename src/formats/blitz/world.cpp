@@ -9,17 +9,6 @@ namespace {
 
 constexpr size_t largest_document = size_t{128} << 20;
 
-Result<> check_heading(const Json& root, const Problems& problems) {
-  if (root.required("format").view() != format_name) {
-    root["format"].fail(text("needs to be \"{}\"", format_name));
-  }
-  if (const size_t version = root.required("version").whole(1); version != 1) {
-    root["version"].fail(text("is {}, and this reader knows version 1", version));
-    return problems.status();
-  }
-  return {};
-}
-
 void check_extensions(const Json& json, std::map<std::string, std::string> needed) {
   for (const auto& [name, value] : json.members()) {
     const std::string last = name.substr(name.find_last_of(".:/") + 1);
@@ -168,17 +157,28 @@ void check_ids(const Json& entities, const Description& world, const Scope& scop
 
 }  // namespace
 
+Result<io::JsonDocument> parse(ByteView bytes, const std::string& file, Problems& problems) {
+  if (bytes.size() > largest_document) {
+    return in_file<io::JsonDocument>(file, fail("is larger than the limit of 128 MiB"));
+  }
+  auto document = DIORAMA_TRY(io::JsonDocument::parse(bytes, file, problems, io::Dialect::strict));
+  const Json root = document.root();
+  if (root.required("format").view() != format_name) {
+    root["format"].fail(text("needs to be \"{}\"", format_name));
+  }
+  if (const size_t version = root.required("version").whole(1); version != 1) {
+    root["version"].fail(text("is {}, and this reader knows version 1", version));
+    DIORAMA_TRY(problems.status());
+  }
+  return document;
+}
+
 Result<Description> read(const io::Source& source, const std::string& path,
                          const ReadOptions& options, Problems& problems) {
   const Bytes bytes = DIORAMA_TRY(source.read(path, problems));
   Description world{.format = "blitz3d.world", .record = source.name_of(path), .kind = "open"};
-  if (bytes.size() > largest_document) {
-    return in_file<Description>(world.record, fail("is larger than the limit of 128 MiB"));
-  }
-  const auto document =
-      DIORAMA_TRY(io::JsonDocument::parse(bytes, world.record, problems, io::Dialect::strict));
+  const auto document = DIORAMA_TRY(parse(bytes, world.record, problems));
   const Json root = document.root();
-  DIORAMA_TRY(check_heading(root, problems));
   world.id = root["id"].string();
   world.name = root["name"].string(world.id.empty() ? path : world.id);
   world.extensions = root["extensions"].raw();

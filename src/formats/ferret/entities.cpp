@@ -112,12 +112,10 @@ void wrap_node(const Reader& reader, const assets::Model& model, uint32_t node, 
       thing.nodes.without.push_back(model.nodes[other].name);
     }
   }
-  Bounds extent;
-  for (const vec3 point :
-       model.surface(model.select(thing.nodes.only, thing.nodes.without)).positions) {
-    extent.add(
-        glm::clamp(transform_point(scene::frame_of(thing), point), -world_reach, world_reach));
-  }
+  const Bounds extent =
+      Bounds::of(transformed(model.surface(model.select(thing.nodes.only, thing.nodes.without)),
+                             scene::frame_of(thing))
+                     .positions);
   if (!extent.empty()) {
     thing.extent = to_public(extent);
     thing.forms = reader.world.place.forms;

@@ -122,6 +122,15 @@ void read_collision(Reader& reader, const Json& root) {
       collision.extras.push_back({reader.scene_asset, {node, collision.nodes.without}});
     }
   }
+  for (Index index = 0; root["collision"] && std::cmp_less(index, reader.world.things.size());
+       ++index) {
+    // The collision file stands for an entity that stays where it is, under whatever name.
+    if (const Thing& thing = reader.world.things[index];
+        !thing.body.response && !reader.world.pickups.contains(index) &&
+        !reader.colliders.contains(thing.nodes.only)) {
+      std::erase(collision.nodes.without, thing.nodes.only);
+    }
+  }
   if (const Json chunks = root["collisionChunks"]; chunks && !root["collision"]) {
     chunks.fail("needs a collision file beside it");
   } else if (chunks) {

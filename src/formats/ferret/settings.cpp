@@ -25,8 +25,7 @@ Vec3 read_colour(const Json& json, Vec3 fallback) {
       std::from_chars(digits.begin() + 1, digits.end(), value, 16).ptr != digits.end()) {
     json.fail(R"(needs a colour such as "#88aaff", or three numbers)");
   }
-  const auto part = [&](int shift) { return srgb_to_linear((value >> shift & 255) / 255.0F); };
-  return {part(16), part(8), part(0)};
+  return to_public(linear_colour(value));
 }
 
 Fog read_fog(const Json& json, Vec3 horizon) {

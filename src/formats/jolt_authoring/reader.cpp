@@ -106,11 +106,19 @@ RigHelper read_helper(const Json& json, RigHelper::Kind kind) {
 std::vector<RigBone> read_ragdoll(const Json& json) {
   const std::vector<Json> skeleton = json.required("skeleton").items();
   const std::vector<Json> parts = json.required("parts").items();
+  if (constexpr size_t most = 1024; std::max(skeleton.size(), parts.size()) > most) {
+    json.fail(text("has more than the limit of {} bones or parts", most));
+    return {};
+  }
   const auto name_of = [](const Json& bone) { return bone.required("name").view(); };
   std::vector<RigBone> bones;
   std::vector<Index> nearest_part;
-  for (const Json& bone : std::span(skeleton).first(std::min<size_t>(skeleton.size(), 1024))) {
+  for (const Json& bone : skeleton) {
     const auto earlier = std::span(skeleton).first(nearest_part.size());
+    if (std::ranges::contains(earlier, name_of(bone), name_of)) {
+      bone["name"].fail("is already the name of an earlier bone");
+      return {};
+    }
     const auto parent =
         bone["parent"] ? std::ranges::find(earlier, bone["parent"].view(), name_of) : earlier.end();
     if (bone["parent"] && parent == earlier.end()) {

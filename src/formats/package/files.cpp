@@ -89,14 +89,14 @@ Form Files::add_form(const Json& form, AssetKind kind, const Owner& owner,
                form["liteBytes"].whole()}};
 }
 
-Forms Files::add_forms(const Json& holder, const Owner& owner) {
+Forms Files::add_forms(const Json& holder, const Owner& owner, FormKind preferred) {
   const Json mesh = holder["forms"]["mesh"];
   const Json splat = holder["forms"]["splat"];
   Forms forms{.mesh = add_form(mesh, AssetKind::model, owner, "mesh"),
               .splat = add_form(splat, AssetKind::splats, owner, "splat"),
               .splat_light = splat["light"].string()};
-  // Unless told, a place is drawn as points and a thing as a mesh.
-  if (splat && (!mesh || owner.name == "place")) {
+
+  if (splat && (!mesh || preferred == FormKind::splat)) {
     forms.use = FormKind::splat;
   } else if (mesh) {
     forms.use = FormKind::mesh;

@@ -14,7 +14,7 @@ Layer read_layer(const Json& json, Files& files, const Owner& owner) {
   const Json transform = json["fileTransform"];
   return {.id = owner.name,
           .name = json["name"].string(owner.name),
-          .forms = files.add_forms(json, owner),
+          .forms = files.add_forms(json, owner, FormKind::splat),
           .placement = placement_of(
               {.scale = transform["scale"].positive(1),
                .flip_y = transform["flipY"].boolean(),

@@ -31,8 +31,8 @@ class Files {
   /// Names the sounds `<part>-1`, `<part>-2` and so on.
   std::vector<Index> add_sounds(const Json& list, AssetKind kind, const Owner& owner,
                                 std::string_view part);
-  /// Reads `forms` and `use`.
-  Forms add_forms(const Json& holder, const Owner& owner);
+  /// Reads `forms` and `use`. Without `use`, of two forms it is the preferred one.
+  Forms add_forms(const Json& holder, const Owner& owner, FormKind preferred);
 
   [[nodiscard]] const std::string& path_of(Index asset) const {
     return description_.assets[asset].file;

@@ -79,7 +79,7 @@ Thing read_thing(const Json& json, Files& files, std::set<std::string>& ids, siz
     return thing;
   }
   const Owner owner{thing.id, index};
-  thing.forms = files.add_forms(json, owner);
+  thing.forms = files.add_forms(json, owner, FormKind::mesh);
   thing.keep_loaded = json["keepLoaded"].boolean();
   thing.body = read_body(json["body"], files, owner, thing);
   thing.impact_sounds =

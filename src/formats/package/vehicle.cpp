@@ -72,7 +72,11 @@ std::optional<Vehicle> read_vehicle(const Json& json, const Thing& thing) {
     vehicle.controls.push_back({find_id(control.required("joint"), thing.joints, "joint"),
                                 share("steer"), share("throttle"), share("brake")});
   }
-  return thing.body.kind == Body::Kind::dynamic ? std::optional(vehicle) : std::nullopt;
+  if (thing.body.kind != Body::Kind::dynamic) {
+    json.warn("needs a dynamic body, so the thing does not drive");
+    return std::nullopt;
+  }
+  return vehicle;
 }
 
 }  // namespace diorama::formats::package

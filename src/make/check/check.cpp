@@ -42,9 +42,16 @@ Result<> check_falls(world::World& world, const Reach& reach, Findings& findings
   };
   for (const Brink& brink : reach.brinks) {
     const vec3 edge = brink.from + brink.way;
-    if (told.size() == most_falls_told || tried.size() == most_falls_tried ||
-        has_near(told, edge, apart) || has_near(tried, edge, 0.15F)) {
+    if (told.size() == most_falls_told || has_near(told, edge, apart) ||
+        has_near(tried, edge, 0.15F)) {
       continue;
+    }
+    if (tried.size() == most_falls_tried) {
+      findings.push_back(
+          {Severity::warning, "unchecked", to_public(edge), "",
+           text("there are over {} brinks, and those from here on were not tried", tried.size()),
+           "close the small gaps in the collision"});
+      break;
     }
     tried.push_back(edge);
     const bool walking = DIORAMA_TRY(falls_at(world, brink, false));
@@ -97,6 +104,11 @@ Result<CheckReport> check(world::World& world) {
   DIORAMA_TRY(check_place(world, reach, report.findings));
   DIORAMA_TRY(check_things(world, reach, report.findings));
   DIORAMA_TRY(check_falls(world, reach, report.findings));
+  if (reach.spots.size() >= Reach::most_spots) {
+    report.findings.push_back({Severity::warning, "unchecked", to_public(reach.spots.back().feet),
+                               "", "the search for walkable ground reached its limit here",
+                               "give the world a walk radius, or check it in parts"});
+  }
   report.map = draw_map(reach, boxes, spawn, report.findings);
   return report;
 }

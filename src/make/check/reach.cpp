@@ -12,7 +12,6 @@ constexpr float radius = physics::Walker::radius - 0.02F;
 constexpr float skin = 0.02F;
 constexpr float fine_within = 35;  // metres from the spawn
 constexpr float cells_across = 350;
-constexpr size_t most_spots = 1'000'000;
 
 /// Spots of one column that are nearer than this are the same.
 constexpr float storey = 0.45F;
@@ -25,9 +24,9 @@ Reach::Reach(world::World& world)
         if (body >= world.things.size()) {
           return true;
         }
-        const Body& own = world.things.record(body).body;
-        return own.response && !world.content->description.doors.contains(body) &&
-               (own.kind != Body::Kind::dynamic || own.mass >= world::lightest_obstacle);
+        const Thing& own = world.things.record(body);
+        return own.body.response && !world.content->description.doors.contains(body) &&
+               !world::is_light(own);
       }),
       spawn_(world.player.position()),
       height_(world.content->description.eye_height + 0.1F),
@@ -108,10 +107,9 @@ std::optional<Foothold> Reach::step(vec3 from, vec3 way, float lift) {
 }
 
 bool Reach::allows(vec3 feet) const {
-  const std::optional<WalkLimit>& limit = world_->content->footing.walk_limit;
   const vec3 level(feet.x, extent.centre().y, feet.z);
   return (!endless_floor_ || extent.distance_to(level) == 0) &&
-         (!limit || glm::length(scene::ground_of(feet - to_glm(limit->centre))) <= limit->radius);
+         scene::allows(world_->content->footing.walk_limit, feet);
 }
 
 std::vector<Foothold> Reach::flood(std::vector<Foothold> open, float cell, float within) {

@@ -21,6 +21,8 @@ struct Brink {
 /// open, and light things as pushed aside. Far from the spawn it is searched more coarsely.
 class Reach {
  public:
+  static constexpr size_t most_spots = 1'000'000;
+
   static Result<Reach> of(world::World& world);
 
   /// The feet of a player who is let down from `feet`, if there is something to land on.

@@ -4,6 +4,7 @@
 
 #include "assets/texture.h"
 #include "render/lighting.h"
+#include "render/probe.h"
 #include "render/renderer.h"
 #include "scene/rules.h"
 
@@ -14,12 +15,7 @@ namespace {
 constexpr uint32_t panorama_width = 2048;
 constexpr uint32_t face_side = 640;
 
-vec3 direction_at(const Picture& panorama, size_t pixel) {
-  const size_t row = pixel / panorama.width;
-  const float down = (row + 0.5F) / panorama.height * pi;
-  const float round = ((pixel % panorama.width + 0.5F) / panorama.width - 0.5F) * 2 * pi;
-  return {std::sin(down) * std::sin(round), std::cos(down), -std::sin(down) * std::cos(round)};
-}
+using render::direction_at;
 
 vec3 shown_at(const Picture& picture, size_t pixel) {
   return read_as<glm::u8vec3>(&picture.pixels[4 * pixel]);
@@ -27,7 +23,7 @@ vec3 shown_at(const Picture& picture, size_t pixel) {
 
 vec3 light_at(const Picture& picture, size_t pixel) {
   const vec3 shown = shown_at(picture, pixel) / 255.0F;
-  return {srgb_to_linear(shown.r), srgb_to_linear(shown.g), srgb_to_linear(shown.b)};
+  return srgb_to_linear(shown);
 }
 
 float brightness(vec3 light) {

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "core/principal_axes.h"
 #include "make/scan/scan.h"
 
 namespace diorama::make::scan {
@@ -22,7 +23,7 @@ void fit_patch(std::span<Sample> patch) {
   for (const Sample& sample : patch) {
     spread += glm::outerProduct(sample.position - mean, sample.position - mean);
   }
-  const auto [variances, axes] = assets::principal_axes(spread / static_cast<float>(patch.size()));
+  const auto [variances, axes] = principal_axes(spread / static_cast<float>(patch.size()));
   const float flatness =
       patch.size() < 6 ? 0 : 1 - std::sqrt(variances.z / std::max(variances.y, 1e-20F));
   // Points spread evenly over a length have a twelfth of its square for their variance.
@@ -52,7 +53,7 @@ std::vector<Sample> sample_surfaces(std::span<const Splat> splats) {
       box.add(sample.position);
     }
     const vec3 side = box.size();
-    const int axis = side.x >= side.y && side.x >= side.z ? 0 : 1 + int{side.z > side.y};
+    const int axis = longest_axis(side);
     const size_t upper = std::ranges::partition(part, [&](const Sample& sample) {
                            return sample.position[axis] < box.centre()[axis];
                          }).size();

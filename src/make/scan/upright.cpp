@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "core/principal_axes.h"
 #include "make/scan/plan.h"
 #include "make/scan/scan.h"
 
@@ -13,6 +14,20 @@ namespace {
 
 constexpr float level_within = 0.85F;  // The cosine of a surface's tilt, times its flatness.
 constexpr int columns_across = 36;
+
+/// What each sign of a floor adds to the logarithm of a direction's odds.
+namespace worth {
+// For which end of an axis is the bottom.
+constexpr float above = 1.5F;
+constexpr float wider = 1.5F;
+constexpr float level = 2;
+constexpr float clutter = 1.5F;
+constexpr float detail = 1;
+constexpr float tie = 0.05F;
+// For which axis it is.
+constexpr float square = 2;
+constexpr float any_clutter = 0.5F;
+}  // namespace worth
 
 /// What a scan looks like with one direction for up.
 struct Reading {
@@ -248,8 +263,7 @@ Upright fit_floor(const Reading& reading, float across) {
       total += std::sqrt(each.area);
     }
     sum /= near;
-    const vec3 normal =
-        assets::principal_axes(squares / near - glm::outerProduct(sum, sum)).second[2];
+    const vec3 normal = principal_axes(squares / near - glm::outerProduct(sum, sum)).second[2];
     const float along = glm::dot(normal, fit.up);
     fit.up = std::abs(along) > 0.95F ? normal * glm::sign(along) : fit.up;
     fit.floor = glm::dot(origin + sum, fit.up);
@@ -272,9 +286,10 @@ float levelness_of(const Reading& reading) {
 float lead_of(const Reading& one, const Reading& other) {
   const float wider =
       (one.ground_area - other.ground_area) / (one.ground_area + other.ground_area + 1e-20F);
-  return 1.5F * (one.above - other.above) + 1.5F * wider +
-         2 * (levelness_of(one) - levelness_of(other)) + 1.5F * (one.clutter - other.clutter) +
-         one.detail - other.detail + 0.05F * (one.up.y + one.up.z);
+  return worth::above * (one.above - other.above) + worth::wider * wider +
+         worth::level * (levelness_of(one) - levelness_of(other)) +
+         worth::clutter * (one.clutter - other.clutter) +
+         worth::detail * (one.detail - other.detail) + worth::tie * (one.up.y + one.up.z);
 }
 
 /// A file whose floor is level along one of its axes, or whose ground rolls, is taken not to tilt.
@@ -321,8 +336,8 @@ Upright find_upright(std::span<const Sample> samples, std::optional<vec3> given)
     const float open = std::max(both[0].open_area, both[1].open_area) +
                        0.1F * std::max(both[0].ground_area, both[1].ground_area);
     const float lead = lead_of(both[0], both[1]);
-    const float shared = std::log(open + 1e-20F) + 2 * both[0].square + prior_of(axis) +
-                         0.5F * std::max(both[0].clutter, both[1].clutter);
+    const float shared = std::log(open + 1e-20F) + worth::square * both[0].square + prior_of(axis) +
+                         worth::any_clutter * std::max(both[0].clutter, both[1].clutter);
     scored.emplace_back(shared + std::min(lead, 0.0F), both[0]);
     scored.emplace_back(shared + std::min(-lead, 0.0F), both[1]);
   }

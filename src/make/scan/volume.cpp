@@ -55,7 +55,7 @@ void Volume::deposit(const Splat& splat) {
   constexpr float reach = 1.5F;  // standard deviations
   constexpr int most_steps = 24;
   const vec3& sizes = splat.size;
-  const int thinnest = sizes.x <= sizes.y && sizes.x <= sizes.z ? 0 : 1 + int{sizes.z < sizes.y};
+  const int thinnest = longest_axis(-sizes);
   const mat3 turn = glm::mat3_cast(splat.rotation);
   const std::array axes{(thinnest + 1) % 3, (thinnest + 2) % 3};
   const vec2 lengths = 2 * reach * vec2(sizes[axes[0]], sizes[axes[1]]);

@@ -5,8 +5,7 @@
 #include "assets/gltf.h"
 #include "assets/image.h"
 #include "assets/spz.h"
-#include "io/json_text.h"
-#include "make/meshes.h"
+#include "formats/package/writer.h"
 #include "make/scan/collider.h"
 #include "make/scan/look.h"
 #include "make/scan/volume.h"
@@ -16,20 +15,14 @@
 namespace diorama::make::scan {
 namespace {
 
+namespace package = formats::package;
 using io::JsonText;
 
-constexpr float eye_height = 1.6F;
+constexpr const char* panorama_file = "place/panorama.webp";
+constexpr const char* lite_file = "place/place.lite.spz";
 constexpr size_t fewest_points = 50;
 constexpr size_t most_lite_points = 500'000;
 constexpr float unsure = 0.6F;
-
-JsonText light_record(const Light& light) {
-  const Sun sun = light.sun.value_or(Sun());
-  return JsonText::object({{"sun", JsonText::object({{"direction", sun.direction},
-                                                     {"colour", sun.colour},
-                                                     {"strength", sun.strength}})},
-                           {"ambient", JsonText::list_of(light.probe.value_or(Probe()))}});
-}
 
 /// A quarter of the points, and no more than a phone draws well.
 assets::SplatSet lite_copy(const assets::SplatCloud& cloud, Workers& workers) {
@@ -178,7 +171,7 @@ class Maker {
     for (vec3& position : solid.positions) {
       position = transform_point(to_file, position);
     }
-    files_["place/collision.glb"] = DIORAMA_TRY(assets::encode_glb(bare_model(solid)));
+    files_[package::collision_file] = DIORAMA_TRY(assets::encode_glb(assets::bare_model(solid)));
     return {};
   }
 
@@ -186,7 +179,7 @@ class Maker {
     if (report_.baked) {
       assets::transform(scan_.set, glm::mat4_cast(turn_), workers_);
     }
-    Bytes& file = files_["place/place.spz"];
+    Bytes& file = files_[package::points_file];
     file = report_.baked || scan_.spz.empty()
                ? assets::encode_spz(scan_.set.splats, options_for(scan_.set))
                : std::move(scan_.spz);
@@ -195,52 +188,35 @@ class Maker {
     begin("lite", 0.75F);
     const assets::SplatSet lite = lite_copy(cloud, workers_);
     report_.lite_points = lite.splats.size();
-    files_["place/place.lite.spz"] = assets::encode_spz(lite.splats, options_for(lite));
+    files_[lite_file] = assets::encode_spz(lite.splats, options_for(lite));
     return cloud;
   }
 
   Result<> write_look(std::shared_ptr<const assets::SplatCloud> cloud) {
-    Picture panorama = DIORAMA_TRY(panorama_of(std::move(cloud), placement(),
-                                               standing_.spawn + y_axis * eye_height, workers_));
+    Picture panorama =
+        DIORAMA_TRY(panorama_of(std::move(cloud), placement(),
+                                standing_.spawn + y_axis * package::usual_eye_height, workers_));
     report_.spawn = {to_public(standing_.spawn), liveliest_heading(panorama)};
-    files_["place/panorama.webp"] = DIORAMA_TRY(assets::encode_webp(panorama));
+    files_[panorama_file] = DIORAMA_TRY(assets::encode_webp(panorama));
     light_ = light_of(std::move(panorama));
     return {};
   }
 
   void write_record() {
-    const JsonText walk = has_radius_ ? JsonText::object({{"shape", "radius"},
-                                                          {"centre", standing_.spawn},
-                                                          {"radius", standing_.radius},
-                                                          {"fadeFrom", 0.85F * standing_.radius}})
-                                      : JsonText::object({{"shape", "inside-collision"}});
-    const JsonText splat = JsonText::object({{"file", "place/place.spz"},
+    const JsonText splat = JsonText::object({{"file", package::points_file},
                                              {"points", report_.points},
-                                             {"lite", "place/place.lite.spz"},
+                                             {"lite", lite_file},
                                              {"litePoints", report_.lite_points}});
-    const JsonText place = JsonText::object(
-        {{"forms", JsonText::object({{"splat", splat}})},
-         {"use", "splat"},
-         {"fileTransform", JsonText::object({{"scale", transform_.scale},
-                                             {"flipY", transform_.flip_y},
-                                             {"floorOffset", transform_.floor_offset + 0.0F}})},
-         {"collision", JsonText::object({{"shape", "mesh"}, {"file", "place/collision.glb"}})},
-         {"panorama", "place/panorama.webp"},
-         {"spawn", JsonText::object(
-                       {{"position", report_.spawn.position}, {"facing", report_.spawn.facing}})},
-         {"eyeHeight", eye_height},
-         {"bounds", report_.bounds},
-         {"walk", walk},
-         {"light", light_record(light_)}});
+    const package::NewPlace place{
+        splat,         transform_,     panorama_file,
+        report_.spawn, report_.bounds, has_radius_ ? std::optional(standing_.radius) : std::nullopt,
+        light_};
     const std::string name = options_.name.empty() ? scan_.name : options_.name;
 
-    append(files_["world.json"], bytes_of(JsonText::object({{"version", 1},
-                                                            {"id", slug_of(name)},
-                                                            {"name", name},
-                                                            {"kind", report_.kind},
-                                                            {"place", place},
-                                                            {"things", JsonText::list()}})
-                                              .indented()));
+    append(files_["world.json"],
+           bytes_of(package::new_record(slug_of(name), name, report_.kind, place)
+                        .add("things", JsonText::list())
+                        .indented()));
   }
 
   Scan scan_;

@@ -75,21 +75,9 @@ void Splats::plan_slabs(bool in_slabs) {
 }
 
 bool Splats::is_hidden(const ChunkReach& reach) const {
-  const View& view = *view_;
-  const float near = std::max(reach.box.min.z, splat_near);
-  const vec2 pad =
-      2.0F + reach_in_sizes * reach.size * view.focal / near *
-                 glm::sqrt(1.0F + view.tangent * view.tangent * stretch_limit * stretch_limit);
-  const vec2 size(view.width, view.height);
-  const auto block_at = [&](vec2 slope, vec2 more) {
-    return glm::uvec2(glm::clamp(size / 2.0F + slope * view.focal + more, vec2(0), size - 1.0F)) /
-           block_side;
-  };
-  const float far = std::max(reach.box.max.z, near);
-  const glm::uvec2 low =
-      block_at(glm::min(vec2(reach.box.min) / near, vec2(reach.box.min) / far), -pad);
-  const glm::uvec2 high =
-      block_at(glm::max(vec2(reach.box.max) / near, vec2(reach.box.max) / far), pad);
+  const Rect pixels = reach.pixels(*view_);
+  const glm::uvec2 low = pixels.min / block_side;
+  const glm::uvec2 high = (pixels.max - 1U) / block_side;
   bool hidden = true;
   for_each_open(BlockSpan(low.x, low.y, high.x, high.y), open_.data(), grid_.x,
                 [&](uint32_t) { hidden = false; });

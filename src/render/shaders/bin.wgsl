@@ -11,15 +11,16 @@
 // The first column and row of the bins under a splat's box, and how many of each.
 fn bins_under(splat: Projected) -> vec4u {
   let reach = reach_of(splat);
+  let centre = splat.centre - vec2f(screen.part.xy);
   let last = vec2f(screen.bins - 1u);
-  let low = vec2u(clamp((splat.centre - reach) / f32(bin_side), vec2f(0.0), last));
-  let high = vec2u(clamp((splat.centre + reach) / f32(bin_side), vec2f(0.0), last));
+  let low = vec2u(clamp((centre - reach) / f32(bin_side), vec2f(0.0), last));
+  let high = vec2u(clamp((centre + reach) / f32(bin_side), vec2f(0.0), last));
   return vec4u(low, high - low + 1u);
 }
 
 // A bit for each tile of the bin that the ellipse itself touches.
 fn tiles_under(splat: Projected, bin: vec2u) -> u32 {
-  let centre = splat.centre - vec2f(bin * bin_side) - 0.5;
+  let centre = splat.centre - vec2f(screen.part.xy + bin * bin_side) - 0.5;
   let reach = reach_of(splat);
   let peak = peak_of(splat);
   let rows = vec4f(0.0, 1.0, 2.0, 3.0) * f32(tile_side) - centre.y;

@@ -67,7 +67,7 @@ fn touching_before(position: u32) -> u32 {
 @compute @workgroup_size(8, 8)
 fn blend(@builtin(workgroup_id) tile: vec3u, @builtin(global_invocation_id) quad: vec3u,
          @builtin(local_invocation_index) thread: u32) {
-  let pixel = 2u * quad.xy;
+  let pixel = screen.part.xy + 2u * quad.xy;
   let x = f32(pixel.x) + vec4f(0.5, 1.5, 0.5, 1.5);
   let y = f32(pixel.y) + vec4f(0.5, 0.5, 1.5, 1.5);
   var opaque = read_layer(1u, screen.opaque, pixel);

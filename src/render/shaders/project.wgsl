@@ -141,7 +141,8 @@ fn project(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups:
   let half_log2e = 0.72134752;
   let reach = sqrt(peak * variance / half_log2e);
   let centre = uv * screen.focal + vec2f(screen.size) / 2.0;
-  if peak <= 0.0 || any(centre + reach < vec2f(0.0)) || any(centre - reach > vec2f(screen.size)) {
+  if peak <= 0.0 || any(centre + reach < vec2f(screen.part.xy)) ||
+      any(centre - reach > vec2f(screen.part.zw)) {
     return;
   }
   var colour = 0.5 + colour_step * (stored.rgb - 0.5) + view_colour(index, normalize(to));

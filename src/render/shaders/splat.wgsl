@@ -13,10 +13,11 @@ struct Projected {
 
 struct Screen {
   size: vec2u,
-  bins: vec2u,
+  bins: vec2u,  // Of the part.
   tangent: vec2f,
   focal: f32,
   groups: u32,
+  part: vec4u,         // The pixels that are being drawn.
   opaque: vec4u,       // Where each layer of meshes was drawn: left, top, right, bottom.
   translucent: vec4u,
   nearest_translucent: vec4u,

@@ -1,0 +1,62 @@
+#include <diorama/game.h>
+#include <diorama/making.h>
+
+#include <ranges>
+
+#include "engine/inputs.h"
+#include "engine/live_world.h"
+#include "engine/summary.h"
+#include "formats/ferret/package.h"
+#include "make/check/check.h"
+
+namespace diorama {
+namespace {
+
+Result<CheckReport> check_level(const World& level) {
+  world::World& world = *engine::LiveWorld::of(level).world;
+  load::Fetcher& files = *world.content->fetcher;
+  const Summary desk = DIORAMA_TRY(engine::summary_of(files, false));
+  const Summary phone = DIORAMA_TRY(engine::summary_of(files, true));
+  CheckReport report = DIORAMA_TRY(make::check(world));
+  make::check_budgets(level.description(), desk, phone, report.findings);
+  return report;
+}
+
+Result<> check_later_levels(Engine& engine, const std::string& address, LoadOptions options,
+                            CheckReport& report) {
+  if (!formats::ferret::is_package(
+          DIORAMA_TRY(engine::Core::of(engine).locate(address, {.root = options.root})))) {
+    return {};
+  }
+  options.patient = options.never_stream = true;
+  options.spawn.clear();
+  Game game(engine, {.load = std::move(options)});
+  const PackageInfo package = DIORAMA_TRY(game.mount(address));
+  for (const PackageLevel& level : package.levels | std::views::drop(1)) {
+    DIORAMA_TRY(game.travel(level.id));
+    DIORAMA_TRY(game.finish_travel());
+    DIORAMA_TRY(game.world()->finish_loading());
+    for (Finding& finding : DIORAMA_TRY(check_level(*game.world())).findings) {
+      finding.message = text("in the level \"{}\", {}", level.id, finding.message);
+      report.findings.push_back(std::move(finding));
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+Result<CheckReport> check_world(Engine& engine, const std::string& address, LoadOptions options) {
+  return guarded([&]() -> Result<CheckReport> {
+    const World world = DIORAMA_TRY(engine::open_whole(engine, address, options));
+    if (!world.description().spawn) {
+      return in_file<CheckReport>(
+          address, fail("is a bare file and no world: `make` makes a world of a scan"));
+    }
+    CheckReport report = DIORAMA_TRY(check_level(world));
+    DIORAMA_TRY(check_later_levels(engine, address, std::move(options), report));
+    return report;
+  });
+}
+
+}  // namespace diorama

@@ -1,0 +1,47 @@
+#include "engine/inputs.h"
+
+#include <filesystem>
+
+#include "assets/legacy_model.h"
+#include "engine/core.h"
+
+namespace diorama::engine {
+
+Result<Input> Input::open(Engine& engine, const std::string& address) {
+  Input input{formats::record_in(DIORAMA_TRY(Core::of(engine).locate(address)))};
+  Problems problems;
+  input.bytes = DIORAMA_TRY(input.location.source->read(input.location.file, problems));
+  return input;
+}
+
+bool Input::is_model() const {
+  return assets::is_legacy_model(location.file) ||
+         (assets::is_gltf(location.file) && !assets::content_of(bytes).splats);
+}
+
+Result<assets::Model> Input::model(Workers& workers, bool textures) const {
+  Problems problems;
+  return in_file<assets::Model>(location.source->name_of(location.file),
+                                is_model()
+                                    ? assets::decode_model(bytes, *location.source, location.file,
+                                                           {textures}, workers, problems)
+                                    : fail("is not a model: give glTF, GLB, 3DS, X or B3D"));
+}
+
+Workers& workers_of(Engine& engine) {
+  return Core::of(engine).commons.workers;
+}
+
+std::string stem_of(const std::string& address) {
+  const std::filesystem::path path = std::filesystem::path(address).lexically_normal();
+  return (path.has_filename() ? path : path.parent_path()).stem().string();
+}
+
+Result<World> open_whole(Engine& engine, const std::string& address, LoadOptions options) {
+  options.patient = options.never_stream = true;
+  World world = DIORAMA_TRY(engine.load(address, std::move(options)));
+  DIORAMA_TRY(world.finish_loading());
+  return world;
+}
+
+}  // namespace diorama::engine

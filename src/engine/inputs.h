@@ -1,0 +1,28 @@
+#pragma once
+
+#include <diorama/engine.h>
+
+#include "assets/model.h"
+#include "core/workers.h"
+#include "io/source.h"
+
+// What the tools that make and check worlds read.
+
+namespace diorama::engine {
+
+/// One file.
+struct Input {
+  static Result<Input> open(Engine& engine, const std::string& address);
+  [[nodiscard]] bool is_model() const;
+  Result<assets::Model> model(Workers& workers, bool textures = true) const;
+
+  io::Location location;
+  Bytes bytes;
+};
+
+Workers& workers_of(Engine& engine);
+std::string stem_of(const std::string& address);
+/// With all of it loaded.
+Result<World> open_whole(Engine& engine, const std::string& address, LoadOptions options);
+
+}  // namespace diorama::engine

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <diorama/rules.h>
+
+#include "io/json_text.h"
+
+namespace diorama::formats::package {
+
+inline constexpr const char* points_file = "place/place.spz";
+inline constexpr const char* collision_file = "place/collision.glb";
+inline constexpr float usual_eye_height = 1.6F;
+
+/// A place of points and a collision mesh, in the files named above.
+struct NewPlace {
+  io::JsonText splat_form;
+  FileTransform transform;
+  std::string panorama;
+  Stand spawn;
+  Box bounds;
+  std::optional<float> walk_radius;  ///< Round the spawn.
+  Light light;
+};
+
+struct NewThing {
+  std::string id;
+  std::string label;
+  vec3 position;
+  float yaw = 0;
+  vec3 size;
+  std::string rests;
+  io::JsonText forms;
+  std::string_view use;
+  io::JsonText body;
+};
+
+// Members of `world.json`, to which more can be added.
+io::JsonText json_of(const Stand& stand);
+io::JsonText json_of(const NewPlace& place);
+io::JsonText json_of(const NewThing& thing);
+io::JsonText new_record(std::string_view id, std::string_view name, std::string_view kind,
+                        const NewPlace& place);
+
+}  // namespace diorama::formats::package
