@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "assets/gltf.h"
+#include "core/random.h"
 #include "io/files.h"
 #include "support/rooms.h"
 #include "support/test.h"
@@ -177,21 +178,36 @@ TEST_F(Making, WritesAllOrNothingAndNeverOverWhatIsNoWorld) {
 class Walls {
  public:
   explicit Walls(std::span<const Splat> splats) {
+    Random random{1};
     for (const Splat& splat : splats) {
-      cover_[key_of(splat.centre)] += std::min(splat.cover(), side * side / 4);
+      // A large splat is shared among the cubes that its middle spans.
+      const int shares = 1 + static_cast<int>(32 * std::min(splat.cover(), 4.0F) / (side * side));
+      for (int share = 0; share < shares; ++share) {
+        const vec3 off{random.between(-1, 1), random.between(-1, 1), random.between(-1, 1)};
+        cover_[key_of(splat.centre + splat.rotation * (splat.size * off))] +=
+            splat.cover() / shares;
+      }
     }
   }
 
-  /// Whether a person there has one between their hips and their head.
+  /// Whether a person there has one between their hips and their head. A wall is three cubes long
+  /// at least, which a floater is not.
   bool cut(vec3 feet) const {
     return std::ranges::any_of(std::views::iota(8, 16), [&](int level) {
-      const auto found = cover_.find(key_of(feet + y_axis * (level * side)));
-      return found != cover_.end() && found->second > 0.6F * side * side;
+      const vec3 at = feet + y_axis * (level * side);
+      return hides(at) &&
+             std::ranges::count_if(std::views::iota(0, 25), [&](int next) {
+               return hides(at + vec3(glm::ivec3(next % 5 - 2, 0, next / 5 - 2)) * side);
+             }) >= 3;
     });
   }
 
  private:
   static constexpr float side = 0.1F;
+  bool hides(vec3 point) const {
+    const auto found = cover_.find(key_of(point));
+    return found != cover_.end() && found->second > 0.6F * side * side;
+  }
   static uint64_t key_of(vec3 point) {
     return std::bit_cast<uint64_t>(glm::i16vec4(glm::floor(point / side), 0));
   }

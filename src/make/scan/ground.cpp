@@ -7,7 +7,6 @@ namespace diorama::make::scan {
 namespace {
 
 constexpr float highest_step = 0.25F;
-constexpr float headroom = 1.85F;
 /// A gap in the floor's edge that is less than twice this wide is a hole, and is closed.
 constexpr float bridged = 0.6F;
 /// The floor carries on this far under furniture and walls.

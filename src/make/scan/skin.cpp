@@ -21,17 +21,19 @@ constexpr std::array<glm::ivec3, 6> faces{
 
 class Skinner {
  public:
-  Skinner(const Volume& volume, const Ground& ground)
+  Skinner(const Volume& volume, const Ground& ground, float eaves)
       : volume_(volume), ground_(ground), cubes_(volume.slots.size()) {
     for (const glm::ivec2 at : ground.inside.cells()) {
       const float floor = ground.heights[at];
+      bool fenced = ground.inside[at] == 0;
       for (glm::ivec3 cube(at.x, 0, at.y); cube.y < volume.size.y; ++cube.y) {
         Cube kind = cube.y <= std::max(0, volume.layer(floor)) ? Cube::floor : Cube::unreached;
-        if (kind != Cube::floor && ground.inside[at] == 0) {
+        if (kind != Cube::floor && fenced) {
           kind = Cube::fence;
         } else if (kind != Cube::floor && volume.solid(cube) &&
                    volume.surface(cube).y > floor + std::max(fuzz, 1.2F * volume.cell)) {
           kind = Cube::thing;
+          fenced = volume.surface(cube).y > std::max(eaves, floor + headroom);
         }
         cubes_[volume.index(cube)] = kind;
       }
@@ -142,8 +144,8 @@ class Skinner {
 
 }  // namespace
 
-TriangleMesh collision_of(const Volume& volume, const Ground& ground, vec3 spawn) {
-  Skinner skinner(volume, ground);
+TriangleMesh collision_of(const Volume& volume, const Ground& ground, vec3 spawn, float eaves) {
+  Skinner skinner(volume, ground, eaves);
   skinner.flood(spawn + y_axis * 0.5F);
   return assets::simplified(skinner.skin(),
                             std::min(0.4F * volume.cell, 0.01F + 0.15F * volume.cell));

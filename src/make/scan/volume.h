@@ -5,6 +5,8 @@
 
 namespace diorama::make::scan {
 
+inline constexpr float headroom = 1.85F;
+
 /// An upright scan as cubes, each with the surface that passes through it.
 struct Volume {
   /// The floor of the splats is at y = 0.
@@ -62,7 +64,8 @@ struct Standing {
 /// `origin` is where the scan was taken from, and is preferred if there is room there.
 Standing find_standing(const Volume& volume, const Ground& ground, vec3 origin);
 
-/// A closed skin round the air that can be reached from the spawn, open only to the sky.
-TriangleMesh collision_of(const Volume& volume, const Ground& ground, vec3 spawn);
+/// A closed skin round the air that can be reached from the spawn, open only to the sky. What
+/// stands higher than `eaves` carries on up as a fence, so that nobody climbs onto a room's walls.
+TriangleMesh collision_of(const Volume& volume, const Ground& ground, vec3 spawn, float eaves);
 
 }  // namespace diorama::make::scan

@@ -158,8 +158,10 @@ class Maker {
     }
     standing_ = find_standing(volume, ground, vec3(0));
     judge_size(core);
+    constexpr float ragged_top = 0.4F;
+    const float eaves = standing_.is_room ? core.max.y - ragged_top : infinity;
     TriangleMesh solid = scan_.collider ? DIORAMA_TRY(place_collider(*scan_.collider, flip))
-                                        : collision_of(volume, ground, standing_.spawn);
+                                        : collision_of(volume, ground, standing_.spawn, eaves);
     // A fence holds the walker in whatever its shape; a circle is softer, where one suits.
     const float area = std::ranges::count(ground.inside.values, 1) * volume.cell * volume.cell;
     has_radius_ = !standing_.is_room && standing_.radius > 1 &&
