@@ -21,28 +21,6 @@ void grow(std::vector<T>& list, size_t size) {
   }
 }
 
-/// Of a tile's eight rows or columns of blocks, `each` bits for those from `from` to `to`.
-uint64_t bits_within(uint32_t tile, uint32_t from, uint32_t to, uint32_t each) {
-  const uint32_t first = std::max(from, 8 * tile) - 8 * tile;
-  const uint32_t end = std::min(to + 1 - 8 * tile, 8U);
-  return ~uint64_t{0} >> (64 - each * (end - first)) << (each * first);
-}
-
-/// Calls `visit` with each tile in which the span has a block that is open.
-inline void for_each_open(BlockSpan span, const uint64_t* open, uint32_t columns, auto visit) {
-  constexpr uint64_t every_row = 0x0101010101010101;
-  for (uint32_t row = span.top / 8U; row <= span.bottom / 8U; ++row) {
-    for (uint32_t column = span.left / 8U; column <= span.right / 8U; ++column) {
-      const uint64_t blocks = open[row * columns + column];
-      if (blocks == ~uint64_t{0} ||
-          (blocks & bits_within(row, span.top, span.bottom, 8) &
-           bits_within(column, span.left, span.right, 1) * every_row) != 0) {
-        visit(row * columns + column);
-      }
-    }
-  }
-}
-
 uint32_t depth_bits(float depth) {
   return std::bit_cast<uint32_t>(std::max(0.0F, depth));
 }
@@ -78,24 +56,7 @@ bool Splats::is_hidden(const ChunkReach& reach) const {
   const Rect pixels = reach.pixels(*view_);
   const glm::uvec2 low = pixels.min / block_side;
   const glm::uvec2 high = (pixels.max - 1U) / block_side;
-  bool hidden = true;
-  for_each_open(BlockSpan(low.x, low.y, high.x, high.y), open_.data(), grid_.x,
-                [&](uint32_t) { hidden = false; });
-  return hidden;
-}
-
-void Splats::for_each_pair(uint32_t chunk, const Slab& slab, auto visit) const {
-  const uint32_t first = visible_->chunks[chunk].slot;
-  const uint32_t end = first + shown_[chunk];
-  const uint32_t columns = grid_.x;
-  const uint64_t* open = open_.data();
-  for (uint32_t slot = first; slot < end; ++slot) {
-    const uint32_t depth = splats_[slot].depth;
-    if (depth >= slab.near && depth < slab.far) {
-      for_each_open(spans_[slot], open, columns,
-                    [&](uint32_t tile) { visit(tile, uint64_t{depth} << 32 | slot); });
-    }
-  }
+  return !open_blocks().any_in(BlockSpan(low.x, low.y, high.x, high.y));
 }
 
 void Splats::bin(size_t number) {
@@ -108,14 +69,15 @@ void Splats::bin(size_t number) {
       std::span(by_depth_).first(slab.end).subspan(number == 0 ? 0 : slabs_[number - 1].end));
   // Neighbours in memory are neighbours on screen.
   std::ranges::sort(active_);
-  slices_.resize(std::min(active_.size(), slices_per_thread * workers_.threads()));
+  slices_.resize(slices_per_thread * workers_.threads());
+  const size_t slices = std::min(active_.size(), slices_.size());
   const auto chunks_of = [&](size_t slice) {
     return std::span(active_)
-        .first(active_.size() * (slice + 1) / slices_.size())
-        .subspan(active_.size() * slice / slices_.size());
+        .first(active_.size() * (slice + 1) / slices)
+        .subspan(active_.size() * slice / slices);
   };
-  workers_.for_each(slices_.size(), [&](size_t slice) {
-    slices_[slice].assign(open_.size(), 0);
+  workers_.for_each(slices, [&](size_t slice) {
+    slices_[slice].clear(open_.size());
     for (const uint32_t index : chunks_of(slice)) {
       const VisibleChunk& chunk = visible_->chunks[index];
       if (shown_[index] == not_projected) {
@@ -124,8 +86,8 @@ void Splats::bin(size_t number) {
                             : project_chunk(chunk, visible_->objects[chunk.object], *view_,
                                             *shading_, &splats_[chunk.slot], &spans_[chunk.slot]);
       }
-      for_each_pair(index, slab,
-                    [counts = slices_[slice].data()](uint32_t tile, uint64_t) { ++counts[tile]; });
+      slices_[slice].add(splats_.data(), spans_.data(), chunk.slot, chunk.slot + shown_[index],
+                         {slab.near, slab.far}, open_blocks());
     }
   });
   project_milliseconds_ += watch.lap();
@@ -133,19 +95,13 @@ void Splats::bin(size_t number) {
   size_t pairs = 0;
   for (size_t tile = 0; tile < open_.size(); ++tile) {
     tile_starts_[tile] = pairs;
-    for (std::vector<size_t>& next : slices_) {
-      pairs += std::exchange(next[tile], pairs);
+    for (Pairs& slice : std::span(slices_).first(slices)) {
+      pairs = slice.place(tile, pairs);
     }
   }
   tile_starts_.back() = pairs;
   grow(entries_, pairs);
-  workers_.for_each(slices_.size(), [&](size_t slice) {
-    for (const uint32_t index : chunks_of(slice)) {
-      for_each_pair(index, slab,
-                    [next = slices_[slice].data(), entries = entries_.data()](
-                        uint32_t tile, uint64_t entry) { entries[next[tile]++] = entry; });
-    }
-  });
+  workers_.for_each(slices, [&](size_t slice) { slices_[slice].write(entries_.data()); });
   bin_milliseconds_ += watch.lap();
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/workers.h"
 #include "render/cpu/blend.h"
+#include "render/cpu/pairs.h"
 #include "render/stages.h"
 
 namespace diorama::render::cpu {
@@ -35,8 +36,7 @@ class Splats {
 
   void plan_slabs(bool in_slabs);
   [[nodiscard]] bool is_hidden(const ChunkReach& reach) const;
-  /// Calls `visit` with each tile that is open, and the entry, for the chunk's splats in the slab.
-  void for_each_pair(uint32_t chunk, const Slab& slab, auto visit) const;
+  [[nodiscard]] OpenBlocks open_blocks() const { return {open_.data(), grid_.x}; }
   void bin(size_t number);
   std::span<uint64_t> list_of(size_t tile);
   [[nodiscard]] glm::uvec2 corner_of(size_t tile) const;
@@ -52,8 +52,7 @@ class Splats {
   std::vector<uint32_t> shown_;   ///< Of each chunk's splats, once it is projected.
   std::vector<Projected> splats_;
   std::vector<BlockSpan> spans_;
-  /// For each run of chunks that one thread takes, each tile's count and then its next place.
-  std::vector<std::vector<size_t>> slices_;
+  std::vector<Pairs> slices_;  ///< One for each run of chunks that a thread takes.
   std::vector<size_t> tile_starts_;
   std::vector<uint64_t> entries_;
   std::vector<uint64_t> open_;  ///< The blocks of each tile that can still change.
