@@ -26,12 +26,12 @@ std::string slug_of(std::string_view name) {
   std::string slug;
   char before = 0;
   for (char letter : lower_case(name)) {
-    // The lower-case letters of Latin-1 lose their accents.
+    // The lower-case letters of Latin-1 lose their accents, also where those follow as marks.
     constexpr std::string_view plain = "saaaaaaaceeeeiiiidnooooo-ouuuuyty";
     const size_t place = static_cast<unsigned char>(letter) - size_t{0x9f};
-    letter =
-        std::exchange(before, letter) == '\xc3' && place < plain.size() ? plain[place] : letter;
-    if (letter == '\xc3') {
+    const char lead = std::exchange(before, letter);
+    letter = lead == '\xc3' && place < plain.size() ? plain[place] : letter;
+    if (letter == '\xc3' || letter == '\xcc' || lead == '\xcc') {
       continue;
     }
     if ((letter >= 'a' && letter <= 'z') || (letter >= '0' && letter <= '9')) {

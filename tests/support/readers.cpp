@@ -1,10 +1,14 @@
 #include "support/readers.h"
 
+#include <algorithm>
+#include <ranges>
+
 #include "assets/gltf.h"
 #include "assets/image.h"
 #include "assets/ply.h"
 #include "assets/sound.h"
 #include "assets/splat_files.h"
+#include "diorama/requests.h"
 #include "formats/ferret/package.h"
 #include "formats/formats.h"
 #include "io/file_set.h"
@@ -124,6 +128,55 @@ Bytes written_by(Result<> (World::*write)(const std::string&) const) {
   return bytes_from(folder.read("file"));
 }
 
+constexpr size_t requests_in_sample = 4;
+
+std::vector<Bytes> request_samples() {
+  const Bytes all = sample_files({"requests.txt"})[0];
+  std::vector<Bytes> samples(1);
+  for (const uint8_t byte : all) {
+    if (std::cmp_equal(std::ranges::count(samples.back(), '\n'), requests_in_sample)) {
+      samples.emplace_back();
+    }
+    samples.back().push_back(byte);
+  }
+  return samples;
+}
+
+World& fresh_blitz_world() {
+  static const Folder folder;
+  static Engine engine = headless_engine();
+  static World world = [] {
+    folder.write("a.png", small_png());
+    folder.write("scene.gltf", sample_files({"scene.gltf"})[0]);
+    return must(engine.load(folder.write("small.world", sample_files({"small.world"})[0])));
+  }();
+  must(world.reset());
+  return world;
+}
+
+/// Asks each line of two worlds, with a step after each. What would reach for a file or for long
+/// is left out.
+Result<> answer_requests(ByteView bytes) {
+  constexpr std::array left_out{"\\", "file", "pkg", "asset", "character", "seconds"};
+  const std::array worlds{&fresh_world(), &fresh_blitz_world()};
+  size_t answered = 0;
+  for (const auto part : std::views::split(text_of(bytes), '\n') | std::views::take(8)) {
+    const std::string_view line(part);
+    if (std::ranges::any_of(left_out, [&](const char* word) { return line.contains(word); })) {
+      continue;
+    }
+    bool taken = false;
+    for (World* world : worlds) {
+      if (answer_request(*world, line).starts_with(R"({"ok": true)")) {
+        taken = true;
+        DIORAMA_TRY(world->advance(Seconds(0.02)));
+      }
+    }
+    answered += size_t{taken};
+  }
+  return answered >= requests_in_sample ? Result<>() : fail("{} requests were answered", answered);
+}
+
 Result<> read_navmesh(ByteView bytes) {
   std::ignore = DIORAMA_TRY(nav::Pathfinder::make(DIORAMA_TRY(nav::decode_tile_set(bytes))))
                     .find({-3, 0, -3}, {3, 0, 3}, 1);
@@ -188,6 +241,7 @@ std::vector<Reader> readers() {
           {"navmesh", [] { return std::vector<Bytes>{written_by(&World::bake_navmesh)}; },
            read_navmesh},
           {"state", [] { return std::vector<Bytes>{written_by(&World::save)}; }, restore},
+          {"requests", request_samples, answer_requests},
           {"media",
            [] {
              return std::vector{small_png(), must(assets::encode_webp({4, 4, Bytes(64, 9)})),
