@@ -59,7 +59,7 @@ Result<io::Location> Core::locate(const std::string& address, const Opening& ope
   const bool on_web = io::is_url(address);
   const bool reaches = io::extension_of(on_web ? address.substr(0, address.find_first_of("?#"))
                                                : address) == ".world";
-  const io::Location location =
+  io::Location location =
       DIORAMA_TRY(io::locate(address, {options.web, options.limits.source_bytes, opening.cancelled,
                                        reaches ? opening.root : ""}));
   if (on_web || !location.file.empty() || formats::ferret::is_package(location) ||
