@@ -6,7 +6,6 @@
 #include <numeric>
 
 #include "core/bytes.h"
-#include "core/memory.h"
 
 namespace diorama::assets {
 namespace {
@@ -54,11 +53,14 @@ class CellGrid {
 };
 
 Bounds bounds_of(std::span<const vec3> centres, std::span<const uint32_t> members) {
-  Bounds box;
+  // Not in the result itself, which might overlap the centres and so would stay in memory.
+  vec3 low(infinity);
+  vec3 high(-infinity);
   for (const uint32_t member : members) {
-    box.add(centres[member]);
+    low = glm::min(low, centres[member]);
+    high = glm::max(high, centres[member]);
   }
-  return box;
+  return {low, high};
 }
 
 /// Reorders a run into parts that each fit a chunk or lie in one cell of a grid over it.
@@ -138,6 +140,17 @@ SplatChunk pack_chunk(SplatCloud& cloud, std::span<const vec3> centres,
   return chunk;
 }
 
+void make_room(SplatCloud& cloud) {
+  const size_t padded = size_t{cloud.count} + splat_padding;
+  for (auto& axis : cloud.offsets) {
+    axis.resize(padded);
+  }
+  cloud.colours.resize(padded);
+  cloud.sizes.resize(padded);
+  cloud.rotations.resize(padded);
+  cloud.harmonics.resize(size_t{cloud.count} * cloud.harmonic_terms * 3 + splat_padding);
+}
+
 }  // namespace
 
 size_t SplatCloud::bytes() const {
@@ -152,21 +165,20 @@ vec3 SplatCloud::centre(const SplatChunk& chunk, uint32_t index) const {
 void arrange_splats(SplatCloud& cloud, std::span<const vec3> centres, const FillSplats& fill,
                     Workers& workers) {
   cloud.count = centres.size();
-  std::vector order = large_vector<uint32_t>(cloud.count);
-  std::ranges::iota(order, 0);
-  const Run whole{0, cloud.count};
-  const std::vector<Run> regions =
-      cloud.count > chunk_capacity ? split(centres, order, whole) : std::vector{whole};
-
-  const size_t padded = size_t{cloud.count} + splat_padding;
-  for (auto& axis : cloud.offsets) {
-    axis = large_vector<uint16_t>(padded);
-  }
-  cloud.colours = large_vector<uint32_t>(padded);
-  cloud.sizes = large_vector<uint32_t>(padded);
-  cloud.rotations = large_vector<uint32_t>(padded);
-  cloud.harmonics =
-      large_vector<uint8_t>(size_t{cloud.count} * cloud.harmonic_terms * 3 + splat_padding);
+  std::vector<uint32_t> order;
+  std::vector<Run> regions{{0, cloud.count}};
+  // Touching new memory takes about as long as the first split, and neither can be shared out.
+  workers.for_each(2, [&](size_t job) {
+    if (job == 1) {
+      make_room(cloud);
+      return;
+    }
+    order.resize(centres.size());
+    std::ranges::iota(order, 0);
+    if (centres.size() > chunk_capacity) {
+      regions = split(centres, order, regions[0]);
+    }
+  });
 
   std::vector<std::vector<SplatChunk>> chunks(regions.size());
   workers.for_each(regions.size(), [&](size_t region) {

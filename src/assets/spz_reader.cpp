@@ -6,7 +6,6 @@
 #include <memory>
 
 #include "assets/spz.h"
-#include "core/memory.h"
 
 namespace diorama::assets {
 namespace {
@@ -75,7 +74,7 @@ Result<Bytes> gunzip(ByteView file) {
   const std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> inflater(
       libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
   for (size_t room = file.size() * 8;; room *= 4) {
-    Bytes raw = large_vector<uint8_t>(std::min(room, size));
+    Bytes raw(std::min(room, size));
     const libdeflate_result result = libdeflate_gzip_decompress(
         inflater.get(), file.data(), file.size(), raw.data(), raw.size(), nullptr);
     if (result == LIBDEFLATE_SUCCESS) {
@@ -95,7 +94,7 @@ Result<Bytes> unpack_streams(const SpzHeader& header, ByteView file, size_t stor
       body_size(header) > std::max(always_allowed, stored * greatest_expansion)) {
     return fail("is cut short or damaged: its streams cannot hold {} points", header.count);
   }
-  Bytes body = large_vector<uint8_t>(body_size(header));
+  Bytes body(body_size(header));
   uint8_t* to = body.data();
   for (size_t stream = 0; stream < header.streams; ++stream) {
     const auto packed = read_as<uint64_t>(&file[table + 16 * stream]);
@@ -131,7 +130,7 @@ Result<Unpacked> unpack(Bytes file) {
 }
 
 Result<std::vector<vec3>> read_centres(const Unpacked& file) {
-  std::vector centres = large_vector<vec3>(file.header.count);
+  std::vector<vec3> centres(file.header.count);
   const uint8_t* at = file.fields[positions];
   if (file.header.version == 1) {
     for (vec3& centre : centres) {

@@ -8,8 +8,6 @@
 #include <filesystem>
 #include <memory>
 
-#include "core/memory.h"
-
 namespace diorama::io {
 namespace {
 
@@ -40,7 +38,7 @@ Result<Bytes> read_file(const std::string& path) {
     return std::unexpected(Error{.file = path, .message = "is larger than the limit of 4 GiB"});
   }
   const File file(std::fopen(path.c_str(), "rb"));
-  Bytes bytes = large_vector<uint8_t>(size);
+  Bytes bytes(size);
   if (!file || (size != 0 && std::fread(bytes.data(), size, 1, file.get()) != 1)) {
     return cannot("read", path, errno);
   }
