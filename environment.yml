@@ -6,6 +6,7 @@ dependencies:
   - gxx_linux-64=15
   - cmake=4.4
   - ninja=1.13
+  - ccache=4.14
   - jolt-physics=5.5.0
   - wgpu-native=27.0.4
   - webgpu-headers=0.0.0.2024.11.12.bac5208

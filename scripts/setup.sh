@@ -2,6 +2,11 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 tools=$root/.deps/build
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/diorama
+
+# A precompiled header holds absolute paths, so results are shared only between builds at one path.
+export CCACHE_DIR=$cache/ccache CCACHE_COMPILERCHECK=content CCACHE_DEPEND=1
+export CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
 
 # install_environment FILE FOLDER: makes FOLDER hold what FILE lists, unless it already does.
 install_environment() {
