@@ -226,7 +226,8 @@ void Space::for_each_awake(const std::function<void(BodyId)>& visit) const {
 std::span<const MovedBody> Space::step() {
   std::vector<MovedBody>& moved = jolt_->moved;
   moved.clear();
-  jolt_->system.Update(scene::step_seconds, 1, &jolt_->scratch, &jolt_->jobs);
+  // Other threads work on its stack, so there is no leaving it half way.
+  [&]() noexcept { jolt_->system.Update(scene::step_seconds, 1, &jolt_->scratch, &jolt_->jobs); }();
   jolt_->jobs.finish();
   for_each_awake([&](BodyId id) { moved.push_back({.body = id}); });
   // Jolt's order depends on which thread woke what.

@@ -44,6 +44,18 @@ TEST_F(Faults, MemoryThatRunsOutIsAnError) {
   }
 }
 
+TEST_F(Faults, MemoryThatRunsOutWhileAShapeIsBuiltIsAnError) {
+  folder.write(
+      "ground.glb",
+      must(assets::encode_glb(assets::bare_model(grid_mesh(vec2(-50), vec2(50), {1000, 1000})))));
+  folder.write("world.json", R"({"version": 1, "id": "a", "place": {
+      "forms": {"splat": {"file": "scan.spz"}}, "collision": {"file": "ground.glb"}}})");
+  const Outcome outcome =
+      run_shell(text("ulimit -d 300000; {} sim {} </dev/null", program(), folder.path()));
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_TRUE(holds(outcome.messages, "not enough memory"));
+}
+
 TEST_F(Faults, ALostDeviceIsAnError) {
   Workers workers;
   render::Renderer renderer(workers);
