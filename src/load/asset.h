@@ -10,6 +10,7 @@
 #include "assets/splat_cloud.h"
 #include "core/bytes.h"
 #include "load/ledger.h"
+#include "load/side_files.h"
 
 namespace diorama::load {
 
@@ -20,6 +21,7 @@ struct AssetData {
       value;
   size_t bytes = 0;
   size_t file_bytes = 0;
+  SideFiles side_files;
   std::optional<Error> stands_in_for;  ///< Why it is a placeholder.
 
   // Only the engine's calling thread changes these, once the asset has left its worker.

@@ -2,7 +2,7 @@
 
 namespace diorama::load {
 
-Result<AssetRef> Commons::share(const std::string& key,
+Result<AssetRef> Commons::share(const std::string& key, const io::Source& source,
                                 const std::function<Result<AssetRef>()>& decode) {
   std::unique_lock lock(mutex_);
   if (shared_.size() > sweep_at_) {
@@ -17,7 +17,7 @@ Result<AssetRef> Commons::share(const std::string& key,
 
   const std::scoped_lock decoding(shared->decoding);
   AssetRef asset = shared->asset.lock();
-  if (!asset) {
+  if (!asset || !are_unchanged(asset->side_files, source)) {
     asset = DIORAMA_TRY(decode());
     lock.lock();
     shared->asset = asset;

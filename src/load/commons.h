@@ -13,9 +13,10 @@ class Commons {
   Commons(unsigned threads, const LoadLimits& limits)
       : ledger(std::make_shared<Ledger>(limits)), workers(threads) {}
 
-  /// The asset with this key if something still holds it, or else what `decode` gives. A second
-  /// caller with the same key waits for the first.
-  Result<AssetRef> share(const std::string& key, const std::function<Result<AssetRef>()>& decode);
+  /// The asset with this key if something still holds it and `source` has the same side files, or
+  /// else what `decode` gives. A second caller with the same key waits for the first.
+  Result<AssetRef> share(const std::string& key, const io::Source& source,
+                         const std::function<Result<AssetRef>()>& decode);
 
   std::shared_ptr<Ledger> ledger;
 

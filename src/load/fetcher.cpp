@@ -14,15 +14,15 @@
 
 namespace diorama::load {
 
-Result<AssetData> Fetcher::decode(Bytes bytes, const std::string& file, AssetKind kind,
-                                  uint32_t texture_side) {
+Result<AssetData> Fetcher::decode(Bytes bytes, const io::Source& beside, const std::string& file,
+                                  AssetKind kind, uint32_t texture_side) {
   switch (kind) {
     case AssetKind::splats:
       return AssetData{DIORAMA_TRY(
-          assets::decode_splats(std::move(bytes), *source, file, commons.workers, problems))};
+          assets::decode_splats(std::move(bytes), beside, file, commons.workers, problems))};
     case AssetKind::model:
     case AssetKind::shape:
-      return AssetData{DIORAMA_TRY(assets::decode_model(bytes, *source, file,
+      return AssetData{DIORAMA_TRY(assets::decode_model(bytes, beside, file,
                                                         {kind == AssetKind::model, texture_side},
                                                         commons.workers, problems))};
     case AssetKind::relief:
@@ -74,18 +74,18 @@ Result<AssetRef> Fetcher::read(const Asset& asset, AssetKind kind, uint32_t text
     return std::unexpected(asset.named_at.empty() ? bytes.error() : named);
   }
   const Ledger::Charge held = DIORAMA_TRY(commons.ledger->take(Holding::source, bytes->size()));
-  // The content is part of the key, so a file that has changed is read again. The files that it
-  // names are not.
-  const std::string key =
-      text("{} {} {} {} {}", std::hash<std::string_view>()(text_of(*bytes)), bytes->size(),
-           std::to_underlying(kind), texture_side, source->name_of(asset.file));
-  return commons.share(key, [&]() -> Result<AssetRef> {
+  // The content is part of the key, so a file that has changed is decoded again.
+  const std::string key = text("{} {} {} {} {}", fingerprint_of(*bytes), bytes->size(),
+                               std::to_underlying(kind), texture_side, source->name_of(asset.file));
+  return commons.share(key, *source, [&]() -> Result<AssetRef> {
     if (*cancelled) {
       return fail("the load was cancelled");
     }
     const size_t file_bytes = bytes->size();
-    AssetData data = DIORAMA_TRY(decode(*std::move(bytes), asset.file, kind, texture_side));
+    SideFileReader beside(*source);
+    AssetData data = DIORAMA_TRY(decode(*std::move(bytes), beside, asset.file, kind, texture_side));
     data.file_bytes = file_bytes;
+    data.side_files = beside.take();
     return account(std::move(data));
   });
 }

@@ -41,8 +41,8 @@ struct Fetcher {
  private:
   Result<AssetRef> fetch_as(const Asset& asset, AssetKind kind, Detail detail);
   Result<AssetRef> read(const Asset& asset, AssetKind kind, uint32_t texture_side);
-  Result<AssetData> decode(Bytes bytes, const std::string& file, AssetKind kind,
-                           uint32_t texture_side);
+  Result<AssetData> decode(Bytes bytes, const io::Source& beside, const std::string& file,
+                           AssetKind kind, uint32_t texture_side);
   Result<AssetRef> account(AssetData data) const;
 };
 

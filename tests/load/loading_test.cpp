@@ -135,6 +135,28 @@ TEST_F(Loads, ShareAssetsWhoseHandlesOutliveWorldsAndEngine) {
   EXPECT_EQ(model->triangles(), 12U);
 }
 
+TEST_F(Loads, SeeAChangedBufferOfAModelThatAnotherWorldHolds) {
+  const std::string model = scene.folder.write("wedge.gltf", R"({"asset": {"version": "2.0"},
+      "buffers": [{"uri": "wedge.bin", "byteLength": 36}],
+      "bufferViews": [{"buffer": 0, "byteLength": 36}],
+      "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
+      "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+      "nodes": [{"mesh": 0}], "scenes": [{"nodes": [0]}]})");
+  const auto write_height = [&](float height) {
+    scene.folder.write("wedge.bin", bytes_of(std::array{vec3(0), x_axis, height * y_axis}));
+  };
+  write_height(1);
+  const World first = must(engine.load(model));
+  const size_t alone = engine.memory().ready_bytes;
+  const World same = must(engine.load(model));
+  EXPECT_EQ(engine.memory().ready_bytes, alone);
+
+  write_height(3);
+  EXPECT_EQ(must(summarise(engine, model)).bounds.max.y, 3);
+  std::filesystem::remove(scene.folder / "wedge.bin");
+  EXPECT_TRUE(fails_with(engine.load(model), "wedge.bin"));
+}
+
 TEST_F(Loads, OfAssetsAloneBringTheRequiredThenTheStreamingAndNeverTheManual) {
   Scene manifest;
   for (const Loading loading : {Loading::required, Loading::streaming, Loading::manual}) {

@@ -1,0 +1,33 @@
+#include "load/side_files.h"
+
+#include <algorithm>
+
+namespace diorama::load {
+namespace {
+
+std::optional<size_t> fingerprint_if_read(const Result<Bytes>& bytes) {
+  return bytes ? std::optional(fingerprint_of(*bytes)) : std::nullopt;
+}
+
+}  // namespace
+
+size_t fingerprint_of(ByteView bytes) {
+  return std::hash<std::string_view>()(text_of(bytes));
+}
+
+bool are_unchanged(const SideFiles& files, const io::Source& source) {
+  Problems ignored;
+  return std::ranges::all_of(files, [&](const SideFiles::value_type& file) {
+    return fingerprint_if_read(source.read(file.first, ignored)) == file.second;
+  });
+}
+
+Result<Bytes> SideFileReader::read(const std::string& path, Problems& warnings) const {
+  Result<Bytes> bytes = source_.read(path, warnings);
+  const std::optional<size_t> fingerprint = fingerprint_if_read(bytes);
+  const std::scoped_lock lock(mutex_);
+  files_[path] = fingerprint;
+  return bytes;
+}
+
+}  // namespace diorama::load

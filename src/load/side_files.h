@@ -1,0 +1,42 @@
+#pragma once
+
+#include <map>
+#include <mutex>
+#include <optional>
+
+#include "io/source.h"
+
+namespace diorama::load {
+
+/// Stands for a file's content.
+size_t fingerprint_of(ByteView bytes);
+
+/// The files that another one names, such as a glTF's buffers and images, as they were when it was
+/// decoded. One that could not be read has no fingerprint.
+using SideFiles = std::map<std::string, std::optional<size_t>>;
+
+/// Reads each of them again.
+bool are_unchanged(const SideFiles& files, const io::Source& source);
+
+/// A source that notes what a decoder reads through it.
+class SideFileReader final : public io::Source {
+ public:
+  explicit SideFileReader(const io::Source& source) : source_(source) {}
+
+  Result<Bytes> read(const std::string& path, Problems& warnings) const override;
+  [[nodiscard]] bool has(const std::string& path) const override { return source_.has(path); }
+  void prefetch(const std::string& path) const override { source_.prefetch(path); }
+  [[nodiscard]] std::string name_of(const std::string& path) const override {
+    return source_.name_of(path);
+  }
+
+  /// Once the decoder has ended.
+  SideFiles take() { return std::move(files_); }
+
+ private:
+  const io::Source& source_;
+  mutable std::mutex mutex_;
+  mutable SideFiles files_;
+};
+
+}  // namespace diorama::load
