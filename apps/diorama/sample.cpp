@@ -1,6 +1,5 @@
 #include "sample.h"
 
-#include <cstdlib>
 #include <iostream>
 #include <utility>
 
@@ -20,19 +19,12 @@ Result<std::string> write(Sample sample, const fs::path& folder) {
   });
 }
 
-fs::path cache_folder() {
-  for (const auto& [variable, below] : {std::pair{"XDG_CACHE_HOME", ""}, {"HOME", ".cache"}}) {
-    if (const char* value = std::getenv(variable); value != nullptr && *value != 0) {
-      return fs::path(value) / below / "diorama";
-    }
-  }
-  return ".cache";
-}
-
 }  // namespace
 
 Result<fs::path> cached_sample(Sample sample) {
-  const fs::path folder = cache_folder() / "samples" / sample_names.at(std::to_underlying(sample));
+  const fs::path caches = diorama::cache_folder();
+  const fs::path folder = (caches.empty() ? ".cache/diorama" : caches) / "samples" /
+                          sample_names.at(std::to_underlying(sample));
   fs::path record = folder / (sample == Sample::valley ? "valley.world" : "world.json");
   std::error_code absent;
   if (fs::last_write_time(record, absent) > fs::last_write_time("/proc/self/exe", absent)) {

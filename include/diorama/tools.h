@@ -48,6 +48,9 @@ std::string to_json(std::span<const Problem> problems);
 std::string to_json(const Summary& summary);
 std::string to_json(const BenchReport& report);
 
+/// `diorama` in `XDG_CACHE_HOME`, or else in `~/.cache`. Empty if the user has neither.
+std::string cache_folder();
+
 enum class Sample : std::uint8_t {
   attic,   ///< A room, with a chest that opens and a vase that breaks.
   meadow,  ///< Open ground, with a motorbike.

@@ -5,6 +5,7 @@
 #include "engine/core.h"
 #include "engine/summary.h"
 #include "formats/ferret/package.h"
+#include "io/files.h"
 #include "load/validation.h"
 #include "make/samples/samples.h"
 
@@ -103,6 +104,10 @@ Result<Summary> summarise(Engine& engine, const std::string& address, bool lite,
   Problems problems;
   const auto fetcher = DIORAMA_TRY(open(engine, address, {.root = root, .keys = keys}, problems));
   return engine::summary_of(*fetcher, lite);
+}
+
+std::string cache_folder() {
+  return io::cache_folder();
 }
 
 Result<std::string> write_sample(Engine& engine, Sample sample, const std::string& folder) {

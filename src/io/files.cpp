@@ -5,6 +5,7 @@
 
 #include <cerrno>
 #include <cstdio>
+#include <cstdlib>
 #include <filesystem>
 #include <memory>
 
@@ -71,6 +72,15 @@ Result<> write_file(const std::string& path, ByteView bytes, Readers readers) {
     return cannot("written", path, code);
   }
   return {};
+}
+
+std::string cache_folder() {
+  for (const auto& [variable, below] : {std::pair{"XDG_CACHE_HOME", ""}, {"HOME", ".cache"}}) {
+    if (const char* value = std::getenv(variable); value != nullptr && *value != 0) {
+      return fs::path(value) / below / "diorama";
+    }
+  }
+  return "";
 }
 
 std::string extension_of(std::string_view path) {

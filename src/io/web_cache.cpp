@@ -26,12 +26,8 @@ std::string digest_of(ByteView bytes) {
 }
 
 fs::path usual_folder() {
-  const char* caches = std::getenv("XDG_CACHE_HOME");
-  const char* home = std::getenv("HOME");
-  if (caches != nullptr && *caches != 0) {
-    return fs::path(caches) / "diorama/web";
-  }
-  return home != nullptr ? fs::path(home) / ".cache/diorama/web" : fs::path();
+  const fs::path caches = cache_folder();
+  return caches.empty() ? caches : caches / "web";
 }
 
 std::string take_line(ByteView& bytes) {
