@@ -87,7 +87,11 @@ struct StreamingStatus {
   std::size_t unloaded = 0;
   std::size_t waiting = 0;  ///< Wanted, and not in yet.
   std::size_t bytes = 0;
+  // As in `StreamingOptions`.
   std::size_t budget = 0;
+  float detail = 0;
+  float wait = 0;
+  float fade = 0;
 };
 
 /// What a playing world has in, and what is still coming.

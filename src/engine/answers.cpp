@@ -41,7 +41,10 @@ JsonText streaming_json(const StreamingStatus& status) {
                            {"unloaded", status.unloaded},
                            {"waiting", status.waiting},
                            {"bytes", status.bytes},
-                           {"budget", status.budget}});
+                           {"budget", status.budget},
+                           {"detail", status.detail},
+                           {"wait", status.wait},
+                           {"fade", status.fade}});
 }
 
 }  // namespace

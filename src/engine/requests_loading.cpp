@@ -17,6 +17,16 @@ Result<> keep_loaded(Request& request) {
   return request.world.keep_loaded(DIORAMA_TRY(request.thing()), on);
 }
 
+Result<> streaming(Request& request) {
+  const StreamingStatus now = request.world.loading().streaming.value_or(StreamingStatus());
+  const StreamingOptions options{.detail = request.json["detail"].number(now.detail),
+                                 .wait = request.json["wait"].number(now.wait),
+                                 .fade = request.json["fade"].number(now.fade),
+                                 .budget = request.json["budget"].whole(now.budget)};
+  DIORAMA_TRY(request.valid());
+  return request.world.set_streaming(options);
+}
+
 Result<> asset(Request& request) {
   const std::string id = request.string("id");
   DIORAMA_TRY(request.valid());
@@ -37,7 +47,11 @@ Result<> eyes(Request& request) {
 }  // namespace
 
 std::vector<NamedHandler> loading_handlers() {
-  return {{"preload", preload}, {"keepLoaded", keep_loaded}, {"asset", asset}, {"eyes", eyes}};
+  return {{"preload", preload},
+          {"keepLoaded", keep_loaded},
+          {"streaming", streaming},
+          {"asset", asset},
+          {"eyes", eyes}};
 }
 
 }  // namespace diorama::engine

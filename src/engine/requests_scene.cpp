@@ -78,11 +78,21 @@ Result<> ground(Request& request) {
   return {};
 }
 
+glm::ivec2 pixel_of(const Request& request) {
+  return {request.json.required("column").whole(0, INT_MAX),
+          request.json.required("row").whole(0, INT_MAX)};
+}
+
+Result<> sample(Request& request) {
+  const glm::ivec2 pixel = pixel_of(request);
+  const ThingId terrain = DIORAMA_TRY(request.thing());
+  request.answer.add("sample",
+                     DIORAMA_TRY(request.world.terrain_sample(terrain, pixel.x, pixel.y)));
+  return {};
+}
+
 Result<> deform(Request& request) {
-  const auto whole = [&](const char* key) {
-    return static_cast<int>(request.json.required(key).whole(0, INT_MAX));
-  };
-  const std::array corner{whole("column"), whole("row")};
+  const glm::ivec2 corner = pixel_of(request);
   std::vector<float> samples;
   const std::vector<Json> rows = request.json.required("samples").filled_items();
   for (const Json& row : rows) {
@@ -90,7 +100,7 @@ Result<> deform(Request& request) {
     row.numbers(std::span(samples).last(rows[0].items().size()));
   }
   const ThingId terrain = DIORAMA_TRY(request.thing());
-  return request.world.deform_terrain(terrain, corner[0], corner[1],
+  return request.world.deform_terrain(terrain, corner.x, corner.y,
                                       static_cast<int>(samples.size() / rows.size()), samples);
 }
 
@@ -177,6 +187,7 @@ std::vector<NamedHandler> scene_handlers() {
           {"time", time},
           {"zoneWeight", zone_weight},
           {"ground", ground},
+          {"sample", sample},
           {"deform", deform},
           {"paint", paint},
           {"spawn", spawn},

@@ -165,7 +165,10 @@ bool Streamer::busy() const {
 }
 
 StreamingStatus Streamer::status() const {
-  StreamingStatus status{.budget = options.budget};
+  StreamingStatus status{.budget = options.budget,
+                         .detail = options.detail,
+                         .wait = options.wait,
+                         .fade = options.fade};
   for (const Index asset : managed_) {
     const Slot& slot = store_[asset];
     status.bytes += bytes_of(asset);

@@ -72,6 +72,7 @@ TEST_F(Requests, ThatAreBadGetAnErrorAndChangeNothing) {
         {R"({"do": "fly"})", "needs one of"},
         {R"({"do": "step"})", "seconds"},
         {R"({"do": "asset", "id": "moon"})", "moon"},
+        {R"({"do": "streaming", "wait": -1})", "wait"},
         {R"({"do": "step", "seconds": -1})", "the time"},
         {R"({"do": "push", "thing": "duck", "impulse": [1, 2]})", "impulse"},
         {R"({"do": "push", "thing": "duck", "impulse": [1e99, 0, 0]})", "impulse"},

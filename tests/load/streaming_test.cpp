@@ -65,6 +65,14 @@ TEST_F(Streaming, WaitsAfterAJumpAndFadesInWhatCame) {
   EXPECT_GT(middle_pixel(must(world.render(close))).r, 200);
 }
 
+TEST_F(Streaming, IsTunedByARequestThatKeepsWhatItDoesNotName) {
+  World world = scene.play({.streaming = {.enabled = true}});
+  answer_request(world, R"({"do": "streaming", "detail": 2, "budget": 4096})");
+  answer_request(world, R"({"do": "streaming", "fade": 0})");
+  EXPECT_TRUE(holds(answer_request(world, R"({"do": "loading"})"),
+                    R"("budget": 4096, "detail": 2, "wait": 0.5, "fade": 0})"));
+}
+
 TEST_F(Streaming, UnderStressGivesTheSameHashAndAnswers) {
   scene.set_ground(grid_mesh({-20, -20}, {20, 320}, {4, 34}));
   scene.description.collision.by_piece = true;

@@ -75,6 +75,20 @@ TEST_F(Terrains, AreDeformedAloneWithTheirCollisionAndPicture) {
   EXPECT_NEAR(ray_height(world, 256, -44), 0, 0.05F);
 }
 
+TEST_F(Terrains, AreReadAndDeformedByRequests) {
+  blitz.add_image("hills", "heightmap", 4, [](int, int) { return glm::u8vec3(0); });
+  add("land", R"({"scale": [1, 8, 1]})");
+  World world = blitz.play();
+  const auto ask = [&](const std::string& members) {
+    return answer_request(world, text(R"({{"thing": "land", {}}})", members));
+  };
+  ask(R"("do": "deform", "column": 1, "row": 2, "samples": [[0.25, 0.5]])");
+  EXPECT_TRUE(holds(ask(R"("do": "sample", "column": 2, "row": 2)"), R"("sample": 0.5,)"));
+  EXPECT_TRUE(holds(ask(R"("do": "sample", "column": 2, "row": 1)"), R"("sample": 0,)"));
+  EXPECT_TRUE(holds(ask(R"("do": "ground", "point": [1, 0, -1])"), R"("height": 2,)"));
+  EXPECT_TRUE(holds(ask(R"("do": "sample", "column": 4, "row": 0)"), "0 to 3"));
+}
+
 TEST_F(Terrains, HaveNoCracksBetweenLevelsAndDoNotPop) {
   blitz.add_image("hills", "heightmap", 700, [](int column, int row) {
     return glm::u8vec3(127 + 60 * std::sin(column / 3.0F) + 60 * std::sin(row / 5.0F));
