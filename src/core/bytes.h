@@ -49,6 +49,11 @@ inline uint64_t hash_bytes(ByteView bytes, uint64_t hash = 0xcbf29ce484222325) {
   return hash;
 }
 
+/// Faster than `hash_bytes`, and may differ between builds, so it is never stored.
+inline size_t fingerprint_of(ByteView bytes) {
+  return std::hash<std::string_view>()(text_of(bytes));
+}
+
 template <class T>
 constexpr T divide_up(T amount, T step) {
   return (amount + step - 1) / step;

@@ -11,10 +11,6 @@ std::optional<size_t> fingerprint_if_read(const Result<Bytes>& bytes) {
 
 }  // namespace
 
-size_t fingerprint_of(ByteView bytes) {
-  return std::hash<std::string_view>()(text_of(bytes));
-}
-
 bool are_unchanged(const SideFiles& files, const io::Source& source) {
   Problems ignored;
   return std::ranges::all_of(files, [&](const SideFiles::value_type& file) {

@@ -8,9 +8,6 @@
 
 namespace diorama::load {
 
-/// Stands for a file's content.
-size_t fingerprint_of(ByteView bytes);
-
 /// The files that another one names, such as a glTF's buffers and images, as they were when it was
 /// decoded. One that could not be read has no fingerprint.
 using SideFiles = std::map<std::string, std::optional<size_t>>;

@@ -117,10 +117,9 @@ void MeshPass::draw_all(WGPURenderPassEncoder encoder, Pass pass, std::span<cons
 void MeshPass::draw_shadows(const ShadowBox& shadow, uint32_t first_instance) {
   uint64_t key = hash_bytes(bytes_of(list_.joints), hash_bytes(bytes_of_value(shadow)));
   for (const Draw& draw : list_.casters) {
-    const std::array<uint64_t, 3> what{
-        key, draw.buffers->serial << 32 | draw.indices,
-        std::hash<std::string_view>()(text_of(bytes_of_value(draw.instance)))};
-    key = std::hash<std::string_view>()(text_of(bytes_of(what)));
+    const std::array<uint64_t, 3> what{key, draw.buffers->serial << 32 | draw.indices,
+                                       fingerprint_of(bytes_of_value(draw.instance))};
+    key = fingerprint_of(bytes_of(what));
   }
   if (std::exchange(shadow_key_, key) != key) {
     const RenderPass pass = begin(nullptr, shadow_map_, true);
