@@ -94,7 +94,8 @@ struct SpawnOptions {
   Quat rotation;
   std::optional<float> mass;  ///< Kilograms. Unset, it is as dense as water.
   std::string material = "wood";
-  std::string id;  ///< Empty for one that is made up.
+  std::string id;       ///< Empty for one that is made up.
+  std::string surface;  ///< For a model: the id of a texture or a material, in place of its own.
 };
 
 }  // namespace diorama

@@ -216,6 +216,9 @@ class World {
   Result<bool> request_asset(std::string_view id);
   /// Loads it on the spot if it is not in.
   Result<AssetHandle> asset(std::string_view id);
+  /// Makes an asset of another world, such as a manifest of assets alone, this one's under a new
+  /// id. Nothing is read again. A state that uses it restores once it has been adopted.
+  Result<> adopt_asset(const std::string& id, const AssetHandle& asset);
 
   // State
 

@@ -64,6 +64,8 @@ Result<> adapt(Description& description, LoadOptions& options) {
   options.streaming.enabled &= !options.never_stream;
   description.things.reserve(description.things.size() + options.room_to_spawn);
   description.rigs.reserve(description.rigs.size() + options.room_to_spawn);
+  description.assets.reserve(description.assets.size() + options.room_to_spawn);
+  description.materials.reserve(description.materials.size() + options.room_to_spawn);
   return check(options);
 }
 

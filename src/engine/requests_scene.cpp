@@ -131,7 +131,8 @@ Result<> spawn(Request& request) {
       to_public(json["rotation"].turn()),
       json["mass"] ? std::optional(json["mass"].positive(1)) : std::nullopt,
       json["material"].string("wood"),
-      json["id"].string()};
+      json["id"].string(),
+      json["surface"].string()};
   const std::string asset = request.string(json["model"] ? "model" : "asset");
   DIORAMA_TRY(request.valid());
   const Result<ThingId> made =

@@ -84,4 +84,8 @@ Result<AssetHandle> World::asset(std::string_view id) {
   return AssetHandle(description().assets[index].kind, DIORAMA_TRY(store.need(index)));
 }
 
+Result<> World::adopt_asset(const std::string& id, const AssetHandle& asset) {
+  return DIORAMA_TRY(live_->running())->content->adopt(id, asset.kind_, asset.data_);
+}
+
 }  // namespace diorama

@@ -51,6 +51,10 @@ class Content {
   [[nodiscard]] bool has_late_body(const Thing& thing) const;
   /// For adding things and rigs, up to `most_things`.
   Description& growing() { return *fetcher->description; }
+  /// Adds an asset that is decoded already.
+  Result<> adopt(const std::string& id, AssetKind kind, AssetRef data);
+  /// The material asset with this id, or one that shows the texture with it.
+  Result<Index> surface(std::string_view id);
   /// Starts bringing in the files that this form needs.
   void draw_things_as(ThingsForm form);
 
@@ -90,12 +94,15 @@ class Content {
   void check_assets();
   void check_things();
   void fail_with(const Error& error);
+  Result<Index> add_asset(Asset asset);
 
   std::vector<Awaited> awaited_;
   std::vector<Index> sounds_;
   std::vector<ComingThing> coming_;
   std::vector<Index> later_;  ///< Things that wait for the world to be playable.
   std::vector<bool> has_body_;
+  size_t assets_added_ = 0;
+  std::map<Index, Index> surfaces_;  ///< The material that was made of each texture.
   bool ground_in_ = false;
   bool announced_record_ = false;
   size_t gates_ = 0;

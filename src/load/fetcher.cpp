@@ -90,7 +90,16 @@ Result<AssetRef> Fetcher::read(const Asset& asset, AssetKind kind, uint32_t text
   });
 }
 
-Result<AssetRef> Fetcher::fetch_as(const Asset& asset, AssetKind kind, Detail detail) {
+void Fetcher::adopt(Index asset, AssetRef data) {
+  const std::scoped_lock lock(adopting);
+  adopted[asset] = std::move(data);
+}
+
+Result<AssetRef> Fetcher::fetch_as(Index index, AssetKind kind, Detail detail) {
+  if (const std::scoped_lock lock(adopting); adopted.contains(index)) {
+    return adopted[index];
+  }
+  const Asset& asset = description->assets[index];
   uint32_t side = kind == AssetKind::image ? 8192 : 0;
   if (kind == AssetKind::model || kind == AssetKind::material || kind == AssetKind::texture) {
     side = std::min(largest_texture_side,
@@ -109,18 +118,17 @@ Result<AssetRef> Fetcher::fetch_as(const Asset& asset, AssetKind kind, Detail de
 
 void Fetcher::prefetch(Index asset) const {
   if (asset != no_index && description->assets[asset].kind != AssetKind::material &&
-      !description->assets[asset].primitive) {
+      !description->assets[asset].file.empty()) {
     source->prefetch(description->assets[asset].file);
   }
 }
 
 Result<AssetRef> Fetcher::fetch(Index asset, Detail detail) {
-  return fetch_as(description->assets[asset], description->assets[asset].kind, detail);
+  return fetch_as(asset, description->assets[asset].kind, detail);
 }
 
 Result<std::shared_ptr<const assets::Model>> Fetcher::fetch_shape(Index asset) {
-  return view_as<assets::Model>(
-      DIORAMA_TRY(fetch_as(description->assets[asset], AssetKind::shape, Detail::full)));
+  return view_as<assets::Model>(DIORAMA_TRY(fetch_as(asset, AssetKind::shape, Detail::full)));
 }
 
 Result<AssetRef> Fetcher::shrink(const AssetRef& model) {

@@ -16,13 +16,16 @@ inline constexpr uint32_t small_texture_side = 64;
 struct Fetcher {
   Commons& commons;
   std::shared_ptr<const io::Source> source;
-  /// Its lists of things and rigs have room to grow without moving.
+  /// Its lists of things, rigs, assets and materials have room to grow without moving.
   std::shared_ptr<Description> description;
   uint32_t largest_texture_side = 8192;
   bool placeholders = false;
   io::CancelFlag cancelled = std::make_shared<std::atomic<bool>>();
   Problems problems;
+  std::mutex adopting;
+  std::map<Index, AssetRef> adopted;  ///< Assets that have no file here.
 
+  void adopt(Index asset, AssetRef data);
   /// Call it on asking for a `fetch` that will wait for a worker. `no_index` is ignored.
   void prefetch(Index asset) const;
 
@@ -39,7 +42,7 @@ struct Fetcher {
   }
 
  private:
-  Result<AssetRef> fetch_as(const Asset& asset, AssetKind kind, Detail detail);
+  Result<AssetRef> fetch_as(Index index, AssetKind kind, Detail detail);
   Result<AssetRef> read(const Asset& asset, AssetKind kind, uint32_t texture_side);
   Result<AssetData> decode(Bytes bytes, const io::Source& beside, const std::string& file,
                            AssetKind kind, uint32_t texture_side);

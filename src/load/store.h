@@ -35,6 +35,8 @@ class Store {
 
   const Slot& operator[](Index asset) const { return slots_[asset]; }
   [[nodiscard]] size_t size() const { return slots_.size(); }
+  /// Gives a slot to each asset that the description has gained.
+  void take_new() { slots_.resize(fetcher_->description->assets.size()); }
   /// Null for `no_index`, and for an asset that is not in.
   template <class T>
   [[nodiscard]] std::shared_ptr<const T> get(Index asset) const {

@@ -20,8 +20,7 @@ constexpr size_t most_at_once = 8;
 
 }  // namespace
 
-Streamer::Streamer(const StreamingOptions& given, Store& store)
-    : options(given), store_(store), needs_(store.size()) {}
+Streamer::Streamer(const StreamingOptions& given, Store& store) : options(given), store_(store) {}
 
 void Streamer::begin(std::span<const Vantage> viewpoints) {
   viewpoints_.assign(viewpoints.begin(), viewpoints.end());
@@ -33,6 +32,7 @@ void Streamer::begin(std::span<const Vantage> viewpoints) {
 }
 
 Streamer::Need& Streamer::need_of(Index asset) {
+  needs_.resize(store_.size());
   if (!std::exchange(needs_[asset].managed, true)) {
     managed_.push_back(asset);
   }

@@ -34,6 +34,10 @@ Result<> Rigs::describe(const Spawned& spawned, Description& description) const 
       return fail("the asset \"{}\" is not a model", std::get<std::string>(spawned.what));
     }
     DIORAMA_TRY(content_.store.need(asset));
+    if (!options.surface.empty()) {
+      thing.material = DIORAMA_TRY(content_.surface(options.surface));
+      DIORAMA_TRY(content_.store.need(thing.material));
+    }
     thing.forms = {.mesh = {{asset}}, .use = FormKind::mesh};
     description.things.push_back(std::move(thing));
     return {};

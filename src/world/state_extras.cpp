@@ -77,6 +77,7 @@ JsonText spawned_json(const Spawned& spawned) {
        {"rotation", options.rotation},
        {"mass", options.mass ? *options.mass : JsonText()},
        {"material", options.material},
+       {"surface", options.surface},
        {rig ? "rig" : "model", rig ? formats::jolt_authoring::write(*rig)
                                    : JsonText(std::get<std::string>(spawned.what))}});
 }
@@ -102,11 +103,12 @@ void write_extras(const World& world, JsonText& state) {
 Result<> respawn(World& world, const Json& state, Problems& problems) {
   world.rigs.clear();
   for (const Json& json : state["spawned"].items()) {
-    Spawned spawned{json["model"].string(),
-                    {json["motion"].choice(motion_names, Motion::dynamic),
-                     to_public(json["position"].vector()), to_public(json["rotation"].turn()),
-                     json["mass"] ? std::optional(json["mass"].positive(1)) : std::nullopt,
-                     json["material"].string(), json.required("id").name()}};
+    Spawned spawned{
+        json["model"].string(),
+        {json["motion"].choice(motion_names, Motion::dynamic), to_public(json["position"].vector()),
+         to_public(json["rotation"].turn()),
+         json["mass"] ? std::optional(json["mass"].positive(1)) : std::nullopt,
+         json["material"].string(), json.required("id").name(), json["surface"].string()}};
     if (json["rig"]) {
       spawned.what = DIORAMA_TRY(
           formats::jolt_authoring::read(bytes_of(json["rig"].view()), json.file(), problems));

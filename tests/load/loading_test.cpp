@@ -4,6 +4,7 @@
 
 #include "assets/image.h"
 #include "core/random.h"
+#include "support/blitz.h"
 #include "support/test.h"
 
 namespace diorama::test {
@@ -133,6 +134,47 @@ TEST_F(Loads, ShareAssetsWhoseHandlesOutliveWorldsAndEngine) {
   EXPECT_EQ(held_by(engine), model->bytes());
   engine = headless_engine();
   EXPECT_EQ(model->triangles(), 12U);
+}
+
+TEST_F(Loads, OfAssetsAloneFurnishAnotherWorldOnceTheirFilesHaveGone) {
+  std::map<std::string, AssetHandle> handles;
+  {
+    BlitzWorld manifest;
+    manifest.add_model("ship", cube_model({}));
+    manifest.add_image("paint", "texture", 2, [](int, int) { return glm::u8vec3(255, 0, 0); });
+    manifest.add_resource("blue", "material", R"({"color": [0, 0, 255], "fullbright": true})");
+    World preload = manifest.play();
+    for (const char* id : {"ship", "paint", "blue"}) {
+      handles.emplace(id, must(preload.asset(id)));
+    }
+  }
+  BlitzWorld level;
+  level.add_floor();
+  const auto furnished = [&](LoadOptions options) {
+    World world = level.play(std::move(options));
+    for (const auto& [id, handle] : handles) {
+      must(world.adopt_asset(id, handle));
+    }
+    return world;
+  };
+  World world = furnished({.room_to_spawn = 4});
+  must(world.spawn_model("ship", {.position = {5, 0, 0}, .surface = "paint"}));
+  must(world.spawn_model("ship", {.position = {9, 0, 0}, .surface = "blue"}));
+  EXPECT_EQ(must(world.asset("ship")), handles.at("ship"));
+  EXPECT_TRUE(fails_with(world.spawn_model("ship", {.surface = "ship"}), "no texture or material"));
+  EXPECT_TRUE(fails_with(world.adopt_asset("ship", handles.at("ship")), "id of its own"));
+  EXPECT_TRUE(fails_with(world.adopt_asset("boat", handles.at("ship")), "room_to_spawn"));
+
+  must(world.save(scene.folder / "state"));
+  EXPECT_TRUE(fails_with(level.play().restore(scene.folder / "state"), "no asset \"ship\""));
+  world = furnished({.streaming = {.stress = true}});
+  must(world.restore(scene.folder / "state"));
+  const auto seen = [&](float x) {
+    return middle_pixel(must(world.render(view_from({x, 3, 1}, {x, 1, 0}))));
+  };
+  EXPECT_GT(seen(5).r, 3 * seen(5).b);
+  EXPECT_GT(seen(9).b, 3 * seen(9).r);
+  EXPECT_NEAR(must(must(world.ray({5, 9, 0}, {0, -1, 0}, 20))).point.y, 1, 0.01F);
 }
 
 TEST_F(Loads, SeeAChangedBufferOfAModelThatAnotherWorldHolds) {
