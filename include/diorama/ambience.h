@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -145,7 +146,8 @@ struct Ambience {
   Index soundscape = no_index;
   Index camera_effects = no_index;  ///< Of the player's camera.
   std::optional<DayCycle> cycle;
-  std::vector<Zone> zones;  ///< By priority, the lowest first.
+  std::vector<Zone> zones;                       ///< By priority, the lowest first.
+  std::map<std::string, Index> environment_ids;  ///< What game code calls the environments.
 };
 
 }  // namespace diorama

@@ -113,6 +113,10 @@ class World {
   Result<> set_time_speed(float speed);
   /// The look from a point now, with the time of day and the zones mixed in.
   [[nodiscard]] std::optional<Environment> environment(Vec3 eye) const;
+  /// Makes one of its environments the world's own. With a day cycle, the cycle gives the look.
+  Result<> set_environment(const std::string& id);
+  /// False keeps a camera, or with none the player's, on the world's own look inside zones.
+  Result<> set_zone_looks(std::optional<ThingId> camera, bool on);
   /// How far a point is inside the zone of a thing, from 0 to 1.
   [[nodiscard]] Result<float> zone_weight(ThingId zone, Vec3 point) const;
 

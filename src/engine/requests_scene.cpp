@@ -61,6 +61,19 @@ Result<> time(Request& request) {
   return {};
 }
 
+Result<> environment(Request& request) {
+  const std::string id = request.string("id");
+  DIORAMA_TRY(request.valid());
+  return request.world.set_environment(id);
+}
+
+Result<> zone_looks(Request& request) {
+  const bool on = request.json["on"].boolean(true);
+  DIORAMA_TRY(request.valid());
+  return request.world.set_zone_looks(
+      request.json["thing"] ? std::optional(DIORAMA_TRY(request.thing())) : std::nullopt, on);
+}
+
 Result<> zone_weight(Request& request) {
   const Vec3 point = request.optional_vector("point").value_or(request.world.player().position);
   request.answer.add("weight",
@@ -186,6 +199,8 @@ std::vector<NamedHandler> scene_handlers() {
           {"setVelocity", set_velocity},
           {"signal", signal},
           {"time", time},
+          {"environment", environment},
+          {"zoneLooks", zone_looks},
           {"zoneWeight", zone_weight},
           {"ground", ground},
           {"sample", sample},

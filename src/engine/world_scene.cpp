@@ -105,6 +105,32 @@ std::optional<Environment> World::environment(Vec3 eye) const {
       .transform([](const world::Zones::Look& look) { return look.environment; });
 }
 
+Result<> World::set_environment(const std::string& id) {
+  world::ZonesState& state = DIORAMA_TRY(live_->running())->zones.state;
+  if (!description().ambience.environment_ids.contains(id)) {
+    return fail("there is no environment \"{}\"", id);
+  }
+  if (description().ambience.cycle) {
+    return fail("the world's look comes from its day cycle: set the time of day");
+  }
+  state.environment = id;
+  return {};
+}
+
+Result<> World::set_zone_looks(std::optional<ThingId> camera, bool on) {
+  std::set<Index>& plain = DIORAMA_TRY(live_->running())->zones.state.plain_cameras;
+  const Index index = camera ? DIORAMA_TRY(live_->index_of(*camera)) : no_index;
+  if (camera && !std::ranges::contains(description().viewpoints, index, &Viewpoint::thing)) {
+    return fail("\"{}\" is no camera", description().things[index].id);
+  }
+  if (on) {
+    plain.erase(index);
+  } else {
+    plain.insert(index);
+  }
+  return {};
+}
+
 Result<float> World::zone_weight(ThingId zone, Vec3 point) const {
   const Index index = DIORAMA_TRY(live_->index_of(zone));
   const vec3 at = DIORAMA_TRY(checked(point, "the point"));

@@ -290,6 +290,10 @@ Result<> check_components(const Description& description) {
              in_or_none(ambience.soundscape, ambience.soundscapes.size()) &&
              in_or_none(ambience.camera_effects, ambience.effects.size()),
          "ambience");
+  for (const auto& [id, environment] : ambience.environment_ids) {
+    expect(in(environment, ambience.environments.size()) && ambience.environment != no_index,
+           "ambience.environment_ids");
+  }
   expect(usable({description.gravity}), "gravity");
   for (size_t rig = 0; rig < description.rigs.size(); ++rig) {
     check_rig(description.rigs[rig], description.record, text("rigs[{}].", rig), "shapes",

@@ -92,6 +92,8 @@ void write_extras(const World& world, JsonText& state) {
   };
   state.add("hours", zones.hours).add("timeSpeed", zones.speed);
   state.add("inZones", rows_json(zones.inside)).add("spentZones", JsonText::list_of(zones.spent));
+  state.add("environment", zones.environment)
+      .add("plainCameras", JsonText::list_of(zones.plain_cameras));
   state.add("sensors", rows_json(world.rigs.sensors.active))
       .add("inSensors", rows_json(world.rigs.sensors.inside));
   state.add("inventory", JsonText::list_of(world.behaviours.inventory));
@@ -129,6 +131,14 @@ Extras read_extras(const World& world, const Json& state) {
   }
   for (const Json& zone : state["spentZones"].items()) {
     extras.zones.spent.insert(static_cast<Index>(zone.whole(0, INT_MAX)));
+  }
+  extras.zones.environment = state["environment"].string();
+  if (!extras.zones.environment.empty() &&
+      !world.content->description.ambience.environment_ids.contains(extras.zones.environment)) {
+    state["environment"].fail("is none of this world's");
+  }
+  for (const Json& camera : state["plainCameras"].items()) {
+    extras.zones.plain_cameras.insert(static_cast<Index>(camera.number(0, no_index, 1e7F)));
   }
   for (const auto [thing, helper] : read_rows<2>(state["sensors"])) {
     extras.sensors.active.emplace(thing, helper);

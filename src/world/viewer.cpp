@@ -231,6 +231,11 @@ Result<> Viewer::fill(const Camera& camera, const RenderOptions& options, float 
            .patient = content_.options.patient};
   if (const std::optional<Zones::Look> look =
           zones_.look_at(to_glm(camera.eye), viewpoint_of(options))) {
+    // A look that game code picks may have a sky that no load waited for.
+    content_.store.request(look->environment.panorama);
+    if (content_.options.patient && look->environment.panorama != no_index) {
+      DIORAMA_TRY(content_.store.need(look->environment.panorama));
+    }
     add_look(*look, content_, frame);
   }
   add_lamps(description, things_, to_glm(camera.eye), frame);

@@ -49,6 +49,11 @@ Zones::Zones(const Description& description, Things& things,
       tagged_[tag].push_back(thing);
     }
   }
+  for (const Viewpoint& camera : description.viewpoints) {
+    if (!camera.zone_looks) {
+      state.plain_cameras.insert(camera.thing);
+    }
+  }
 }
 
 float Zones::distance(const Zone& zone, vec3 point, float within) const {
@@ -99,7 +104,8 @@ std::optional<Zones::Look> Zones::look_at(vec3 eye, const Viewpoint* camera) con
   if (ambience_.environment == no_index) {
     return std::nullopt;
   }
-  Look look{looks[ambience_.environment]};
+  Look look{looks[state.environment.empty() ? ambience_.environment
+                                            : ambience_.environment_ids.at(state.environment)]};
   if (const std::optional<DayCycle>& cycle = ambience_.cycle) {
     const KeyBlend keys = keys_at(*cycle, static_cast<float>(state.hours));
     look.body = cycle->by_clock ? std::optional(sky_body(*cycle, static_cast<float>(state.hours)))
@@ -108,7 +114,7 @@ std::optional<Zones::Look> Zones::look_at(vec3 eye, const Viewpoint* camera) con
     mix_in(look, under(looks[cycle->keys[keys.to].environment], look.body), keys.share);
   }
   Index effects = camera != nullptr ? camera->effects : ambience_.camera_effects;
-  if (camera == nullptr || camera->zone_looks) {
+  if (!state.plain_cameras.contains(camera != nullptr ? camera->thing : no_index)) {
     effects = strongest(&Zone::effects, eye, effects);
     for (const Zone& zone : ambience_.zones) {
       if (const float share = zone.environment != no_index ? weight(zone, eye) : 0; share > 0) {

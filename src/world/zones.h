@@ -13,6 +13,8 @@ struct ZonesState {
   float speed = 1;                           ///< Times the cycle's own.
   std::set<std::pair<Index, Index>> inside;  ///< A zone, and a thing or `no_index` for the player.
   std::set<Index> spent;                     ///< Zones whose trigger was for once.
+  std::string environment;                   ///< The id of one in place of the world's own.
+  std::set<Index> plain_cameras;  ///< Those that zones leave alone; `no_index` is the player's.
 };
 
 /// The time of day and the zones: how the world looks and sounds at a point, and who has come in.

@@ -139,6 +139,31 @@ TEST_F(Zones, GiveACameraTheirEffectsFromHalfWayIn) {
   EXPECT_GT(middle_pixel(must(world.render({.through = "eye", .width = 9, .height = 9}))).b, 50);
 }
 
+TEST_F(Zones, LeaveACameraOnALookThatGameCodePicksAndThatIsSaved) {
+  add_look("cave", 1);
+  blitz.add_image("red", "texture", 4, [](int, int) { return glm::u8vec3(255, 0, 0); });
+  blitz.add_resource("dusk", "environment", R"({"sky": {"stars": 0.5, "texture": "red"}})");
+  for (std::string& asset : std::span(blitz.assets).last(2)) {
+    asset.insert(1, R"("loading": "manual", )");
+  }
+  add_zone("cave", "{}", R"("environment": "cave")");
+  World world = blitz.play();
+  const auto stars = [&](float x) { return must(world.environment({x, 0, 0})).stars; };
+  answer_request(world, R"({"do": "environment", "id": "dusk"})");
+  EXPECT_EQ(vec2(stars(0), stars(50)), vec2(1, 0.5F));
+  answer_request(world, R"({"do": "zoneLooks", "on": false})");
+  must(world.save(blitz.scene.folder / "state"));
+  world = blitz.play();
+  must(world.restore(blitz.scene.folder / "state"));
+  EXPECT_EQ(stars(0), 0.5F);
+  const auto sky = middle_pixel(must(world.render(view_from({0, 1, 0}, {0, 2, 1}))));
+  EXPECT_GT(sky.r, 3 * sky.b);
+  must(world.set_zone_looks({}, true));
+  EXPECT_EQ(stars(0), 1);
+  EXPECT_TRUE(fails_with(world.set_environment("noon"), "noon"));
+  EXPECT_TRUE(fails_with(world.set_zone_looks(id_of(world, "cave"), false), "no camera"));
+}
+
 TEST_F(Zones, RunTheirActionsForWhatComesInsideWithTheTag) {
   for (const char* id : {"a", "b", "c", "d", "e"}) {
     blitz.entities.push_back(

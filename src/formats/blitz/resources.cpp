@@ -159,7 +159,8 @@ Index read_resource(Reader& reader, Entry& entry) {
       read_particles(json);
       break;
     case Kind::environment:
-      return add(world.ambience.environments, read_environment(reader, json));
+      return world.ambience.environment_ids[entry.id] =
+                 add(world.ambience.environments, read_environment(reader, json));
     case Kind::postfx:
       return add(world.ambience.effects, read_effects(json));
     case Kind::sound_definition:
