@@ -69,7 +69,9 @@ struct RegionMap {
 struct Terrain {
   Index thing = no_index;
   Index relief = no_index;
-  float detail_range = 128;  ///< Cells from the eye within which each is drawn.
+  /// Cells from the eye within which each level is drawn, the finest first. A level reaches at
+  /// least twice as far as the one before, and so do those that are not listed.
+  std::vector<float> level_ranges{128};
   bool morph = true;
   bool shading = true;
   std::vector<RegionMap> region_maps;

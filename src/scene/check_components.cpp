@@ -49,7 +49,8 @@ struct Soundness {
     };
     return in(given.thing, world.things.size()) &&
            world.things[given.thing].terrain == &given - world.terrains.data() &&
-           required(given.relief, AssetKind::relief) && usable({given.detail_range}) &&
+           required(given.relief, AssetKind::relief) &&
+           std::ranges::all_of(given.level_ranges, [](float range) { return usable({range}); }) &&
            std::ranges::all_of(given.region_maps, fits);
   }
 

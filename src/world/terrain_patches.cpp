@@ -14,6 +14,19 @@ constexpr float least_range = 5 * patch_cells;
 constexpr float morph_from = 0.8F;
 constexpr uint64_t frames_kept = 60;
 
+std::vector<float> ranges_of(const Terrain& terrain, int levels, bool exact) {
+  std::vector<float> ranges = terrain.level_ranges;
+  ranges.resize(levels);
+  float least = least_range;
+  float most = 512;
+  for (float& range : ranges) {
+    range = exact ? 2 * most : std::clamp(range, least, most);
+    least = 2 * range;
+    most *= 2;
+  }
+  return ranges;
+}
+
 vec3 normal_at(const assets::Relief& relief, glm::ivec2 at, int stride) {
   return glm::normalize(vec3(relief.at(at.x - stride, at.y) - relief.at(at.x + stride, at.y),
                              2 * stride,
@@ -79,8 +92,8 @@ void TerrainPatches::add(LiveTerrain& terrain, scene::ModelObject object, vec3 e
   object.matrix = terrain.matrix();
   const float above = (own->y - terrain.relief().height({own->x, own->z})) *
                       glm::length(object.matrix[1]) / glm::length(object.matrix[0]);
-  const float range = exact ? 1024 : std::clamp(terrain.record().detail_range, least_range, 512.0F);
   const int top = std::bit_width(static_cast<unsigned>((side - 1) / patch_cells));
+  const std::vector<float> ranges = ranges_of(terrain.record(), top + 1, exact);
 
   for (std::vector<Key> open{{top, 0, 0}}; !open.empty();) {
     const Key key = open.back();
@@ -92,8 +105,8 @@ void TerrainPatches::add(LiveTerrain& terrain, scene::ModelObject object, vec3 e
     }
     const float distance =
         glm::length(vec3(glm::clamp(at, vec2(x, z), vec2(x + size, z + size)) - at, above));
-    const float ends = std::ldexp(range, level);
-    if (level > 0 && distance < ends / 2) {
+    const float ends = ranges[level];
+    if (level > 0 && distance < ranges[level - 1]) {
       for (const int quarter : {0, 1, 2, 3}) {
         open.push_back({level - 1, x + quarter % 2 * size / 2, z + quarter / 2 * size / 2});
       }

@@ -115,6 +115,18 @@ TEST_F(Terrains, HaveNoCracksBetweenLevelsAndDoNotPop) {
   }
 }
 
+TEST_F(Terrains, DrawEachLevelAsFarAsItsRange) {
+  blitz.add_image("hills", "heightmap", 512, [](int, int) { return glm::u8vec3(0); });
+  const auto triangles = [&](const std::string& ranges) {
+    blitz.entities.clear();
+    add("land", "{}", R"(, "lodRanges": )" + ranges);
+    return must(blitz.play().draw(view_from({0, 9, 0}, {99, 0, -99}))).mesh_triangles;
+  };
+  const size_t doubling = triangles("[80]");
+  EXPECT_EQ(triangles("[80, 90]"), doubling);
+  EXPECT_GT(triangles("[80, 600]"), 2 * doubling);
+}
+
 TEST_F(Terrains, BlendTheirLayersByTheSplatMap) {
   blitz.add_image("hills", "heightmap", 32, [](int, int) { return glm::u8vec3(0); });
   blitz.add_image("red", "texture", 2, [](int, int) { return glm::u8vec3(255, 0, 0); });

@@ -64,14 +64,13 @@ RegionMap read_region_map(Reader& reader, const Json& json, std::vector<std::str
 }
 
 /// Classic Blitz3D counts triangles. A range of 64 cells suits its usual 2,000.
-float range_for(const Json& detail, const Json& ranges) {
-  float range = std::sqrt(2 * detail.positive(2000, 1e7F));
-  const std::vector<Json> given = ranges.items();
-  for (const Json& each : given) {
-    const float cells = each.positive(1);
-    range = &each == given.data() ? cells : range;
+std::vector<float> ranges_for(const Json& detail, const Json& given) {
+  const float by_detail = std::sqrt(2 * detail.positive(2000, 1e7F));
+  std::vector<float> ranges;
+  for (const Json& each : given.items()) {
+    ranges.push_back(each.positive(1));
   }
-  return range;
+  return ranges.empty() ? std::vector{by_detail} : ranges;
 }
 
 }  // namespace
@@ -89,7 +88,7 @@ void read_terrain(Reader& reader, const Json& json, Index thing) {
   Terrain terrain{.thing = thing,
                   .relief = reader.assets.file(reader.assets.use(heightmap, Kind::heightmap),
                                                AssetKind::relief, false),
-                  .detail_range = range_for(member("detail"), member("lodRanges")),
+                  .level_ranges = ranges_for(member("detail"), member("lodRanges")),
                   .morph = member("morph").boolean(true),
                   .shading = member("shading").boolean(true)};
   std::vector<std::string> ids;
