@@ -80,6 +80,9 @@ Result<> LiveWorld::step() const {
   if (core->heard == this) {
     core->sound.step(*world);
   } else {
+    if (core->heard != nullptr) {
+      core->sound.overhear(*world);
+    }
     world->hearing.forget();
     world->soundscapes.forget();
   }

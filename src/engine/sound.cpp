@@ -31,6 +31,12 @@ void Sound::step(world::World& world) {
   }
 }
 
+void Sound::overhear(world::World& world) {
+  if (mixer_) {
+    world.soundscapes.take_flat(cues_);
+  }
+}
+
 void Sound::hush() {
   frame_ = {.listener = frame_.listener};
   if (mixer_) {

@@ -13,6 +13,8 @@ class Sound {
   Result<> open(SoundOutput output);
   /// After each step of the world that is heard.
   void step(world::World& world);
+  /// After each step of another world. Its flat sounds start with the next `step`.
+  void overhear(world::World& world);
   /// Stops the loops of a world that is no longer heard.
   void hush();
   void cue(scene::SoundCue cue);

@@ -90,10 +90,19 @@ void Soundscapes::fill(scene::SoundFrame& frame) {
     }
     sounded_[index] = on;
   }
+  take_cues(frame, frame.cues);
+}
+
+void Soundscapes::take_flat(std::vector<scene::SoundCue>& heard) {
+  std::erase_if(cues_, [&](const Cue& cue) { return ambience_.sounds[cue.definition].spatial; });
+  take_cues({}, heard);
+}
+
+void Soundscapes::take_cues(const scene::SoundFrame& frame, std::vector<scene::SoundCue>& heard) {
   for (const Cue& cue : cues_) {
-    if (std::optional<scene::SoundCue> heard =
+    if (std::optional<scene::SoundCue> voiced =
             voice(cue, std::lround(1e6F * random_.next()), frame)) {
-      frame.cues.push_back(*std::move(heard));
+      heard.push_back(*std::move(voiced));
     }
   }
   cues_.clear();

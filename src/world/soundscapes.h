@@ -15,6 +15,8 @@ class Soundscapes {
   void play(Index definition, vec3 position, float volume = 1);
   /// Adds one step's sound to a frame whose listener is set.
   void fill(scene::SoundFrame& frame);
+  /// In place of `fill`, for a world that has no listener: the cues that come from no position.
+  void take_flat(std::vector<scene::SoundCue>& heard);
   /// Drops what nobody was there to hear.
   void forget() { cues_.clear(); }
 
@@ -29,6 +31,7 @@ class Soundscapes {
   std::optional<scene::SoundCue> voice(const Cue& cue, size_t variant,
                                        const scene::SoundFrame& frame);
   void add_loop(uint64_t key, const Cue& cue, scene::SoundFrame& frame);
+  void take_cues(const scene::SoundFrame& frame, std::vector<scene::SoundCue>& heard);
   void add_soundscapes(scene::SoundFrame& frame);
 
   load::Content& content_;

@@ -231,6 +231,22 @@ TEST_F(Soundscapes, CrossfadeByTheZonesWeightAndChangeTheirMusicHalfWay) {
   EXPECT_TRUE(is_near(heard_at(11) / inside.y, {0.75F, 0.25F, 0}, 0.02F));
 }
 
+TEST_F(Soundscapes, OfAnotherWorldGiveOnlyTheFlatSoundsOfItsTriggers) {
+  blitz.add_tone("low", 400, 2);
+  blitz.add_tone("high", 800, 2);
+  blitz.add_resource("placed", "sound-definition", R"({"sounds": ["low"]})");
+  blitz.add_resource("flat", "sound-definition", R"({"sounds": ["high"], "spatial": false})");
+  add_zone("hall", R"({"position": [12, 0, 0]})", R"("trigger": {"actions": [
+      {"do": "playSound", "sound": "placed"}, {"do": "playSound", "sound": "flat"}]})");
+  start();
+  start();
+  must(world[1].teleport({12, 0, 0}));
+  must(world[1].advance(0.1s));
+  const vec3 heard = heard_at(5);
+  EXPECT_LT(heard.x, 1e-3F);
+  EXPECT_GT(heard.y, 0.1F);
+}
+
 TEST_F(Soundscapes, HaveEmittersOneShotsTriggersAndMixes) {
   blitz.add_tone("hum", 400, 0.25F);
   blitz.add_tone("drip", 800, 0.02F);
