@@ -11,7 +11,9 @@
 namespace diorama::assets {
 namespace {
 
+constexpr size_t long_seconds = 30;
 constexpr size_t longest_seconds = 3600;
+constexpr size_t block_frames = 4096;
 constexpr int highest_rate = 384'000;
 
 using SoundFile = std::unique_ptr<SNDFILE, int (*)(SNDFILE*)>;
@@ -66,22 +68,55 @@ int16_t to_sample(float value) {
   return std::isfinite(value) ? std::lrint(std::clamp(value, -1.0F, 1.0F) * 32767) : 0;
 }
 
-Result<Sound> decode_sound(ByteView file, bool mono) {
-  MemoryFile memory{.bytes = file};
+struct SoundReader::State {
+  MemoryFile memory;
+  SoundFile file{nullptr, sf_close};
+  size_t file_channels = 1;
+  Sound heading;
+  std::vector<float> block;
+};
+
+SoundReader::SoundReader(std::unique_ptr<State> state) : state_(std::move(state)) {}
+SoundReader::SoundReader(SoundReader&& other) noexcept = default;
+SoundReader::~SoundReader() = default;
+
+Result<SoundReader> SoundReader::open(ByteView file, bool mono) {
+  auto state = std::make_unique<State>(MemoryFile{.bytes = file});
   SF_INFO info{};
-  const SoundFile reader = DIORAMA_TRY(memory.open(SFM_READ, info));
+  state->file = DIORAMA_TRY(state->memory.open(SFM_READ, info));
   if (info.samplerate < 1000 || info.samplerate > highest_rate) {
     return fail("has {} samples a second; the range is 1000 to {}", info.samplerate, highest_rate);
   }
-  Sound sound{.rate = static_cast<uint32_t>(info.samplerate),
-              .channels = mono || info.channels != 2 ? 1U : 2U};
-  const size_t mixed = info.channels / sound.channels;
-  constexpr size_t block_frames = 4096;
-  std::vector<float> block(block_frames * info.channels);
-  while (const sf_count_t frames = sf_readf_float(reader.get(), block.data(), block_frames)) {
-    for (auto at = block.begin(); at < block.begin() + frames * info.channels; at += mixed) {
-      sound.samples.push_back(to_sample(std::accumulate(at, at + mixed, 0.0F) / mixed));
-    }
+  state->file_channels = info.channels;
+  state->heading = {.rate = static_cast<uint32_t>(info.samplerate),
+                    .channels = mono || info.channels != 2 ? 1U : 2U,
+                    .frames_in_file = static_cast<size_t>(info.frames)};
+  return SoundReader(std::move(state));
+}
+
+const Sound& SoundReader::heading() const {
+  return state_->heading;
+}
+
+size_t SoundReader::read(size_t frames, std::vector<int16_t>& samples) {
+  std::vector<float>& block = state_->block;
+  block.resize(frames * state_->file_channels);
+  frames = sf_readf_float(state_->file.get(), block.data(), frames);
+  const size_t mixed = state_->file_channels / state_->heading.channels;
+  for (auto at = block.begin(); at < block.begin() + frames * state_->file_channels; at += mixed) {
+    samples.push_back(to_sample(std::accumulate(at, at + mixed, 0.0F) / mixed));
+  }
+  return frames;
+}
+
+void SoundReader::rewind() {
+  sf_seek(state_->file.get(), 0, SEEK_SET);
+}
+
+Result<Sound> decode_sound(ByteView file, bool mono) {
+  SoundReader reader = DIORAMA_TRY(SoundReader::open(file, mono));
+  Sound sound{reader.heading().rate, reader.heading().channels};
+  while (reader.read(block_frames, sound.samples) > 0) {
     if (sound.frames() > longest_seconds * sound.rate) {
       return fail("is longer than the limit of {} seconds", longest_seconds);
     }
@@ -90,6 +125,19 @@ Result<Sound> decode_sound(ByteView file, bool mono) {
     return fail("holds no sound");
   }
   sound.samples.shrink_to_fit();
+  return sound;
+}
+
+Result<Sound> load_sound(Bytes file, bool mono) {
+  SoundReader reader = DIORAMA_TRY(SoundReader::open(file, mono));
+  Sound sound = reader.heading();
+  const size_t seconds = sound.frames() / sound.rate;
+  // A length that is unknown is given as a huge one, and only decoding tells what it is.
+  if (std::vector<int16_t> first; seconds < long_seconds || seconds >= longest_seconds ||
+                                  reader.read(block_frames, first) == 0) {
+    return decode_sound(file, mono);
+  }
+  sound.file = std::move(file);
   return sound;
 }
 

@@ -1,4 +1,4 @@
 diorama_module(audio
-  SOURCES mixer.cpp
+  SOURCES mixer.cpp stream.cpp
   USES scene assets
   LIBRARIES OpenAL::OpenAL)

@@ -1,35 +1,17 @@
 #include "audio/mixer.h"
 
-#define AL_ALEXT_PROTOTYPES
-#include <AL/al.h>
-#include <AL/alc.h>
-#include <AL/alext.h>
-
 #include <algorithm>
 #include <array>
 #include <map>
+#include <ranges>
+
+#include "audio/stream.h"
 
 namespace diorama::audio {
 namespace {
 
-using SoundRef = std::shared_ptr<const assets::Sound>;
-
 constexpr size_t voice_count = 32;
 constexpr size_t most_loops = 96;
-
-/// Makes a context current on this thread alone, so that two engines do not share one.
-struct Current {
-  explicit Current(ALCcontext* context) { alcSetThreadContext(context); }
-  ~Current() { alcSetThreadContext(nullptr); }
-  Current(const Current&) = delete;
-  Current& operator=(const Current&) = delete;
-};
-
-ALint source_value(ALuint source, ALenum name) {
-  ALint value = 0;
-  alGetSourcei(source, name, &value);
-  return value;
-}
 
 }  // namespace
 
@@ -37,6 +19,7 @@ struct Mixer::State {
   struct Voice {
     ALuint source = 0;
     SoundRef sound;  ///< Keeps its buffer from being swept while it plays.
+    std::unique_ptr<Stream> stream;
   };
   struct Copy {
     std::weak_ptr<const assets::Sound> sound;
@@ -64,7 +47,21 @@ struct Mixer::State {
     return state;
   }
 
+  static void set_looping(const Voice& voice, bool loops) {
+    if (voice.stream) {
+      voice.stream->loops = loops;
+    } else {
+      alSourcei(voice.source, AL_LOOPING, loops ? AL_TRUE : AL_FALSE);
+    }
+  }
+
+  static void release(Voice& voice) {
+    voice.stream = nullptr;
+    alDeleteSources(1, &voice.source);
+  }
+
   static void stop(Voice& voice) {
+    voice.stream = nullptr;
     alSourceStop(voice.source);
     alSourcei(voice.source, AL_BUFFER, 0);
     voice.sound = nullptr;
@@ -72,15 +69,19 @@ struct Mixer::State {
 
   void start(Voice& voice, const SoundRef& sound) {
     stop(voice);
+    voice.sound = sound;
+    if (!sound->file.empty()) {
+      if (auto reader = assets::SoundReader::open(sound->file, sound->channels == 1)) {
+        voice.stream = std::make_unique<Stream>(voice.source, sound, *std::move(reader));
+      }
+      return;
+    }
     Copy& copy = copies[sound.get()];
     if (copy.sound.expired()) {
       copy.sound = sound;
       alGenBuffers(1, &copy.buffer);
-      alBufferData(copy.buffer, sound->channels == 1 ? AL_FORMAT_MONO16 : AL_FORMAT_STEREO16,
-                   sound->samples.data(), static_cast<ALsizei>(sound->bytes()),
-                   static_cast<ALsizei>(sound->rate));
+      fill_buffer(copy.buffer, *sound, sound->samples);
     }
-    voice.sound = sound;
     alSourcei(voice.source, AL_BUFFER, static_cast<ALint>(copy.buffer));
     alSourcePlay(voice.source);
   }
@@ -133,28 +134,29 @@ struct Mixer::State {
           });
       loudest.resize(most_loops);
     }
-    std::erase_if(loops, [&](const auto& loop) {
-      const bool ended = std::ranges::none_of(
-          loudest, [&](const auto& wanted) { return wanted.first == loop.first; });
-      alDeleteSources(ended ? 1 : 0, &loop.second.source);
-      return ended;
-    });
+    for (auto loop = loops.begin(); loop != loops.end();) {
+      if (std::ranges::contains(loudest | std::views::keys, loop->first)) {
+        ++loop;
+      } else {
+        release(loop->second);
+        loop = loops.erase(loop);
+      }
+    }
     for (const auto& [key, cue] : loudest) {
       Voice& voice = loops[key];
       if (voice.source == 0) {
         alGenSources(1, &voice.source);
-        alSourcei(voice.source, AL_LOOPING, AL_TRUE);
       }
       aim(voice, cue);
       if (voice.sound != cue.sound) {
         start(voice, cue.sound);
+        set_looping(voice, true);
       }
     }
   }
 
   void keep_room_going(const scene::SoundFrame& frame) {
     alSourcef(room.source, AL_GAIN, frame.room_volume);
-    alSourcei(room.source, AL_LOOPING, frame.room.size() == 1 ? AL_TRUE : AL_FALSE);
     const auto playing = std::ranges::find(frame.room, room.sound);
     if (frame.room.empty()) {
       stop(room);
@@ -163,6 +165,13 @@ struct Mixer::State {
     } else if (source_value(room.source, AL_SOURCE_STATE) != AL_PLAYING) {
       start(room, frame.room[(playing - frame.room.begin() + 1) % frame.room.size()]);
     }
+    set_looping(room, frame.room.size() == 1);
+  }
+
+  void for_each_voice(const auto& visit) {
+    std::ranges::for_each(voices, visit);
+    std::ranges::for_each(loops | std::views::values, visit);
+    visit(room);
   }
 
   std::unique_ptr<ALCdevice, decltype(&alcCloseDevice)> device{nullptr, alcCloseDevice};
@@ -182,11 +191,7 @@ Mixer::Mixer(std::unique_ptr<State> state) : state_(std::move(state)) {}
 
 Mixer::~Mixer() {
   const Current current(state_->context.get());
-  for (const State::Voice& voice : state_->voices) {
-    alDeleteSources(1, &voice.source);
-  }
-  alDeleteSources(1, &state_->room.source);
-  state_->keep_loops_going({});
+  state_->for_each_voice(State::release);
   alDeleteAuxiliaryEffectSlots(1, &state_->echoes);
   alDeleteEffects(1, &state_->reverb);
   alDeleteFilters(1, &state_->muffler);
@@ -235,6 +240,12 @@ void Mixer::play(const scene::SoundFrame& frame) {
 }
 
 void Mixer::record(size_t frames, assets::Sound& to) {
+  const Current current(state_->context.get());
+  state_->for_each_voice([](const State::Voice& voice) {
+    if (voice.stream) {
+      voice.stream->fill();
+    }
+  });
   to.rate = recording_rate;
   to.channels = 2;
   // Mixed as floats, since OpenAL would add dither to 16 bits, and silence should be silent.

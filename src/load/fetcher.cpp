@@ -33,7 +33,8 @@ Result<AssetData> Fetcher::decode(Bytes bytes, const io::Source& beside, const s
           assets::make_texture(DIORAMA_TRY(assets::decode_image(bytes)), true, texture_side)};
     case AssetKind::sound:
     case AssetKind::effect:
-      return AssetData{DIORAMA_TRY(assets::decode_sound(bytes, kind == AssetKind::effect))};
+      return AssetData{
+          DIORAMA_TRY(assets::load_sound(std::move(bytes), kind == AssetKind::effect))};
     case AssetKind::navmesh:
       DIORAMA_TRY(nav::decode_tile_set(bytes));
       break;

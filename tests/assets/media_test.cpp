@@ -52,6 +52,16 @@ TEST(Sounds, KeepTheirSamplesThroughWavAndMixDownToMono) {
   EXPECT_FALSE(assets::decode_sound(bytes_of("not a sound at all"), true));
 }
 
+TEST(Sounds, ThatAreLongKeepTheirFileInPlaceOfSamples) {
+  const auto loaded = [](size_t seconds) {
+    const assets::Sound sound{1000, 1, std::vector<int16_t>(1000 * seconds)};
+    return must(assets::load_sound(must(assets::encode_wav(sound)), true));
+  };
+  EXPECT_EQ(loaded(29).samples.size(), 29'000U);
+  EXPECT_TRUE(loaded(30).samples.empty());
+  EXPECT_EQ(loaded(30).frames(), 30'000U);
+}
+
 TEST(Media, FromOtherWritersOpen) {
   NEEDS_REAL_DATA();
   const auto file = [](const std::string& name) { return must(io::read_file(real_data(name))); };

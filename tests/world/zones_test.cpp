@@ -231,6 +231,23 @@ TEST_F(Soundscapes, CrossfadeByTheZonesWeightAndChangeTheirMusicHalfWay) {
   EXPECT_TRUE(is_near(heard_at(11) / inside.y, {0.75F, 0.25F, 0}, 0.02F));
 }
 
+TEST_F(Soundscapes, ThatAreLongPlayFromTheirFileLoopAndEnd) {
+  blitz.add_tone("short", 400, 0.25F);
+  blitz.add_tone("long", 800, 31);
+  blitz.add_tone("once", 1200, 31);
+  blitz.add_resource("speech", "sound-definition", R"({"sounds": ["once"], "spatial": false})");
+  blitz.add_resource("open", "soundscape", R"({"beds": ["short", "long"]})");
+  blitz.settings = R"("soundscape": "open")";
+  add_zone("hall", "{}", R"("trigger": {"actions": [{"do": "playSound", "sound": "speech"}]})");
+  start();
+  EXPECT_NEAR(must(world[0].asset("long")).seconds(), 31, 1e-3);
+  const vec3 first = heard_at(0, 29s);
+  EXPECT_TRUE(is_near(first / first.x, vec3(1), 0.02F));
+  const vec3 over_the_seam = heard_at(0, 2s);
+  EXPECT_NEAR(over_the_seam.y / first.x, 1, 0.02F);
+  EXPECT_TRUE(is_near(heard_at(0) / first.x, {1, 1, 0}, 0.02F));
+}
+
 TEST_F(Soundscapes, OfAnotherWorldGiveOnlyTheFlatSoundsOfItsTriggers) {
   blitz.add_tone("low", 400, 2);
   blitz.add_tone("high", 800, 2);
