@@ -2,12 +2,13 @@ include(CMakePackageConfigHelpers)
 
 option(DIORAMA_BUNDLE "Install the libraries that Diorama needs beside it, in lib/diorama" ON)
 
-
 # Otherwise CMake ends the built files' paths with an empty entry, which means the current folder.
 set_target_properties(diorama diorama_program PROPERTIES BUILD_WITH_INSTALL_RPATH ON
   INSTALL_RPATH "$ORIGIN/../lib;${DIORAMA_LIBRARY_FOLDERS}")
 install(TARGETS diorama EXPORT diorama LIBRARY DESTINATION lib INCLUDES DESTINATION include)
 install(TARGETS diorama_program RUNTIME DESTINATION bin)
+install(TARGETS diorama_layer LIBRARY DESTINATION lib/diorama)
+install(FILES src/render/layer/layer.json DESTINATION lib/diorama)
 
 install(DIRECTORY include/diorama DESTINATION include)
 install(DIRECTORY docs examples schemas types DESTINATION share/diorama)

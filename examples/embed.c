@@ -24,7 +24,8 @@ static int play(Diorama* host, const char* address) {
     return -1;
   }
   const float* at = pose.position;
-  const DioramaCamera above = {{at[0], at[1] + 1.5F, at[2] + 0.1F}, {at[0], at[1], at[2]}, 60};
+  const DioramaCamera above = {
+      {at[0], at[1] + 1.5F, at[2] + 0.1F}, {at[0], at[1], at[2]}, 60, {0, 1, 0}};
   if (diorama_render(host, &above, width, height, colour, depth, things) < 0) {
     return -1;
   }

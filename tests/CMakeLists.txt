@@ -25,6 +25,12 @@ else()
 endif()
 target_link_libraries(diorama_fuzz PRIVATE diorama_readers)
 
+find_library(DIORAMA_lavapipe_LIBRARY vulkan_lvp REQUIRED)
+add_library(diorama_failing_driver MODULE support/failing_driver.cpp)
+target_include_directories(diorama_failing_driver SYSTEM PRIVATE ${DIORAMA_vulkan_INCLUDE})
+target_compile_definitions(diorama_failing_driver PRIVATE
+  DIORAMA_LAVAPIPE="${DIORAMA_lavapipe_LIBRARY}")
+
 file(GLOB tests CONFIGURE_DEPENDS */*_test.cpp)
 add_executable(diorama_tests ${tests} support/process.cpp support/server.cpp support/test.cpp)
 target_link_libraries(diorama_tests
@@ -32,7 +38,8 @@ target_link_libraries(diorama_tests
 # The time goes into compiling tests, not into running their own code.
 target_compile_options(diorama_tests PRIVATE -O0)
 diorama_precompile(diorama_tests tests ${DIORAMA_GLM} gtest/gtest.h)
-set_source_files_properties(support/process.cpp PROPERTIES
-  COMPILE_DEFINITIONS DIORAMA_PROGRAM="$<TARGET_FILE:diorama_program>")
-add_dependencies(diorama_tests diorama_program)
+set_property(SOURCE support/process.cpp PROPERTY COMPILE_DEFINITIONS
+  DIORAMA_PROGRAM="$<TARGET_FILE:diorama_program>"
+  DIORAMA_FAILING_DRIVER="$<TARGET_FILE:diorama_failing_driver>")
+add_dependencies(diorama_tests diorama_program diorama_failing_driver)
 gtest_discover_tests(diorama_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)

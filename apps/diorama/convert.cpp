@@ -2,6 +2,7 @@
 
 #include "commands.h"
 #include "opening.h"
+#include "progress.h"
 
 namespace cli {
 
@@ -25,8 +26,11 @@ void add_convert(Command program) {
       "About how many a model becomes (default: 250000)");
   command.on_run(with_engine([given](diorama::Engine& engine) {
     return convert(engine, given->from, given->to, given->options)
-        .transform([&](std::size_t points) {
-          std::cout << diorama::printable(given->to) << ": " << points << " points\n";
+        .transform([&](const diorama::ConvertReport& report) {
+          for (const diorama::Problem& warning : report.warnings) {
+            std::cerr << line_for(warning) << '\n';
+          }
+          std::cout << diorama::printable(given->to) << ": " << report.points << " points\n";
           return Status::success;
         });
   }));

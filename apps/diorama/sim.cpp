@@ -1,4 +1,5 @@
 #include <csignal>
+#include <cstdio>
 #include <iostream>
 
 #include "commands.h"
@@ -15,11 +16,14 @@ struct Arguments {
 
 diorama::Result<> answer_lines(const diorama::Engine& engine, diorama::Game& game,
                                const std::string& audio) {
-  // An unwritable file is found out before the game, not after it.
-  if (diorama::Result<> written; !audio.empty()) {
-    if (written = engine.write_recording(audio); !written) {
+  // An unwritable file is found out before the game, and an old one is left as it is until the end.
+  if (!audio.empty()) {
+    const std::string trial = audio + ".part";
+    if (diorama::Result<> written = engine.write_recording(trial); !written) {
+      written.error().file = audio;
       return written;
     }
+    std::remove(trial.c_str());
   }
   // If the reader goes away, the recording is still written.
   std::signal(SIGPIPE, SIG_IGN);

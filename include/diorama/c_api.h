@@ -29,7 +29,8 @@ typedef struct DioramaPose {
 typedef struct DioramaCamera {
   float eye[3];
   float look[3];
-  float fov;  ///< Vertical, degrees.
+  float fov;    ///< Vertical, degrees.
+  float up[3];  ///< A direction that points up the picture. Zeros keep the horizon level.
 } DioramaCamera;
 
 /// Rises whenever a function is added.
@@ -43,7 +44,7 @@ void diorama_destroy(Diorama* host);
 // On a failure the rest return -1 or null, and `diorama_error` says why.
 const char* diorama_error(const Diorama* host);
 
-/// Starts loading a world of any format, in place of the last.
+/// Starts loading a world of any format, in place of the last. A `.ferret` is checked first.
 int diorama_open(Diorama* host, const char* address);
 /// Carries the load on for about this long. 1 once the world is playable, and 0 until then.
 /// `progress`, unless it is null, gets from 0 to 1.
@@ -53,7 +54,7 @@ int diorama_wait(Diorama* host, double seconds, float* progress);
 int diorama_step(Diorama* host, double seconds);
 /// The events of the last `diorama_step`, as a JSON list of `sim`'s.
 const char* diorama_events(Diorama* host);
-/// One request of `sim`, and its answer.
+/// One request of `sim`, and its answer. One that is refused is answered too, and is no failure.
 const char* diorama_request(Diorama* host, const char* json);
 
 int32_t diorama_thing_count(Diorama* host);

@@ -204,6 +204,7 @@ struct WalkLimit {
   Vec3 centre;
   float radius = 0;
   float fade_from = 0;
+  std::string named_at;  ///< The JSON path of its radius.
 };
 
 struct Body {
@@ -387,6 +388,7 @@ struct Description {
 
   /// None for a bare file, which is framed whole instead.
   std::optional<Stand> spawn;
+  std::string spawn_named_at;  ///< The JSON path of its position.
   float eye_height = 1.6F;
   std::optional<WalkLimit> walk_limit;
 

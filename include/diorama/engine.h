@@ -58,9 +58,9 @@ class Load {
  private:
   friend class Engine;
   friend class engine::Session;
-  explicit Load(std::unique_ptr<engine::Loading> loading);
+  explicit Load(std::shared_ptr<engine::Loading> loading);
 
-  std::unique_ptr<engine::Loading> loading_;
+  std::shared_ptr<engine::Loading> loading_;
 };
 
 /// What loads, worlds and asset handles hold now.

@@ -8,10 +8,12 @@
 
 namespace diorama {
 
-/// A thing of one world. Another world refuses it.
+/// A thing of one world. Another world refuses it, and so does its own once `restore` has taken
+/// a spawned thing away.
 struct ThingId {
   std::uint32_t index = 0;  ///< In `Description::things`.
   std::uint32_t world = 0;
+  std::uint32_t generation = 0;
 
   friend bool operator==(const ThingId&, const ThingId&) = default;
 };
@@ -108,6 +110,7 @@ struct Arrived {
 
 }  // namespace event
 
+/// Later releases add kinds at the end, so a visitor needs a case for all others.
 using Event = std::variant<event::Loaded, event::Unloaded, event::Hit, event::Moved,
                            event::JointMoved, event::Broken, event::Mended, event::Held,
                            event::Freed, event::Entered, event::Left, event::Collided, event::Used,

@@ -5,10 +5,6 @@
 
 namespace diorama {
 
-namespace engine {
-class Session;
-}
-
 /// What one thing does, beside what is built in. It lives as long as its level.
 /// An error stops it, and becomes a `code:failed` event.
 class Behaviour {
@@ -36,7 +32,7 @@ struct LevelDefinition {
 
 struct ScriptLimits {
   std::size_t memory = std::size_t{64} << 20;  ///< Bytes, for each script.
-  Seconds step{0.1};                           ///< Of its thread's own time, for each script.
+  Seconds step{0.1};                           ///< Of its thread's own time, at each call.
   Seconds install{2};
 };
 

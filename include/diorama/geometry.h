@@ -40,6 +40,7 @@ struct Camera {
   Vec3 eye;
   Vec3 look{0, 0, -1};  ///< A point in the middle of the picture.
   float fov = 70;       ///< Vertical, degrees.
+  Vec3 up{0, 1, 0};     ///< A direction that points up the picture. Only its roll counts.
 };
 
 /// Column after column.

@@ -11,9 +11,14 @@ struct ConvertOptions {
   std::size_t points = 250'000;  ///< About how many a model becomes.
 };
 
-/// From any splat file or model to `.spz` or `.ply`. Returns the number of points.
-Result<std::size_t> convert(Engine& engine, const std::string& from, const std::string& to,
-                            const ConvertOptions& options = {});
+struct ConvertReport {
+  std::size_t points = 0;
+  std::vector<Problem> warnings;
+};
+
+/// From any splat file or model to `.spz` or `.ply`.
+Result<ConvertReport> convert(Engine& engine, const std::string& from, const std::string& to,
+                              const ConvertOptions& options = {});
 
 struct MakeOptions {
   std::optional<Vec3> up;      ///< In the file's frame. Unset, it is found.
@@ -65,7 +70,8 @@ Result<Thing> add_thing(Engine& engine, const std::string& world, const std::str
 
 struct Finding {
   Severity severity = Severity::error;
-  /// `spawn`, `fall`, `floating`, `overlap`, `unstable`, `stand`, `collision` or `budget`.
+  /// `spawn`, `fall`, `floating`, `overlap`, `unstable`, `stand`, `collision`, `budget` or
+  /// `unchecked`.
   std::string kind;
   Vec3 position;
   std::string thing;  ///< Its id, if the finding is about one.

@@ -5,7 +5,7 @@
 namespace diorama {
 
 /// Carries out one JSON request of `diorama sim`, and returns the answer as JSON on one line.
-/// A request that fails has changed nothing.
+/// A request that is refused has changed nothing.
 std::string answer_request(World& world, std::string_view request);
 /// The same, with the requests about levels, packages and code too.
 std::string answer_request(Game& game, std::string_view request);

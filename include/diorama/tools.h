@@ -7,7 +7,8 @@ namespace diorama {
 
 // Each `root` and `keys` is as in `LoadOptions`.
 
-/// Reads a record, and none of the models, images and sounds that it names.
+/// Reads a record. Of the files that it names, only those that describe the world are read, such as
+/// a level's scene.
 Result<Description> read_description(Engine& engine, const std::string& address,
                                      const std::string& root = "", const Keys& keys = {});
 
@@ -57,7 +58,8 @@ enum class Sample : std::uint8_t {
   valley,  ///< A `.world` of terrain, with a day and a night, and a cave that has a trigger.
 };
 
-/// Generates a sample as ordinary files, and returns the address to open it by.
+/// Generates a sample as ordinary files, over any of the same names, and returns the address to
+/// open it by.
 Result<std::string> write_sample(Engine& engine, Sample sample, const std::string& folder);
 
 }  // namespace diorama

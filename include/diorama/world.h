@@ -18,7 +18,8 @@ struct LiveWorld;
 using Seconds = std::chrono::duration<double>;
 
 /// A world that is playing. Use it on the thread that uses its engine, which it keeps alive.
-/// A call that returns an error has changed nothing. Destroying it frees it in the background.
+/// A call that is refused has changed nothing; one that meets an unreadable file or runs out of
+/// memory keeps what it has done. Destroying it frees it in the background.
 class World {
  public:
   World(World&& other) noexcept;

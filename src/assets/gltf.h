@@ -10,6 +10,8 @@ namespace diorama::assets {
 struct ModelOptions {
   bool textures = true;  ///< False when only the shape is wanted.
   uint32_t largest_texture_side = 8192;
+  /// Decoding stops here, since any number of images may name the same few bytes.
+  size_t most_texture_bytes = size_t{4} << 30;
 };
 
 /// Whether a file's name says that it is a glTF or GLB.

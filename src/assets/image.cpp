@@ -4,15 +4,33 @@
 #include <webp/decode.h>
 #include <webp/encode.h>
 
+#include <algorithm>
 #include <memory>
 
 namespace diorama::assets {
 namespace {
 
+/// Cameras and editors write these flaws, and no pixel depends on them. Only a file's first flaw
+/// is told, so it must also be seen to end.
+bool is_harmless(tjhandle decoder, std::string_view file) {
+  constexpr auto flaws = std::to_array<std::string_view>(
+      {"extraneous bytes", "Invalid SOS parameters", "unknown JFIF revision"});
+  const std::string_view told = tj3GetErrorStr(decoder);
+  return tj3GetErrorCode(decoder) == TJERR_WARNING &&
+         std::ranges::any_of(flaws, [&](std::string_view flaw) { return told.contains(flaw); }) &&
+         file.find("\xFF\xD9", file.rfind("\xFF\xDA")) != std::string_view::npos;
+}
+
 Result<Picture> decode_jpeg(ByteView file) {
+  // Each scan of a progressive file is a pass over the whole picture, and real ones have about ten.
+  constexpr int most_scans = 500;
   const std::unique_ptr<void, void (*)(tjhandle)> decoder(tj3Init(TJINIT_DECOMPRESS), tj3Destroy);
   const auto damaged = [&] { return fail("is a damaged JPEG: {}", tj3GetErrorStr(decoder.get())); };
-  if (tj3DecompressHeader(decoder.get(), file.data(), file.size()) != 0) {
+  const auto failed = [&](int code) {
+    return code != 0 && !is_harmless(decoder.get(), text_of(file));
+  };
+  tj3Set(decoder.get(), TJPARAM_SCANLIMIT, most_scans);
+  if (failed(tj3DecompressHeader(decoder.get(), file.data(), file.size()))) {
     return damaged();
   }
   const int width = tj3Get(decoder.get(), TJPARAM_JPEGWIDTH);
@@ -22,8 +40,8 @@ Result<Picture> decode_jpeg(ByteView file) {
     return fail("is a damaged JPEG: it claims more pixels than its bytes can hold");
   }
   Picture picture = DIORAMA_TRY(blank_picture(width, height));
-  if (tj3Decompress8(decoder.get(), file.data(), file.size(), picture.pixels.data(), 0,
-                     TJPF_RGBA) != 0) {
+  if (failed(tj3Decompress8(decoder.get(), file.data(), file.size(), picture.pixels.data(), 0,
+                            TJPF_RGBA))) {
     return damaged();
   }
   return picture;
@@ -52,10 +70,10 @@ Result<Picture> blank_picture(uint32_t width, uint32_t height) {
   return Picture{width, height, Bytes(size_t{width} * height * 4)};
 }
 
-Result<Picture> decode_image(ByteView file) {
+Result<Picture> decode_image(ByteView file, Bytes* low_bytes) {
   const std::string_view start = text_of(file);
   if (start.starts_with("\x89PNG")) {
-    return decode_png(file);
+    return decode_png(file, low_bytes);
   }
   if (start.starts_with("\xFF\xD8")) {
     return decode_jpeg(file);

@@ -10,11 +10,11 @@ namespace diorama::assets {
 inline constexpr uint32_t largest_image_side = 16384;
 
 /// PNG, JPEG, WebP, BMP or TGA, told apart by content: exporters often name or declare them
-/// wrongly.
-Result<Picture> decode_image(ByteView file);
+/// wrongly. Of an image of sixteen bits, `low_bytes` gets what the picture has no room for.
+Result<Picture> decode_image(ByteView file, Bytes* low_bytes = nullptr);
 
 Result<Picture> decode_bmp_or_tga(ByteView file);
-Result<Picture> decode_png(ByteView file);
+Result<Picture> decode_png(ByteView file, Bytes* low_bytes = nullptr);
 /// Leaves the alpha channel out when the picture is opaque throughout.
 Result<Bytes> encode_png(const Picture& picture);
 

@@ -204,7 +204,7 @@ Result<Picture> read_texture(const io::Source& source, const std::string& model,
   const std::string path = source.has(as_named)
                                ? as_named
                                : io::beside(model, name.substr(name.find_last_of("/\\") + 1));
-  return in_file(source.name_of(path), source.read(path, problems).and_then(decode_image));
+  return in_file(source.name_of(path), decode_image(DIORAMA_TRY(source.read(path, problems))));
 }
 
 }  // namespace

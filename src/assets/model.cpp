@@ -42,10 +42,7 @@ void add_node(TriangleMesh& to, const Model& model, uint32_t index) {
     return;
   }
   std::vector<mat4> joints;
-  for (size_t joint = 0; node.skin >= 0 && joint < model.skins[node.skin].joints.size(); ++joint) {
-    const Skin& skin = model.skins[node.skin];
-    joints.push_back(model.rest[skin.joints[joint]] * skin.inverse_binds[joint]);
-  }
+  model.add_joints(node, model.rest, joints);
   for (const Primitive& primitive : model.meshes[node.mesh]) {
     if (node.instances.empty()) {
       add_primitive(to, primitive, model.rest[index], joints);
@@ -83,6 +80,14 @@ vec4 value_at(const Channel& channel, float time) {
 }
 
 }  // namespace
+
+void Model::add_joints(const Node& node, std::span<const mat4> placed,
+                       std::vector<mat4>& to) const {
+  for (size_t joint = 0; node.skin >= 0 && joint < skins[node.skin].joints.size(); ++joint) {
+    const Skin& skin = skins[node.skin];
+    to.push_back(placed[skin.joints[joint]] * skin.inverse_binds[joint]);
+  }
+}
 
 void Model::measure() {
   for (auto& mesh : meshes) {

@@ -133,6 +133,8 @@ struct Model {
   [[nodiscard]] std::vector<Transform> rest_transforms() const;
   /// Each node's matrix in the model's frame, from its transform in its parent's.
   [[nodiscard]] std::vector<mat4> matrices(std::span<const Transform> transforms) const;
+  /// Appends what each joint of a node's skin does to a vertex, with the nodes so `placed`.
+  void add_joints(const Node& node, std::span<const mat4> placed, std::vector<mat4>& to) const;
   /// What one node draws at rest, skinned and in the model's frame. Points and lines give
   /// positions and no indices.
   [[nodiscard]] TriangleMesh surface_of(uint32_t node) const;

@@ -18,7 +18,7 @@ Result<> check_size(const Picture& picture, size_t values, const std::string& fi
 
 }  // namespace
 
-Result<> write_png(const Picture& picture, const std::string& file) {
+Result<> write_png(const Picture& picture, const std::string& file) try {
   DIORAMA_TRY(check_size(picture, picture.pixels.size() / 4, file));
   if (std::ranges::contains(std::array<std::string_view, 4>{".jpg", ".jpeg", ".webp", ".bmp"},
                             io::extension_of(file))) {
@@ -26,9 +26,11 @@ Result<> write_png(const Picture& picture, const std::string& file) {
         file, fail("cannot be written: pictures are PNG, so give a name that ends in .png"));
   }
   return io::write_file(file, DIORAMA_TRY(in_file(file, assets::encode_png(picture))));
+} catch (...) {
+  return caught();
 }
 
-Result<> write_depth(const Images& images, const std::string& file) {
+Result<> write_depth(const Images& images, const std::string& file) try {
   const Picture& picture = images.colour;
   DIORAMA_TRY(check_size(picture, images.depth.size(), file));
   if (io::extension_of(file) == ".pfm") {
@@ -46,14 +48,18 @@ Result<> write_depth(const Images& images, const std::string& file) {
   return io::write_file(
       file, DIORAMA_TRY(in_file(
                 file, assets::encode_grey_png(millimetres, picture.width, picture.height))));
+} catch (...) {
+  return caught();
 }
 
-Result<> write_thing_ids(const Images& images, const std::string& file) {
+Result<> write_thing_ids(const Images& images, const std::string& file) try {
   Picture picture{images.colour.width, images.colour.height};
   for (const Index thing : images.things) {
     append(picture.pixels, bytes_of_value(static_cast<uint32_t>(thing + 1) | 0xff000000));
   }
   return write_png(picture, file);
+} catch (...) {
+  return caught();
 }
 
 }  // namespace diorama

@@ -48,26 +48,34 @@ Result<Bytes> encode(uint32_t width, uint32_t height, uint32_t format, const voi
 
 }  // namespace
 
-Result<Picture> decode_png(ByteView file) {
+Result<Picture> decode_png(ByteView file, Bytes* low_bytes) {
   const PngReader reader(file);
   try {
     png_read_info(reader.png, reader.info);
-    // Deflate cannot do better than 1032 to 1.
     if (png_get_rowbytes(reader.png, reader.info) * png_get_image_height(reader.png, reader.info) >
-        1032 * file.size()) {
+        deflate_at_best * file.size()) {
       return fail("is a damaged PNG: it claims more pixels than its bytes can hold");
     }
     Picture picture = DIORAMA_TRY(blank_picture(png_get_image_width(reader.png, reader.info),
                                                 png_get_image_height(reader.png, reader.info)));
     png_set_expand(reader.png);
-    png_set_scale_16(reader.png);
+    const bool deep = low_bytes != nullptr && png_get_bit_depth(reader.png, reader.info) == 16;
+    if (!deep) {
+      png_set_scale_16(reader.png);
+    }
     png_set_gray_to_rgb(reader.png);
-    png_set_add_alpha(reader.png, 0xff, PNG_FILLER_AFTER);
+    png_set_add_alpha(reader.png, 0xffff, PNG_FILLER_AFTER);
+    Bytes pairs(deep ? 2 * picture.pixels.size() : 0);
+    Bytes& pixels = deep ? pairs : picture.pixels;
     std::vector<png_bytep> rows(picture.height);
     for (size_t row = 0; row < rows.size(); ++row) {
-      rows[row] = &picture.pixels[row * picture.width * 4];
+      rows[row] = &pixels[row * (pixels.size() / rows.size())];
     }
     png_read_image(reader.png, rows.data());
+    for (size_t at = 0; deep && at < picture.pixels.size(); ++at) {
+      picture.pixels[at] = pairs[2 * at];
+      low_bytes->push_back(pairs[2 * at + 1]);
+    }
     return picture;
   } catch (const Damaged& damaged) {
     return fail("is a damaged PNG: {}", damaged.reason);

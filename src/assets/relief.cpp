@@ -12,7 +12,9 @@ float Relief::height(vec2 point) const {
   return glm::mix(along(cell.y), along(cell.y + 1), share.y);
 }
 
-Result<Relief> relief_of(const Picture& picture) {
+Result<Relief> decode_relief(ByteView file) {
+  Bytes low_bytes;
+  const Picture picture = DIORAMA_TRY(decode_image(file, &low_bytes));
   constexpr uint32_t largest_side = 8192;
   if (picture.width != picture.height || picture.width < 2 || picture.width > largest_side) {
     return fail("is {} by {} pixels, and a height map is a square of 2 to {}", picture.width,
@@ -20,8 +22,11 @@ Result<Relief> relief_of(const Picture& picture) {
   }
   Relief relief{static_cast<int>(picture.width), std::vector<float>(picture.pixels.size() / 4)};
   for (size_t pixel = 0; pixel < relief.pixels.size(); ++pixel) {
-    const uint8_t* colour = &picture.pixels[4 * pixel];
-    relief.pixels[pixel] = std::max({colour[0], colour[1], colour[2]}) / 255.0F;
+    for (size_t at = 4 * pixel; at < 4 * pixel + 3; ++at) {
+      const int level =
+          picture.pixels[at] << 8 | (low_bytes.empty() ? picture.pixels : low_bytes)[at];
+      relief.pixels[pixel] = std::max(relief.pixels[pixel], level / 65535.0F);
+    }
   }
   return relief;
 }

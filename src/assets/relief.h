@@ -24,7 +24,7 @@ struct Relief {
   [[nodiscard]] size_t bytes() const { return pixels.size() * sizeof(float); }
 };
 
-/// Each height is the pixel's largest colour.
-Result<Relief> relief_of(const Picture& picture);
+/// From an image of eight or sixteen bits. Each height is the pixel's largest colour.
+Result<Relief> decode_relief(ByteView file);
 
 }  // namespace diorama::assets

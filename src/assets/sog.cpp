@@ -48,12 +48,22 @@ vec4 limits_of(const Json& json) {
 /// From a codebook, or in version 1 from a range.
 Values values_of(const Json& group) {
   Values values{};
-  const std::vector<Json> book = group["codebook"].items();
+  const std::vector<Json> entries = group["codebook"].items_or_nulls();
+  std::vector<float> book(entries.size());
+  for (size_t at = entries.size(); at-- > 0;) {
+    // JSON has no infinity, so a writer's lowest entry can come out as null. It is one step lower.
+    if (!entries[at] && at == 0 && book.size() > 1) {
+      book[0] = book[1] - (book.back() - book[1]) / 255;
+    } else if (!entries[at]) {
+      entries[at].fail("cannot be null");
+    } else {
+      book[at] = entries[at].number();
+    }
+  }
   const vec4 min = limits_of(book.empty() ? group.required("mins") : Json());
   const vec4 max = limits_of(book.empty() ? group.required("maxs") : Json());
   for (size_t byte = 0; byte < 256; ++byte) {
-    const vec4 value =
-        byte < book.size() ? vec4(book[byte].number()) : glm::mix(min, max, byte / 255.0F);
+    const vec4 value = byte < book.size() ? vec4(book[byte]) : glm::mix(min, max, byte / 255.0F);
     for (int channel = 0; channel < 4; ++channel) {
       values[channel][byte] = value[channel];
     }

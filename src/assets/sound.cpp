@@ -62,6 +62,14 @@ struct MemoryFile {
   }
 };
 
+bool is_too_long(const Sound& sound) {
+  return sound.frames() > longest_seconds * sound.rate;
+}
+
+std::unexpected<Error> too_long() {
+  return fail("is longer than the limit of {} seconds", longest_seconds);
+}
+
 }  // namespace
 
 int16_t to_sample(float value) {
@@ -117,8 +125,8 @@ Result<Sound> decode_sound(ByteView file, bool mono) {
   SoundReader reader = DIORAMA_TRY(SoundReader::open(file, mono));
   Sound sound{reader.heading().rate, reader.heading().channels};
   while (reader.read(block_frames, sound.samples) > 0) {
-    if (sound.frames() > longest_seconds * sound.rate) {
-      return fail("is longer than the limit of {} seconds", longest_seconds);
+    if (is_too_long(sound)) {
+      return too_long();
     }
   }
   if (sound.samples.empty()) {
@@ -131,10 +139,20 @@ Result<Sound> decode_sound(ByteView file, bool mono) {
 Result<Sound> load_sound(Bytes file, bool mono) {
   SoundReader reader = DIORAMA_TRY(SoundReader::open(file, mono));
   Sound sound = reader.heading();
-  const size_t seconds = sound.frames() / sound.rate;
-  // A length that is unknown is given as a huge one, and only decoding tells what it is.
-  if (std::vector<int16_t> first; seconds < long_seconds || seconds >= longest_seconds ||
-                                  reader.read(block_frames, first) == 0) {
+  std::vector<int16_t> block;
+  // Only decoding tells a length that the header does not give, and none of that is kept.
+  const bool unknown = sound.frames_in_file == SF_COUNT_MAX;
+  size_t read = reader.read(block_frames, block);
+  const bool empty = read == 0;
+  for (sound.frames_in_file = unknown ? 0 : sound.frames_in_file;
+       unknown && read > 0 && !is_too_long(sound); read = reader.read(block_frames, block)) {
+    sound.frames_in_file += read;
+    block.clear();
+  }
+  if (is_too_long(sound)) {
+    return too_long();
+  }
+  if (empty || sound.frames() < long_seconds * sound.rate) {
     return decode_sound(file, mono);
   }
   sound.file = std::move(file);

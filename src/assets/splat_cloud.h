@@ -15,7 +15,7 @@ inline constexpr uint32_t chunk_capacity = 256;
 inline constexpr uint32_t splat_padding = 16;
 
 /// A stored colour byte b is the display value `colour_floor + b * colour_step`.
-inline constexpr float colour_step = 0.28209479F / (0.15F * 255);
+inline constexpr float colour_step = constant_term / (0.15F * 255);
 inline constexpr float colour_floor = 0.5F - colour_step * 127.5F;
 /// A stored size s (10 bits) is the standard deviation `exp(size_floor + s * size_step)`.
 inline constexpr float size_step = 1.0F / 64;

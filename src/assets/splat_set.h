@@ -6,8 +6,6 @@
 namespace diorama::assets {
 
 inline constexpr uint32_t most_splats = 100'000'000;
-/// The constant term of the harmonics, by which files' colours are scaled.
-inline constexpr float constant_term = 0.28209479F;
 
 /// What a renderer adds to a splat's variance, in pixels², so that none is thinner than a pixel.
 inline constexpr float screen_blur = 0.3F;

@@ -12,8 +12,8 @@ namespace {
 
 constexpr uint8_t antialiased_flag = 0x01;
 constexpr uint8_t detail_tree_flag = 0x80;
-/// Deflate cannot do better than 1032 to 1, and real zstd streams of splats stay far below it.
-constexpr size_t greatest_expansion = 1032;
+/// Real zstd streams of splats stay far below it too.
+constexpr size_t greatest_expansion = deflate_at_best;
 /// Small files may be all one value, which zstd packs tighter than that.
 constexpr size_t always_allowed = size_t{16} << 20;
 

@@ -9,6 +9,9 @@
 
 namespace diorama {
 
+/// Deflate cannot expand data by more than this.
+inline constexpr size_t deflate_at_best = 1032;
+
 static_assert(std::endian::native == std::endian::little, "file formats are read in place");
 
 using Bytes = std::vector<uint8_t>;

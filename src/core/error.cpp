@@ -26,6 +26,16 @@ std::string Error::text() const {
   return printable(line + message);
 }
 
+std::unexpected<Error> caught() {
+  try {
+    throw;
+  } catch (const std::bad_alloc&) {
+    return out_of_memory();
+  } catch (const std::exception& thrown) {
+    return fail("{}", thrown.what());
+  }
+}
+
 void Problems::add(Error error, Severity severity) {
   const std::scoped_lock lock(mutex_);
   const bool first_error = severity == Severity::error && status_;

@@ -29,6 +29,11 @@ std::unexpected<Error> fail(std::format_string<const Arguments&...> pattern,
   return std::unexpected(Error{.message = text(pattern, arguments...)});
 }
 
+/// The message is short enough for a string to hold it without asking for memory.
+inline std::unexpected<Error> out_of_memory() {
+  return std::unexpected(Error{.message = "out of memory"});
+}
+
 /// Names the file in an error that names none.
 template <class T>
 Result<T> in_file(const std::string& file, Result<T> result) {
@@ -38,15 +43,16 @@ Result<T> in_file(const std::string& file, Result<T> result) {
   return result;
 }
 
-/// `work()`, with running out of memory, and whatever a library throws, turned into an error.
+/// Inside a handler: running out of memory, or whatever a library has thrown, as an error.
+std::unexpected<Error> caught();
+
+/// `work()`, with what it throws turned into an error.
 template <class Work>
 auto guarded(Work&& work) -> decltype(work()) {
   try {
     return work();
-  } catch (const std::bad_alloc&) {
-    return fail("there is not enough memory");
-  } catch (const std::exception& thrown) {
-    return fail("{}", thrown.what());
+  } catch (...) {
+    return caught();
   }
 }
 

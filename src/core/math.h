@@ -27,7 +27,10 @@ inline constexpr vec3 y_axis{0, 1, 0};
 inline constexpr vec3 z_axis{0, 0, 1};
 inline constexpr quat no_turn{1, 0, 0, 0};
 
-/// No coordinate that reaches the physics or the GPU is larger than this, metres.
+/// The first spherical harmonic, which is the same in every direction.
+inline constexpr float constant_term = 0.28209479F;
+
+/// No coordinate that a file or a command gives a world is larger than this, metres.
 inline constexpr float world_reach = 1e6F;
 
 /// A rigid placement.

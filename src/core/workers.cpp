@@ -10,12 +10,21 @@ Workers::Workers(unsigned threads)
     : threads_(threads != 0 ? threads : std::max(1U, std::thread::hardware_concurrency())) {
   offers_.reserve(1024);
   // The caller is one of the threads that run offers, so one worker keeps to background tasks.
-  for (unsigned index = 0; index < threads_; ++index) {
-    pool_.emplace_back([this, index] { work(index != 0); });
+  try {
+    for (unsigned index = 0; index < threads_; ++index) {
+      pool_.emplace_back([this, index] { work(index != 0); });
+    }
+  } catch (const std::system_error& refused) {
+    stop();
+    throw std::system_error(refused.code(), "a thread cannot be started");
   }
 }
 
 Workers::~Workers() {
+  stop();
+}
+
+void Workers::stop() {
   {
     const std::scoped_lock lock(mutex_);
     stopping_ = true;

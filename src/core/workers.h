@@ -50,6 +50,7 @@ class Workers {
     void* argument;
   };
 
+  void stop();
   void work(bool takes_offers);
   void run_offer(std::vector<Offered>::iterator which, std::unique_lock<std::mutex>& lock);
 

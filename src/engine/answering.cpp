@@ -67,9 +67,11 @@ std::string answer_request(Game& game, std::string_view request) {
   session.told.clear();
   return answer(game.world(), &session, false, request, [&](Request& done) -> Result<> {
     // What the request itself has told, by a travel, would be lost to the advance.
-    std::vector<GameEvent> events = std::exchange(session.told, {});
-    DIORAMA_TRY(game.advance(done.time));
-    session.told.insert_range(session.told.begin(), events);
+    session.unanswered.append_range(session.told);
+    const Result<> advanced = game.advance(done.time);
+    session.unanswered.append_range(session.told);
+    DIORAMA_TRY(advanced);
+    session.told = std::exchange(session.unanswered, {});
     const auto told = [](const GameEvent& event) { return JsonText::raw(event.json); };
     done.answer.add("events", JsonText::list_of(session.told, told));
     return {};

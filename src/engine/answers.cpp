@@ -129,7 +129,8 @@ JsonText event_json(const World& world, const Event& event) {
         }
         if constexpr (requires { told.sensor; }) {
           const Description& description = world.description();
-          json.add("other", told.other ? id_json(world, told.other) : "player");
+          json.add("other", told.other ? id_json(world, told.other) : "player")
+              .add("player", !told.other);
           if (told.sensor != no_index) {
             json.add("sensor", description.rigs[description.things[told.thing.index].body.rig]
                                    .helpers[told.sensor]

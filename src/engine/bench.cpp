@@ -29,7 +29,7 @@ Camera swayed(Camera camera, size_t frame) {
 }  // namespace
 
 Result<BenchReport> bench(Engine& engine, const std::string& address, LoadOptions load,
-                          RenderOptions render, size_t frames) {
+                          RenderOptions render, size_t frames) try {
   if (frames == 0) {
     return fail("a benchmark needs one frame at least");
   }
@@ -69,6 +69,8 @@ Result<BenchReport> bench(Engine& engine, const std::string& address, LoadOption
   }
   report.peak_bytes = peak_bytes();
   return report;
+} catch (...) {
+  return caught();
 }
 
 }  // namespace diorama

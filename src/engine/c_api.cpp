@@ -6,7 +6,7 @@
 #include "engine/live_world.h"
 
 struct Diorama {
-  diorama::Result<diorama::Engine> engine = diorama::fail("there is not enough memory");
+  diorama::Result<diorama::Engine> engine = diorama::out_of_memory();
   bool patient = false;
   std::unique_ptr<diorama::Game> game;
   std::string error;
@@ -73,6 +73,10 @@ uint32_t diorama_api_version() {
 Diorama* diorama_create(uint32_t threads, uint32_t flags) {
   try {
     auto host = std::make_unique<Diorama>();
+    if (const uint32_t unknown = flags & ~(DIORAMA_PATIENT | DIORAMA_SPEAKERS)) {
+      host->engine = fail("the flags {:#x} are not known to this Diorama", unknown);
+      return host.release();
+    }
     host->patient = (flags & DIORAMA_PATIENT) != 0;
     host->engine = Engine::create(
         {.threads = threads,
@@ -95,12 +99,11 @@ const char* diorama_error(const Diorama* host) {
 int diorama_open(Diorama* host, const char* address) {
   return outcome_of(host, -1, [&]() -> Result<int> {
     DIORAMA_TRY(check_given(address, "the address"));
-    host->game = nullptr;
-    host->stepped.clear();
     auto game = std::make_unique<Game>(DIORAMA_TRY(host->engine),
                                        GameOptions{.load = {.patient = host->patient}});
     DIORAMA_TRY(game->start(address));
     host->game = std::move(game);
+    host->stepped.clear();
     return 0;
   });
 }

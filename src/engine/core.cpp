@@ -25,6 +25,20 @@ std::vector<std::string> worlds_in(const std::string& folder) {
   return files;
 }
 
+/// They go into answers as they are, so each must be JSON on one line.
+Result<> tidy_params(Description& description) {
+  for (auto& [thing, components] : description.components) {
+    for (Component& component : components) {
+      Problems problems;
+      const std::string place = text("components[{}].params", thing);
+      const std::string given = component.params.empty() ? "{}" : component.params;
+      component.params =
+          DIORAMA_TRY(io::JsonDocument::parse(bytes_of(given), place, problems)).root().raw();
+    }
+  }
+  return {};
+}
+
 }  // namespace
 
 Core::Core(const EngineOptions& given)
@@ -80,6 +94,7 @@ Result<std::shared_ptr<load::Fetcher>> Core::open(const std::string& address,
   }
   if (description) {
     DIORAMA_TRY(scene::check(*description));
+    DIORAMA_TRY(tidy_params(*description));
   } else {
     description = DIORAMA_TRY(formats::read_description(location, opening.read, problems));
   }

@@ -56,13 +56,16 @@ WorldDocument::WorldDocument(WorldDocument&& other) noexcept = default;
 WorldDocument& WorldDocument::operator=(WorldDocument&& other) noexcept = default;
 WorldDocument::~WorldDocument() = default;
 
-Result<WorldDocument> WorldDocument::open(const std::string& file) {
-  return guarded([&]() -> Result<WorldDocument> {
-    const Bytes bytes = DIORAMA_TRY(io::read_file(file));
-    DIORAMA_TRY(check_text(bytes, file));
-    return WorldDocument(std::make_unique<State>(
-        file, DIORAMA_TRY(in_file(file, io::JsonTree::parse(text_of(bytes))))));
-  });
+Result<WorldDocument> WorldDocument::open(const std::string& file) try {
+  const io::Location location = DIORAMA_TRY(io::locate(file));
+  DIORAMA_TRY(
+      formats::blitz::check_size(location.source->size_of(location.file).value_or(0), file));
+  const Bytes bytes = DIORAMA_TRY(io::read_file(file));
+  DIORAMA_TRY(check_text(bytes, file));
+  return WorldDocument(std::make_unique<State>(
+      file, DIORAMA_TRY(in_file(file, io::JsonTree::parse(text_of(bytes))))));
+} catch (...) {
+  return caught();
 }
 
 std::optional<std::string> WorldDocument::get(std::string_view pointer) const {
@@ -70,19 +73,25 @@ std::optional<std::string> WorldDocument::get(std::string_view pointer) const {
   return value != nullptr ? std::optional(value->text()) : std::nullopt;
 }
 
-Result<> WorldDocument::set(std::string_view pointer, std::string_view json) {
+Result<> WorldDocument::set(std::string_view pointer, std::string_view json) try {
   return state_->tree.set(pointer, DIORAMA_TRY(io::JsonTree::parse(json)));
+} catch (...) {
+  return caught();
 }
 
-Result<> WorldDocument::insert(std::string_view pointer, std::string_view json) {
+Result<> WorldDocument::insert(std::string_view pointer, std::string_view json) try {
   return state_->tree.insert(pointer, DIORAMA_TRY(io::JsonTree::parse(json)));
+} catch (...) {
+  return caught();
 }
 
-Result<> WorldDocument::remove(std::string_view pointer) {
+Result<> WorldDocument::remove(std::string_view pointer) try {
   return state_->tree.remove(pointer);
+} catch (...) {
+  return caught();
 }
 
-Result<> WorldDocument::summarise(Engine& engine, const std::string& root) {
+Result<> WorldDocument::summarise(Engine& engine, const std::string& root) try {
   const io::Location location = DIORAMA_TRY(io::locate(state_->file, {.root = root}));
   const std::string json = text();
   Problems problems;
@@ -113,18 +122,20 @@ Result<> WorldDocument::summarise(Engine& engine, const std::string& root) {
     }
   }
   return {};
+} catch (...) {
+  return caught();
 }
 
 std::string WorldDocument::text() const {
   return state_->tree.text() + "\n";
 }
 
-Result<> WorldDocument::save() const {
-  return guarded([&]() -> Result<> {
-    const std::string json = text();
-    DIORAMA_TRY(check_text(bytes_of(json), state_->file));
-    return io::write_file(state_->file, bytes_of(json));
-  });
+Result<> WorldDocument::save() const try {
+  const std::string json = text();
+  DIORAMA_TRY(check_text(bytes_of(json), state_->file));
+  return io::write_file(state_->file, bytes_of(json));
+} catch (...) {
+  return caught();
 }
 
 }  // namespace diorama

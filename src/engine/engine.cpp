@@ -7,10 +7,20 @@
 
 namespace diorama {
 
-Load::Load(std::unique_ptr<engine::Loading> loading) : loading_(std::move(loading)) {}
+Load::Load(std::shared_ptr<engine::Loading> loading) : loading_(std::move(loading)) {}
 Load::Load(Load&& other) noexcept = default;
-Load& Load::operator=(Load&& other) noexcept = default;
-Load::~Load() = default;
+
+Load& Load::operator=(Load&& other) noexcept {
+  const Load replaced(std::exchange(loading_, std::move(other.loading_)));
+  return *this;
+}
+
+Load::~Load() {
+  // From inside its own callback, it outlives this handle until that has returned.
+  if (loading_) {
+    loading_->cancel();
+  }
+}
 
 LoadState Load::state() const {
   return loading_->state;
@@ -39,7 +49,7 @@ Result<World> Load::take() {
 
 Engine::Engine(std::shared_ptr<engine::Core> core) : core_(std::move(core)) {}
 
-Result<Engine> Engine::create(const EngineOptions& options) {
+Result<Engine> Engine::create(const EngineOptions& options) try {
   constexpr unsigned most_threads = 1024;
   if (options.threads > most_threads) {
     return fail("an engine takes {} threads at most", most_threads);
@@ -47,6 +57,7 @@ Result<Engine> Engine::create(const EngineOptions& options) {
   EngineOptions settled = options;
   settled.limits = DIORAMA_TRY(load::with_environment(options.limits));
   return guarded([&]() -> Result<Engine> {
+    render::prepare_vulkan();
     const auto core = std::make_shared<engine::Core>(settled);
     if (!options.headless) {
       // With no adapter there is still all but drawing, so the first picture reports it.
@@ -55,19 +66,23 @@ Result<Engine> Engine::create(const EngineOptions& options) {
     DIORAMA_TRY(core->sound.open(options.sound));
     return Engine(core);
   });
+} catch (...) {
+  return caught();
 }
 
 Load Engine::load_async(const std::string& address, LoadOptions options) {
-  return Load(std::make_unique<engine::Loading>(core_, address, std::nullopt, std::move(options)));
+  return Load(std::make_shared<engine::Loading>(core_, address, std::nullopt, std::move(options)));
 }
 
 Load Engine::load_async(Description description, const std::string& address, LoadOptions options) {
-  return Load(std::make_unique<engine::Loading>(core_, address, std::move(description),
+  return Load(std::make_shared<engine::Loading>(core_, address, std::move(description),
                                                 std::move(options)));
 }
 
-Result<World> Engine::load(const std::string& address, LoadOptions options) {
+Result<World> Engine::load(const std::string& address, LoadOptions options) try {
   return load_async(address, std::move(options)).take();
+} catch (...) {
+  return caught();
 }
 
 void Engine::update_loads(Seconds budget) {
@@ -99,20 +114,24 @@ MemoryStatus Engine::memory() const {
           copies != nullptr ? copies->count() : 0};
 }
 
-Result<> Engine::select_for_drawing(const World& world) {
+Result<> Engine::select_for_drawing(const World& world) try {
   if (!std::ranges::contains(core_->worlds, world.live_.get())) {
     return fail("the world is not playing in this engine");
   }
   core_->drawn = world.live_.get();
   return {};
+} catch (...) {
+  return caught();
 }
 
-Result<> Engine::select_for_sound(const World& world) {
+Result<> Engine::select_for_sound(const World& world) try {
   if (!std::ranges::contains(core_->worlds, world.live_.get())) {
     return fail("the world is not playing in this engine");
   }
   core_->heard = world.live_.get();
   return {};
+} catch (...) {
+  return caught();
 }
 
 bool Engine::is_drawn(const World& world) const {
@@ -122,7 +141,7 @@ bool Engine::is_heard(const World& world) const {
   return core_->heard == world.live_.get();
 }
 
-Result<> Engine::play_sound(const AssetHandle& sound, Vec3 position, float volume) {
+Result<> Engine::play_sound(const AssetHandle& sound, Vec3 position, float volume) try {
   const auto samples = load::view_as<assets::Sound>(sound.data_);
   if (!samples) {
     return fail("the asset is not a sound");
@@ -131,14 +150,20 @@ Result<> Engine::play_sound(const AssetHandle& sound, Vec3 position, float volum
   DIORAMA_TRY(engine::checked(volume, "the volume", 0, 1));
   core_->sound.cue({samples, at, volume});
   return {};
+} catch (...) {
+  return caught();
 }
 
-Result<> Engine::write_recording(const std::string& file) const {
+Result<> Engine::write_recording(const std::string& file) const try {
   return core_->sound.write_recording(file);
+} catch (...) {
+  return caught();
 }
 
-Result<std::string> Engine::adapter() {
+Result<std::string> Engine::adapter() try {
   return DIORAMA_TRY(core_->renderer.gpu())->name();
+} catch (...) {
+  return caught();
 }
 
 }  // namespace diorama

@@ -8,12 +8,16 @@ Game::Game(Game&& other) noexcept = default;
 Game& Game::operator=(Game&& other) noexcept = default;
 Game::~Game() = default;
 
-Result<> Game::start(const std::string& address) {
-  return guarded([&] { return session_->start(address); });
+Result<> Game::start(const std::string& address) try {
+  return session_->start(address);
+} catch (...) {
+  return caught();
 }
 
-Result<> Game::add_level(LevelDefinition level) {
+Result<> Game::add_level(LevelDefinition level) try {
   return session_->add_level({std::move(level)});
+} catch (...) {
+  return caught();
 }
 
 std::vector<std::string> Game::levels() const {
@@ -33,8 +37,10 @@ World* Game::world() const {
   return session_->world.get();
 }
 
-Result<> Game::travel(std::string_view level, std::string_view spawn) {
+Result<> Game::travel(std::string_view level, std::string_view spawn) try {
   return session_->travel(level, spawn);
+} catch (...) {
+  return caught();
 }
 
 Load* Game::loading() const {
@@ -50,24 +56,30 @@ Result<> Game::advance(Seconds time) {
   return guarded([&] { return session_->advance(time, false); });
 }
 
-Result<> Game::advance_frame(Seconds time) {
-  return guarded([&] { return session_->advance(time, true); });
+Result<> Game::advance_frame(Seconds time) try {
+  return session_->advance(time, true);
+} catch (...) {
+  return caught();
 }
 
 std::span<const GameEvent> Game::events() const {
   return session_->told;
 }
 
-Result<PackageInfo> Game::mount(const std::string& address) {
-  return guarded([&] { return session_->mount(address); });
+Result<PackageInfo> Game::mount(const std::string& address) try {
+  return session_->mount(address);
+} catch (...) {
+  return caught();
 }
 
-Result<PackageInfo> Game::mount(std::span<const uint8_t> bytes, const std::string& name) {
-  return guarded([&] { return session_->mount(bytes, name); });
+Result<PackageInfo> Game::mount(std::span<const uint8_t> bytes, const std::string& name) try {
+  return session_->mount(bytes, name);
+} catch (...) {
+  return caught();
 }
 
 Result<> Game::unmount(std::string_view id) {
-  return session_->unmount(id);
+  return guarded([&] { return session_->unmount(id); });
 }
 
 std::vector<PackageInfo> Game::packages() const {
@@ -80,11 +92,13 @@ std::vector<PackageInfo> Game::packages() const {
 }
 
 Result<> Game::require(std::string_view id) {
-  return session_->require(id);
+  return guarded([&] { return session_->require(id); });
 }
 
-Result<> Game::run_script(const std::string& file) {
+Result<> Game::run_script(const std::string& file) try {
   return session_->run_script(file);
+} catch (...) {
+  return caught();
 }
 
 void Game::add_behaviour(std::string name, BehaviourMaker make) {

@@ -16,8 +16,10 @@ Result<float> checked(float number, std::string_view what, float least, float mo
   return fail("{} needs to be from {:.7g} to {:.7g}", what, least, most);
 }
 
-LiveWorld::LiveWorld(std::shared_ptr<Core> engine, std::shared_ptr<world::World> built)
+LiveWorld::LiveWorld(std::shared_ptr<Core> engine, std::shared_ptr<world::World> built,
+                     std::shared_ptr<void> of_load)
     : core(std::move(engine)),
+      callbacks(std::move(of_load)),
       description(built->content->fetcher->description),
       world(std::move(built)) {
   core->worlds.push_back(this);

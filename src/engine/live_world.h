@@ -11,7 +11,8 @@ Result<float> checked(float number, std::string_view what, float least = -world_
 
 /// What a `World` holds: the running world, and its place in its engine.
 struct LiveWorld {
-  LiveWorld(std::shared_ptr<Core> engine, std::shared_ptr<world::World> built);
+  LiveWorld(std::shared_ptr<Core> engine, std::shared_ptr<world::World> built,
+            std::shared_ptr<void> of_load);
   ~LiveWorld();
   LiveWorld(const LiveWorld&) = delete;
   LiveWorld& operator=(const LiveWorld&) = delete;
@@ -30,6 +31,7 @@ struct LiveWorld {
 
   World* owner = nullptr;
   std::shared_ptr<Core> core;
+  std::shared_ptr<void> callbacks;  ///< The program's, from the options of its load.
   std::shared_ptr<const Description> description;
   std::shared_ptr<world::World> world;
   std::vector<Event> events;

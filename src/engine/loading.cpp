@@ -69,6 +69,27 @@ Result<> adapt(Description& description, LoadOptions& options) {
   return check(options);
 }
 
+/// Workers free the options, and a program's callbacks must end on its own thread. So these are
+/// moved into what is returned, and the options only refer to them.
+std::shared_ptr<void> take_callbacks(LoadOptions& options) {
+  const auto held = std::make_shared<LoadOptions>();
+  const std::weak_ptr weak = held;
+  if (options.on_progress) {
+    held->on_progress = std::exchange(options.on_progress, [weak](const LoadProgress& progress) {
+      if (const auto own = weak.lock()) {
+        own->on_progress(progress);
+      }
+    });
+  }
+  if (options.things_after) {
+    held->things_after = std::exchange(options.things_after, [weak] {
+      const auto own = weak.lock();
+      return own && own->things_after();
+    });
+  }
+  return held;
+}
+
 /// Tells apart the things of all the worlds of a process, whichever engine they are in.
 uint32_t next_serial() {
   static std::atomic<uint32_t> last = 0;
@@ -86,7 +107,9 @@ load::Deadline deadline_after(Seconds time) {
 Loading::Loading(std::shared_ptr<Core> core, const std::string& address,
                  std::optional<Description> description, LoadOptions options,
                  std::optional<io::Location> location)
-    : core_(std::move(core)), errands_(core_->commons.workers) {
+    : core_(std::move(core)),
+      callbacks_(take_callbacks(options)),
+      errands_(core_->commons.workers) {
   const size_t running = std::ranges::count(core_->loads, LoadState::loading, &Loading::state);
   core_->loads.push_back(this);
   if (const size_t limit = core_->options.limits.loads; running >= limit) {
@@ -105,7 +128,6 @@ Loading::Loading(std::shared_ptr<Core> core, const std::string& address,
 }
 
 Loading::~Loading() {
-  cancel();
   std::erase(core_->loads, this);
 }
 
@@ -185,6 +207,8 @@ void Loading::build() {
 }
 
 void Loading::update(load::Deadline deadline) {
+  // A callback may destroy the handle.
+  const auto alive = shared_from_this();
   errands_.collect(deadline);
   if (content_) {
     follow_content(deadline);
@@ -192,6 +216,7 @@ void Loading::update(load::Deadline deadline) {
 }
 
 void Loading::run(load::Deadline deadline) {
+  const auto alive = shared_from_this();
   for (update(deadline); state == LoadState::loading && Clock::now() < deadline; update(deadline)) {
     if (!content_) {
       errands_.wait(deadline);
@@ -217,12 +242,13 @@ void Loading::cancel() {
 }
 
 Result<std::unique_ptr<LiveWorld>> Loading::take() {
+  const auto alive = shared_from_this();
   run(load::no_deadline);
   if (!world_) {
     return std::unexpected(error.value_or(Error{.message = "the world has been taken already"}));
   }
   picture = nullptr;
-  return std::make_unique<LiveWorld>(core_, std::move(world_));
+  return std::make_unique<LiveWorld>(core_, std::move(world_), std::move(callbacks_));
 }
 
 }  // namespace diorama::engine

@@ -9,7 +9,7 @@ load::Deadline deadline_after(Seconds time);
 
 /// One load, from its address to a playable world: a worker reads the record, the content comes in,
 /// and a worker builds the world from it.
-class Loading {
+class Loading : public std::enable_shared_from_this<Loading> {
  public:
   Loading(std::shared_ptr<Core> core, const std::string& address,
           std::optional<Description> description, LoadOptions options,
@@ -38,6 +38,7 @@ class Loading {
   void end(LoadState outcome, Error why);
 
   std::shared_ptr<Core> core_;
+  std::shared_ptr<void> callbacks_;
   io::CancelFlag cancelled_ = std::make_shared<std::atomic<bool>>();
   load::Errands errands_;
   std::shared_ptr<load::Content> content_;  ///< Only until a worker takes it to build the world.

@@ -85,11 +85,12 @@ Result<make::scan::Scan> read_scan(Engine& engine, const std::string& address,
 
 }  // namespace
 
-Result<std::size_t> convert(Engine& engine, const std::string& from, const std::string& to,
-                            const ConvertOptions& options) {
+Result<ConvertReport> convert(Engine& engine, const std::string& from, const std::string& to,
+                              const ConvertOptions& options) {
   const std::string extension = io::extension_of(to);
   if (extension != ".spz" && extension != ".ply") {
-    return in_file<size_t>(to, fail("cannot be written: give a name that ends in .spz or .ply"));
+    return in_file<ConvertReport>(to,
+                                  fail("cannot be written: give a name that ends in .spz or .ply"));
   }
   if (options.spz_version < 2 || options.spz_version > 4 || options.points == 0 ||
       options.points > assets::most_splats) {
@@ -97,7 +98,7 @@ Result<std::size_t> convert(Engine& engine, const std::string& from, const std::
                 assets::most_splats);
   }
   return in_file(
-      from, guarded([&]() -> Result<size_t> {
+      from, guarded([&]() -> Result<ConvertReport> {
         Input input = DIORAMA_TRY(Input::open(engine, from));
         Problems problems;
         const assets::SplatSet set =
@@ -113,7 +114,7 @@ Result<std::size_t> convert(Engine& engine, const std::string& from, const std::
             to, extension == ".ply"
                     ? assets::encode_ply(set)
                     : assets::encode_spz(set.splats, options_for(set, options.spz_version))));
-        return set.splats.size();
+        return ConvertReport{set.splats.size(), problems.list()};
       }));
 }
 

@@ -6,7 +6,6 @@
 #include "engine/answers.h"
 #include "engine/request.h"
 #include "io/json.h"
-#include "load/errands.h"
 
 namespace diorama {
 namespace {
@@ -254,6 +253,7 @@ Result<> render(Request& request) {
   read_size(json["size"], options);
   if (json["eye"] || json["look"]) {
     options.camera = {request.vector("eye"), request.vector("look")};
+    options.camera->up = to_public(json["up"].direction(y_axis));
   }
   if (json["fov"]) {
     options.fov = request.number("fov");

@@ -96,6 +96,9 @@ Result<> tell(Request& request) {
 }
 
 Result<> claim(Request& request) {
+  if (!request.from_script) {
+    return fail("only a script's addBehaviour can claim a name");
+  }
   std::string name = request.string("name");
   DIORAMA_TRY(request.valid());
   request.game->claimed.insert(std::move(name));

@@ -108,13 +108,15 @@ Result<> deform(Request& request) {
   const glm::ivec2 corner = pixel_of(request);
   std::vector<float> samples;
   const std::vector<Json> rows = request.json.required("samples").filled_items();
+  const size_t width = rows.empty() ? 0 : rows[0].filled_items().size();
   for (const Json& row : rows) {
-    samples.resize(samples.size() + rows[0].filled_items().size());
-    row.numbers(std::span(samples).last(rows[0].items().size()));
+    samples.resize(samples.size() + width);
+    row.numbers(std::span(samples).last(width));
+    DIORAMA_TRY(request.valid());
   }
   const ThingId terrain = DIORAMA_TRY(request.thing());
-  return request.world.deform_terrain(terrain, corner.x, corner.y,
-                                      static_cast<int>(samples.size() / rows.size()), samples);
+  return request.world.deform_terrain(terrain, corner.x, corner.y, static_cast<int>(width),
+                                      samples);
 }
 
 Result<> paint(Request& request) {

@@ -6,14 +6,18 @@
 
 namespace diorama {
 
-Result<Rig> read_rig(const std::string& file) {
+Result<Rig> read_rig(const std::string& file) try {
   Problems problems;
   const io::Location location = DIORAMA_TRY(io::locate(file));
+  DIORAMA_TRY(formats::jolt_authoring::check_size(
+      location.source->size_of(location.file).value_or(1), file));
   return formats::jolt_authoring::read(DIORAMA_TRY(location.source->read(location.file, problems)),
                                        file, problems);
+} catch (...) {
+  return caught();
 }
 
-Result<> write_rig(const Rig& rig, const std::string& file) {
+Result<> write_rig(const Rig& rig, const std::string& file) try {
   Problems problems;
   scene::check_rig(rig, file, "", "shapes", problems);
   DIORAMA_TRY(problems.status());
@@ -21,6 +25,8 @@ Result<> write_rig(const Rig& rig, const std::string& file) {
   // What cannot be read again, being too large for one thing, is not written.
   DIORAMA_TRY(formats::jolt_authoring::read(bytes_of(json), file, problems));
   return io::write_file(file, bytes_of(json));
+} catch (...) {
+  return caught();
 }
 
 }  // namespace diorama

@@ -4,7 +4,6 @@
 
 #include "engine/answers.h"
 #include "engine/loading.h"
-#include "scene/rules.h"
 
 namespace diorama::engine {
 
@@ -67,7 +66,7 @@ Result<> Session::travel(std::string_view id, std::string_view spawn) {
   travelling = std::nullopt;
   travelling.emplace(
       to->definition.id,
-      Load(std::make_unique<Loading>(Core::share(engine_), to->definition.address,
+      Load(std::make_shared<Loading>(Core::share(engine_), to->definition.address,
                                      to->definition.description, std::move(load), to->location)));
   if (world) {
     post("level:loading", JsonText::object({{"level", to->definition.id}}));

@@ -38,8 +38,6 @@ class Session {
     Result<> outcome;
   };
 
-  // session.cpp
-
   Result<> start(const std::string& address);
   Result<> add_level(Level added);
   Result<> travel(std::string_view id, std::string_view spawn);
@@ -47,8 +45,6 @@ class Session {
   Result<> advance(Seconds time, bool as_frame);
   /// `members` is an object.
   void post(std::string_view kind, const io::JsonText& members, std::string words = "");
-
-  // session_code.cpp
 
   Result<PackageInfo> mount(const std::string& address);
   Result<PackageInfo> mount(ByteView bytes, const std::string& name);
@@ -70,6 +66,7 @@ class Session {
   std::map<std::string, BehaviourMaker> makers;
   std::set<std::string> claimed;  ///< The behaviours that scripts have registered.
   std::vector<GameEvent> told;
+  std::vector<GameEvent> unanswered;  ///< Told in a request that then failed, for the next answer.
 
  private:
   struct Attached {
@@ -88,6 +85,7 @@ class Session {
   void for_each_behaviour(const std::function<Result<>(Attached&)>& call);
   [[nodiscard]] bool may_arrive() const;
 
+  Result<> open_first(const std::string& address);
   Mounted* find_package(std::string_view id);
   Result<PackageInfo> add_package(formats::ferret::Package package, bool from_origin);
   [[nodiscard]] bool is_in_origin(const std::string& address) const;

@@ -73,7 +73,14 @@ Result<PackageInfo> Session::add_package(ferret::Package package, bool from_orig
 }
 
 Result<> Session::start(const std::string& address) {
-  options.origin = options.origin.empty() ? folder_of(address) : options.origin;
+  const std::string given = options.origin;
+  options.origin = given.empty() ? folder_of(address) : given;
+  Result<> started = guarded([&] { return open_first(address); });
+  options.origin = started ? options.origin : given;
+  return started;
+}
+
+Result<> Session::open_first(const std::string& address) {
   const io::Location location = DIORAMA_TRY(Core::of(engine_).locate(address, {options.load.root}));
   Problems problems;
   if (!ferret::is_package(location)) {
@@ -84,12 +91,12 @@ Result<> Session::start(const std::string& address) {
     first_package_ = first_package_.value_or("");
     return travel(id, "");
   }
-  const PackageInfo info = DIORAMA_TRY(
-      add_package(DIORAMA_TRY(ferret::open_package(location, options.load.keys, problems)),
-                  is_in_origin(address)));
-  if (info.levels.empty()) {
+  ferret::Package package =
+      DIORAMA_TRY(ferret::open_package(location, options.load.keys, problems));
+  if (package.info.levels.empty()) {
     return in_file<void>(address, fail("has no level to play"));
   }
+  const PackageInfo info = DIORAMA_TRY(add_package(std::move(package), is_in_origin(address)));
   return travel(text("{}/{}", info.id, info.levels.front().id), "");
 }
 

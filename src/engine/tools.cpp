@@ -1,9 +1,8 @@
 #include <diorama/tools.h>
 
-#include <map>
-
 #include "engine/core.h"
 #include "engine/summary.h"
+#include "formats/ferret/links.h"
 #include "formats/ferret/package.h"
 #include "io/files.h"
 #include "load/validation.h"
@@ -19,8 +18,7 @@ Result<std::shared_ptr<load::Fetcher>> open(Engine& engine, const std::string& a
 
 /// Null if its record cannot be read.
 std::shared_ptr<const Description> validate_level(Engine& engine, const std::string& address,
-                                                  const engine::Opening& opening, bool has_code,
-                                                  Problems& all) {
+                                                  const engine::Opening& opening, Problems& all) {
   Problems problems;
   const auto fetcher = open(engine, address, opening, problems);
   if (!fetcher) {
@@ -32,48 +30,17 @@ std::shared_ptr<const Description> validate_level(Engine& engine, const std::str
   for (const Problem& problem : (fetcher ? (*fetcher)->problems : problems).list()) {
     all.add(problem, problem.severity);
   }
-  for (const Want& want :
-       fetcher && !has_code ? (*fetcher)->description->wants : std::span<const Want>()) {
-    if (want.list != "levelKeys") {
-      all.add({(*fetcher)->description->record, want.path,
-               text("\"{}\" is not built in, so game code has to provide it", want.name)},
-              Severity::warning);
-    }
-  }
   return fetcher ? (*fetcher)->description : nullptr;
-}
-
-/// These are warnings, since the game may register more levels.
-void check_level_doors(const std::map<std::string, std::shared_ptr<const Description>>& levels,
-                       Problems& problems) {
-  for (const auto& [id, level] : levels) {
-    if (!level) {
-      continue;
-    }
-    for (const auto& [thing, door] : level->level_doors) {
-      const std::string path = text("entities[{}]", thing);
-      const auto target = levels.find(door.level);
-      if (target == levels.end() && !door.level.contains('/')) {
-        problems.add({level->record, path,
-                      text("leads to \"{}\", which is no level of this package", door.level)},
-                     Severity::warning);
-      } else if (target != levels.end() && target->second && !door.spawn.empty() &&
-                 !std::ranges::contains(target->second->spawns, door.spawn, &NamedSpawn::id)) {
-        problems.add(
-            {level->record, path,
-             text(R"(leads to the spawn "{}", which "{}" does not have)", door.spawn, door.level)},
-            Severity::warning);
-      }
-    }
-  }
 }
 
 }  // namespace
 
 Result<Description> read_description(Engine& engine, const std::string& address,
-                                     const std::string& root, const Keys& keys) {
+                                     const std::string& root, const Keys& keys) try {
   Problems problems;
   return *DIORAMA_TRY(open(engine, address, {.root = root, .keys = keys}, problems))->description;
+} catch (...) {
+  return caught();
 }
 
 std::vector<Problem> validate(Engine& engine, const std::string& address, bool files,
@@ -82,17 +49,20 @@ std::vector<Problem> validate(Engine& engine, const std::string& address, bool f
   engine::Opening opening{.root = root, .read = {files}, .keys = keys};
   const Result<io::Location> location = engine::Core::of(engine).locate(address, opening);
   if (!location || !formats::ferret::is_package(*location)) {
-    validate_level(engine, address, opening, false, problems);
+    formats::ferret::warn_of_wants({{"", validate_level(engine, address, opening, problems)}},
+                                   problems);
   } else if (const auto package = guarded(
                  [&] { return formats::ferret::open_package(*location, keys, problems); })) {
     const PackageInfo& info = package->info;
-    std::map<std::string, std::shared_ptr<const Description>> levels;
+    formats::ferret::Levels levels;
     for (const PackageLevel& level : info.levels) {
       opening.location = {package->source, level.path};
-      levels[level.id] = validate_level(engine, address, opening,
-                                        !info.code.empty() || !info.dependencies.empty(), problems);
+      levels[level.id] = validate_level(engine, address, opening, problems);
     }
-    check_level_doors(levels, problems);
+    if (info.code.empty() && info.dependencies.empty()) {
+      formats::ferret::warn_of_wants(levels, problems);
+    }
+    formats::ferret::check_level_doors(levels, problems);
   } else {
     problems.add(package.error());
   }
@@ -100,10 +70,12 @@ std::vector<Problem> validate(Engine& engine, const std::string& address, bool f
 }
 
 Result<Summary> summarise(Engine& engine, const std::string& address, bool lite,
-                          const std::string& root, const Keys& keys) {
+                          const std::string& root, const Keys& keys) try {
   Problems problems;
   const auto fetcher = DIORAMA_TRY(open(engine, address, {.root = root, .keys = keys}, problems));
   return engine::summary_of(*fetcher, lite);
+} catch (...) {
+  return caught();
 }
 
 std::string cache_folder() {
@@ -121,4 +93,5 @@ Result<std::string> write_sample(Engine& engine, Sample sample, const std::strin
     return folder;
   });
 }
+
 }  // namespace diorama

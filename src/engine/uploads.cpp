@@ -51,12 +51,12 @@ Result<bool> Uploads::upload(const load::AssetRef& asset, load::Deadline deadlin
   };
   bool whole = true;
   if (const auto model = load::view_as<assets::Model>(asset)) {
-    whole = copies->upload(model, may_go_on) != nullptr;
+    whole = DIORAMA_TRY(copies->upload(model, may_go_on)) != nullptr;
   } else if (const auto texture = load::view_as<assets::Texture>(asset)) {
-    whole = copies->upload(texture, may_go_on) != nullptr;
+    whole = DIORAMA_TRY(copies->upload(texture, may_go_on)) != nullptr;
   } else if (const auto cloud = load::view_as<assets::SplatCloud>(asset);
              cloud && renderer_.back_end(splats_) == SplatBackEnd::gpu) {
-    whole = copies->upload(cloud, may_go_on) != nullptr;
+    whole = DIORAMA_TRY(copies->upload(cloud, may_go_on)) != nullptr;
   }
   // Otherwise the next `tidy` sends them, early in its frame, since sending can take long.
   if (steps != 0 && deadline - Clock::now() > long_wait) {

@@ -90,7 +90,7 @@ struct Window::State {
     const double seconds = since_frame.lap() / 1000;
     // After a stall the game carries on from where it was.
     const double played = std::min(seconds, 0.25);
-    resolution.measure(seconds, drawing_seconds);
+    resolution.measure(seconds - screen->seconds_waited(), drawing_seconds);
     frame_milliseconds = glm::mix(frame_milliseconds, 1000 * played, std::min(1.0, 4 * played));
     if (const Result<> done = controls.apply(world, input, static_cast<float>(played)); !done) {
       tell(done.error().text());
@@ -101,8 +101,12 @@ struct Window::State {
     if (game == nullptr) {
       return world.advance_frame(Seconds(played));
     }
-    DIORAMA_TRY(game->advance_frame(Seconds(played)));
-    for (const GameEvent& event : game->events()) {
+    return advance(*game, Seconds(played));
+  }
+
+  Result<> advance(Game& game, Seconds time) {
+    DIORAMA_TRY(game.advance_frame(time));
+    for (const GameEvent& event : game.events()) {
       if (!event.text.empty() && event.kind != "log") {
         tell(event.text);
       }
@@ -137,7 +141,7 @@ struct Window::State {
       DIORAMA_TRY(hud.show_loading(load->picture(), load->stage(), load->progress()));
       load->wait_for(between_loading_pictures);
       if (game->world() == nullptr || !load->done()) {
-        return game->advance_frame({}).transform([] { return true; });
+        return advance(*game, {}).transform([] { return true; });
       }
     }
     if (core->drawn == nullptr) {
@@ -183,14 +187,16 @@ bool Window::is_possible() {
   return window::Screen::has_display();
 }
 
-Result<Window> Window::open(Engine& engine, const WindowOptions& options) {
+Result<Window> Window::open(Engine& engine, const WindowOptions& options) try {
   DIORAMA_TRY(render::check(Camera(), {.width = options.width, .height = options.height}));
   render::Gpu& gpu = *DIORAMA_TRY(engine.core_->renderer.gpu());
   auto screen = DIORAMA_TRY(window::Screen::open(gpu, {options.width, options.height}));
   return Window(std::make_unique<State>(engine.core_, gpu, std::move(screen), options));
+} catch (...) {
+  return caught();
 }
 
-Result<World> Window::wait_for(Load& load) {
+Result<World> Window::wait_for(Load& load) try {
   while (!load.done()) {
     state_->closed |= state_->screen->devices().poll().close;
     if (state_->closed) {
@@ -200,6 +206,8 @@ Result<World> Window::wait_for(Load& load) {
     load.wait_for(between_loading_pictures);
   }
   return load.take();
+} catch (...) {
+  return caught();
 }
 
 Result<bool> Window::frame() {

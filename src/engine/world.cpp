@@ -17,16 +17,14 @@ Result<FrameStats> draw_frame(engine::LiveWorld& live, const Camera& camera, Ren
   options.splats =
       options.splats == SplatBackEnd::automatic ? live.core->options.splats : options.splats;
   DIORAMA_TRY(render::check(camera, options));
-  return guarded([&]() -> Result<FrameStats> {
-    scene::Frame frame;
-    DIORAMA_TRY(world.viewer.fill(camera, options, live.share, frame));
-    Result<FrameStats> stats = renderer.draw(frame, camera, options);
-    if (stats && images != nullptr) {
-      images->colour = DIORAMA_TRY(renderer.picture());
-      DIORAMA_TRY(renderer.survey(frame, options, *images));
-    }
-    return stats;
-  });
+  scene::Frame frame;
+  DIORAMA_TRY(world.viewer.fill(camera, options, live.share, frame));
+  Result<FrameStats> stats = renderer.draw(frame, camera, options);
+  if (stats && images != nullptr) {
+    images->colour = DIORAMA_TRY(renderer.picture());
+    DIORAMA_TRY(renderer.survey(frame, options, *images));
+  }
+  return stats;
 }
 
 }  // namespace
@@ -81,26 +79,34 @@ Box World::bounds() const {
   return live_->world ? to_public(live_->world->viewer.bounds()) : Box();
 }
 
-Result<FrameStats> World::draw(const RenderOptions& options) {
+Result<FrameStats> World::draw(const RenderOptions& options) try {
   return draw_frame(*live_, camera(options), options, nullptr);
+} catch (...) {
+  return caught();
 }
 
-Result<Picture> World::render(const RenderOptions& options) {
+Result<Picture> World::render(const RenderOptions& options) try {
   DIORAMA_TRY(draw(options));
-  return guarded([&] { return live_->core->renderer.picture(); });
+  return live_->core->renderer.picture();
+} catch (...) {
+  return caught();
 }
 
-Result<Images> World::render_images(const RenderOptions& options) {
+Result<Images> World::render_images(const RenderOptions& options) try {
   Images images;
   DIORAMA_TRY(draw_frame(*live_, camera(options), options, &images));
   return images;
+} catch (...) {
+  return caught();
 }
 
-Result<> World::draw_things_as(ThingsForm form) {
+Result<> World::draw_things_as(ThingsForm form) try {
   load::Content& content = *DIORAMA_TRY(live_->running())->content;
   content.draw_things_as(form);
   live_->core->things_as = form;
   return content.options.patient ? content.finish() : Result<>();
+} catch (...) {
+  return caught();
 }
 
 ThingsForm World::things_as() const {
@@ -108,33 +114,36 @@ ThingsForm World::things_as() const {
   return live_->world ? live_->world->content->options.things_as.value_or(usual) : usual;
 }
 
-Result<> World::set_light_gain(float gain) {
+Result<> World::set_light_gain(float gain) try {
   world::World& world = *DIORAMA_TRY(live_->running());
   world.viewer.light_gain = DIORAMA_TRY(engine::checked(gain, "the light's gain", 0, 1000));
   return {};
+} catch (...) {
+  return caught();
 }
 
 float World::light_gain() const {
   return live_->world ? live_->world->viewer.light_gain : 1;
 }
 
-Result<uint64_t> World::hash() const {
-  return guarded(
-      [&]() -> Result<uint64_t> { return world::state_hash(*DIORAMA_TRY(live_->running())); });
+Result<uint64_t> World::hash() const try {
+  return world::state_hash(*DIORAMA_TRY(live_->running()));
+} catch (...) {
+  return caught();
 }
 
-Result<> World::save(const std::string& file) const {
-  return guarded([&]() -> Result<> {
-    return io::write_file(file, bytes_of(world::save_state(*DIORAMA_TRY(live_->running()))));
-  });
+Result<> World::save(const std::string& file) const try {
+  return io::write_file(file, bytes_of(world::save_state(*DIORAMA_TRY(live_->running()))));
+} catch (...) {
+  return caught();
 }
 
-Result<> World::restore(const std::string& file) {
-  return guarded([&]() -> Result<> {
-    world::World& world = *DIORAMA_TRY(live_->running());
-    return world::restore_state(world, DIORAMA_TRY(io::read_file(file)), file,
-                                [&](const std::string& name) { return live_->core->rider(name); });
-  });
+Result<> World::restore(const std::string& file) try {
+  world::World& world = *DIORAMA_TRY(live_->running());
+  return world::restore_state(world, DIORAMA_TRY(io::read_file(file)), file,
+                              [&](const std::string& name) { return live_->core->rider(name); });
+} catch (...) {
+  return caught();
 }
 
 }  // namespace diorama

@@ -19,18 +19,22 @@ Path to_public(const nav::Way& way) {
 
 }  // namespace
 
-Result<Path> World::path(Vec3 from, Vec3 to) const {
+Result<Path> World::path(Vec3 from, Vec3 to) const try {
   world::World& world = *DIORAMA_TRY(live_->running());
   const vec3 start = DIORAMA_TRY(checked(from, "the path's start"));
   return to_public(DIORAMA_TRY(world.navigation.path(start, DIORAMA_TRY(checked(to, "its end")))));
+} catch (...) {
+  return caught();
 }
 
-Result<Path> World::go_to(Vec3 point) {
+Result<Path> World::go_to(Vec3 point) try {
   world::World& world = *DIORAMA_TRY(live_->running());
   return to_public(DIORAMA_TRY(world.journey.start(DIORAMA_TRY(checked(point, "the point")), {})));
+} catch (...) {
+  return caught();
 }
 
-Result<Path> World::go_to(ThingId thing) {
+Result<Path> World::go_to(ThingId thing) try {
   const Vec3 from = player().position;
   Stand stand = DIORAMA_TRY(stand_for(thing, from));
   const Vec3 middle = DIORAMA_TRY(status(thing)).position;
@@ -42,19 +46,25 @@ Result<Path> World::go_to(ThingId thing) {
     stand = DIORAMA_TRY(path(from, other.position)).complete ? other : stand;
   }
   return to_public(DIORAMA_TRY(live_->world->journey.start(to_glm(stand.position), stand.facing)));
+} catch (...) {
+  return caught();
 }
 
-Result<> World::bake_navmesh(const std::string& file) const {
+Result<> World::bake_navmesh(const std::string& file) const try {
   return io::write_file(file, DIORAMA_TRY(DIORAMA_TRY(live_->running())->navigation.bake()));
+} catch (...) {
+  return caught();
 }
 
 std::vector<std::string> World::inventory() const {
   return live_->world ? live_->world->behaviours.inventory : std::vector<std::string>();
 }
 
-Result<> World::set_inventory(std::vector<std::string> items) {
+Result<> World::set_inventory(std::vector<std::string> items) try {
   DIORAMA_TRY(live_->running())->behaviours.inventory = std::move(items);
   return {};
+} catch (...) {
+  return caught();
 }
 
 }  // namespace diorama

@@ -24,7 +24,7 @@ LoadStatus World::loading() const {
   return status;
 }
 
-Result<> World::finish_loading() {
+Result<> World::finish_loading() try {
   world::World& world = *DIORAMA_TRY(live_->running());
   while (true) {
     const Result<> outcome = world.content->finish();
@@ -33,9 +33,11 @@ Result<> World::finish_loading() {
       return outcome;
     }
   }
+} catch (...) {
+  return caught();
 }
 
-Result<> World::set_eyes(std::span<const Vec3> eyes, float within) {
+Result<> World::set_eyes(std::span<const Vec3> eyes, float within) try {
   world::GroundKeeper& ground = DIORAMA_TRY(live_->running())->ground;
   for (const Vec3 eye : eyes) {
     DIORAMA_TRY(checked(eye, "an eye"));
@@ -44,31 +46,39 @@ Result<> World::set_eyes(std::span<const Vec3> eyes, float within) {
   ground.eyes.resize(eyes.size());
   std::ranges::transform(eyes, ground.eyes.begin(), [](Vec3 eye) { return to_glm(eye); });
   return {};
+} catch (...) {
+  return caught();
 }
 
-Result<> World::preload_view(const Camera& camera) {
+Result<> World::preload_view(const Camera& camera) try {
   world::World& world = *DIORAMA_TRY(live_->running());
   DIORAMA_TRY(render::check(camera, {}));
   world.viewer.preload(camera);
   return {};
+} catch (...) {
+  return caught();
 }
 
-Result<> World::keep_loaded(ThingId thing, bool keep) {
+Result<> World::keep_loaded(ThingId thing, bool keep) try {
   const Index index = DIORAMA_TRY(live_->index_of(thing));
   live_->world->viewer.kept_loaded[index] = keep;
   return {};
+} catch (...) {
+  return caught();
 }
 
-Result<> World::set_streaming(const StreamingOptions& options) {
+Result<> World::set_streaming(const StreamingOptions& options) try {
   StreamingOptions& now = DIORAMA_TRY(live_->running())->content->streamer.options;
   for (const float value : {options.detail, options.wait, options.fade}) {
     DIORAMA_TRY(checked(value, "each of detail, wait and fade", 0, world_reach));
   }
   now = {now.enabled, options.detail, options.wait, options.fade, options.budget, now.stress};
   return {};
+} catch (...) {
+  return caught();
 }
 
-Result<bool> World::request_asset(std::string_view id) {
+Result<bool> World::request_asset(std::string_view id) try {
   load::Store& store = DIORAMA_TRY(live_->running())->content->store;
   const Index asset = DIORAMA_TRY(asset_named(description(), id));
   store.request(asset);
@@ -76,16 +86,22 @@ Result<bool> World::request_asset(std::string_view id) {
     return std::unexpected(*error);
   }
   return store[asset].detail == load::Detail::full;
+} catch (...) {
+  return caught();
 }
 
-Result<AssetHandle> World::asset(std::string_view id) {
+Result<AssetHandle> World::asset(std::string_view id) try {
   load::Store& store = DIORAMA_TRY(live_->running())->content->store;
   const Index index = DIORAMA_TRY(asset_named(description(), id));
   return AssetHandle(description().assets[index].kind, DIORAMA_TRY(store.need(index)));
+} catch (...) {
+  return caught();
 }
 
-Result<> World::adopt_asset(const std::string& id, const AssetHandle& asset) {
+Result<> World::adopt_asset(const std::string& id, const AssetHandle& asset) try {
   return DIORAMA_TRY(live_->running())->content->adopt(id, asset.kind_, asset.data_);
+} catch (...) {
+  return caught();
 }
 
 }  // namespace diorama

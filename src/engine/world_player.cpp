@@ -23,29 +23,35 @@ PlayerStatus World::player() const {
           !live_->world->journey.state.corners.empty()};
 }
 
-Result<Vec3> World::limit(Vec3 position, Vec3 velocity) const {
+Result<Vec3> World::limit(Vec3 position, Vec3 velocity) const try {
   const std::optional<WalkLimit>& edge = DIORAMA_TRY(live_->running())->content->footing.walk_limit;
   DIORAMA_TRY(checked(position, "the position"));
   DIORAMA_TRY(checked(velocity, "the velocity"));
   return edge ? limit_walk(*edge, position, velocity) : velocity;
+} catch (...) {
+  return caught();
 }
 
-Result<> World::walk(Vec3 velocity) {
+Result<> World::walk(Vec3 velocity) try {
   constexpr float fastest = 100;
   world::Player& player = DIORAMA_TRY(live_->running())->player;
   DIORAMA_TRY(checked(glm::length(to_glm(velocity)), "the walking speed", 0, fastest));
   live_->world->journey.cancel();
   player.state.wish = {velocity.x, 0, velocity.z};
   return {};
+} catch (...) {
+  return caught();
 }
 
-Result<> World::jump() {
+Result<> World::jump() try {
   world::PlayerState& state = DIORAMA_TRY(live_->running())->player.state;
   state.jump = state.riding == no_index;
   return {};
+} catch (...) {
+  return caught();
 }
 
-Result<> World::look(float facing, float pitch) {
+Result<> World::look(float facing, float pitch) try {
   constexpr float steepest = 89;
   world::PlayerState& state = DIORAMA_TRY(live_->running())->player.state;
   DIORAMA_TRY(checked(facing, "the facing"));
@@ -53,31 +59,41 @@ Result<> World::look(float facing, float pitch) {
   state.facing = glm::mod(facing, 360.0F);
   state.pitch = std::clamp(pitch, -steepest, steepest);
   return {};
+} catch (...) {
+  return caught();
 }
 
-Result<> World::teleport(Vec3 feet) {
+Result<> World::teleport(Vec3 feet) try {
   world::Player& player = DIORAMA_TRY(live_->running())->player;
   DIORAMA_TRY(player.teleport(DIORAMA_TRY(checked(feet, "the point"))));
   live_->world->journey.cancel();
   return {};
+} catch (...) {
+  return caught();
 }
 
-Result<> World::get_on(ThingId thing, const std::string& character) {
+Result<> World::get_on(ThingId thing, const std::string& character) try {
   const Index index = DIORAMA_TRY(live_->index_of(thing));
   return live_->world->player.get_on(index, DIORAMA_TRY(live_->core->rider(character)), character);
+} catch (...) {
+  return caught();
 }
 
-Result<> World::get_off(ThingId thing) {
+Result<> World::get_off(ThingId thing) try {
   const Index index = DIORAMA_TRY(live_->index_of(thing));
   if (live_->world->player.state.riding != index) {
     return fail("nobody is riding \"{}\"", description().things[index].id);
   }
   return live_->world->player.get_off();
+} catch (...) {
+  return caught();
 }
 
-Result<> World::use(ThingId thing) {
+Result<> World::use(ThingId thing) try {
   const Index index = DIORAMA_TRY(live_->index_of(thing));
   return live_->world->use(index, [&] { return live_->core->rider(""); });
+} catch (...) {
+  return caught();
 }
 
 }  // namespace diorama

@@ -47,54 +47,72 @@ std::vector<ThingId> World::tagged(std::string_view tag) const {
   return found;
 }
 
-Result<> World::set_visible(ThingId thing, bool visible) {
+Result<> World::set_visible(ThingId thing, bool visible) try {
   return set_flag(*live_, thing, &world::ThingState::visible, visible);
+} catch (...) {
+  return caught();
 }
 
-Result<> World::set_enabled(ThingId thing, bool enabled) {
+Result<> World::set_enabled(ThingId thing, bool enabled) try {
   return set_flag(*live_, thing, &world::ThingState::enabled, enabled);
+} catch (...) {
+  return caught();
 }
 
-Result<> World::remove(ThingId thing) {
+Result<> World::remove(ThingId thing) try {
   return set_flag(*live_, thing, &world::ThingState::present, false);
+} catch (...) {
+  return caught();
 }
 
-Result<> World::slide(ThingId thing, Vec3 way) {
+Result<> World::slide(ThingId thing, Vec3 way) try {
   const Index index = DIORAMA_TRY(live_->index_of(thing));
   return live_->world->things.slide(index, DIORAMA_TRY(checked(way, "the way")));
+} catch (...) {
+  return caught();
 }
 
-Result<> World::set_velocity(ThingId thing, Vec3 velocity, Vec3 spin) {
+Result<> World::set_velocity(ThingId thing, Vec3 velocity, Vec3 spin) try {
   const Index index = DIORAMA_TRY(live_->index_of(thing));
   const vec3 turning = glm::radians(DIORAMA_TRY(checked(spin, "the spin")));
   return live_->world->things.set_velocity(index, DIORAMA_TRY(checked(velocity, "the velocity")),
                                            turning);
+} catch (...) {
+  return caught();
 }
 
-Result<> World::play_animation(ThingId thing, std::string_view name) {
+Result<> World::play_animation(ThingId thing, std::string_view name) try {
   const Index index = DIORAMA_TRY(live_->index_of(thing));
   return live_->world->animations.play(index, name);
+} catch (...) {
+  return caught();
 }
 
-Result<bool> World::signal(ThingId thing, std::string_view name) {
+Result<bool> World::signal(ThingId thing, std::string_view name) try {
   const Index index = DIORAMA_TRY(live_->index_of(thing));
   return live_->world->animations.signal(index, name);
+} catch (...) {
+  return caught();
 }
 
 float World::time_of_day() const {
   return live_->world ? static_cast<float>(live_->world->zones.state.hours) : 0;
 }
 
-Result<> World::set_time_of_day(float hours) {
+Result<> World::set_time_of_day(float hours) try {
   world::ZonesState& state = DIORAMA_TRY(live_->running())->zones.state;
   state.hours = glm::mod(DIORAMA_TRY(checked(hours, "the time of day")), 24.0F);
   return {};
+} catch (...) {
+  return caught();
 }
 
-Result<> World::set_time_speed(float speed) {
+Result<> World::set_time_speed(float speed) try {
   world::ZonesState& state = DIORAMA_TRY(live_->running())->zones.state;
   state.speed = DIORAMA_TRY(checked(speed, "the clock's speed", 0, world_reach));
   return {};
+} catch (...) {
+  return caught();
 }
 
 std::optional<Environment> World::environment(Vec3 eye) const {
@@ -105,7 +123,7 @@ std::optional<Environment> World::environment(Vec3 eye) const {
       .transform([](const world::Zones::Look& look) { return look.environment; });
 }
 
-Result<> World::set_environment(const std::string& id) {
+Result<> World::set_environment(const std::string& id) try {
   world::ZonesState& state = DIORAMA_TRY(live_->running())->zones.state;
   if (!description().ambience.environment_ids.contains(id)) {
     return fail("there is no environment \"{}\"", id);
@@ -115,9 +133,11 @@ Result<> World::set_environment(const std::string& id) {
   }
   state.environment = id;
   return {};
+} catch (...) {
+  return caught();
 }
 
-Result<> World::set_zone_looks(std::optional<ThingId> camera, bool on) {
+Result<> World::set_zone_looks(std::optional<ThingId> camera, bool on) try {
   std::set<Index>& plain = DIORAMA_TRY(live_->running())->zones.state.plain_cameras;
   const Index index = camera ? DIORAMA_TRY(live_->index_of(*camera)) : no_index;
   if (camera && !std::ranges::contains(description().viewpoints, index, &Viewpoint::thing)) {
@@ -129,9 +149,11 @@ Result<> World::set_zone_looks(std::optional<ThingId> camera, bool on) {
     plain.insert(index);
   }
   return {};
+} catch (...) {
+  return caught();
 }
 
-Result<float> World::zone_weight(ThingId zone, Vec3 point) const {
+Result<float> World::zone_weight(ThingId zone, Vec3 point) const try {
   const Index index = DIORAMA_TRY(live_->index_of(zone));
   const vec3 at = DIORAMA_TRY(checked(point, "the point"));
   float most = -1;
@@ -142,22 +164,28 @@ Result<float> World::zone_weight(ThingId zone, Vec3 point) const {
     return fail("\"{}\" is no zone", description().things[index].id);
   }
   return most;
+} catch (...) {
+  return caught();
 }
 
-Result<std::optional<float>> World::terrain_height(ThingId terrain, Vec3 point) const {
+Result<std::optional<float>> World::terrain_height(ThingId terrain, Vec3 point) const try {
   const vec3 at = DIORAMA_TRY(checked(point, "the point"));
   return DIORAMA_TRY(terrain_of(*live_, terrain))->ground_at(at).transform([](vec3 ground) {
     return ground.y;
   });
+} catch (...) {
+  return caught();
 }
 
-Result<float> World::terrain_sample(ThingId terrain, int column, int row) const {
+Result<float> World::terrain_sample(ThingId terrain, int column, int row) const try {
   const world::LiveTerrain& ground = *DIORAMA_TRY(terrain_of(*live_, terrain));
   return ground.relief().pixels[DIORAMA_TRY(pixel_at(ground, column, row))];
+} catch (...) {
+  return caught();
 }
 
 Result<> World::deform_terrain(ThingId terrain, int column, int row, int width,
-                               std::span<const float> samples) {
+                               std::span<const float> samples) try {
   world::LiveTerrain& ground = *DIORAMA_TRY(terrain_of(*live_, terrain));
   if (width <= 0 || samples.size() % width != 0) {
     return fail("the samples need to be whole rows of the width");
@@ -177,18 +205,24 @@ Result<> World::deform_terrain(ThingId terrain, int column, int row, int width,
     return player.teleport(*under);
   }
   return {};
+} catch (...) {
+  return caught();
 }
 
-Result<std::string> World::region_at(ThingId terrain, Vec3 point) const {
+Result<std::string> World::region_at(ThingId terrain, Vec3 point) const try {
   const vec3 at = DIORAMA_TRY(checked(point, "the point"));
   return std::string(DIORAMA_TRY(terrain_of(*live_, terrain))->region_at(at));
+} catch (...) {
+  return caught();
 }
 
 Result<> World::paint_region(ThingId terrain, std::string_view region, Vec3 point, float radius,
-                             bool on) {
+                             bool on) try {
   const vec3 at = DIORAMA_TRY(checked(point, "the point"));
   DIORAMA_TRY(checked(radius, "the radius", 0, world_reach));
   return DIORAMA_TRY(terrain_of(*live_, terrain))->paint(region, at, radius, on);
+} catch (...) {
+  return caught();
 }
 
 }  // namespace diorama

@@ -38,7 +38,7 @@ std::vector<ThingId> World::things() const {
   return ids;
 }
 
-Result<ThingId> World::thing(std::string_view id) const {
+Result<ThingId> World::thing(std::string_view id) const try {
   const world::Things& things = DIORAMA_TRY(live_->running())->things;
   const std::vector<Thing>& records = description().things;
   if (const auto found = std::ranges::find(records, id, &Thing::id); found != records.end()) {
@@ -47,6 +47,8 @@ Result<ThingId> World::thing(std::string_view id) const {
   const std::optional<ThingId> alike = find(id);
   return fail("there is no thing \"{}\"{}", id,
               alike ? text("; the nearest id is \"{}\"", records[alike->index].id) : "");
+} catch (...) {
+  return caught();
 }
 
 std::optional<ThingId> World::find(std::string_view words) const {
@@ -54,19 +56,23 @@ std::optional<ThingId> World::find(std::string_view words) const {
   return found && live_->world ? std::optional(live_->world->things.id(*found)) : std::nullopt;
 }
 
-Result<ThingStatus> World::status(ThingId thing) const {
+Result<ThingStatus> World::status(ThingId thing) const try {
   const Index index = DIORAMA_TRY(live_->index_of(thing));
   return live_->world->things.status(index);
+} catch (...) {
+  return caught();
 }
 
-Result<std::vector<ThingId>> World::near(Vec3 point, float radius) const {
+Result<std::vector<ThingId>> World::near(Vec3 point, float radius) const try {
   world::Things& things = DIORAMA_TRY(live_->running())->things;
   const vec3 centre = DIORAMA_TRY(checked(point, "the point"));
   DIORAMA_TRY(checked(radius, "the radius", 0, infinity));
   return ids_of(things, things.near(centre, std::min(radius, 4 * world_reach)));
+} catch (...) {
+  return caught();
 }
 
-Result<Stand> World::stand_for(ThingId thing, std::optional<Vec3> from) const {
+Result<Stand> World::stand_for(ThingId thing, std::optional<Vec3> from) const try {
   const Index index = DIORAMA_TRY(live_->index_of(thing));
   const vec3 asker = DIORAMA_TRY(checked(from.value_or(Vec3()), "the asker's position"));
   world::World& world = *live_->world;
@@ -75,9 +81,11 @@ Result<Stand> World::stand_for(ThingId thing, std::optional<Vec3> from) const {
   }
   return world::stand_beside(world.things, world.ground, index,
                              from ? std::optional(asker) : std::nullopt);
+} catch (...) {
+  return caught();
 }
 
-Result<Placement> World::spot(ThingId thing, std::string_view name) const {
+Result<Placement> World::spot(ThingId thing, std::string_view name) const try {
   const Index index = DIORAMA_TRY(live_->index_of(thing));
   const Thing& record = description().things[index];
   const Index which =
@@ -85,16 +93,20 @@ Result<Placement> World::spot(ThingId thing, std::string_view name) const {
   const world::ThingState& state = live_->world->things[index];
   const Pose pose = state.pose * world::spot_now(record, record.rider[which], state.joints);
   return Placement{to_public(pose.position), to_public(pose.rotation)};
+} catch (...) {
+  return caught();
 }
 
-Result<float> World::joint(ThingId thing, std::string_view name) const {
+Result<float> World::joint(ThingId thing, std::string_view name) const try {
   const Index index = DIORAMA_TRY(live_->index_of(thing));
   const Thing& record = description().things[index];
   const Index which = DIORAMA_TRY(named(record, record.joints, &Joint::id, name, "joint"));
   return live_->world->things[index].joints[which];
+} catch (...) {
+  return caught();
 }
 
-Result<std::optional<RayHit>> World::ray(Vec3 from, Vec3 direction, float length) const {
+Result<std::optional<RayHit>> World::ray(Vec3 from, Vec3 direction, float length) const try {
   world::World& world = *DIORAMA_TRY(live_->running());
   const vec3 start = DIORAMA_TRY(checked(from, "the ray's start"));
   const vec3 along = unit_or(DIORAMA_TRY(checked(direction, "the ray's direction")), vec3(0));
@@ -103,23 +115,31 @@ Result<std::optional<RayHit>> World::ray(Vec3 from, Vec3 direction, float length
     return fail("the ray's direction cannot be zero");
   }
   return world.pick(start, along, std::min(length, world_reach));
+} catch (...) {
+  return caught();
 }
 
-Result<> World::push(ThingId thing, Vec3 impulse) {
+Result<> World::push(ThingId thing, Vec3 impulse) try {
   const Index index = DIORAMA_TRY(live_->index_of(thing));
   return live_->world->things.push(index, DIORAMA_TRY(checked(impulse, "the impulse")));
+} catch (...) {
+  return caught();
 }
 
-Result<> World::move(ThingId thing, Vec3 point) {
+Result<> World::move(ThingId thing, Vec3 point) try {
   const Index index = DIORAMA_TRY(live_->index_of(thing));
   return live_->world->things.move(index, DIORAMA_TRY(checked(point, "the point")));
+} catch (...) {
+  return caught();
 }
 
-Result<> World::reset(std::optional<ThingId> thing) {
+Result<> World::reset(std::optional<ThingId> thing) try {
   world::Things& things = DIORAMA_TRY(live_->running())->things;
   if (thing) {
     const Index index = DIORAMA_TRY(live_->index_of(*thing));
-    live_->world->behaviours.give_back(index);
+    for (const Index member : things.reset_with(index)) {
+      live_->world->behaviours.give_back(member);
+    }
     things.reset(index);
     return {};
   }
@@ -132,17 +152,21 @@ Result<> World::reset(std::optional<ThingId> thing) {
     }
   }
   return {};
+} catch (...) {
+  return caught();
 }
 
-Result<float> World::set_joint(ThingId thing, std::string_view name, float value) {
+Result<float> World::set_joint(ThingId thing, std::string_view name, float value) try {
   const Index index = DIORAMA_TRY(live_->index_of(thing));
   const Thing& record = description().things[index];
   const Index which = DIORAMA_TRY(named(record, record.joints, &Joint::id, name, "joint"));
   return live_->world->things.set_joint(index, which, DIORAMA_TRY(checked(value, "the value")));
+} catch (...) {
+  return caught();
 }
 
 Result<std::vector<ThingId>> World::break_apart(ThingId thing, Vec3 kick,
-                                                std::span<const std::string> parts) {
+                                                std::span<const std::string> parts) try {
   const Index given = DIORAMA_TRY(live_->index_of(thing));
   const vec3 velocity = DIORAMA_TRY(checked(kick, "the kick"));
   world::Things& things = live_->world->things;
@@ -163,29 +187,37 @@ Result<std::vector<ThingId>> World::break_apart(ThingId thing, Vec3 kick,
                                     part.substr(in_full ? record.id.size() + 1 : 0), "part")));
   }
   return ids_of(things, things.break_apart(whole, velocity, off));
+} catch (...) {
+  return caught();
 }
 
-Result<> World::drive(ThingId thing, Drive wish) {
+Result<> World::drive(ThingId thing, Drive wish) try {
   world::ThingState& state = *DIORAMA_TRY(vehicle_of(*live_, thing));
   DIORAMA_TRY(checked({wish.throttle, wish.right, wish.brake}, "the rider's wish"));
   if (live_->world->things.is_in(static_cast<Index>(thing.index))) {
     state.drive = scene::within_range(wish);
   }
   return {};
+} catch (...) {
+  return caught();
 }
 
-Result<> World::balance(ThingId thing, bool upright) {
+Result<> World::balance(ThingId thing, bool upright) try {
   world::ThingState& state = *DIORAMA_TRY(vehicle_of(*live_, thing));
   if (live_->world->things.is_in(static_cast<Index>(thing.index))) {
     state.balanced = upright;
   }
   return {};
+} catch (...) {
+  return caught();
 }
 
-Result<> World::set_ride_speed(float speed) {
+Result<> World::set_ride_speed(float speed) try {
   world::Things& things = DIORAMA_TRY(live_->running())->things;
   things.ride_speed = DIORAMA_TRY(checked(speed, "the ride speed", 0, world::fastest_ride));
   return {};
+} catch (...) {
+  return caught();
 }
 
 float World::ride_speed() const {

@@ -135,14 +135,4 @@ Result<Description> read_description(const io::Location& location, const ReadOpt
   return description;
 }
 
-std::vector<io::Json> entities_in(const io::Json& list, size_t earlier) {
-  constexpr size_t most_entities = 1'000'000;
-  std::vector<io::Json> entries = list.items();
-  if (earlier + entries.size() > most_entities) {
-    list.fail(text("brings the world to more than the limit of {} entities", most_entities));
-    return {};
-  }
-  return entries;
-}
-
 }  // namespace diorama::formats

@@ -3,13 +3,14 @@
 #include <diorama/description.h>
 #include <diorama/packages.h>
 
+#include "formats/values.h"
 #include "io/json.h"
 #include "io/source.h"
 
 namespace diorama::formats {
 
 struct ReadOptions {
-  bool files = true;         ///< False opens nothing but the record, and checks less.
+  bool files = true;         ///< False decodes none of the files that it names, and checks less.
   size_t room_to_spawn = 0;  ///< Spare places in a long list of things, so that it need not move.
 };
 
@@ -23,9 +24,5 @@ io::Location record_in(const io::Location& location);
 /// the first error is also returned.
 Result<Description> read_description(const io::Location& location, const ReadOptions& options,
                                      Problems& problems);
-
-/// The entries of a list of things or entities. It reports a list that, with `earlier` ones, is
-/// over the limit, and gives none of it.
-std::vector<io::Json> entities_in(const io::Json& list, size_t earlier = 0);
 
 }  // namespace diorama::formats

@@ -66,7 +66,7 @@ Result<> write_folder(const std::string& folder, const FileSet& files, bool repl
   fs::create_directories(draft, error);
   Result<> outcome;
   for (const auto& [path, bytes] : files) {
-    outcome = outcome ? write_file((draft / path).string(), bytes) : outcome;
+    outcome = write_file((draft / path).string(), bytes);
     if (!outcome) {
       outcome.error().file = (fs::path(folder) / path).string();
       break;

@@ -192,15 +192,22 @@ Json Json::required(std::string_view key) const {
   return inner;
 }
 
-std::vector<Json> Json::items() const {
+std::vector<Json> Json::items_or_nulls() const {
   std::vector<Json> list;
   if (expect(is_list(), "needs a list, in [ ]")) {
     list.reserve(value_->Size());
     for (const auto& item : value_->GetArray()) {
       list.push_back({document_, &item, text("{}[{}]", path_, list.size())});
-      if (!list.back()) {
-        list.back().fail("cannot be null");
-      }
+    }
+  }
+  return list;
+}
+
+std::vector<Json> Json::items() const {
+  std::vector<Json> list = items_or_nulls();
+  for (const Json& item : list) {
+    if (!item) {
+      item.fail("cannot be null");
     }
   }
   return list;
@@ -349,8 +356,11 @@ quat Json::turn(quat fallback) const {
   const quat given(parts[3], parts[0], parts[1], parts[2]);
   const float length = glm::length(given);
   const bool usable = length > 1e-6F && std::isfinite(length);
-  return expect(usable, "needs a quaternion (x, y, z, w) that is not zero") ? given / length
-                                                                            : fallback;
+  if (!expect(usable, "needs a quaternion (x, y, z, w) that is not zero")) {
+    return fallback;
+  }
+  // One that was normalised before it was written keeps its last bits.
+  return std::abs(length - 1) < 1e-6F ? given : given / length;
 }
 
 std::string Json::raw() const {

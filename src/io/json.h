@@ -57,6 +57,8 @@ class Json {
   /// Like `[]`, and reports a member that is absent.
   Json required(std::string_view key) const;
   [[nodiscard]] std::vector<Json> items() const;
+  /// Where a null is no fault.
+  [[nodiscard]] std::vector<Json> items_or_nulls() const;
   /// Also reports a list that is empty.
   [[nodiscard]] std::vector<Json> filled_items() const;
   [[nodiscard]] std::vector<std::pair<std::string, Json>> members() const;

@@ -43,6 +43,12 @@ class Folder final : public Source {
 
   bool has(const std::string& path) const override { return find(path).has_value(); }
 
+  std::optional<size_t> size_of(const std::string& path) const override {
+    std::error_code error;
+    const size_t size = fs::file_size(find(path).value_or(""), error);
+    return error ? std::nullopt : std::optional(size);
+  }
+
   std::string name_of(const std::string& path) const override { return (given_ / path).string(); }
 
  private:

@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "core/bytes.h"
@@ -20,6 +21,10 @@ class Source {
   /// A file that is found only by ignoring letter case adds a warning.
   virtual Result<Bytes> read(const std::string& path, Problems& warnings) const = 0;
   [[nodiscard]] virtual bool has(const std::string& path) const = 0;
+  /// Nothing where only reading would tell.
+  [[nodiscard]] virtual std::optional<size_t> size_of(const std::string& /*path*/) const {
+    return std::nullopt;
+  }
   /// Says that the file will be read soon, so that a slow source can start on it.
   virtual void prefetch(const std::string& /*path*/) const {}
   /// What messages call the file.

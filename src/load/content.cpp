@@ -214,6 +214,10 @@ void Content::take_solid(Index thing, const Solid& solid) {
 
 void Content::start_streaming() {
   if (streams()) {
+    streamer.scenery = {place_asset()};
+    for (const Terrain& terrain : description.terrains) {
+      streamer.scenery.insert(description.things[terrain.thing].material);
+    }
     const vec3 feet = to_glm(description.spawn.value_or(Stand{}).position);
     streamer.begin(std::array{Vantage{feet + y_axis * description.eye_height, usual_focal}});
     want_things(*this);

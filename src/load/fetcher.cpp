@@ -7,7 +7,6 @@
 #include "assets/legacy_model.h"
 #include "assets/primitives.h"
 #include "assets/splat_files.h"
-#include "assets/spz.h"
 #include "load/errands.h"
 #include "load/materials.h"
 #include "nav/tile_set.h"
@@ -22,11 +21,12 @@ Result<AssetData> Fetcher::decode(Bytes bytes, const io::Source& beside, const s
           assets::decode_splats(std::move(bytes), beside, file, commons.workers, problems))};
     case AssetKind::model:
     case AssetKind::shape:
-      return AssetData{DIORAMA_TRY(assets::decode_model(bytes, beside, file,
-                                                        {kind == AssetKind::model, texture_side},
-                                                        commons.workers, problems))};
+      return AssetData{DIORAMA_TRY(assets::decode_model(
+          bytes, beside, file,
+          {kind == AssetKind::model, texture_side, commons.ledger->limit(Holding::decoded)},
+          commons.workers, problems))};
     case AssetKind::relief:
-      return AssetData{DIORAMA_TRY(assets::decode_image(bytes).and_then(assets::relief_of))};
+      return AssetData{DIORAMA_TRY(assets::decode_relief(bytes))};
     case AssetKind::texture:
     case AssetKind::image:
       return AssetData{
@@ -69,6 +69,7 @@ Result<AssetRef> Fetcher::read(const Asset& asset, AssetKind kind, uint32_t text
     return account(
         {DIORAMA_TRY(make_material(description->materials[asset.material], *this, detail))});
   }
+  DIORAMA_TRY(commons.ledger->check_room(*source, asset.file));
   Result<Bytes> bytes = source->read(asset.file, problems);
   if (!bytes) {
     const Error named{description->record, asset.named_at, bytes.error().text()};
@@ -83,10 +84,10 @@ Result<AssetRef> Fetcher::read(const Asset& asset, AssetKind kind, uint32_t text
       return fail("the load was cancelled");
     }
     const size_t file_bytes = bytes->size();
-    SideFileReader beside(*source);
+    SideFileReader beside(*source, *commons.ledger);
     AssetData data = DIORAMA_TRY(decode(*std::move(bytes), beside, asset.file, kind, texture_side));
     data.file_bytes = file_bytes;
-    data.side_files = beside.take();
+    data.side_files = DIORAMA_TRY(beside.take());
     return account(std::move(data));
   });
 }

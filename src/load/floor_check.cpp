@@ -117,11 +117,11 @@ Footing check_floor(const Description& description, std::span<const GroundPiece>
     if (const auto found =
             nearest_support(floor, from, glm::distance(from, centre) + limit.radius)) {
       spawn.position = to_public(*found);
-      warn("place.spawn.position",
+      warn(description.spawn_named_at,
            text("has no floor under it, so the player starts at {:.2f}, {:.2f}, {:.2f}", found->x,
                 found->y, found->z));
     } else {
-      warn("place.spawn.position",
+      warn(description.spawn_named_at,
            "has no floor under it, and there is none within the walk radius");
     }
   } else {
@@ -132,7 +132,7 @@ Footing check_floor(const Description& description, std::span<const GroundPiece>
                            ? limit.radius
                            : std::max(covered_radius(floor, limit), spawn_out);
   if (radius < limit.radius) {
-    warn("place.walk.radius",
+    warn(limit.named_at,
          text("reaches past the floor, so it is cut from {} to {:.2f} m", limit.radius, radius));
     limit.fade_from *= radius / limit.radius;
     limit.radius = radius;

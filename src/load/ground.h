@@ -15,6 +15,8 @@ struct GroundPiece {
   physics::Shape shape;                     ///< While it is in.
   bool coming = false;
   bool failed = false;
+
+  [[nodiscard]] bool can_be_built_again() const { return cut || asset != no_index; }
 };
 
 /// A place's collision as one piece that is in, or as many of which none is yet. For a worker.

@@ -56,10 +56,7 @@ struct Square {
 }  // namespace
 
 std::vector<GroundPiece> cut_ground(const TriangleMesh& mesh) {
-  Bounds all;
-  for (const vec3 position : mesh.positions) {
-    all.add(position);
-  }
+  const Bounds all = Bounds::of(mesh.positions);
   const float side =
       std::max(usual_side, std::max(all.size().x, all.size().z) / most_squares_across);
   const auto square_of = [&](vec3 point) {

@@ -56,6 +56,12 @@ Result<Ledger::Charge> Ledger::take(Holding holding, size_t bytes) {
   });
 }
 
+Result<> Ledger::check_room(const io::Source& source, const std::string& path) {
+  DIORAMA_TRY(
+      in_file(source.name_of(path), take(Holding::source, source.size_of(path).value_or(0))));
+  return {};
+}
+
 size_t Ledger::held(Holding holding) const {
   const std::scoped_lock lock(mutex_);
   return held_[std::to_underlying(holding)];

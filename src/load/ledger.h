@@ -6,7 +6,7 @@
 #include <memory>
 #include <mutex>
 
-#include "core/error.h"
+#include "io/source.h"
 
 namespace diorama::load {
 
@@ -24,6 +24,9 @@ class Ledger : public std::enable_shared_from_this<Ledger> {
   explicit Ledger(const LoadLimits& limits);
 
   Result<Charge> take(Holding holding, size_t bytes);
+  /// Refuses a file that would be over the limit on source bytes, before it is read.
+  Result<> check_room(const io::Source& source, const std::string& path);
+  [[nodiscard]] size_t limit(Holding holding) const { return limits_[std::to_underlying(holding)]; }
   [[nodiscard]] size_t held(Holding holding) const;
 
  private:

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "io/source.h"
+#include "load/ledger.h"
 
 namespace diorama::load {
 
@@ -15,10 +16,10 @@ using SideFiles = std::map<std::string, std::optional<size_t>>;
 /// Reads each of them again.
 bool are_unchanged(const SideFiles& files, const io::Source& source);
 
-/// A source that notes what a decoder reads through it.
+/// A source that notes what a decoder reads through it, and counts that as source bytes.
 class SideFileReader final : public io::Source {
  public:
-  explicit SideFileReader(const io::Source& source) : source_(source) {}
+  SideFileReader(const io::Source& source, Ledger& ledger) : source_(source), ledger_(ledger) {}
 
   Result<Bytes> read(const std::string& path, Problems& warnings) const override;
   [[nodiscard]] bool has(const std::string& path) const override { return source_.has(path); }
@@ -27,13 +28,18 @@ class SideFileReader final : public io::Source {
     return source_.name_of(path);
   }
 
-  /// Once the decoder has ended.
-  SideFiles take() { return std::move(files_); }
+  /// Once the decoder has ended. A file over the limit is an error even if it did without that.
+  Result<SideFiles> take() {
+    return status_.transform([&] { return std::move(files_); });
+  }
 
  private:
   const io::Source& source_;
+  Ledger& ledger_;
   mutable std::mutex mutex_;
   mutable SideFiles files_;
+  mutable std::vector<Ledger::Charge> charges_;
+  mutable Result<> status_;
 };
 
 }  // namespace diorama::load

@@ -41,7 +41,7 @@ Streamer::Need& Streamer::need_of(Index asset) {
 
 bool Streamer::want_drawn(Index asset, vec3 centre, float radius, bool keep) {
   Need& need = need_of(asset);
-  need.keep |= keep;
+  need.keep |= keep || scenery.contains(asset);
   bool drawn = false;
   for (const Vantage& view : viewpoints_) {
     const auto pixels_from = [&](vec3 eye) {

@@ -2,6 +2,8 @@
 
 #include <diorama/status.h>
 
+#include <set>
+
 #include "load/store.h"
 
 namespace diorama::load {
@@ -40,6 +42,7 @@ class Streamer {
   [[nodiscard]] float opacity(Index asset) const;
 
   StreamingOptions options;
+  std::set<Index> scenery;  ///< Kept, however small the things that share them.
 
  private:
   struct Need {

@@ -109,17 +109,20 @@ assets::SplatSet splats_of(const assets::Model& model, size_t count, const Light
     if (model.nodes[node].mesh < 0) {
       continue;
     }
-    // The node's surface has the vertices of all the copies of each primitive in turn.
-    const std::vector<vec3> placed = model.surface_of(node).positions;
-    const std::vector<assets::Primitive>& primitives = model.meshes[model.nodes[node].mesh];
-    for (size_t at = 0, next = 0; at < placed.size(); ++next) {
-      const assets::Primitive& primitive =
-          primitives[next / std::max<size_t>(model.nodes[node].instances.size(), 1)];
-      const auto own = std::span(placed).subspan(at, primitive.vertices.size());
-      at += own.size();
-      if (primitive.topology == assets::Topology::triangles) {
-        add_splats(primitive, model.materials[primitive.material],
-                   {{own.begin(), own.end()}, primitive.indices}, spacing, light, set);
+    // The node's surface has the triangles of all the copies of each primitive in turn.
+    const TriangleMesh placed = model.surface_of(node);
+    auto next = placed.indices.begin();
+    for (const assets::Primitive& primitive : model.meshes[model.nodes[node].mesh]) {
+      const size_t copies = primitive.topology == assets::Topology::triangles
+                                ? std::max<size_t>(model.nodes[node].instances.size(), 1)
+                                : 0;
+      for (size_t copy = 0; copy < copies; ++copy) {
+        TriangleMesh own;
+        for (uint32_t corner = 0; corner < primitive.indices.size(); ++corner) {
+          own.positions.push_back(placed.positions[*next++]);
+          own.indices.push_back(corner);
+        }
+        add_splats(primitive, model.materials[primitive.material], own, spacing, light, set);
       }
     }
   }

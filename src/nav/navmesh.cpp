@@ -35,15 +35,14 @@ struct Navmesh::Tile {
   bool sent = false;
 };
 
-Navmesh::Navmesh(NavigationRules rules, Bounds extent, std::optional<TileSet> baked,
-                 Workers& workers)
+Navmesh::Navmesh(NavigationRules rules, std::optional<TileSet> baked, Workers& workers)
     : rules_(std::make_shared<NavigationRules>(std::move(rules))),
-      extent_(extent),
       baked_(std::move(baked)),
       grid_(baked_ ? baked_->grid : Grid{vec3(0), cells_in_tile * rules_->cell}),
       workers_(workers) {}
 
-void Navmesh::set_geometry(Geometry geometry, std::span<const Bounds> changed) {
+void Navmesh::set_geometry(Geometry geometry, Bounds extent, std::span<const Bounds> changed) {
+  extent_ = extent;
   geometry_ = std::make_shared<Geometry>(std::move(geometry));
   const float margin = rules_->agent_radius + 4 * rules_->cell;
   for (const Bounds& box : changed) {

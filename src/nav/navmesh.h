@@ -12,11 +12,12 @@ namespace diorama::nav {
 /// One thread at a time may use it.
 class Navmesh {
  public:
-  /// The rules are all set. Nothing is walkable outside `extent`.
-  Navmesh(NavigationRules rules, Bounds extent, std::optional<TileSet> baked, Workers& workers);
+  /// The rules are all set.
+  Navmesh(NavigationRules rules, std::optional<TileSet> baked, Workers& workers);
 
-  /// The tiles that reach into `changed` are built anew, baked ones too.
-  void set_geometry(Geometry geometry, std::span<const Bounds> changed);
+  /// The tiles that reach into `changed` are built anew, baked ones too. Nothing is walkable
+  /// outside `extent`.
+  void set_geometry(Geometry geometry, Bounds extent, std::span<const Bounds> changed);
   /// Has workers build the tiles within `reach` of a point.
   void prepare(vec3 point, float reach);
   Result<Way> find(vec3 from, vec3 to);

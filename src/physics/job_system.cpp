@@ -4,7 +4,8 @@
 
 namespace diorama::physics {
 
-JobSystem::JobSystem(Workers& workers) : JobSystemWithBarrier(1), workers_(workers) {
+JobSystem::JobSystem(Workers& workers, const Reserve& reserve)
+    : JobSystemWithBarrier(1), workers_(workers), reserve_(reserve) {
   jobs_.Init(JPH::cMaxPhysicsJobs, JPH::cMaxPhysicsJobs);
 }
 
@@ -23,8 +24,10 @@ void JobSystem::QueueJob(Job* job) {
   if (workers_.threads() > 1) {
     job->AddRef();
     const Workers::Offer run = [](void* offered) {
-      static_cast<Job*>(offered)->Execute();
-      static_cast<Job*>(offered)->Release();
+      auto* own = static_cast<Job*>(offered);
+      const Reserve::Loan loan(static_cast<JobSystem*>(own->GetJobSystem())->reserve_);
+      own->Execute();
+      own->Release();
     };
     workers_.offer(batch_, run, job);
   }

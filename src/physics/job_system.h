@@ -8,13 +8,14 @@
 #include <Jolt/Core/JobSystemWithBarrier.h>
 
 #include "core/workers.h"
+#include "physics/reserve.h"
 
 namespace diorama::physics {
 
 /// Runs Jolt's jobs on the engine's own pool.
 class JobSystem final : public JPH::JobSystemWithBarrier {
  public:
-  explicit JobSystem(Workers& workers);
+  JobSystem(Workers& workers, const Reserve& reserve);
 
   /// Call after each update, to take back the jobs that were done before any worker got to them.
   void finish() { workers_.finish(batch_); }
@@ -30,6 +31,7 @@ class JobSystem final : public JPH::JobSystemWithBarrier {
 
  private:
   Workers& workers_;
+  const Reserve& reserve_;
   Workers::Batch batch_;
   JPH::FixedSizeFreeList<Job> jobs_;
 };

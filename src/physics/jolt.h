@@ -1,6 +1,6 @@
 #pragma once
 
-// What the files of this module share. Nothing outside it includes this.
+// What the files of this module share. No other module includes this.
 
 // clang-format off
 #include <Jolt/Jolt.h>

@@ -60,6 +60,7 @@ std::optional<RayHit> Space::sweep(vec3 from, float radius, vec3 way, const Body
 
 std::vector<Overlap> Space::overlaps(const Shape& shape, const Pose& pose,
                                      const BodyTest& counts) const {
+  const Reserve::Loan loan = jolt_->reserve.open();
   const JPH::Shape* solid = shape.data().shape;
   const JPH::RMat44 placed =
       JPH::RMat44::sRotationTranslation(to_jolt(pose.rotation), to_jolt(pose.position));

@@ -109,10 +109,9 @@ Shape box_shape(const Bounds& box) {
 
 Shape hull_shape(std::span<const vec3> points) {
   start_jolt();
-  Bounds box;
+  const Bounds box = Bounds::of(points);
   JPH::Array<JPH::Vec3> corners;
   for (const vec3 point : points) {
-    box.add(point);
     corners.push_back(to_jolt(point));
   }
   if (const Result<Shape> hull = solid_hull(corners, box)) {

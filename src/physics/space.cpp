@@ -17,6 +17,12 @@ uint32_t contact_capacity(BodyId bodies) {
   return std::clamp(8 * bodies, 1024U, 262'144U);
 }
 
+/// What one step can ask of the heap: the broad phase's trees built anew, which takes under 200
+/// bytes a body, and the lists of moving bodies that find no room in the scratch memory.
+size_t reserve_for(BodyId bodies, BodyId moving) {
+  return (size_t{2} << 20) + size_t{256} * bodies + size_t{256} * moving;
+}
+
 /// Jolt's default lets bodies sink 2 cm into each other, which shows on things the size of a cup.
 constexpr float allowed_overlap = 0.004F;
 
@@ -25,7 +31,8 @@ struct ThingsOnly final : JPH::StateRecorderFilter {
   bool ShouldSaveBody(const JPH::Body& body) const override {
     return body.GetID().GetIndex() < first_ground;
   }
-  // Vehicles save their own, since a constraint's number depends on the order of adding.
+  // Vehicles and ragdolls save their own, since a constraint's number depends on the order of
+  // adding.
   bool ShouldSaveConstraint(const JPH::Constraint& /*constraint*/) const override { return false; }
 
   BodyId first_ground;
@@ -38,8 +45,9 @@ Pose pose_of(const JPH::Body& body) {
 }  // namespace
 
 Space::Jolt::Jolt(Workers& workers, BodyId body_count, BodyId first_ground_id, BodyId moving)
-    : scratch((1U << 20) + 1024 * contact_capacity(moving)),
-      jobs(workers),
+    : reserve(reserve_for(body_count, moving)),
+      scratch((1U << 20) + 1024 * contact_capacity(moving)),
+      jobs(workers, reserve),
       first_ground(first_ground_id),
       bodies(body_count),
       seams(body_count - first_ground_id) {
@@ -114,6 +122,7 @@ Space::Space(Workers& workers, BodyId bodies, BodyId first_ground, BodyId moving
 }
 
 void Space::add(BodyId id, const BodyOptions& options) {
+  const Reserve::Loan loan = jolt_->reserve.open();
   remove(id);
   const bool moves = options.mass > 0 || options.kinematic;
   const JPH::ObjectLayer layer = options.awake ? moving_layer : sleeping_layer;
@@ -166,6 +175,7 @@ void Space::remove(BodyId id) {
 }
 
 void Space::optimise() {
+  const Reserve::Loan loan = jolt_->reserve.open();
   jolt_->system.OptimizeBroadPhase();
 }
 
@@ -224,6 +234,7 @@ void Space::for_each_awake(const std::function<void(BodyId)>& visit) const {
 }
 
 std::span<const MovedBody> Space::step() {
+  const Reserve::Loan loan = jolt_->reserve.open();
   std::vector<MovedBody>& moved = jolt_->moved;
   moved.clear();
   // Other threads work on its stack, so there is no leaving it half way.
@@ -254,7 +265,7 @@ void Space::restore(ByteView saved) {
 }
 
 std::string Space::save_layout() {
-  // The last number is for what the walker and the vehicles add.
+  // The last number is for what the walker, the vehicles and the ragdolls add.
   return text("jolt {}.{}.{}/1", JPH_VERSION_MAJOR, JPH_VERSION_MINOR, JPH_VERSION_PATCH);
 }
 

@@ -57,6 +57,7 @@ struct Space::Jolt final : JPH::BodyActivationListener, JPH::ContactListener {
   JPH::BroadPhaseLayerInterfaceTable layers{layer_count, layer_count};
   JPH::ObjectLayerPairFilterTable pairs{layer_count};
   std::optional<JPH::ObjectVsBroadPhaseLayerFilterTable> broad_pairs;
+  Reserve reserve;
   JPH::TempAllocatorImplWithMallocFallback scratch;
   JobSystem jobs;
   JPH::PhysicsSystem system;
@@ -66,7 +67,7 @@ struct Space::Jolt final : JPH::BodyActivationListener, JPH::ContactListener {
   std::vector<std::optional<Bounds>> seams;  ///< From `first_ground` on.
   std::vector<MaterialPair> rules;
   std::vector<std::string> materials;  ///< Of each body, if there are rules.
-  float drag = 0.05F;
+  float drag = 0;
   std::mutex moved_mutex;
   std::vector<MovedBody> moved;
 };

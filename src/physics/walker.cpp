@@ -104,6 +104,7 @@ Walker::Walker(Space& space, vec3 feet, float height, const Movement& movement)
 Walker::~Walker() = default;
 
 void Walker::step(vec3 velocity, bool jump) {
+  const Reserve::Loan loan = space_.jolt().reserve.open();
   JPH::CharacterVirtual& walker = *character_->jolt;
   const JPH::Vec3 pull(0, -movement_.gravity.value_or(-space_.jolt().system.GetGravity().GetY()),
                        0);
@@ -128,6 +129,7 @@ void Walker::step(vec3 velocity, bool jump) {
 }
 
 void Walker::teleport(vec3 feet, vec3 velocity) {
+  const Reserve::Loan loan = space_.jolt().reserve.open();
   character_->jolt->SetPosition(to_jolt(feet));
   character_->jolt->SetLinearVelocity(to_jolt(velocity));
   character_->jolt->RefreshContacts({}, {}, StopsWalker(), {}, space_.jolt().scratch);
@@ -144,9 +146,13 @@ vec3 Walker::velocity() const {
 bool Walker::on_ground() const {
   using enum JPH::CharacterBase::EGroundState;
   const JPH::CharacterVirtual& walker = *character_->jolt;
-  const bool holds = walker.GetGroundUserData() != data_for(Response::slide) &&
-                     walker.GetGroundNormal().GetY() > 0.1F;
-  return walker.GetGroundState() == OnGround || (walker.GetGroundState() == OnSteepGround && holds);
+  if (walker.GetGroundState() != OnSteepGround) {
+    return walker.GetGroundState() == OnGround;
+  }
+  // The walker's own copy of the body's data is not part of its saved state.
+  const JPH::Body* slope = space_.jolt().bodies[ground()];
+  return slope != nullptr && slope->GetUserData() != data_for(Response::slide) &&
+         walker.GetGroundNormal().GetY() > 0.1F;
 }
 
 BodyId Walker::ground() const {

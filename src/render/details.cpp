@@ -101,9 +101,9 @@ std::shared_ptr<const assets::ModelLevels> Details::levels(
 }
 
 std::shared_ptr<const assets::Model> Details::caster(
-    const std::shared_ptr<const assets::SplatCloud>& cloud) {
+    const std::shared_ptr<const assets::SplatCloud>& cloud, bool wait) {
   return std::static_pointer_cast<const assets::Model>(
-      get(cloud, Kind::caster, true, [](const void* asset, bool) {
+      get(cloud, Kind::caster, wait, [](const void* asset, bool) {
         return std::make_shared<assets::Model>(
             caster_of(*static_cast<const assets::SplatCloud*>(asset)));
       }));

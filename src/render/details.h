@@ -19,7 +19,7 @@ class Details {
       const std::shared_ptr<const assets::Model>& model, bool wait);
   /// Triangles that cast about the shadow that a cloud would.
   std::shared_ptr<const assets::Model> caster(
-      const std::shared_ptr<const assets::SplatCloud>& cloud);
+      const std::shared_ptr<const assets::SplatCloud>& cloud, bool wait);
   /// Forgets what belongs to assets that have gone.
   void sweep();
 

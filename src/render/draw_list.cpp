@@ -18,14 +18,6 @@ std::pair<const assets::Material&, WGPUBindGroup> material_for(const scene::Mode
   return {object.model->materials[primitive.material], copy.materials[primitive.material].get()};
 }
 
-void add_joints(const assets::Model& model, const assets::Node& node,
-                std::span<const mat4> matrices, std::vector<mat4>& joints) {
-  for (size_t joint = 0; node.skin >= 0 && joint < model.skins[node.skin].joints.size(); ++joint) {
-    const assets::Skin& skin = model.skins[node.skin];
-    joints.push_back(matrices[skin.joints[joint]] * skin.inverse_binds[joint]);
-  }
-}
-
 /// A skinned vertex lies among the places to which its joints would each take it.
 Bounds reach_of(const assets::Primitive& primitive, std::span<const mat4> skin) {
   if (skin.empty() || primitive.influences.empty()) {
@@ -113,7 +105,7 @@ void DrawList::add_node(const scene::ModelObject& object, uint32_t index, const 
   const assets::Node& node = model.nodes[index];
   const std::vector<mat4>& matrices = object.nodes.empty() ? model.rest : object.nodes;
   const auto first_joint = static_cast<uint32_t>(joints.size());
-  add_joints(model, node, matrices, joints);
+  model.add_joints(node, matrices, joints);
   const std::span<const mat4> skin = std::span(joints).subspan(first_joint);
   static const std::vector alone{mat4(1)};
   const std::vector<mat4>& instances = node.instances.empty() ? alone : node.instances;
@@ -152,11 +144,11 @@ void DrawList::add_node(const scene::ModelObject& object, uint32_t index, const 
   }
 }
 
-void DrawList::add_model(const scene::ModelObject& object, Copies copies, const View& view,
-                         GpuAssets& gpu_assets) {
-  copies.model = gpu_assets.upload(object.model);
-  copies.material = object.material ? gpu_assets.upload(object.material) : nullptr;
-  copies.levels_copy = copies.levels ? gpu_assets.upload(copies.levels) : nullptr;
+Result<> DrawList::add_model(const scene::ModelObject& object, Copies copies, const View& view,
+                             GpuAssets& gpu_assets) {
+  copies.model = DIORAMA_TRY(gpu_assets.upload(object.model));
+  copies.material = object.material ? DIORAMA_TRY(gpu_assets.upload(object.material)) : nullptr;
+  copies.levels_copy = copies.levels ? DIORAMA_TRY(gpu_assets.upload(copies.levels)) : nullptr;
   const bool whole = copies.model->materials.size() == object.model->materials.size() &&
                      (copies.material == nullptr || !copies.material->materials.empty());
   for (uint32_t node = 0; whole && node < object.model->nodes.size(); ++node) {
@@ -164,6 +156,7 @@ void DrawList::add_model(const scene::ModelObject& object, Copies copies, const 
       add_node(object, node, copies, view);
     }
   }
+  return {};
 }
 
 size_t DrawList::triangles() const {
@@ -191,8 +184,8 @@ void DrawList::settle_casters(const ShadowBox& shadow) {
   group_copies(casters);
 }
 
-void DrawList::gather(const scene::Frame& frame, const View& view, float most_error,
-                      GpuAssets& gpu_assets, Details& details) {
+Result<> DrawList::gather(const scene::Frame& frame, const View& view, float most_error,
+                          GpuAssets& gpu_assets, Details& details) {
   for (auto& layer : layers) {
     layer.clear();
   }
@@ -202,19 +195,21 @@ void DrawList::gather(const scene::Frame& frame, const View& view, float most_er
   joints.clear();
   for (const scene::ModelObject& object : frame.models) {
     const bool coarser = most_error > 0 && is_too_fine(object, view);
-    add_model(object,
-              {.levels = coarser ? details.levels(object.model, frame.patient) : nullptr,
-               .most_error = most_error},
-              view, gpu_assets);
+    DIORAMA_TRY(
+        add_model(object,
+                  {.levels = coarser ? details.levels(object.model, frame.patient) : nullptr,
+                   .most_error = most_error},
+                  view, gpu_assets));
   }
   for (const scene::SplatObject& object : frame.splats) {
-    if (object.casts_shadow) {
-      add_model({details.caster(object.cloud), object.pose.matrix(vec3(object.scale))},
-                {.shadow_only = true}, view, gpu_assets);
+    if (auto caster = object.casts_shadow ? details.caster(object.cloud, frame.patient) : nullptr) {
+      DIORAMA_TRY(add_model({std::move(caster), object.pose.matrix(vec3(object.scale))},
+                            {.shadow_only = true}, view, gpu_assets));
     }
   }
   group_copies(layers[0]);
   std::ranges::stable_sort(layers[1], std::greater(), &Draw::order);
+  return {};
 }
 
 }  // namespace diorama::render

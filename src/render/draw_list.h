@@ -42,13 +42,13 @@ struct Draw {
   WGPUBuffer index_buffer = nullptr;
   uint32_t first_index = 0;
   uint32_t indices = 0;
-  float order = 0;  ///< Depth for what is translucent; otherwise which primitive it is.
+  float order = 0;  ///< Its depth, by which what is translucent is sorted.
   Instance instance{};
   Bounds box;
 
   /// Draws that have the same are copies of each other.
   [[nodiscard]] auto what() const {
-    return std::tuple(buffers, material, index_buffer, first_index);
+    return std::tuple(state, buffers, material, index_buffer, first_index);
   }
 };
 
@@ -61,8 +61,8 @@ struct DrawList {
   std::vector<mat4> joints;
 
   /// Models are drawn coarser where that strays less than `most_error` pixels; with 0, never.
-  void gather(const scene::Frame& frame, const View& view, float most_error, GpuAssets& gpu_assets,
-              Details& details);
+  Result<> gather(const scene::Frame& frame, const View& view, float most_error,
+                  GpuAssets& gpu_assets, Details& details);
   [[nodiscard]] size_t triangles() const;
   /// Whether one translucent surface may lie behind another.
   [[nodiscard]] bool has_glass_behind_glass() const;
@@ -79,8 +79,8 @@ struct DrawList {
     bool shadow_only = false;
   };
 
-  void add_model(const scene::ModelObject& object, Copies copies, const View& view,
-                 GpuAssets& gpu_assets);
+  Result<> add_model(const scene::ModelObject& object, Copies copies, const View& view,
+                     GpuAssets& gpu_assets);
   void add_node(const scene::ModelObject& object, uint32_t index, const Copies& copies,
                 const View& view);
   void add(Draw draw, bool translucent, const View& view);

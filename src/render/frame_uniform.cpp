@@ -57,7 +57,7 @@ FrameUniform frame_uniform(const scene::Frame& frame, const View& view, const Li
                        view.padded().x,
                        view.ahead,
                        static_cast<uint32_t>(view.plane_size()),
-                       -to_glm(sun.direction),
+                       unit_or(-to_glm(sun.direction), y_axis),
                        plain.height,
                        to_glm(sun.colour) * sun.strength,
                        mesh_near,

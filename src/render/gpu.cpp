@@ -1,12 +1,9 @@
 #include "render/gpu.h"
 
-#include <dlfcn.h>
 #include <wgpu.h>
 
 #include <algorithm>
 #include <cstdlib>
-#include <filesystem>
-#include <mutex>
 
 namespace diorama::render {
 namespace {
@@ -15,27 +12,10 @@ std::string_view view_of(WGPUStringView text) {
   return text.length == WGPU_STRLEN ? text.data : std::string_view(text.data, text.length);
 }
 
-/// The loader only looks for drivers in the system's folders. Ours is added beside those.
-void offer_software_driver() {
-  static std::once_flag offered;
-  std::call_once(offered, [] {
-    Dl_info own{};
-    dladdr(&offered, &own);
-    const std::filesystem::path installed =
-        std::filesystem::path(own.dli_fname != nullptr ? own.dli_fname : "").parent_path() /
-        "diorama/lvp_icd.json";
-    std::error_code ignored;
-    const std::string driver =
-        std::filesystem::exists(installed, ignored) ? installed.string() : DIORAMA_SOFTWARE_DRIVER;
-    const char* others = std::getenv("VK_ADD_DRIVER_FILES");
-    setenv("VK_ADD_DRIVER_FILES", ((others ? std::string(others) + ":" : "") + driver).c_str(), 1);
-  });
-}
-
 }  // namespace
 
 Result<std::unique_ptr<Gpu>> Gpu::open() {
-  offer_software_driver();
+  prepare_vulkan();
   std::unique_ptr<Gpu> gpu(new Gpu);
   const WGPUInstanceExtras extras{
       .chain = {.sType = static_cast<WGPUSType>(WGPUSType_InstanceExtras)},
@@ -96,12 +76,14 @@ Result<> Gpu::open_device() {
           .callback = [](const WGPUDevice*, WGPUErrorType, WGPUStringView message, void* self,
                          void*) { static_cast<Gpu*>(self)->report(view_of(message)); },
           .userdata1 = this}};
+  watch_devices(&lost_);
   wgpuAdapterRequestDevice(
       adapter(), &descriptor,
       {.mode = WGPUCallbackMode_AllowSpontaneous,
        .callback = [](WGPURequestDeviceStatus, WGPUDevice opened, WGPUStringView, void* self,
                       void*) { static_cast<Gpu*>(self)->device_.reset(opened); },
        .userdata1 = this});
+  watch_devices(nullptr);
   if (!device_) {
     return fail("the graphics adapter {} cannot be opened", name_);
   }
@@ -249,7 +231,7 @@ Result<> Gpu::finish() {
   return status();
 }
 
-Result<ByteView> Gpu::map(const Buffer& buffer, size_t size) {
+Result<Mapping> Gpu::map(const Buffer& buffer, size_t size) {
   submit();
   DIORAMA_TRY(status());
   wgpuBufferMapAsync(
@@ -264,11 +246,12 @@ Result<ByteView> Gpu::map(const Buffer& buffer, size_t size) {
        .userdata1 = this});
   wgpuDevicePoll(device(), 1, nullptr);
   DIORAMA_TRY(status());
-  return ByteView(static_cast<const uint8_t*>(wgpuBufferGetConstMappedRange(buffer.get(), 0, size)),
-                  size);
+  const void* bytes = wgpuBufferGetConstMappedRange(buffer.get(), 0, size);
+  return Mapping{{static_cast<const uint8_t*>(bytes), size},
+                 Owned<WGPUBuffer, wgpuBufferUnmap>(buffer.get())};
 }
 
-Result<ByteView> Gpu::read(const Image& image, uint32_t stride, Buffer& buffer) {
+Result<Mapping> Gpu::read(const Image& image, uint32_t stride, Buffer& buffer) {
   DIORAMA_TRY(status());
   const size_t bytes = size_t{stride} * image.height * 4;
   reserve(buffer, bytes, WGPUBufferUsage_MapRead);
@@ -278,6 +261,10 @@ Result<ByteView> Gpu::read(const Image& image, uint32_t stride, Buffer& buffer) 
   const WGPUExtent3D size{image.width, image.height, 1};
   wgpuCommandEncoderCopyTextureToBuffer(commands(), &from, &to, &size);
   return map(buffer, bytes);
+}
+
+Result<> Gpu::status() const {
+  return *lost_ ? fail("drawing on {} failed: the device was lost", name_) : problems_.status();
 }
 
 void Gpu::report(std::string_view message) {

@@ -9,6 +9,7 @@
 
 #include "core/bytes.h"
 #include "core/error.h"
+#include "render/vulkan.h"
 
 namespace diorama::render {
 
@@ -64,6 +65,12 @@ struct Binding {
   WGPUBindGroupEntry entry;
 };
 
+/// What a buffer holds, for as long as this lives. The GPU cannot use the buffer meanwhile.
+struct Mapping {
+  ByteView bytes;
+  Owned<WGPUBuffer, wgpuBufferUnmap> buffer;
+};
+
 /// Uniform data that is bound at an offset starts at a multiple of this.
 inline constexpr size_t uniform_stride = 256;
 
@@ -116,23 +123,24 @@ class Gpu {
   [[nodiscard]] bool idle() const;
   /// Submits, and waits until the device is done.
   Result<> finish();
-  /// Finishes, and gives the first `size` bytes of a readable buffer until `wgpuBufferUnmap`.
-  Result<ByteView> map(const Buffer& buffer, size_t size);
+  /// Finishes, and gives the first `size` bytes of a readable buffer.
+  Result<Mapping> map(const Buffer& buffer, size_t size);
 
   /// Maps an image of four-byte pixels through `buffer`, as rows of `stride` pixels, a multiple
   /// of 64.
-  Result<ByteView> read(const Image& image, uint32_t stride, Buffer& buffer);
+  Result<Mapping> read(const Image& image, uint32_t stride, Buffer& buffer);
 
-  /// Records a fault; nothing more is submitted.
-  void report(std::string_view message);
-  [[nodiscard]] Result<> status() const { return problems_.status(); }
+  /// After a fault, nothing more is submitted.
+  [[nodiscard]] Result<> status() const;
 
  private:
   Gpu() = default;
   Result<> choose_adapter();
   Result<> open_device();
+  void report(std::string_view message);
 
   Problems problems_;
+  LossFlag lost_ = std::make_shared<std::atomic<bool>>();
   Owned<WGPUInstance, wgpuInstanceRelease> instance_;
   Owned<WGPUAdapter, wgpuAdapterRelease> adapter_;
   Owned<WGPUDevice, wgpuDeviceRelease> device_;

@@ -72,14 +72,15 @@ GpuAssets::GpuAssets(Gpu& gpu, Workers& workers)
   material_layout_ = gpu.layout(entries);
 }
 
-const GpuAsset* GpuAssets::carry_on(const std::shared_ptr<const void>& source,
-                                    const MayGoOn& may_go_on,
-                                    const std::function<void(Entry&)>& plan) {
+Result<const GpuAsset*> GpuAssets::carry_on(const std::shared_ptr<const void>& source,
+                                            const MayGoOn& may_go_on,
+                                            const std::function<void(Entry&)>& plan) {
   Entry& entry = entries_[source.get()];
   if (entry.source.expired()) {
     entry = {.source = source};
     plan(entry);
   }
+  DIORAMA_TRY(entry.fits);
   // Written data waits in staging memory until a submit, so a long upload submits as it goes.
   constexpr size_t steps_between_submits = 128;
   for (size_t done = 1; !entry.steps.empty() && (!may_go_on || may_go_on()); ++done) {
@@ -101,8 +102,8 @@ void GpuAssets::plan_buffer(Entry& entry, Buffer& buffer, WGPUBufferUsage usage,
   const size_t limit =
       usage == WGPUBufferUsage_Storage ? gpu_.largest_binding() : gpu_.largest_buffer();
   if (size > limit) {
-    gpu_.report(
-        text("an asset needs a buffer of {} bytes, and the adapter's limit is {}", size, limit));
+    entry.fits = fail("an asset needs a buffer of {} bytes, and the limit of {} is {}", size,
+                      gpu_.name(), limit);
     return;
   }
   entry.steps.emplace_back([this, &buffer, size, usage] { buffer = gpu_.buffer(size, usage); });
@@ -199,13 +200,13 @@ WGPUSampler GpuAssets::sampler_for(const assets::TextureUse& use) {
   return sampler.get();
 }
 
-const GpuAsset* GpuAssets::upload(const std::shared_ptr<const assets::Model>& model,
-                                  const MayGoOn& may_go_on) {
+Result<const GpuAsset*> GpuAssets::upload(const std::shared_ptr<const assets::Model>& model,
+                                          const MayGoOn& may_go_on) {
   return carry_on(model, may_go_on, [&](Entry& entry) { plan_model(entry, *model); });
 }
 
-const GpuAsset* GpuAssets::upload(const std::shared_ptr<const assets::SplatCloud>& cloud,
-                                  const MayGoOn& may_go_on) {
+Result<const GpuAsset*> GpuAssets::upload(const std::shared_ptr<const assets::SplatCloud>& cloud,
+                                          const MayGoOn& may_go_on) {
   return carry_on(cloud, may_go_on, [&](Entry& entry) {
     const auto plane = [&](const auto& array) {
       return bytes_of(std::span(array).first(plane_words(*cloud)));
@@ -218,12 +219,13 @@ const GpuAsset* GpuAssets::upload(const std::shared_ptr<const assets::SplatCloud
   });
 }
 
-const GpuAsset* GpuAssets::upload(const std::shared_ptr<const assets::Texture>& texture,
-                                  const MayGoOn& may_go_on) {
+Result<const GpuAsset*> GpuAssets::upload(const std::shared_ptr<const assets::Texture>& texture,
+                                          const MayGoOn& may_go_on) {
   return carry_on(texture, may_go_on, [&](Entry& entry) { plan_image(entry, *texture, false); });
 }
 
-const GpuAsset* GpuAssets::upload(const std::shared_ptr<const assets::ModelLevels>& levels) {
+Result<const GpuAsset*> GpuAssets::upload(
+    const std::shared_ptr<const assets::ModelLevels>& levels) {
   return carry_on(levels, {}, [&](Entry& entry) {
     plan_buffer(entry, entry.copy.indices, WGPUBufferUsage_Index, {bytes_of(levels->indices)});
   });

@@ -46,16 +46,17 @@ class GpuAssets {
   GpuAssets(const GpuAssets&) = delete;
   GpuAssets& operator=(const GpuAssets&) = delete;
 
-  /// Carries the upload on while `may_go_on`, or to its end without one. Null until it has ended.
-  const GpuAsset* upload(const std::shared_ptr<const assets::Model>& model,
-                         const MayGoOn& may_go_on = {});
-  const GpuAsset* upload(const std::shared_ptr<const assets::SplatCloud>& cloud,
-                         const MayGoOn& may_go_on = {});
+  /// Carries the upload on while `may_go_on`, or to its end without one. Null until it has ended,
+  /// and an error for an asset that is too large for the adapter.
+  Result<const GpuAsset*> upload(const std::shared_ptr<const assets::Model>& model,
+                                 const MayGoOn& may_go_on = {});
+  Result<const GpuAsset*> upload(const std::shared_ptr<const assets::SplatCloud>& cloud,
+                                 const MayGoOn& may_go_on = {});
   /// A panorama, whose display values are sampled as they are.
-  const GpuAsset* upload(const std::shared_ptr<const assets::Texture>& texture,
-                         const MayGoOn& may_go_on = {});
+  Result<const GpuAsset*> upload(const std::shared_ptr<const assets::Texture>& texture,
+                                 const MayGoOn& may_go_on = {});
 
-  const GpuAsset* upload(const std::shared_ptr<const assets::ModelLevels>& levels);
+  Result<const GpuAsset*> upload(const std::shared_ptr<const assets::ModelLevels>& levels);
 
   /// A worker frees the copy, since a large one takes a frame's time to free.
   void park(const void* asset);
@@ -72,10 +73,12 @@ class GpuAssets {
     std::weak_ptr<const void> source;
     GpuAsset copy;
     std::deque<std::function<void()>> steps;
+    Result<> fits;
   };
 
-  const GpuAsset* carry_on(const std::shared_ptr<const void>& source, const MayGoOn& may_go_on,
-                           const std::function<void(Entry&)>& plan);
+  Result<const GpuAsset*> carry_on(const std::shared_ptr<const void>& source,
+                                   const MayGoOn& may_go_on,
+                                   const std::function<void(Entry&)>& plan);
   void plan_buffer(Entry& entry, Buffer& buffer, WGPUBufferUsage usage,
                    const std::vector<ByteView>& parts);
   void plan_image(Entry& entry, const assets::Texture& texture, bool srgb);

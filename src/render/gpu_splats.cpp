@@ -102,7 +102,7 @@ void GpuSplats::describe_screen(const VisibleSplats& visible, const Rect& part,
   gpu_.write(counters_, 0, bytes_of(Counters{visible.slots}));
 }
 
-void GpuSplats::project(const VisibleSplats& visible) {
+Result<> GpuSplats::project(const VisibleSplats& visible) {
   std::vector<ObjectUniform> uniforms;
   std::vector<const GpuAsset*> copies;
   for (const ObjectView& local : visible.objects) {
@@ -112,7 +112,7 @@ void GpuSplats::project(const VisibleSplats& visible) {
                         cloud.harmonic_terms, cloud.antialiased,
                         cloud.rotation_coding == assets::RotationCoding::three_bytes,
                         local.object->linear, local.object->lit, local.takes_shadow()});
-    copies.push_back(assets_.upload(local.cloud));
+    copies.push_back(DIORAMA_TRY(assets_.upload(local.cloud)));
   }
   gpu_.fill(objects_, bytes_of(uniforms), WGPUBufferUsage_Uniform);
   gpu_.fill(chunks_, bytes_of(visible.chunks), WGPUBufferUsage_Storage);
@@ -131,6 +131,7 @@ void GpuSplats::project(const VisibleSplats& visible) {
                    {8, shading_}},
                   std::min(chunks, most_across), divide_up(chunks, most_across));
   }
+  return {};
 }
 
 void GpuSplats::bin(const VisibleSplats& visible, uint32_t bins) {
@@ -179,7 +180,7 @@ Result<bool> GpuSplats::draw_part(const VisibleSplats& visible, const Rect& part
     by_depth_.reserve(visible.slots);
     pairs_.reserve(pairs);
     describe_screen(visible, part, canvas);
-    project(visible);
+    DIORAMA_TRY(project(visible));
     DIORAMA_TRY(end_stage(stages, "project"));
     by_depth_.sort(counters_, visible.slots, 32);
     DIORAMA_TRY(end_stage(stages, "sort"));
@@ -198,8 +199,7 @@ Result<bool> GpuSplats::draw_part(const VisibleSplats& visible, const Rect& part
                   tiles.x, tiles.y);
     gpu_.copy(counters_, 0, counters_read_, 0, sizeof(Counters));
     const auto counters =
-        read_as<Counters>(DIORAMA_TRY(gpu_.map(counters_read_, sizeof(Counters))).data());
-    wgpuBufferUnmap(counters_read_.get());
+        read_as<Counters>(DIORAMA_TRY(gpu_.map(counters_read_, sizeof(Counters))).bytes.data());
     stages.end(stages.wait_for_gpu ? "blend" : "splats");
     pairs = counters[pairs_wanted];
     if (pairs <= pairs_.capacity()) {

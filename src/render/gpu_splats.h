@@ -32,7 +32,7 @@ class GpuSplats {
   Result<bool> draw_part(const VisibleSplats& visible, const Rect& part, const Canvas& canvas,
                          Stages& stages);
   void describe_screen(const VisibleSplats& visible, const Rect& part, const Canvas& canvas);
-  void project(const VisibleSplats& visible);
+  Result<> project(const VisibleSplats& visible);
   void bin(const VisibleSplats& visible, uint32_t bins);
   Result<> end_stage(Stages& stages, std::string_view name);
 

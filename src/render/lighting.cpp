@@ -62,7 +62,7 @@ Light light_of(const scene::Frame& frame) {
 }
 
 vec3 gain_of(const Effects& effects) {
-  return glm::pow(to_glm(effects.tint) * effects.exposure, vec3(1 / 2.2F));
+  return glm::pow(glm::max(to_glm(effects.tint), 0.0F) * effects.exposure, vec3(1 / 2.2F));
 }
 
 ShadowBox fit_shadow(const Sun& sun, const Bounds& casters, const View& view, uint32_t side,

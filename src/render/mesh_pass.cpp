@@ -47,7 +47,7 @@ MeshPass::MeshPass(Gpu& gpu, GpuAssets& assets, Details& details)
   resolve_ = gpu.kernel(shader, "resolve");
 }
 
-std::array<uint32_t, 3> MeshPass::upload_instances() {
+Result<std::array<uint32_t, 3>> MeshPass::upload_instances() {
   std::array<uint32_t, 3> starts{};
   std::vector<Instance> instances;
   for (size_t list = 0; list < starts.size(); ++list) {
@@ -55,6 +55,11 @@ std::array<uint32_t, 3> MeshPass::upload_instances() {
     for (const Draw& draw : list < list_.layers.size() ? list_.layers[list] : list_.casters) {
       instances.push_back(draw.instance);
     }
+  }
+  if (std::max(bytes_of(instances).size(), bytes_of(list_.joints).size()) >
+      gpu_.largest_binding()) {
+    return fail("{} meshes with {} joints in one picture are more than the buffers of {} hold",
+                instances.size(), list_.joints.size(), gpu_.name());
   }
   gpu_.fill(instances_, bytes_of(instances), WGPUBufferUsage_Storage);
   gpu_.fill(joints_, bytes_of(list_.joints), WGPUBufferUsage_Storage);
@@ -93,8 +98,7 @@ void MeshPass::draw_all(WGPURenderPassEncoder encoder, Pass pass, std::span<cons
                         uint32_t first_instance, bool behind) {
   for (uint32_t first = 0, end = 0; first < draws.size(); first = end) {
     const Draw& draw = draws[first];
-    while (end < draws.size() && draws[end].what() == draw.what() &&
-           draws[end].state == draw.state) {
+    while (end < draws.size() && draws[end].what() == draw.what()) {
       ++end;
     }
     const GpuPrimitive& buffers = *draw.buffers;
@@ -131,10 +135,9 @@ void MeshPass::draw_shadows(const ShadowBox& shadow, uint32_t first_instance) {
 
 Result<> MeshPass::read_shadows() {
   if (shadow_depths_.empty()) {
-    const ByteView depths = DIORAMA_TRY(gpu_.read(shadow_map_, shadow_map_.width, shadows_read_));
-    shadow_depths_.resize(depths.size() / sizeof(float));
-    std::memcpy(shadow_depths_.data(), depths.data(), depths.size());
-    wgpuBufferUnmap(shadows_read_.get());
+    const Mapping depths = DIORAMA_TRY(gpu_.read(shadow_map_, shadow_map_.width, shadows_read_));
+    shadow_depths_.resize(depths.bytes.size() / sizeof(float));
+    std::memcpy(shadow_depths_.data(), depths.bytes.data(), depths.bytes.size());
   }
   return {};
 }
@@ -206,8 +209,9 @@ void MeshPass::resolve(size_t layer, Rect rect) {
 }
 
 void MeshPass::draw_sky(const scene::Frame& frame, const View& view) {
+  // Only buffers can be too large.
   const auto image_of = [&](const std::shared_ptr<const assets::Texture>& texture) -> const Image& {
-    return texture ? assets_.upload(texture)->images.begin()->second : assets_.no_map();
+    return texture ? (*assets_.upload(texture))->images.begin()->second : assets_.no_map();
   };
   const glm::uvec2 groups = view.padded() / group_size;
   gpu_.dispatch(sky_,
@@ -221,12 +225,13 @@ void MeshPass::draw_sky(const scene::Frame& frame, const View& view) {
 
 Result<Shading> MeshPass::draw(const scene::Frame& frame, const View& view, Wishes wishes,
                                Layers& layers) {
-  list_.gather(frame, view, wishes.exact ? 0 : usual_error, assets_, details_);
+  DIORAMA_TRY(list_.gather(frame, view, wishes.exact ? 0 : usual_error, assets_, details_));
   // The count of triangles goes about as one over their error.
   if (const float over =
           list_.triangles() / (gpu_.is_software() ? software_triangles : gpu_triangles);
       over > 1 && !wishes.exact) {
-    list_.gather(frame, view, std::min(usual_error * over, most_error), assets_, details_);
+    DIORAMA_TRY(
+        list_.gather(frame, view, std::min(usual_error * over, most_error), assets_, details_));
   }
 
   DIORAMA_TRY(gpu_.status());
@@ -257,7 +262,7 @@ Result<Shading> MeshPass::draw(const scene::Frame& frame, const View& view, Wish
   FrameUniform uniform = frame_uniform(frame, view, light, shadow);
   uniform.labels = wishes.labels;
   gpu_.fill(frame_, bytes_of_value(uniform), WGPUBufferUsage_Uniform);
-  const auto starts = upload_instances();
+  const auto starts = DIORAMA_TRY(upload_instances());
   Shading shading(frame);
   shading.add_shadow(light, on_splats ? shadow : ShadowBox(), shadow_map_.width, view);
   if (shadow.texel > 0) {

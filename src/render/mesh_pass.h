@@ -25,7 +25,7 @@ class MeshPass {
  private:
   void draw_sky(const scene::Frame& frame, const View& view);
   /// Returns where each of the list's layers, and then its casters, start among the instances.
-  std::array<uint32_t, 3> upload_instances();
+  Result<std::array<uint32_t, 3>> upload_instances();
   void draw_shadows(const ShadowBox& shadow, uint32_t first_instance);
   void draw_layers(const View& view, const Layers& layers, bool floor,
                    std::span<const uint32_t> first_instances);

@@ -16,7 +16,7 @@ inline vec3 direction_at(const Picture& panorama, size_t pixel) {
 
 /// The nine harmonics of a `Probe` in a direction.
 inline std::array<float, 9> probe_terms(vec3 d) {
-  return {0.282095F,
+  return {constant_term,
           0.488603F * d.y,
           0.488603F * d.z,
           0.488603F * d.x,

@@ -1,7 +1,6 @@
 #include "render/renderer.h"
 
 #include <algorithm>
-#include <charconv>
 #include <glm/gtc/packing.hpp>
 #include <optional>
 
@@ -52,21 +51,6 @@ void take_labels(const uint32_t* planes, size_t layer, Rect drawn, const View& v
 
 }  // namespace
 
-Result<> check(const Camera& camera, const RenderOptions& options) {
-  if (std::min(options.width, options.height) < 1 ||
-      std::max(options.width, options.height) > largest_picture_side) {
-    return fail("a picture's sides are from 1 to {} pixels", largest_picture_side);
-  }
-  if (const bool sensible = camera.fov >= 0.1F && camera.fov <= 179; !sensible) {
-    return fail("the field of view is from 0.1 to 179 degrees");
-  }
-  if (!within_reach(to_glm(camera.eye) / 1e6F) || !within_reach(to_glm(camera.look) / 1e6F) ||
-      camera.eye == camera.look) {
-    return fail("the camera needs an eye and a different point to look at, both finite");
-  }
-  return {};
-}
-
 struct Renderer::State {
   explicit State(Workers& pool) : workers(pool), details(pool), cpu_splats(pool) {}
 
@@ -95,14 +79,10 @@ struct Renderer::State {
       return {};
     }
     const Stopwatch waiting;
-    const ByteView planes = DIORAMA_TRY(gpu->map(read_back, bytes));
+    const Mapping planes = DIORAMA_TRY(gpu->map(read_back, bytes));
     stages.stats.stages.push_back({"read meshes", waiting.milliseconds()});
-    const Result<> used = guarded([&] {
-      use(reinterpret_cast<const uint32_t*>(planes.data()));
-      return Result<>();
-    });
-    wgpuBufferUnmap(read_back.get());
-    return used;
+    use(reinterpret_cast<const uint32_t*>(planes.bytes.data()));
+    return {};
   }
 
   Result<> draw_on_cpu(const Layers& layers, Stages& stages) {
@@ -251,11 +231,8 @@ Result<Picture> Renderer::picture() {
   }
   // WebGPU copies rows of a multiple of 256 bytes.
   const uint32_t stride = divide_up(view.width, 64U) * 64;
-
-  Picture picture =
-      cropped(DIORAMA_TRY(state.gpu->read(state.image, stride, state.read_back)), stride, view);
-  wgpuBufferUnmap(state.read_back.get());
-  return picture;
+  const Mapping rows = DIORAMA_TRY(state.gpu->read(state.image, stride, state.read_back));
+  return cropped(rows.bytes, stride, view);
 }
 
 Result<const Image*> Renderer::image() {
@@ -272,22 +249,3 @@ Result<const Image*> Renderer::image() {
 }
 
 }  // namespace diorama::render
-
-namespace diorama {
-
-Result<> read_picture_size(std::string_view text, RenderOptions& options) {
-  RenderOptions sized = options;
-  const auto [cross, first] = std::from_chars(text.begin(), text.end(), sized.width);
-  const bool joined =
-      first == std::errc() && cross != text.end() && (*cross == 'x' || *cross == 'X');
-  const auto [end, second] =
-      std::from_chars(joined ? cross + 1 : text.end(), text.end(), sized.height);
-  if (second != std::errc() || end != text.end()) {
-    return fail("needs a width and a height, such as 1280x720");
-  }
-  DIORAMA_TRY(render::check(Camera(), sized));
-  options = sized;
-  return {};
-}
-
-}  // namespace diorama

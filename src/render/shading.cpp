@@ -23,7 +23,7 @@ void Shading::add_shadow(const Light& lit_by, const ShadowBox& shadow, uint32_t 
   // Splats have no normals and carry their light, so all darken as level ground would.
   const Probe probe = lit_by.probe.value_or(Probe());
   const float sky = std::max(
-      0.0F, glm::dot(0.282095F * to_glm(probe[0]) + 0.325735F * to_glm(probe[1]), vec3(1)));
+      0.0F, glm::dot(constant_term * to_glm(probe[0]) + 0.325735F * to_glm(probe[1]), vec3(1)));
   const float sun = glm::dot(to_glm(lit_by.sun->colour), vec3(1)) * lit_by.sun->strength *
                     std::max(0.0F, -lit_by.sun->direction.y) / pi;
   constexpr float least_left = 0.2F;

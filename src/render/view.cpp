@@ -15,7 +15,8 @@ View::View(const Camera& camera, uint32_t picture_width, uint32_t picture_height
       height(picture_height),
       eye(to_glm(camera.eye)),
       ahead(unit_or(to_glm(camera.look) - eye, -z_axis)),
-      right(unit_or(glm::cross(ahead, y_axis), x_axis)),
+      right(unit_or(glm::cross(ahead, to_glm(camera.up)),
+                    unit_or(glm::cross(ahead, y_axis), x_axis))),
       down(glm::cross(ahead, right)),
       tangent(vec2(static_cast<float>(width) / height, 1) * std::tan(glm::radians(camera.fov) / 2)),
       focal(height / (2 * tangent.y)) {}

@@ -127,10 +127,8 @@ class Checker {
         given.kind == Kind::heights || (given.kind == Kind::mesh && given.tiles.empty());
     expect(given.asset != no_index || !needs_file, "collision.asset", "is needed");
     if (given.kind == Kind::heights) {
-      const auto [least, most] = std::minmax(given.grid.columns, given.grid.rows);
       asset(given.asset, {AssetKind::heights}, "collision.asset");
-      expect(least >= 2 && most <= 8193 && positive(given.grid.cell) && usable(given.grid.origin),
-             "collision.grid");
+      expect(is_usable(given.grid), "collision.grid");
     } else {
       shapes({given.asset}, "collision.asset");
     }
@@ -169,7 +167,8 @@ class Checker {
              path + ".joints");
     }
     for (const RiderSpot& spot : given.rider) {
-      expect(in_or_none(spot.part, count) && usable(spot.position) && usable(spot.up),
+      expect(in_or_none(spot.part, count) && usable(spot.position) && usable(spot.up) &&
+                 usable(spot.forward.value_or(Vec3())) && usable(spot.along.value_or(Vec3())),
              path + ".rider");
     }
   }
@@ -180,6 +179,10 @@ class Checker {
     expect(positive(given.mass) && positive(given.tread) && usable(given.lean) &&
                usable(given.steering_limit) && usable(given.wheelbase),
            path);
+    expect(given.kind != Vehicle::Kind::motorbike ||
+               (positive(given.wheelbase) && positive(given.steering_limit) &&
+                std::ranges::any_of(given.wheels, &Wheel::driven)),
+           path, "needs a wheelbase, a steering_limit and a driven wheel");
     for (const Wheel& wheel : given.wheels) {
       expect(
           usable(wheel.axle) && positive(wheel.radius) && positive(wheel.width) &&
@@ -214,6 +217,8 @@ class Checker {
     expect(usable(given.placement) && usable(given.size) && usable(given.box) &&
                positive(given.body.mass),
            path);
+    const Stand stand = given.stand.value_or(Stand());
+    expect(usable(stand.position) && usable(stand.facing), path + ".stand");
     forms(given.forms, path);
     const Form& used = given.forms.use == FormKind::mesh ? given.forms.mesh : given.forms.splat;
     expect(!given.frame || given.forms.use == FormKind::none || used.full.asset != no_index,
@@ -232,6 +237,14 @@ class Checker {
 };
 
 }  // namespace
+
+bool is_usable(const HeightGrid& grid) {
+  const auto [least, most] = std::minmax(grid.columns, grid.rows);
+  const vec3 origin = to_glm(grid.origin);
+  return least >= 2 && most <= most_height_samples_a_side && grid.cell > 0 &&
+         within_reach(origin) &&
+         within_reach(origin + grid.cell * vec3(grid.columns - 1, 0, grid.rows - 1));
+}
 
 Result<> check(const Description& description) {
   DIORAMA_TRY(Checker(description).run());

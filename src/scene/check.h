@@ -15,6 +15,10 @@ inline bool in_or_none(Index index, size_t count) {
   return index == no_index || in(index, count);
 }
 
+inline constexpr size_t most_height_samples_a_side = 8193;
+/// Whether it has a usable number of samples, and all of them lie within the world's reach.
+bool is_usable(const HeightGrid& grid);
+
 /// Holds a description that a program built to what the readers promise of theirs: each index is
 /// in range and names the right kind of asset, and each number that reaches the physics is usable.
 Result<> check(const Description& description);

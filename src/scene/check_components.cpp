@@ -83,7 +83,8 @@ struct Soundness {
                                  return usable({state.from, state.to.value_or(0), state.speed});
                                }) &&
            std::ranges::all_of(given.transitions, [&](const auto& step) {
-             return in_or_none(step.from, given.states.size()) && in(step.to, given.states.size());
+             return in_or_none(step.from, given.states.size()) &&
+                    in(step.to, given.states.size()) && usable({step.blend});
            });
   }
 
@@ -109,8 +110,9 @@ struct Soundness {
     return usable({sun.direction, sun.colour, given.background}) &&
            usable({sun.strength, given.shadow_reach, std::abs(plain.height), plain.floor_from,
                    plain.floor_to, plain.fog_near, plain.fog_far}) &&
-           std::ranges::all_of(given.light.probe.value_or(Probe()),
-                               [](Vec3 term) { return usable({term}); });
+           plain.floor_from > 0 && plain.floor_from < plain.floor_to &&
+           std::ranges::all_of(
+               given.light.probe.value_or(Probe()), [](Vec3 term) { return usable({term}); });
   }
   bool operator()(const SoundDefinition& given) const {
     const auto is_sound = [&](Index index) {
@@ -126,7 +128,9 @@ struct Soundness {
     const auto is_sound = [&](Index index) { return in(index, ambience.sounds.size()); };
     return in_or_none(given.music, ambience.sounds.size()) &&
            std::ranges::all_of(given.beds, is_sound) &&
-           std::ranges::all_of(given.one_shots, is_sound, &Soundscape::OneShot::sound);
+           std::ranges::all_of(given.one_shots, [&](const Soundscape::OneShot& shot) {
+             return is_sound(shot.sound) && usable({shot.every, shot.distance});
+           });
   }
 
   bool operator()(const DayKey& given) const {

@@ -252,7 +252,8 @@ struct Runtime::State {
   std::list<std::pair<Value, Value>> rejected;  ///< Promises that nothing handles, and why.
   JSRuntime* runtime = new_runtime(&allowance);
   /// QuickJS asks whether to stop only every 10,000 steps, and a step may be a slow built-in. With
-  /// no stack left, which is one word to write, each call fails at once.
+  /// no stack left, each call fails at once. The limit is one aligned word that the script's thread
+  /// only reads meanwhile, and QuickJS offers no lock for it.
   Watchdog watchdog{[this](bool late) { JS_SetMaxStackSize(runtime, late ? 1 : stack_bytes); }};
 };
 
@@ -285,7 +286,7 @@ Result<> Runtime::install(const Module& module) {
   JSContext* context = JS_NewContext(state_->runtime);
   if (context == nullptr) {
     state_->allowance = outer;
-    return fail("there is not enough memory");
+    return out_of_memory();
   }
   Script& script = state_->scripts.emplace_back(
       module.id, module.file, Allowance{state_->limits.memory}, context,

@@ -125,7 +125,7 @@ void Hud::begin() {
 
 Result<> Hud::end() {
   ImGui::Render();
-  if (const render::Image target = screen_.next_image(); target.texture) {
+  if (const render::Image target = DIORAMA_TRY(screen_.next_image()); target.texture) {
     painter_.paint(*ImGui::GetDrawData(), target);
     gpu_.submit();
     DIORAMA_TRY(gpu_.status());

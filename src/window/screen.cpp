@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "core/clock.h"
+#include "render/renderer.h"
+
 namespace diorama::window {
 namespace {
 
@@ -101,16 +104,19 @@ void Screen::set_title(const std::string& title) {
 glm::uvec2 Screen::pixels() const {
   glm::ivec2 size(1);
   SDL_GetWindowSizeInPixels(window_.get(), &size.x, &size.y);
-  return glm::clamp(size, 1, 8192);
+  return glm::clamp(size, 1, int{render::largest_picture_side});
 }
 
 float Screen::scale() const {
   return std::max(1.0F, SDL_GetWindowDisplayScale(window_.get()));
 }
 
-render::Image Screen::next_image() {
+Result<render::Image> Screen::next_image() {
+  DIORAMA_TRY(gpu_.status());
   const glm::uvec2 size = pixels();
   if (std::exchange(configured_, size) != size) {
+    // wgpu-native ends the process if it is here that the device turns out to be lost.
+    DIORAMA_TRY(gpu_.finish());
     const WGPUSurfaceConfiguration configuration{.device = gpu_.device(),
                                                  .format = format_,
                                                  .usage = WGPUTextureUsage_RenderAttachment,
@@ -121,20 +127,29 @@ render::Image Screen::next_image() {
     wgpuSurfaceConfigure(surface_.get(), &configuration);
   }
   WGPUSurfaceTexture next{.status = WGPUSurfaceGetCurrentTextureStatus_Error};
+  const Stopwatch watch;
   wgpuSurfaceGetCurrentTexture(surface_.get(), &next);
+  waited_ = watch.milliseconds();
   render::Image image{.width = size.x, .height = size.y};
   image.texture.reset(next.texture);
   if (next.status != WGPUSurfaceGetCurrentTextureStatus_SuccessOptimal &&
       next.status != WGPUSurfaceGetCurrentTextureStatus_SuccessSuboptimal) {
     configured_ = {};
-    return {};
+    return render::Image();
   }
   image.view.reset(wgpuTextureCreateView(next.texture, nullptr));
   return image;
 }
 
 void Screen::present() {
+  const Stopwatch watch;
   wgpuSurfacePresent(surface_.get());
+  waited_ += watch.milliseconds();
+}
+
+double Screen::seconds_waited() const {
+  // A software driver spends that time copying the picture.
+  return gpu_.is_software() ? 0 : waited_ / 1000;
 }
 
 }  // namespace diorama::window

@@ -21,8 +21,10 @@ class Screen {
   Devices& devices() { return devices_; }
 
   /// The image to draw the next frame into. It has no texture while the window cannot be seen.
-  render::Image next_image();
+  Result<render::Image> next_image();
   void present();
+  /// How long the last frame waited for the display to refresh.
+  [[nodiscard]] double seconds_waited() const;
 
  private:
   Screen(render::Gpu& gpu, std::shared_ptr<void> library, SDL_Window* window);
@@ -35,6 +37,7 @@ class Screen {
   render::Owned<WGPUSurface, wgpuSurfaceRelease> surface_;
   WGPUTextureFormat format_ = WGPUTextureFormat_Undefined;
   glm::uvec2 configured_{0};
+  double waited_ = 0;  ///< Milliseconds.
 };
 
 }  // namespace diorama::window

@@ -6,4 +6,4 @@ diorama_module(world
     soundscapes.cpp spatial_index.cpp spawning.cpp stand.cpp state_extras.cpp terrain_patches.cpp
     terrains.cpp things.cpp viewer.cpp viewer_streaming.cpp walkable.cpp words.cpp world.cpp
     zones.cpp
-  USES load physics)
+  USES load physics nav)

@@ -60,9 +60,7 @@ void GroundKeeper::lift_spawn() {
 
 Result<std::optional<physics::RayHit>> GroundKeeper::cast_solid(vec3 from, vec3 direction,
                                                                 float length, Index ignore) {
-  return cast(from, direction, length, [&](physics::BodyId body) {
-    return std::cmp_not_equal(body, ignore) && things_.stops_player(body);
-  });
+  return cast(from, direction, length, things_.solid_but(ignore));
 }
 
 void GroundKeeper::add_body(uint32_t piece) {
@@ -133,7 +131,8 @@ float GroundKeeper::band_for(Index thing) const {
 
 void GroundKeeper::let_go(uint64_t linger) {
   for (uint32_t piece = 0; piece < wanted_at_.size(); ++piece) {
-    if (ground_.pieces()[piece].shape && round_ - wanted_at_[piece] > linger) {
+    const load::GroundPiece& ground = ground_.pieces()[piece];
+    if (ground.shape && ground.can_be_built_again() && round_ - wanted_at_[piece] > linger) {
       space_.remove(content_.most_things + piece);
       ground_.release(piece);
     }

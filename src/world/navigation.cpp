@@ -51,7 +51,7 @@ std::vector<Navigation::Obstacle> Navigation::obstacles() const {
     const ThingState& state = things_[thing];
     const bool late = content_.has_late_body(record);
     // The pieces that a broken thing still has stand for it.
-    const Index owner = record.whole != no_index && !state.separate ? record.whole : thing;
+    const Index owner = things_.owner(thing);
     if (!things_.stops_player(owner) || is_light(things_.record(owner)) ||
         !(late || space_.has(owner)) || !things_.is_active(owner) ||
         things_.is_broken(owner) == (owner == thing) ||
@@ -82,8 +82,7 @@ nav::Navmesh& Navigation::current() {
         baked = *std::move(set);
       }
     }
-    mesh_.emplace(rules_of(description), walkable_extent(content_, now), std::move(baked),
-                  content_.fetcher->commons.workers);
+    mesh_.emplace(rules_of(description), std::move(baked), content_.fetcher->commons.workers);
     // A baked navmesh does not say whether its doors were open.
     for (const auto& [thing, door] : description.doors) {
       changed.push_back(things_.box(thing));
@@ -93,7 +92,7 @@ nav::Navmesh& Navigation::current() {
     add_differences(known_, now, changed);
   }
   if (is_new || !changed.empty()) {
-    mesh_->set_geometry(geometry_of(content_, now), changed);
+    mesh_->set_geometry(geometry_of(content_, now), walkable_extent(content_, now), changed);
     known_ = std::move(now);
   }
   return *mesh_;
@@ -109,9 +108,8 @@ Result<std::vector<vec3>> Navigation::edges(vec3 point, float reach, bool wait) 
 
 Result<Bytes> Navigation::bake() {
   const std::vector<Obstacle> now = obstacles();
-  nav::Navmesh fresh(rules_of(content_.description), walkable_extent(content_, now), {},
-                     content_.fetcher->commons.workers);
-  fresh.set_geometry(geometry_of(content_, now), {});
+  nav::Navmesh fresh(rules_of(content_.description), {}, content_.fetcher->commons.workers);
+  fresh.set_geometry(geometry_of(content_, now), walkable_extent(content_, now), {});
   return in_file(content_.description.record, fresh.bake());
 }
 

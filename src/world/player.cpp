@@ -60,9 +60,7 @@ Camera Player::camera(float share) const {
   const vec3 back = -direction(yaw_of(pose.rotation) + state.facing,
                                std::clamp(state.pitch - looks_down, -80.0F, 10.0F));
   const float wanted = 2 + 0.7F * std::max(size.y, size.z);
-  const auto wall = space_.cast(target, back, wanted, [&](physics::BodyId body) {
-    return std::cmp_not_equal(body, state.riding) && things_.stops_player(body);
-  });
+  const auto wall = space_.cast(target, back, wanted, things_.solid_but(state.riding));
   return {to_public(target + back * (wall ? std::max(0.3F, wall->distance - 0.2F) : wanted)),
           to_public(target)};
 }
@@ -74,9 +72,13 @@ Result<> Player::teleport(vec3 feet) {
     state = {.facing = facing()};
     rider = std::nullopt;
   }
-  walker.teleport(feet);
-  before_ = feet;
+  put(feet);
   return {};
+}
+
+void Player::put(vec3 feet, vec3 velocity) {
+  walker.teleport(feet, velocity);
+  before_ = feet;
 }
 
 Result<> Player::get_on(Index thing, Rider seated, std::string character) {
@@ -107,12 +109,8 @@ bool Player::can_carry(Index thing) const {
 }
 
 bool Player::is_lost() const {
-  return velocity().y < -lost_fall_speed && !space_.cast(
-                                                position(), -y_axis, world_reach,
-                                                [&](physics::BodyId body) {
-                                                  return std::cmp_not_equal(body, state.riding) &&
-                                                         things_.stops_player(body);
-                                                });
+  return velocity().y < -lost_fall_speed &&
+         !space_.cast(position(), -y_axis, world_reach, things_.solid_but(state.riding));
 }
 
 void Player::step() {
@@ -142,8 +140,7 @@ void Player::step() {
     // With nothing solid, the player walks on the level of the spawn.
     walker.teleport({walker.feet().x, spawn().y, walker.feet().z});
   } else if (is_lost()) {
-    walker.teleport(spawn());
-    before_ = spawn();
+    put(spawn());
   }
 }
 

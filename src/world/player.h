@@ -30,6 +30,8 @@ class Player {
 
   /// Takes the player off what they ride.
   Result<> teleport(vec3 feet);
+  /// Moves the walker alone, and pictures do not glide there.
+  void put(vec3 feet, vec3 velocity = vec3(0));
   Result<> get_on(Index thing, Rider seated, std::string character);
   Result<> get_off();
   void step();

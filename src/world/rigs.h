@@ -25,7 +25,8 @@ class Rigs {
        std::vector<Event>& events);
 
   /// A failure leaves nothing behind.
-  Result<Index> spawn(Spawned spawned);
+  /// One that a saved state brings back `again` keeps the handle that it had.
+  Result<Index> spawn(Spawned spawned, bool again = false);
   /// Takes out all that were spawned.
   void clear();
   [[nodiscard]] const std::vector<Spawned>& spawned() const { return spawned_; }

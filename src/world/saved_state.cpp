@@ -194,6 +194,9 @@ std::vector<Bytes> exact_blocks(const World& world) {
 /// Ties the blocks to the plain state, the world's bodies and the build that they came from.
 std::string seal_of(const World& world, std::span<const Bytes> blocks) {
   uint64_t hash = hash_bytes(bytes_of(physics::Space::save_layout()), state_hash(world));
+  // The ids of the ground's bodies follow from these.
+  const std::array counts{world.content->most_things, world.content->ground.pieces().size()};
+  hash = hash_bytes(bytes_of(counts), hash);
   for (const Thing& thing : world.content->description.things) {
     const int vehicle = thing.vehicle ? 1 + std::to_underlying(thing.vehicle->kind) : 0;
     hash = hash_bytes(bytes_of(std::array<int, 2>{std::to_underlying(thing.body.kind), vehicle}),
@@ -318,7 +321,7 @@ Result<> restore(World& world, ByteView saved, const std::string& file,
   world.space.optimise();
   world.player.state = state.player;
   world.player.rider = std::move(rider);
-  world.player.walker.teleport(state.feet, state.velocity);
+  world.player.put(state.feet, state.velocity);
   restore_exact(world, root["exact"]);
   return {};
 }

@@ -47,7 +47,7 @@ void add_cloud(const Particles& kind, const Pose& pose, double seconds,
 void add_look(const Zones::Look& look, const load::Content& content, scene::Frame& frame) {
   const Environment& environment = look.environment;
   // A little more from above than from below, so that forms show in the shade.
-  const vec3 ambient = to_glm(environment.ambient) / 0.282095F;
+  const vec3 ambient = to_glm(environment.ambient) / constant_term;
   frame.light = {environment.sun, Probe{to_public(ambient), to_public(0.2F * ambient)}};
   frame.panorama = content.store.get<assets::Texture>(environment.panorama);
   frame.sky = {to_glm(environment.zenith),

@@ -15,6 +15,9 @@ constexpr int most_slides = 4;
 
 Result<> Things::slide(Index thing, vec3 way) {
   DIORAMA_TRY(check_movable(thing));
+  if (record(thing).body.bone != no_index) {
+    return fail("\"{}\" is part of a ragdoll, which cannot slide", record(thing).id);
+  }
   if (!is_in(thing)) {
     return {};
   }

@@ -9,6 +9,25 @@
 
 namespace diorama::world {
 
+namespace {
+
+bool names_any_from(const Event& event, size_t first) {
+  return std::visit(
+      [&](const auto& told) {
+        bool names = false;
+        if constexpr (requires { told.thing; }) {
+          names |= told.thing.index >= first;
+        }
+        if constexpr (requires { told.other; }) {
+          names |= std::optional<ThingId>(told.other).value_or(told.thing).index >= first;
+        }
+        return names;
+      },
+      event);
+}
+
+}  // namespace
+
 Result<> Rigs::describe(const Spawned& spawned, Description& description) const {
   const SpawnOptions& options = spawned.options;
   const Rig* rig = std::get_if<Rig>(&spawned.what);
@@ -48,14 +67,15 @@ Result<> Rigs::describe(const Spawned& spawned, Description& description) const 
   if (rig->shapes.empty() && rig->ragdoll.empty()) {
     return fail("has helpers and no shapes, so no body can be made of it");
   }
-  description.rigs.push_back(*rig);
+  // In the order of a file, which is how a saved state brings them back.
+  std::ranges::stable_sort(description.rigs.emplace_back(*rig).helpers, {}, &RigHelper::kind);
   description.things.push_back(std::move(thing));
   scene::attach_rig(description, static_cast<Index>(things_.size()),
                     static_cast<Index>(description.rigs.size() - 1), options.mass);
   return {};
 }
 
-Result<Index> Rigs::spawn(Spawned spawned) {
+Result<Index> Rigs::spawn(Spawned spawned, bool again) {
   Description& description = content_.growing();
   const auto taken = [&](const std::string& id) {
     return std::ranges::contains(std::span(description.things).first(things_.size()), id,
@@ -82,7 +102,7 @@ Result<Index> Rigs::spawn(Spawned spawned) {
     content_.solids.resize(before.first);
     return std::unexpected(made.error());
   }
-  things_.take_new();
+  things_.take_new(again);
   sizes_before_ = spawned_.empty() ? before : sizes_before_;
   spawned_.push_back(std::move(spawned));
   return static_cast<Index>(before.first);
@@ -92,6 +112,7 @@ void Rigs::clear() {
   if (!spawned_.empty()) {
     const auto [things, rigs] = sizes_before_;
     things_.keep_first(things);
+    std::erase_if(events_, [&](const Event& event) { return names_any_from(event, things); });
     content_.growing().things.resize(things);
     content_.growing().rigs.resize(rigs);
     content_.solids.resize(things);

@@ -112,11 +112,13 @@ Result<> respawn(World& world, const Json& state, Problems& problems) {
          json["mass"] ? std::optional(json["mass"].positive(1)) : std::nullopt,
          json["material"].string(), json.required("id").name(), json["surface"].string()}};
     if (json["rig"]) {
-      spawned.what = DIORAMA_TRY(
-          formats::jolt_authoring::read(bytes_of(json["rig"].view()), json.file(), problems));
+      // A rig that a program made may be larger than an authoring file.
+      const auto rig =
+          DIORAMA_TRY(io::JsonDocument::parse(bytes_of(json["rig"].view()), json.file(), problems));
+      spawned.what = formats::jolt_authoring::read(rig.root(), json.file(), problems);
     }
     DIORAMA_TRY(problems.status());
-    DIORAMA_TRY(in_file(json.file(), world.rigs.spawn(std::move(spawned))));
+    DIORAMA_TRY(in_file(json.file(), world.rigs.spawn(std::move(spawned), true)));
   }
   return {};
 }

@@ -12,7 +12,7 @@ namespace diorama::world {
 /// slides onto an even one, so that where two levels meet they have the same edge.
 class TerrainPatches {
  public:
-  /// `object` has the terrain's material. `exact` draws every cell.
+  /// `object` has the terrain's material. `exact` draws every cell within 1,024 of the eye.
   void add(LiveTerrain& terrain, scene::ModelObject object, vec3 eye, bool exact,
            scene::Frame& frame);
 

@@ -22,6 +22,7 @@ Things::Things(load::Content& content, physics::Space& space, std::vector<Event>
       space_(space),
       events_(events),
       world_(world),
+      generations_(content.most_things),
       index_([this](Index thing) { return box(thing); }) {
   add_states();
   for (Live& live : live_) {
@@ -67,10 +68,11 @@ void Things::add_states() {
   }
 }
 
-void Things::take_new() {
+void Things::take_new(bool again) {
   const auto first = static_cast<Index>(size());
   add_states();
   for (Index thing = first; std::cmp_less(thing, size()); ++thing) {
+    generations_[thing] += again ? 0 : 1;
     live_[thing].in = true;
     place(thing, states_[thing].pose, true);
     wake_neighbours(thing);
@@ -132,7 +134,7 @@ Pose Things::pose_between(Index thing, float share) const {
 ThingStatus Things::status(Index thing) const {
   const ThingState& state = states_[thing];
   const Index whole = record(thing).whole;
-  const vec3 velocity = motion(whole != no_index && !state.separate ? whole : thing).velocity;
+  const vec3 velocity = motion(owner(thing)).velocity;
   const bool drives = record(thing).vehicle.has_value();
   return {
       .position = to_public(state.pose * extent(thing).base()),
@@ -322,8 +324,16 @@ Result<> Things::move(Index thing, vec3 base) {
   return {};
 }
 
+std::vector<Index> Things::reset_with(Index thing) const {
+  const Thing& made = record(thing);
+  if (made.body.bone > 0) {
+    return family(made.parent);
+  }
+  return family(made.whole != no_index ? made.whole : thing);
+}
+
 void Things::reset(Index thing) {
-  for (const Index member : family(record(thing).whole != no_index ? record(thing).whole : thing)) {
+  for (const Index member : reset_with(thing)) {
     reset_alone(member);
   }
 }

@@ -64,7 +64,9 @@ class Things {
 
   [[nodiscard]] size_t size() const { return states_.size(); }
   [[nodiscard]] const Thing& record(Index thing) const { return records_[thing]; }
-  [[nodiscard]] ThingId id(Index thing) const { return {static_cast<uint32_t>(thing), world_}; }
+  [[nodiscard]] ThingId id(Index thing) const {
+    return {static_cast<uint32_t>(thing), world_, generations_[thing]};
+  }
   const ThingState& operator[](Index thing) const { return states_[thing]; }
   ThingState& operator[](Index thing) { return states_[thing]; }
 
@@ -74,12 +76,24 @@ class Things {
   void admit(load::Deadline deadline);
   [[nodiscard]] bool is_in(Index thing) const { return live_[thing].in; }
   /// Takes on the things that have been added to the description, whose solids are there.
-  void take_new();
+  /// Unless they come `again`, the handles of those that had their places before are refused.
+  void take_new(bool again);
   void keep_first(size_t count);
   [[nodiscard]] const Bounds& extent(Index thing) const { return content_.solids[thing].extent; }
   [[nodiscard]] Bounds box(Index thing) const;
   [[nodiscard]] bool stops_player(physics::BodyId body) const {
     return body >= size() || records_[body].body.response;
+  }
+  /// Counts the bodies that stop the player, apart from one thing's.
+  [[nodiscard]] physics::BodyTest solid_but(Index thing) const {
+    return [this, thing](physics::BodyId body) {
+      return std::cmp_not_equal(body, thing) && stops_player(body);
+    };
+  }
+  /// The thing that a piece is still attached to. Anything else is its own.
+  [[nodiscard]] Index owner(Index thing) const {
+    return record(thing).whole != no_index && !states_[thing].separate ? record(thing).whole
+                                                                       : thing;
   }
   [[nodiscard]] physics::Motion motion(Index thing) const;
   /// `share` of the way through the last step.
@@ -90,6 +104,9 @@ class Things {
   Result<> push(Index thing, vec3 impulse, std::optional<vec3> at = std::nullopt);
   Result<> set_velocity(Index thing, vec3 velocity, vec3 spin);
   Result<> move(Index thing, vec3 base);
+  /// What `reset` puts back: the whole that a piece or a bone belongs to, and all that hangs from
+  /// it.
+  [[nodiscard]] std::vector<Index> reset_with(Index thing) const;
   void reset(Index thing);
   /// Takes a thing's body out until `free`, which gives it back as it was moving.
   void hold(Index thing);
@@ -209,6 +226,7 @@ class Things {
   physics::Space& space_;
   std::vector<Event>& events_;
   uint32_t world_;
+  std::vector<uint32_t> generations_;  ///< For every place that a thing can have.
   std::vector<ThingState> states_;
   std::vector<Live> live_;
   SpatialIndex index_;

@@ -91,7 +91,8 @@ Camera Viewer::camera_for(const RenderOptions& options, float share) const {
   Camera camera = player_.camera(share);
   if (const Viewpoint* viewpoint = viewpoint_of(options)) {
     const Pose pose = things_.pose_between(viewpoint->thing, share);
-    camera = {to_public(pose.position), to_public(pose * (-10.0F * z_axis)), viewpoint->fov};
+    camera = {to_public(pose.position), to_public(pose * (-10.0F * z_axis)), viewpoint->fov,
+              to_public(pose.rotation * y_axis)};
   }
   camera = options.camera.value_or(camera);
   camera.fov = options.fov.value_or(camera.fov);

@@ -124,8 +124,7 @@ void World::update(load::Deadline deadline) {
 }
 
 Result<> World::use(Index thing, const std::function<Result<Rider>()>& figure) {
-  const Index whole = things.record(thing).whole;
-  thing = whole != no_index && !things[thing].separate ? whole : thing;
+  thing = things.owner(thing);
   const Thing& record = things.record(thing);
   if (player.state.riding == thing) {
     return player.get_off();

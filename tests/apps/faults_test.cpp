@@ -40,7 +40,7 @@ TEST_F(Faults, MemoryThatRunsOutIsAnError) {
     const Outcome outcome = run_shell(text("ulimit -d 260000; {} {} {} {}", program(), command,
                                            large, command == "info" ? "" : folder / "a.ply"));
     EXPECT_EQ(outcome.status, 1);
-    EXPECT_TRUE(holds(outcome.messages, "not enough memory"));
+    EXPECT_TRUE(holds(outcome.messages, "out of memory"));
   }
 }
 
@@ -53,7 +53,7 @@ TEST_F(Faults, MemoryThatRunsOutWhileAShapeIsBuiltIsAnError) {
   const Outcome outcome =
       run_shell(text("ulimit -d 300000; {} sim {} </dev/null", program(), folder.path()));
   EXPECT_EQ(outcome.status, 1);
-  EXPECT_TRUE(holds(outcome.messages, "not enough memory"));
+  EXPECT_TRUE(holds(outcome.messages, "out of memory"));
 }
 
 TEST_F(Faults, ALostDeviceIsAnError) {
@@ -67,6 +67,51 @@ TEST_F(Faults, ALostDeviceIsAnError) {
   wgpuDeviceDestroy(must(renderer.gpu())->device());
   EXPECT_TRUE(fails_with(renderer.draw(frame, {{0, 0, 3}}, options), "failed"));
   EXPECT_FALSE(renderer.draw(frame, {{0, 0, 3}}, {.splats = SplatBackEnd::cpu}));
+}
+
+TEST_F(Faults, ADeviceThatIsLostAtAnySubmitOrWaitIsAnError) {
+  const std::string model = folder.write("cube.glb", must(assets::encode_glb(textured_cube(8))));
+  for (const std::string& what : {scan + " --splats gpu", model + " --splats cpu"}) {
+    int calls = 0;
+    for (;; ++calls) {
+      const Outcome outcome =
+          run_shell(text("{} {} render {} -o {} --size 64x64", losing_device_after(calls),
+                         program(), what, folder / "a.png"));
+      if (outcome.status == 0) {
+        break;
+      }
+      ASSERT_EQ(outcome.status, 1) << calls << outcome.messages;
+      ASSERT_TRUE(holds(outcome.messages, "the device was lost"));
+    }
+    EXPECT_GT(calls, 2);
+  }
+}
+
+TEST_F(Faults, ThreadsThatCannotStartAreAnError) {
+  const Outcome outcome = run_shell(
+      text("ulimit -d 200000; timeout 60 {} sim {} --threads 1024 </dev/null", program(), scan));
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_TRUE(holds(outcome.messages, "a thread cannot be started"));
+}
+
+TEST_F(Faults, AKillLeavesAnOldRecordingWhole) {
+  const std::string old = folder.write("old.wav", "as it was");
+  const Outcome outcome = run_shell(
+      text("mkfifo {2}; {0} sim {1} --audio {3} <{2} >{2}.out & exec 3>{2}; echo '{{}}' >&3; "
+           "until [ -s {2}.out ]; do sleep 0.1; done; kill -9 $!; cat {2}.out",
+           program(), scan, folder / "in", old));
+  EXPECT_TRUE(holds(outcome.output, "ok"));
+  EXPECT_EQ(folder.read("old.wav"), "as it was");
+}
+
+TEST_F(Faults, AFileOverItsLimitIsRefusedUnread) {
+  for (const auto& [name, limit] : {std::pair{"big.world", "128 MiB"}, {"big.spz", "limit 1000"}}) {
+    const std::string file = folder.write(name, "");
+    std::filesystem::resize_file(file, size_t{3} << 30);
+    const Outcome outcome = run_shell(text(
+        "ulimit -d 400000; DIORAMA_ASYNC_SOURCE_BYTES=1000 {} sim {} </dev/null", program(), file));
+    EXPECT_TRUE(holds(outcome.messages, limit));
+  }
 }
 
 TEST_F(Faults, ASmallFileThatStandsForTooManyTrianglesIsRefused) {

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "assets/gltf/reader.h"
 #include "assets/image.h"
 #include "assets/simplify.h"
 #include "io/base64.h"
+#include "io/files.h"
 #include "make/samples/samples.h"
 #include "support/test.h"
 
@@ -112,6 +114,31 @@ TEST(Gltf, FromRealExportersOpensAndDrawsSomething) {
       EXPECT_GT(lit - 400L * 400, 100) << entry.path();
     }
   }
+}
+
+TEST(Gltf, StopsDecodingImagesAtTheLimitOnDecodedBytes) {
+  const Folder folder;
+  const std::string file = folder.write("a.glb", must(assets::encode_glb(textured_cube(256))));
+  Engine engine = headless_engine({.limits = {.decoded_bytes = 100'000}});
+  EXPECT_TRUE(fails_with(engine.load(file), "images: are over the limit on decoded bytes"));
+}
+
+TEST(Gltf, HoldsAllItsMeshoptViewsTogetherToTheLimitOnExpansion) {
+  const std::string view =
+      R"({"buffer": 0, "byteLength": 4, "extensions": {"EXT_meshopt_compression":
+      {"buffer": 0, "byteLength": 3, "byteStride": 4, "count": 700, "mode": "ATTRIBUTES"}}})";
+  const Folder folder;
+  const std::string file = folder.write("a.gltf", text(R"({{"asset": {{"version": "2.0"}},
+      "buffers": [{{"byteLength": 3, "uri": "data:;base64,AAAA"}}], "bufferViews": [{0}, {0}]}})",
+                                                       view));
+  Problems problems;
+  const Bytes bytes = must(io::read_file(file));
+  const auto document = must(io::JsonDocument::parse(bytes, file, problems));
+  const io::Location at = must(io::locate(file));
+  assets::gltf::Reader reader{*at.source, at.file, problems, document.root()};
+  reader.read_views({});
+  EXPECT_EQ(reader.views.at(0).bytes.size(), 2800U);
+  EXPECT_TRUE(reader.views.at(1).bytes.empty());
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
 #include "assets/image.h"
+#include "assets/relief.h"
 #include "assets/sound.h"
 #include "io/files.h"
 #include "support/test.h"
@@ -73,6 +74,32 @@ TEST(Media, FromOtherWritersOpen) {
                            "worlds/kitchen/sounds/room-1.mp3"}) {
     EXPECT_GT(must(assets::decode_sound(file(name), true)).frames(), 1000);
   }
+}
+
+TEST(Images, InJpegOpenWithHarmlessFlawsButNotCutShort) {
+  const Bytes clean = must(io::read_file(DIORAMA_SOURCES "/docs/images/attic.jpg"));
+  Bytes padded = clean;
+  padded.insert(padded.begin() + text_of(clean).find("\xFF\xDB"), 2, 0);
+  padded.insert(padded.end() - 2, 16, 0);
+  EXPECT_EQ(must(assets::decode_image(padded)).pixels, must(assets::decode_image(clean)).pixels);
+  for (const Bytes& file : {clean, padded}) {
+    EXPECT_TRUE(
+        fails_with(assets::decode_image(std::span(file).first(file.size() / 2)), "damaged"));
+  }
+}
+
+TEST(Images, OfHeightsKeepSixteenBits) {
+  const std::array<uint16_t, 4> levels{0, 1, 0x1234, 65535};
+  const assets::Relief deep =
+      must(assets::decode_relief(must(assets::encode_grey_png(levels, 2, 2))));
+  EXPECT_EQ(deep.pixels, (std::vector<float>{0, 1 / 65535.0F, 0x1234 / 65535.0F, 1}));
+  const Bytes shallow = must(assets::encode_png({2, 2, Bytes(16, 77)}));
+  EXPECT_EQ(must(assets::decode_relief(shallow)).pixels[0], 77 / 255.0F);
+}
+
+TEST(Sounds, OfOverAnHourAreRefused) {
+  const Bytes file = must(assets::encode_wav({1000, 1, std::vector<int16_t>(3'600'001)}));
+  EXPECT_TRUE(fails_with(assets::load_sound(file, true), "limit of 3600 seconds"));
 }
 
 }  // namespace

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "assets/gltf.h"
+#include "assets/image.h"
 #include "assets/ply.h"
 #include "io/files.h"
 #include "support/test.h"
@@ -31,7 +33,7 @@ TEST_F(SplatFiles, KeepTheirPictureThroughPlyAndEachSpzVersion) {
                              std::vector(1200, vec3(0.25F, 0, -0.25F))};
   const std::string ply = folder.write("First Scan é.PLY", assets::encode_ply(set));
   for (const unsigned version : {2, 3, 4}) {
-    EXPECT_EQ(must(convert(engine, ply, folder / "a.spz", {version})), 400U);
+    EXPECT_EQ(must(convert(engine, ply, folder / "a.spz", {version})).points, 400U);
     must(convert(engine, folder / "a.spz", folder / "b.ply"));
     EXPECT_EQ(set_in(folder / "b.ply").degree, 1U);
     EXPECT_GT(psnr(picture_of(folder / "b.ply", {1, 1, 3}, {}), picture_of(ply, {1, 1, 3}, {})), 40)
@@ -61,7 +63,8 @@ TEST_F(SplatFiles, AreMadeFromAModel) {
   Scene scene;
   const Index cube = scene.add_model(cube_model(unlit({1, 0, 0, 1})));
   EXPECT_NEAR(must(convert(engine, scene.folder / scene.description.assets[cube].file,
-                           folder / "a.spz", {.points = 6000})),
+                           folder / "a.spz", {.points = 6000}))
+                  .points,
               6000, 10);
   EXPECT_TRUE(is_near(middle_pixel(picture_of(folder / "a.spz", {0, 0.5F, 3}, {0, 0.5F, 0})),
                       {255, 0, 0}, 5));
@@ -96,6 +99,40 @@ TEST_F(SplatFiles, OfEveryRealEncodingAgree) {
                             {0, 1.5F, 0}),
                  picture_of(real_data("data/splats/spz/biker.spz"), {0, 1.5F, 2.5F}, {0, 1.5F, 0})),
             40);
+}
+
+TEST_F(SplatFiles, FromAModelLieOnItsTrianglesWhateverTheOrderOfItsVertices) {
+  // One vertex is never used, and the others are first used out of order.
+  const TriangleMesh mesh{
+      {{9, 9, 9}, {0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 5}, {1, 0, 5}, {0, 1, 5}},
+      {6, 4, 5, 3, 1, 2}};
+  const std::string file =
+      folder.write("a.glb", must(assets::encode_glb(assets::bare_model(mesh))));
+  EXPECT_NEAR(must(convert(engine, file, folder / "a.ply", {.points = 400})).points, 400, 2);
+  for (const Splat& splat : set_in(folder / "a.ply").splats) {
+    EXPECT_NEAR(std::abs(splat.centre.z - 2.5F), 2.5F, 1e-4F);
+    EXPECT_LE(splat.centre.x + splat.centre.y, 1.0001F);
+  }
+}
+
+TEST_F(SplatFiles, TellOfThePointsThatAConversionLeavesOut) {
+  const std::string ply = folder.write("a.ply", assets::encode_ply({{{}, {.centre = vec3(NAN)}}}));
+  const ConvertReport report = must(convert(engine, ply, folder / "a.spz"));
+  EXPECT_EQ(report.points, 1U);
+  EXPECT_EQ(report.warnings.size(), 1U);
+}
+
+TEST_F(SplatFiles, InSogMayStartACodebookWithNull) {
+  folder.write("a.png", must(assets::encode_png({1, 1, {0, 0, 0, 255}})));
+  const auto with_scales = [&](const char* book) {
+    return folder.write("meta.json", text(R"({{"version": 2, "count": 1,
+        "means": {{"mins": [0, 0, 0], "maxs": [1, 1, 1], "files": ["a.png", "a.png"]}},
+        "scales": {{"codebook": {}, "files": ["a.png"]}}, "quats": {{"files": ["a.png"]}},
+        "sh0": {{"codebook": [0], "files": ["a.png"]}}}})",
+                                          book));
+  };
+  EXPECT_NEAR(set_in(with_scales("[null, -2, 0.55]")).splats.at(0).size.x, std::exp(-2.01F), 1e-5F);
+  EXPECT_TRUE(fails_with(engine.load(with_scales("[-2, null]")), "codebook[1]"));
 }
 
 }  // namespace

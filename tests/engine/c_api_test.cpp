@@ -46,6 +46,9 @@ TEST(CApi, TurnsEveryMisuseIntoAnError) {
   EXPECT_TRUE(diorama_open(host.get(), "absent") == -1 ||
               diorama_wait(host.get(), 600, nullptr) == -1);
   EXPECT_TRUE(holds(diorama_error(host.get()), "absent"));
+  const Host flagged(diorama_create(1, 64), diorama_destroy);
+  EXPECT_EQ(diorama_open(flagged.get(), "."), -1);
+  EXPECT_TRUE(holds(diorama_error(flagged.get()), "flags 0x40"));
 }
 
 }  // namespace

@@ -234,6 +234,25 @@ TEST_F(Games, NameTheLevelsOfLaterPackagesAfterThem) {
   EXPECT_EQ(game.levels().size(), 1);
 }
 
+TEST_F(Games, StartAsUsualAfterAStartThatFailed) {
+  Game game(engine, {.load = {.patient = true}});
+  EXPECT_FALSE(game.start(level.folder / "absent/game"));
+  must(game.start(vault));
+  must(game.advance(0s));
+  EXPECT_TRUE(holds(told(game), "code:loaded"));
+}
+
+TEST_F(Games, RefuseUnevenRowsOfSamplesAtTheFirst) {
+  Game game = start_game(engine, level.write());
+  std::string zeros = "0";
+  for (int more = 0; more < 17; ++more) {
+    zeros += "," + zeros;
+  }
+  const std::string request = text(
+      R"({{"do": "deform", "thing": "a", "column": 0, "row": 0, "samples": [[{0}], {0}]}})", zeros);
+  EXPECT_TRUE(holds(answer_request(game, request), "samples[1]"));
+}
+
 }  // namespace
 
 }  // namespace diorama::test

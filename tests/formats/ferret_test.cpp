@@ -185,6 +185,40 @@ TEST_F(Levels, RunAnimationGraphs) {
   EXPECT_FALSE(must(world.signal(id_of(world, "flag"), "hoist")));
 }
 
+TEST_F(Levels, KeepTheirOwnCollisionHoweverFarThePlayerGoes) {
+  level.folder.write("solid.glb", must(assets::encode_glb(level.model)));
+  World world = level.play(R"("collision": "solid.glb", "collisionChunks": {"loadRadius": 4,
+    "unloadRadius": 8, "chunks": []})");
+  must(world.teleport({1e6F, 0, 0}));
+  must(world.walk({100, 0, 0}));
+  must(world.advance(1s));
+  must(world.walk({}));
+  must(world.advance(6s));
+  EXPECT_TRUE(is_near(world.player().position, {0, 0, 5}, 0.05F));
+  EXPECT_TRUE(world.player().on_ground);
+}
+
+TEST_F(Levels, KeepTheirSceneWhileStreamingDropsWhatItCan) {
+  level.add_box("Key", {0, 0, 0}, vec3(0.1F));
+  const std::string members = R"("entities": [{"id": "key", "node": "Key"}])";
+  const RenderOptions view = view_from({0, 5, 9}, {});
+  World streamed = level.play(members, {.streaming = {.enabled = true, .stress = true}});
+  must(streamed.advance(0.1s));
+  EXPECT_GT(psnr(must(streamed.render(view)), must(level.play(members).render(view))), 40);
+}
+
+TEST_F(Levels, TakeBackAPickupWhoseParentIsReset) {
+  level.add_box("Table", {0, 0, 0}, {1, 1, 1});
+  level.add_box("Key", {0, 1, 0}, {0.1F, 1.1F, 0.1F}, 1);
+  World world = level.play(R"("entities": [{"id": "table", "node": "Table"},
+    {"id": "key", "node": "Key", "behaviour": "Pickup"}])");
+  must(world.use(id_of(world, "key")));
+  EXPECT_EQ(world.inventory().size(), 1U);
+  must(world.reset(id_of(world, "table")));
+  EXPECT_TRUE(status_of(world, "key").visible);
+  EXPECT_TRUE(world.inventory().empty());
+}
+
 }  // namespace
 
 }  // namespace diorama::test

@@ -286,6 +286,56 @@ TEST_F(Authoring, ServesAWorldSimAndTheTools) {
   EXPECT_GT(middle_pixel(must(must(engine.load(file)).render({.width = 32, .height = 32}))).b, 60);
 }
 
+TEST_F(Authoring, ARagdollIsResetWholeAndDoesNotSlide) {
+  World world = scene.play();
+  must(world.spawn(rig_of(std::string(doll)), {.position = {0, 2, 3}, .id = "doll"}));
+  must(world.advance(2s));
+  const ThingId bone = world.things().back();
+  EXPECT_TRUE(fails_with(world.slide(bone, {1, 0, 0}), "ragdoll"));
+  must(world.reset(bone));
+  EXPECT_TRUE(is_near(status_of(world, "doll").origin, {0, 2, 3}));
+}
+
+TEST_F(Authoring, WhatIsSpawnedAtAnyTurnOrWithHelpersInAnyOrderIsRestoredExactly) {
+  Rig rig = rig_of(std::string(cube));
+  rig.helpers = {{.id = uuid(7), .kind = RigHelper::Kind::sensor, .key = "far", .radius = 9},
+                 {.id = uuid(8), .key = "near"}};
+  World world = scene.play();
+  const ThingId thing =
+      must(world.spawn(rig, {.position = {4, 2, 0}, .rotation = {0.1F, 0.2F, 0.3F, 0.9F}}));
+  must(world.set_sensor(thing, "far", true));
+  must(world.advance(0.7s));
+  must(world.save(scene.folder / "state"));
+  must(world.advance(1s));
+  const uint64_t later = must(world.hash());
+  must(world.restore(scene.folder / "state"));
+  must(world.advance(1s));
+  EXPECT_EQ(must(world.hash()), later);
+  EXPECT_TRUE(world.status(thing));
+}
+
+TEST_F(Authoring, WhatARestoreTakesAwayLeavesNoEventAndItsHandleIsRefused) {
+  World world = scene.play();
+  must(world.save(scene.folder / "state"));
+  const ThingId first = must(world.spawn(rig_of(std::string(cube))));
+  must(world.move(first, {3, 0, 0}));
+  must(world.restore(scene.folder / "state"));
+  must(world.advance(0s));
+  EXPECT_TRUE(events_of<event::Moved>(world).empty());
+  const ThingId second = must(world.spawn(rig_of(std::string(cube))));
+  EXPECT_FALSE(world.status(first));
+  EXPECT_TRUE(world.status(second));
+}
+
+TEST_F(Authoring, WhatIsSpawnedBeyondTheNavmeshCanBeWalkedOn) {
+  scene.set_ground(grid_mesh(vec2(-5), vec2(5), {1, 1}));
+  World world = scene.play();
+  EXPECT_TRUE(must(world.path({-3, 0, 0}, {3, 0, 0})).complete);
+  must(world.spawn(rig_of(R"("shapes": [{#, "type": "box", "size": [10, 10, 1]}])"),
+                   {.motion = Motion::immovable, .position = {200, -0.5F, 0}}));
+  EXPECT_TRUE(must(world.path({197, 0, 0}, {203, 0, 0})).complete);
+}
+
 }  // namespace
 
 }  // namespace diorama::test

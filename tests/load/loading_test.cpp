@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <set>
+#include <thread>
 
 #include "assets/image.h"
 #include "core/random.h"
@@ -195,6 +196,9 @@ TEST_F(Loads, SeeAChangedBufferOfAModelThatAnotherWorldHolds) {
 
   write_height(3);
   EXPECT_EQ(must(summarise(engine, model)).bounds.max.y, 3);
+  scene.folder.write("wedge.bin", Bytes(5000));
+  Engine limited = headless_engine({.limits = {.source_bytes = 5200}});
+  EXPECT_TRUE(fails_with(limited.load(model), "limit on source bytes"));
   std::filesystem::remove(scene.folder / "wedge.bin");
   EXPECT_TRUE(fails_with(engine.load(model), "wedge.bin"));
 }
@@ -260,6 +264,48 @@ TEST_F(Loads, AThousandCancelledAndFreedAtRandomLeaveNothingBehind) {
   worlds.clear();
   EXPECT_GT(taken, 100U);
   EXPECT_EQ(held_by(engine), 0U);
+}
+
+TEST_F(Loads, MayBeDestroyedByTheirOwnCallbackAtAnyStage) {
+  for (const std::string stage : {"record", "place", "playable"}) {
+    std::optional<Load> loading;
+    loading = scene.start(engine, {.on_progress = [&](const LoadProgress& step) {
+                            if (step.stage == stage) {
+                              loading.reset();
+                            }
+                          }});
+    while (loading) {
+      engine.update_loads();
+    }
+    EXPECT_EQ(held_by(engine), 0U) << stage;
+  }
+}
+
+TEST_F(Loads, LetGoOfTheirCallbacksOnTheCallingThread) {
+  std::thread::id freed_on;
+  std::shared_ptr<void> witness(nullptr, [&](void*) { freed_on = std::this_thread::get_id(); });
+  load({.on_progress = [witness = std::move(witness)](const LoadProgress&) {}});
+  engine.wait_for_workers();
+  EXPECT_EQ(freed_on, std::this_thread::get_id());
+}
+
+TEST_F(Loads, RefuseADescriptionWithNumbersThatWouldBecomeNaN) {
+  const std::vector<std::function<void(Scene&)>> flaws{
+      [](Scene& own) {
+        own.add_vehicle(Vehicle::Kind::motorbike).vehicle =
+            Vehicle{.wheels = {{.driven = true}, {}}};
+      },
+      [](Scene& own) { own.add_box("a", {}).stand = Stand{.facing = NAN}; },
+      [](Scene& own) { own.description.look.plain = PlainWorld{.floor_from = 0}; },
+      [](Scene& own) {
+        own.add_box("a", {});
+        own.description.components[0] = {{"Lever", "{oops"}};
+      }};
+  for (const auto& flaw : flaws) {
+    Scene flawed;
+    flaw(flawed);
+    EXPECT_FALSE(flawed.start(engine).take());
+  }
 }
 
 }  // namespace

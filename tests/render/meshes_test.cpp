@@ -103,5 +103,24 @@ TEST(Pictures, NeedASensibleCameraAndSize) {
   EXPECT_TRUE(fails_with(world.render({.width = 0}), "from 1 to 8192"));
 }
 
+TEST(Meshes, AndSplatsTurnWithACameraThatRolls) {
+  Scene scene;
+  make_sunlit(scene);
+  scene.set_place(random_splats(300, {vec3(-2), vec3(2)}, 0.1F));
+  World world = scene.play();
+  for (const SplatBackEnd splats : {SplatBackEnd::cpu, SplatBackEnd::gpu}) {
+    Camera camera{{1, 2, 4}, {0, 0.5F, 0}};
+    Picture turned =
+        must(world.render({.camera = camera, .width = 128, .height = 128, .splats = splats}));
+    std::ranges::reverse(
+        std::span(reinterpret_cast<uint32_t*>(turned.pixels.data()), size_t{128} * 128));
+    camera.up = {0, -1, 0};
+    EXPECT_GT(
+        psnr(turned,
+             must(world.render({.camera = camera, .width = 128, .height = 128, .splats = splats}))),
+        35);
+  }
+}
+
 }  // namespace
 }  // namespace diorama::test

@@ -18,6 +18,16 @@ std::string program() {
   return "'" DIORAMA_PROGRAM "'";
 }
 
+std::string losing_device_after(int calls) {
+  static const Folder folder;
+  const std::string manifest = folder.write(
+      "driver.json",
+      text(
+          R"({{"file_format_version": "1.0.1", "ICD": {{"library_path": "{}", "api_version": "1.4.0"}}}})",
+          DIORAMA_FAILING_DRIVER));
+  return text("VK_DRIVER_FILES={} CALLS_BEFORE_LOSS={}", manifest, calls);
+}
+
 Outcome run_shell(const std::string& command, const std::string& input) {
   const Folder streams;
   streams.write("in", input);

@@ -6,6 +6,7 @@
 #include "assets/gltf.h"
 #include "assets/image.h"
 #include "assets/ply.h"
+#include "assets/relief.h"
 #include "assets/sound.h"
 #include "assets/splat_files.h"
 #include "diorama/requests.h"
@@ -114,18 +115,46 @@ World& fresh_world() {
   return world;
 }
 
+/// Also takes away what was spawned.
+World& fresh_blitz_world() {
+  static const Folder folder;
+  static Engine engine = headless_engine();
+  static World world = [] {
+    folder.write("a.png", small_png());
+    folder.write("scene.gltf", sample_files({"scene.gltf"})[0]);
+    // With no day cycle, so that a request may choose the environment.
+    std::string record(text_of(sample_files({"small.world"})[0]));
+    const size_t cycle = record.find(R"(, "cycle")");
+    record.erase(cycle, record.find("]}", cycle) + 2 - cycle);
+    World loaded = must(engine.load(folder.write("small.world", record), {.patient = true}));
+    must(loaded.finish_loading());
+    must(loaded.save(folder / "state"));
+    return loaded;
+  }();
+  must(world.restore(folder / "state"));
+  return world;
+}
+
+/// Into the world that it seems to name.
 Result<> restore(ByteView bytes) {
   static const Folder folder;
-  World& world = fresh_world();
+  World& world = text_of(bytes).contains(R"("small")") ? fresh_blitz_world() : fresh_world();
   DIORAMA_TRY(world.restore(folder.write("state.json", bytes)));
   return world.advance(Seconds(0.04));
 }
 
-/// What a call on that world writes.
-Bytes written_by(Result<> (World::*write)(const std::string&) const) {
+Bytes written_by(const World& world, Result<> (World::*write)(const std::string&) const) {
   const Folder folder;
-  must((fresh_world().*write)(folder / "file"));
+  must((world.*write)(folder / "file"));
   return bytes_from(folder.read("file"));
+}
+
+std::vector<Bytes> state_samples() {
+  World& changed = fresh_blitz_world();
+  must(changed.set_environment("day"));
+  must(changed.set_zone_looks(std::nullopt, false));
+  must(changed.spawn_model("m", {.motion = Motion::immovable, .surface = "red"}));
+  return {written_by(fresh_world(), &World::save), written_by(changed, &World::save)};
 }
 
 constexpr size_t requests_in_sample = 4;
@@ -140,18 +169,6 @@ std::vector<Bytes> request_samples() {
     samples.back().push_back(byte);
   }
   return samples;
-}
-
-World& fresh_blitz_world() {
-  static const Folder folder;
-  static Engine engine = headless_engine();
-  static World world = [] {
-    folder.write("a.png", small_png());
-    folder.write("scene.gltf", sample_files({"scene.gltf"})[0]);
-    return must(engine.load(folder.write("small.world", sample_files({"small.world"})[0])));
-  }();
-  must(world.reset());
-  return world;
 }
 
 /// Asks each line of two worlds, with a step after each. What would reach for a file or for long
@@ -206,9 +223,10 @@ Result<> read_package(ByteView bytes) {
 }
 
 Result<> read_media(ByteView bytes) {
-  return assets::decode_image(bytes)
+  return assets::decode_relief(bytes) || assets::decode_image(bytes)
              ? Result<>()
-             : assets::decode_sound(bytes, false).transform([](const assets::Sound&) {});
+             : assets::load_sound({bytes.begin(), bytes.end()}, false)
+                   .transform([](const assets::Sound&) {});
 }
 
 }  // namespace
@@ -238,13 +256,16 @@ std::vector<Reader> readers() {
                                 Bytes(must(io::decode_zip(package_samples()[0]))["ferret.json"])};
            },
            read_package},
-          {"navmesh", [] { return std::vector<Bytes>{written_by(&World::bake_navmesh)}; },
+          {"navmesh",
+           [] { return std::vector<Bytes>{written_by(fresh_world(), &World::bake_navmesh)}; },
            read_navmesh},
-          {"state", [] { return std::vector<Bytes>{written_by(&World::save)}; }, restore},
+          {"state", state_samples, restore},
           {"requests", request_samples, answer_requests},
           {"media",
            [] {
-             return std::vector{small_png(), must(assets::encode_webp({4, 4, Bytes(64, 9)})),
+             return std::vector{small_png(),
+                                must(assets::encode_grey_png(std::vector<uint16_t>(4, 9), 2, 2)),
+                                must(assets::encode_webp({4, 4, Bytes(64, 9)})),
                                 must(assets::encode_wav({.samples = std::vector<int16_t>(20)}))};
            },
            read_media}};

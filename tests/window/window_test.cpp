@@ -66,6 +66,16 @@ class Windows : public testing::Test {
   std::unique_ptr<Window> window;
 };
 
+TEST_F(Windows, EndWithAnErrorWhenTheDeviceIsLost) {
+  const std::string scan = scene.folder.write("a.spz", assets::encode_spz({{{}}}));
+  for (int calls = 0; calls < 40; calls += 3) {
+    const Outcome outcome = run_shell(
+        text("{} timeout 60 {} play {} --size 64x64", losing_device_after(calls), program(), scan));
+    EXPECT_EQ(outcome.status, 1) << calls;
+    EXPECT_TRUE(holds(outcome.messages, "the device was lost"));
+  }
+}
+
 TEST_F(Windows, WalkLookJumpPushAndReset) {
   scene.add_box("box", {0, 1.3F, -1});
   open();

@@ -75,7 +75,8 @@ TEST(Player, IsMovedOntoTheFloorAndTheWalkRadiusCutToIt) {
   Scene scene;
   scene.set_ground(grid_mesh(vec2(-5), vec2(5), {1, 1}));
   scene.description.spawn = Stand{{0, 0, -5.5F}};
-  scene.description.walk_limit = {.radius = 20, .fade_from = 18};
+  scene.description.walk_limit = {.radius = 20, .fade_from = 18, .named_at = "place.walk.radius"};
+  scene.description.spawn_named_at = "place.spawn.position";
   World world = scene.play();
   ASSERT_EQ(world.problems().size(), 2U);
   EXPECT_EQ(world.problems()[0].path, "place.spawn.position");

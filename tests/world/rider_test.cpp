@@ -154,5 +154,17 @@ TEST(Riders, GoWithTheVehicleUnderAChaseCameraAndGetOffBesideIt) {
       is_near(world.player().position, to_glm(status_of(world, "ride").position) + x_axis, 0.3F));
 }
 
+TEST(Riders, ShareTheModelOfAFileThatWasLoadedAhead) {
+  Scene scene;
+  scene.add_vehicle(Vehicle::Kind::motorbike);
+  const std::string file = scene.folder.write("rig.glb", must(assets::encode_glb(mixamo_rig())));
+  Engine engine = headless_engine();
+  World world = must(scene.start(engine, {.patient = true}).take());
+  const World ahead = must(engine.load(file));
+  must(world.get_on(id_of(world, "ride"), file));
+  engine.wait_for_workers();
+  EXPECT_EQ(engine.memory().decoded_bytes, 0U);
+}
+
 }  // namespace
 }  // namespace diorama::test

@@ -119,5 +119,31 @@ TEST(RealSavedStates, KeepPiecesAndJointsOnTheirWay) {
   EXPECT_EQ(must(fresh.hash()), must(world.hash()));
 }
 
+TEST_F(SavedStates, OpenInAWorldWithLessRoomToSpawn) {
+  World world = scene.play();
+  play(world, 1);
+  must(world.save(file));
+  World smaller = scene.play({.room_to_spawn = 0});
+  must(smaller.restore(file));
+  EXPECT_EQ(must(smaller.hash()), must(world.hash()));
+  must(smaller.advance(0.1s));
+  EXPECT_TRUE(smaller.player().on_ground);
+}
+
+TEST_F(SavedStates, KeepAWalkerSlidingDownASteepSlope) {
+  Scene steep;
+  steep.set_ground(grid_mesh(vec2(-50), vec2(50), {1, 1}, [](vec2 at) { return 2 * at.x; }));
+  World world = steep.play();
+  must(world.teleport({0, 0.5F, 0}));
+  must(world.advance(0.7s));
+  must(world.save(file));
+  must(world.advance(0.5s));
+  World other = steep.play();
+  must(other.restore(file));
+  EXPECT_FALSE(other.player().on_ground);
+  must(other.advance(0.5s));
+  EXPECT_EQ(must(other.hash()), must(world.hash()));
+}
+
 }  // namespace
 }  // namespace diorama::test

@@ -119,7 +119,7 @@ float full_scale(size_t component_type) {
   }
 }
 
-Elements<float> Reader::floats(const Json& reference, size_t least_width) const {
+Elements<float> Reader::floats(const Json& reference, size_t least_width, bool may_be_nan) const {
   const auto index = reference.index(accessors.size());
   if (!index) {
     return {};
@@ -136,10 +136,9 @@ Elements<float> Reader::floats(const Json& reference, size_t least_width) const 
       value = std::max(value / scale, -1.0F);
     }
   }
-  // Exporters write NaN for the normals and coordinates of triangles with no area.
   const auto not_finite = [](float value) { return !std::isfinite(value); };
   if (std::ranges::any_of(elements.values, not_finite)) {
-    if (reference.path().contains(".NORMAL") || reference.path().contains(".TEXCOORD")) {
+    if (may_be_nan) {
       std::ranges::replace_if(elements.values, not_finite, 0.0F);
     } else {
       accessor.fail("holds a value that is not a finite number");

@@ -46,14 +46,16 @@ bool undo_filter(std::string_view filter, Bytes& bytes, size_t count, size_t str
   return true;
 }
 
-Bytes unpack_meshopt(const Json& packing, ByteView packed) {
+/// `room` is for all of a file's views together, which may name the same packed bytes.
+Bytes unpack_meshopt(const Json& packing, ByteView packed, size_t& room) {
   const size_t count = packing.required("count").whole(0, most_elements);
   const size_t stride = packing.required("byteStride").whole(4, 256);
   const std::string_view mode = packing.required("mode").view();
-  if (count * stride > packed.size() * greatest_meshopt_expansion) {
+  if (count * stride > std::min(room, packed.size() * greatest_meshopt_expansion)) {
     packing.fail("claims more data than its bytes can hold");
     return {};
   }
+  room -= count * stride;
   Bytes bytes(count * stride);
   const auto run = [&](auto decode) {
     return decode(bytes.data(), count, stride, packed.data(), packed.size()) == 0;
@@ -98,10 +100,14 @@ void Reader::read_views(ByteView binary) {
       return;
     }
   }
+  size_t room = 0;
+  for (const ByteView buffer : buffers) {
+    room += greatest_meshopt_expansion * buffer.size();
+  }
   for (const Json& view : root["bufferViews"].items()) {
     const Json packing = meshopt_of(view);
     const ByteView bytes =
-        packing ? storage.emplace_back(unpack_meshopt(packing, slice(packing, buffers)))
+        packing ? storage.emplace_back(unpack_meshopt(packing, slice(packing, buffers), room))
                 : slice(view, buffers);
     views.push_back({bytes, view["byteStride"].whole(0, 256)});
   }

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <glm/gtc/type_ptr.hpp>
 
@@ -65,7 +66,11 @@ class Textures {
   }
 
   void decode(Workers& workers) const {
+    std::atomic<size_t> bytes = 0;
     workers.for_each(wanted_.size(), [&](size_t index) {
+      if (bytes > options_.most_texture_bytes) {
+        return;
+      }
       const auto& [key, texture] = *std::next(wanted_.begin(), index);
       const Json& image = images_[key.first];
       Result<Picture> picture = picture_of(image);
@@ -74,7 +79,13 @@ class Textures {
         return;
       }
       *texture = make_texture(*std::move(picture), key.second, options_.largest_texture_side);
+      bytes += texture->bytes();
     });
+    if (bytes > options_.most_texture_bytes) {
+      reader_.root["images"].fail(
+          text("are over the limit on decoded bytes: requested {} or more, limit {}", bytes.load(),
+               options_.most_texture_bytes));
+    }
   }
 
  private:

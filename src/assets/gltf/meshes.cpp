@@ -6,6 +6,11 @@
 namespace diorama::assets::gltf {
 namespace {
 
+/// Exporters write NaN for the normals and coordinates of triangles with no area.
+bool may_be_nan(std::string_view attribute) {
+  return attribute == "NORMAL" || attribute.starts_with("TEXCOORD");
+}
+
 enum Mode : uint8_t {
   points,
   lines,
@@ -34,7 +39,7 @@ Geometry read_geometry(const Reader& reader, const Json& primitive) {
   for (const auto& [name, width] : attribute_widths) {
     const Json attribute = primitive.required("attributes")[name];
     if (attribute && !geometry.attributes.contains(name)) {
-      geometry.attributes[std::string(name)] = reader.floats(attribute, width);
+      geometry.attributes[std::string(name)] = reader.floats(attribute, width, may_be_nan(name));
     }
   }
   return geometry;
@@ -51,7 +56,7 @@ void apply_morphs(const Reader& reader, const Json& primitive, std::span<const J
     }
     for (const auto& [name, member] :
          {std::pair("POSITION", &Vertex::position), std::pair("NORMAL", &Vertex::normal)}) {
-      const Elements<float> moves = reader.floats(targets[target][name], 3);
+      const Elements<float> moves = reader.floats(targets[target][name], 3, may_be_nan(name));
       for (size_t index = 0; index < std::min(moves.count(), vertices.size()); ++index) {
         vertices[index].*member += weight * vec3(moves.at(index));
       }

@@ -83,7 +83,7 @@ struct Reader {
   void read_views(ByteView binary);
 
   /// The accessor that `reference` names, scaled if it is normalised; empty if there is none.
-  Elements<float> floats(const Json& reference, size_t least_width) const;
+  Elements<float> floats(const Json& reference, size_t least_width, bool may_be_nan = false) const;
   std::vector<uint32_t> integers(const Json& reference) const;
 };
 

@@ -80,7 +80,13 @@ Result<SplatSet> read_mesh(const Reader& reader, const Json& mesh) {
     if (const auto view = extension["extensions"][packed_splat_extension]["bufferView"].index(
             reader.views.size())) {
       const ByteView packed = reader.views[*view].bytes;
-      all.append(DIORAMA_TRY(read_spz({packed.begin(), packed.end()})));
+      const SplatSet own = DIORAMA_TRY(read_spz({packed.begin(), packed.end()}));
+      const size_t numbers = own.splats.size() * sizeof(Splat) / sizeof(float);
+      if (numbers > reader.numbers_left) {
+        return fail("names its packed splats more often than its bytes can account for");
+      }
+      reader.numbers_left -= numbers;
+      all.append(own);
     } else if (extension) {
       all.append(read_plain(reader, primitive));
     }

@@ -15,6 +15,9 @@ using io::JsonText;
 class Writer {
  public:
   Result<Bytes> write(const Model& model) {
+    for (size_t node = 0; node < model.nodes.size(); ++node) {
+      children_[model.nodes[node].parent].push_back(node);
+    }
     for (const Material& material : model.materials) {
       DIORAMA_TRY(add_material(material));
     }
@@ -36,7 +39,7 @@ class Writer {
     for (JsonText& copy : copies_) {
       add("nodes", std::move(copy));
     }
-    add("scenes", JsonText::object({{"nodes", JsonText::list_of(children_of(model, -1))}}));
+    add("scenes", JsonText::object({{"nodes", JsonText::list_of(children_[-1])}}));
     add("buffers", JsonText::object({{"byteLength", binary_.size()}}));
     return container();
   }
@@ -86,7 +89,8 @@ class Writer {
           "TEXCOORD_1",
           accessor(column(vertices, [](const Vertex& vertex) { return vertex.uv[1]; }), "VEC2"));
     }
-    if (vertices.front().normal != vec3(0)) {
+    if (std::ranges::any_of(vertices,
+                            [](const Vertex& vertex) { return vertex.normal != vec3(0); })) {
       attributes.add("NORMAL", accessor(column(vertices, &Vertex::normal), "VEC3"));
     }
     if (!primitive.influences.empty()) {
@@ -204,23 +208,13 @@ class Writer {
             {{"name", animation.name}, {"samplers", samplers}, {"channels", channels}}));
   }
 
-  static std::vector<size_t> children_of(const Model& model, int parent) {
-    std::vector<size_t> children;
-    for (size_t node = 0; node < model.nodes.size(); ++node) {
-      if (model.nodes[node].parent == parent) {
-        children.push_back(node);
-      }
-    }
-    return children;
-  }
-
   void add_node(const Model& model, int index) {
     const Node& node = model.nodes[index];
     JsonText entry = JsonText::object({{"name", node.name},
                                        {"translation", node.transform.translation},
                                        {"rotation", node.transform.rotation},
                                        {"scale", node.transform.scale}});
-    std::vector<size_t> children = children_of(model, index);
+    std::vector<size_t> children = children_[index];
     if (node.mesh >= 0 && node.instances.empty()) {
       entry.add("mesh", node.mesh);
     }
@@ -252,6 +246,7 @@ class Writer {
   }
 
   std::map<std::string, std::vector<JsonText>> lists_;
+  std::map<int, std::vector<size_t>> children_;  ///< By parent.
   std::map<const Texture*, size_t> images_;
   std::set<std::string_view> extensions_;
   std::vector<JsonText> copies_;  ///< A node for each instance, to follow the model's own.

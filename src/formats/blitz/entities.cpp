@@ -29,13 +29,16 @@ class Placer {
 
   Scope place(const Json& list) {
     Scope scope = add_scope(list, no_index, {});
-    for (; !copies_.empty(); copies_.pop_front()) {
+    for (; !copies_.empty() && !is_full_; copies_.pop_front()) {
       const Copy& copy = copies_.front();
       add_scope(copy.prefabs.back()->definition.required("entities"), copy.thing, copy.prefabs);
     }
     for (const auto& [thing, json] : pending.rigs) {
       if (const Index rig = reader_.assets.resource(json["asset"], Kind::physics);
-          rig != no_index && reader_.problems.status()) {
+          rig != no_index && reader_.problems.status() &&
+          fits_entities(
+              json, things_.size() +
+                        std::max<size_t>(reader_.description.rigs[rig].ragdoll.size(), 1) - 1)) {
         scene::attach_rig(reader_.description, thing, rig,
                           json["mass"] ? std::optional(things_[thing].body.mass) : std::nullopt);
       }
@@ -112,8 +115,8 @@ class Placer {
 
   Scope add_scope(const Json& list, Index root, const std::vector<const Entry*>& within) {
     const std::vector<Json> entities = entities_in(list, things_.size());
+    is_full_ = entities.empty() && !list.items().empty();
     Scope scope;
-
     const auto first = static_cast<Index>(things_.size());
     const std::string prefix = root == no_index ? "" : things_[root].id + "/";
     things_.reserve(root == no_index ? entities.size() + reader_.options.room_to_spawn : 0);
@@ -158,6 +161,7 @@ class Placer {
   Reader& reader_;
   std::vector<Thing>& things_;
   std::deque<Copy> copies_;
+  bool is_full_ = false;
 };
 
 /// Reads each template once, placed or not, for its faults and for what it needs.

@@ -67,9 +67,7 @@ Environment read_environment(Reader& reader, const Json& json) {
 }
 
 Effects read_effects(const Json& json) {
-  return {read_colour(json["tint"], {1, 1, 1}), json["exposure"].number(1, 0, 100),
-          json["saturation"].number(1, 0, 10), json["contrast"].number(1, 0, 10),
-          json["vignette"].number(0, 0, 1)};
+  return formats::read_effects(json, read_colour(json["tint"], {1, 1, 1}));
 }
 
 SoundDefinition read_definition(Reader& reader, const Json& json) {

@@ -157,10 +157,14 @@ void check_ids(const Json& entities, const Description& world, const Scope& scop
 
 }  // namespace
 
+Result<> check_size(size_t bytes, const std::string& file) {
+  return bytes <= largest_document
+             ? Result<>()
+             : in_file<void>(file, fail("is larger than the limit of 128 MiB"));
+}
+
 Result<io::JsonDocument> parse(ByteView bytes, const std::string& file, Problems& problems) {
-  if (bytes.size() > largest_document) {
-    return in_file<io::JsonDocument>(file, fail("is larger than the limit of 128 MiB"));
-  }
+  DIORAMA_TRY(check_size(bytes.size(), file));
   auto document = DIORAMA_TRY(io::JsonDocument::parse(bytes, file, problems, io::Dialect::strict));
   const Json root = document.root();
   if (root.required("format").view() != format_name) {
@@ -175,8 +179,10 @@ Result<io::JsonDocument> parse(ByteView bytes, const std::string& file, Problems
 
 Result<Description> read(const io::Source& source, const std::string& path,
                          const ReadOptions& options, Problems& problems) {
+  DIORAMA_TRY(check_size(source.size_of(path).value_or(0), source.name_of(path)));
   const Bytes bytes = DIORAMA_TRY(source.read(path, problems));
-  Description world{.format = "blitz3d.world", .record = source.name_of(path), .kind = "open"};
+  Description world{
+      .format = std::string(format_name), .record = source.name_of(path), .kind = "open"};
   const auto document = DIORAMA_TRY(parse(bytes, world.record, problems));
   const Json root = document.root();
   world.id = root["id"].string();

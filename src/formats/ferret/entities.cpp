@@ -142,7 +142,7 @@ void read_entity(Reader& reader, const Json& json, Index index) {
   // A collision file takes the place of what is seen, but it cannot stand for what moves.
   const bool moves = world.doors.contains(index) || body.kind == Body::Kind::dynamic;
   const auto told = reader.colliders.find(thing.nodes.only);
-  const bool usual = !world.pickups.contains(index) && (moves || world.collision.asset == no_index);
+  const bool usual = !world.pickups.contains(index) && (moves || !reader.has_collision_file);
   if (body.kind != Body::Kind::none && (told != reader.colliders.end() ? told->second : usual)) {
     body.response = CollisionRule::Response::slide;
   } else if (body.kind == Body::Kind::immovable) {
@@ -203,7 +203,7 @@ void read_zones(Reader& reader, const Json& json) {
       box = {given.required("position").vector() - zone.radius,
              given["position"].vector() + zone.radius};
     } else {
-      box = to_glm(read_box(given));
+      box = to_glm(read_box(given).value_or(Box()));
     }
     // Feet on a floor that the box stands on are inside it.
     zone.size = to_public(box.size() + 0.1F * y_axis);

@@ -76,10 +76,10 @@ void read_navigation(Reader& reader, const Json& file, const Json& json) {
            .at_load = true};
   const Json bounds = json["bounds"];
   for (const Json& box : bounds.is_object() ? std::vector{bounds} : bounds.items()) {
-    rules.bounds.push_back(read_box(box));
+    rules.bounds.push_back(read_box(box).value_or(Box()));
   }
   for (const Json& box : json["exclude"].items()) {
-    rules.excluded.push_back({read_box(box), read_yaw(box["yaw"])});
+    rules.excluded.push_back({read_box(box).value_or(Box()), read_yaw(box["yaw"])});
   }
   rules.baked = reader.add_file(file, file.string("navmesh.bin"), AssetKind::navmesh);
   if (rules.baked != no_index && reader.source.has(reader.world.assets.back().file)) {
@@ -99,7 +99,7 @@ void read_chunks(Reader& reader, const Json& json) {
   collision.by_piece = true;
   collision.tile_radii = radii;
   for (const Json& chunk : json.required("chunks").items()) {
-    const Box box = read_box(chunk["min"] ? chunk : chunk.required("bounds"));
+    const Box box = read_box(chunk["min"] ? chunk : chunk.required("bounds")).value_or(Box());
     collision.tiles.push_back({reader.add_file(chunk.required("file"), AssetKind::shape),
                                {box.min.x, box.min.z},
                                {box.max.x, box.max.z}});
@@ -174,14 +174,6 @@ std::optional<uint32_t> Reader::node(const Json& name, std::string_view who) con
   return scene->node_named(name.view());
 }
 
-Box read_box(const Json& json) {
-  const Bounds box{json.required("min").vector(), json.required("max").vector()};
-  if (json["min"] && json["max"] && glm::any(glm::greaterThan(box.min, box.max))) {
-    json["max"].fail("cannot be less than min along any axis");
-  }
-  return {to_public(box.min), to_public(box.max)};
-}
-
 float read_yaw(const Json& json) {
   const float radians = json.number(0, -1000, 1000);
   if (std::abs(radians) > 4 * pi) {
@@ -226,7 +218,7 @@ Result<Description> read_level(const io::Source& source, const std::string& path
     reader.node(json.required("node"), "an override");
     reader.colliders[json["node"].string()] = json.required("collide").boolean();
   }
-  world.collision.asset = root["collision"] ? reader.scene_asset : no_index;
+  reader.has_collision_file = static_cast<bool>(root["collision"]);
   read_entities(reader, root["entities"]);
   read_zones(reader, root["zones"]);
   read_collision(reader, root);

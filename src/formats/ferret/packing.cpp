@@ -24,7 +24,7 @@ Result<JsonText> unsealed(ByteView record) {
       DIORAMA_TRY(io::JsonDocument::parse(record, std::string(record_name), problems));
   JsonText members = JsonText::object();
   for (const auto& [key, value] : document.root().members()) {
-    if (value && !std::ranges::contains(seal_members, key)) {
+    if (!std::ranges::contains(seal_members, key)) {
       members.add(key, JsonText::raw(value.raw()));
     }
   }

@@ -26,14 +26,13 @@ struct Reader {
   Index scene_asset = no_index;
   std::optional<assets::Model> scene;  ///< Nothing when files are not read.
   std::map<std::string, Surface> materials;
+  bool has_collision_file = false;
   bool friction = true;
   bool restitution = true;
   std::map<std::string, Index, std::less<>> graphs;
   std::map<std::string, bool, std::less<>> colliders;  ///< By node.
 };
 
-/// An object with `min` and `max`.
-Box read_box(const Json& json);
 /// From radians.
 float read_yaw(const Json& json);
 /// The members of an object, or the items of a list under their `id` or `name`.

@@ -100,13 +100,10 @@ void read_environment(Reader& reader, const Json& json) {
   }
   look.fog = read_fog(json["fog"], look.horizon);
   const Json effects = json["effects"];
-  world.ambience = {
-      .environments = {look},
-      .effects = {{read_colour(effects["tint"], {1, 1, 1}), effects["exposure"].number(1, 0, 100),
-                   effects["saturation"].number(1, 0, 10), effects["contrast"].number(1, 0, 10),
-                   effects["vignette"].number(0, 0, 1)}},
-      .environment = 0,
-      .camera_effects = 0};
+  world.ambience = {.environments = {look},
+                    .effects = {read_effects(effects, read_colour(effects["tint"], {1, 1, 1}))},
+                    .environment = 0,
+                    .camera_effects = 0};
   world.look.shadow_reach = sun["shadows"].boolean(true) ? 40 : 0;
   const Json tiers = json["quality"];
   world.tiers = {tiers["shadows"].choice(tier_names, world.tiers.shadows),

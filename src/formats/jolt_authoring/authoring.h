@@ -32,6 +32,7 @@ inline quat to_file(Quat turn) {
   return {turn.w, turn.x, turn.z, 0 - turn.y};
 }
 
+Result<> check_size(size_t bytes, const std::string& file);
 /// From a document, or from a part of another. What is wrong goes to `problems`.
 Rig read(const io::Json& root, const std::string& file, Problems& problems);
 Result<Rig> read(ByteView bytes, const std::string& file, Problems& problems);

@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "formats/package/reader.h"
+#include "scene/check.h"
 
 namespace diorama::formats::package {
 namespace {
 
-constexpr size_t most_height_samples_a_side = 8193;
 constexpr float brightest = 1e4F;
 
 Layer read_layer(const Json& json, Files& files, const Owner& owner) {
@@ -87,7 +87,7 @@ std::vector<CollisionTile> read_tiles(const Json& json, Files& files) {
 }
 
 size_t read_samples(const Json& json) {
-  const size_t samples = json.whole(2, most_height_samples_a_side);
+  const size_t samples = json.whole(2, scene::most_height_samples_a_side);
   if (samples < 2) {
     json.fail("needs to be 2 or more");
   }
@@ -112,6 +112,10 @@ Collision read_collision(const Json& json, Files& files, const Description& desc
     collision.asset = files.add(json.required("file"), AssetKind::heights, {}, "");
     collision.grid = {read_samples(json.required("columns")), read_samples(json.required("rows")),
                       json.required("cell").positive(1, 1000), read_point(json["origin"])};
+    if (collision.grid.columns >= 2 && collision.grid.rows >= 2 &&
+        !scene::is_usable(collision.grid)) {
+      json["cell"].fail("takes the far edge past the limit of 1,000 km");
+    }
   } else if (collision.kind == plane) {
     collision.height = json["height"].number(0, -world_reach, world_reach);
   }
@@ -164,7 +168,8 @@ std::optional<WalkLimit> read_walk(const Json& json) {
   }
   const float radius = json.required("radius").positive(1);
   const float fade_from = json["fadeFrom"].number(0.8F * radius, 0, world_reach);
-  return WalkLimit{read_point(json["centre"]), radius, std::min(fade_from, radius)};
+  return WalkLimit{read_point(json["centre"]), radius, std::min(fade_from, radius),
+                   json["radius"].path()};
 }
 
 void make_plain(const Json& place, Description& description) {
@@ -199,6 +204,7 @@ void read_place(const Json& root, Files& files, Description& description) {
                       .picture = files.add(place["picture"], AssetKind::image, {}, "")};
   // A picture is taken from the origin, looking along -z.
   description.spawn = read_stand(place["spawn"], 180);
+  description.spawn_named_at = place.path() + ".spawn.position";
   description.eye_height = place["eyeHeight"].positive(description.eye_height, 100);
   description.walk_limit = read_walk(place["walk"]);
 

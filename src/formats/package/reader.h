@@ -4,6 +4,7 @@
 #include <set>
 
 #include "formats/package/package.h"
+#include "formats/values.h"
 #include "io/json.h"
 
 // What the parts of the package reader share.
@@ -52,7 +53,6 @@ class Files {
 inline Vec3 read_point(const Json& json) {
   return to_public(json.vector());
 }
-std::optional<Box> read_box(const Json& json);
 Stand read_stand(const Json& json, float facing);
 /// `rotation` if it is given, else `yaw`.
 Quat read_turn(const Json& holder);

@@ -23,17 +23,6 @@ Result<> check_version(const Json& root, const Problems& problems) {
 
 }  // namespace
 
-std::optional<Box> read_box(const Json& json) {
-  if (!json) {
-    return std::nullopt;
-  }
-  const Bounds box{json.required("min").vector(), json.required("max").vector()};
-  if (glm::any(glm::greaterThan(box.min, box.max))) {
-    json.fail("has a min above its max");
-  }
-  return to_public(box);
-}
-
 Stand read_stand(const Json& json, float facing) {
   return {read_point(json["position"]), json["facing"].number(facing)};
 }

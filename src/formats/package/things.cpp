@@ -54,8 +54,9 @@ Body read_body(const Json& json, Files& files, const Owner& owner, const Thing& 
       .mass = std::clamp(guess, 0.1F, heaviest),
       .material = json["material"].string("wood")};
   // Only what moves needs a weight, and makers write 0 for what does not.
-  body.mass = body.kind == dynamic ? json["mass"].positive(body.mass, heaviest)
-                                   : json["mass"].number(body.mass, 0, heaviest);
+  if (body.kind == dynamic || json["mass"].number(0, 0, heaviest) > 0) {
+    body.mass = json["mass"].positive(body.mass, heaviest);
+  }
   if (body.shape == hull && body.hull == no_index && body.hulls == no_index) {
     body.hull = usual_hull(json["shape"], files, owner, thing);
   }

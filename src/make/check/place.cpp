@@ -24,10 +24,7 @@ class Drawn {
       }
     }
     for (const scene::ModelObject& object : frame.models) {
-      TriangleMesh mesh = object.model->surface(object.chosen);
-      for (vec3& position : mesh.positions) {
-        position = transform_point(object.matrix, position);
-      }
+      const TriangleMesh mesh = transformed(object.model->surface(object.chosen), object.matrix);
       for (const SurfacePoint& point :
            spread_over(mesh, std::min(3 * area_of(mesh) / (cell * cell), 2e6F) + 1)) {
         cells_.insert(key_of(point.position));

@@ -70,7 +70,7 @@ vec3 Baker::soft_light(vec3 position, vec3 normal) const {
 
 std::array<vec3, 9> Baker::probe(vec3 position) const {
   // What a matt surface shows for one unit of the constant term, and of a linear one.
-  constexpr float constant_gain = 0.282095F;
+  constexpr float constant_gain = constant_term;
   constexpr float linear_gain = 0.488603F * 2 / 3;
   std::array<vec3, 9> terms{};
   size_t term = 0;

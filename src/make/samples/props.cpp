@@ -123,7 +123,7 @@ Prop ball() {
 
 Prop stool() {
   const Finish paint = mottled(0x3f7a78, 0x5f9690, 0.06F, 0.02F);
-  constexpr float top = stool_height;
+  constexpr float top = 0.46F;
   Assembly pieces{
       {turned_sharp(
            {{0, top - 0.04F}, {0.17F, top - 0.04F}, {0.18F, top - 0.02F}, {0.17F, top}, {0, top}}),

@@ -50,6 +50,4 @@ Prop crate(float side);
 /// It drives, and has the five spots for a rider.
 Prop motorbike();
 
-inline constexpr float stool_height = 0.46F;
-
 }  // namespace diorama::make

@@ -111,6 +111,10 @@ assets::Sound impact_sound(std::string_view material, float mass, int variant) {
   return sound_of(wave);
 }
 
+assets::Sound wind_loop() {
+  return sound_of(wind(200, 0.18F));
+}
+
 assets::Sound attic_loop() {
   constexpr Voice escapement{"", 0, 0.008F, 0.3F, {1, 1.6F, 2.3F, 3.4F}};
   Wave wave = wind(130, 0.16F);

@@ -11,6 +11,7 @@ assets::Sound impact_sound(std::string_view material, float mass, int variant);
 
 // Loops whose ends join without a seam.
 
+assets::Sound wind_loop();
 /// Wind on the roof and a clock.
 assets::Sound attic_loop();
 /// Wind in the grass and birds.

@@ -121,8 +121,8 @@ Result<> write_models_and_sounds(const std::string& folder) {
     DIORAMA_TRY(io::write_file(folder + name, DIORAMA_TRY(assets::encode_glb(model))));
   }
   for (const auto& [name, sound] : {std::pair{"/birds.wav", meadow_loop()},
-                                    {"/wind.wav", attic_loop()},
-                                    {"/drip.wav", impact_sound("glass", 0.05F, 0)},
+                                    {"/wind.wav", wind_loop()},
+                                    {"/drip.wav", impact_sound("ceramic", 0.05F, 0)},
                                     {"/chime.wav", impact_sound("metal", 1, 0)}}) {
     DIORAMA_TRY(io::write_file(folder + name, DIORAMA_TRY(assets::encode_wav(sound))));
   }

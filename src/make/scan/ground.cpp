@@ -56,7 +56,7 @@ void follow_floor(const Volume& volume, Ground& ground) {
       seeds.push_back(at);
     }
   }
-  seeds = spread(ground.seen.size, seeds, [&](glm::ivec2 from, glm::ivec2 to) {
+  spread(ground.seen.size, seeds, [&](glm::ivec2 from, glm::ivec2 to) {
     const auto height =
         ground.seen[to] != 0 ? std::nullopt : sheet_near(volume, to, ground.heights[from]);
     ground.heights[to] = height.value_or(ground.heights[to]);
@@ -176,13 +176,13 @@ Ground find_ground(const Volume& volume) {
   return ground;
 }
 
-Standing find_standing(const Volume& volume, const Ground& ground, vec3 origin) {
+Standing find_standing(const Volume& volume, const Ground& ground) {
   constexpr float roomy = 0.6F;
   const Mask largest = largest_part(ground.free, [](glm::ivec2, glm::ivec2) { return true; });
   const Plan<float> room = distances_to(largest, 0);
   const Plan<float> within = distances_to(ground.inside, 0);
   const float enough = std::min(roomy / volume.cell, std::ranges::max(room.values));
-  const vec2 taken_at = vec2(origin.x - volume.origin.x, origin.z - volume.origin.z) / volume.cell;
+  const vec2 taken_at = -vec2(volume.origin.x, volume.origin.z) / volume.cell;
   glm::ivec2 best = glm::clamp(taken_at, vec2(0), vec2(room.size - 1));
   if (room[best] < std::max(enough, 1.0F) || ground.seen[best] == 0) {
     best = std::ranges::max(room.cells(), {}, [&](glm::ivec2 at) {

@@ -61,8 +61,8 @@ struct Standing {
   float radius = 0;  ///< Round the spawn, within which there is floor.
 };
 
-/// `origin` is where the scan was taken from, and is preferred if there is room there.
-Standing find_standing(const Volume& volume, const Ground& ground, vec3 origin);
+/// The origin is where the scan was taken from, and is preferred if there is room there.
+Standing find_standing(const Volume& volume, const Ground& ground);
 
 /// A closed skin round the air that can be reached from the spawn, open only to the sky. What
 /// stands higher than `eaves` carries on up as a fence, so that nobody climbs onto a room's walls.

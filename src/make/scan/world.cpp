@@ -156,7 +156,7 @@ class Maker {
     if (!std::ranges::contains(ground.inside.values, 1)) {
       return fail("has nothing like a floor: give --up or --scale, if it is a scan of a place");
     }
-    standing_ = find_standing(volume, ground, vec3(0));
+    standing_ = find_standing(volume, ground);
     judge_size(core);
     constexpr float ragged_top = 0.4F;
     const float eaves = standing_.is_room ? core.max.y - ragged_top : infinity;

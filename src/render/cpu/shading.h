@@ -72,7 +72,7 @@ inline Floats shadow_on(const Shading& shading, const Triple& point) {
     const Floats gap = (at[2] - depth) * all(shading.shadow_depth);
     const Floats share =
         (all(shadow_gone_at) - gap) * all(1 / (shadow_gone_at - shadow_whole_within));
-    sum += hn::IfThenElseZero(hn::And(inside, hn::And(depth<all(1), gap> all(0))),
+    sum += hn::IfThenElseZero(hn::And(inside, hn::And(all(1) > depth, gap > all(0))),
                               hn::Clamp(share, all(0), all(1)));
   }
   return sum * all(shading.shade / taps.size()) *

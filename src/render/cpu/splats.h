@@ -17,7 +17,7 @@ class Splats {
   /// Needs nothing of the meshes, so it can run while they are being drawn. Its arguments must last
   /// until the frame is done.
   void prepare(const VisibleSplats& visible, const View& view, const Shading& shading,
-               bool in_slabs = true);
+               bool in_slabs);
   /// `planes` holds the layers' pixels.
   void blend(const Layers& layers, const uint32_t* planes, Stages& stages);
   /// In place of `blend`, and not in slabs. See `survey_tile`.

@@ -60,7 +60,7 @@ var<workgroup> list_length: u32;
 fn make_pairs(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
   var earlier = 0u;
   for (var other = thread; other < group.x; other += 256u) {
-    earlier += group_pairs[other];
+    earlier = capped_sum(earlier, group_pairs[other]);
   }
   running_sum(thread, earlier);
   var place = partial_sums[255];
@@ -92,7 +92,7 @@ fn make_pairs(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
           select(no_key, (tiles << 16u) | (bin.y * screen.bins.x + bin.x), tiles != 0u);
       pair_values[place + pair] = slot;
     }
-    place += total;
+    place = capped_sum(place, total);
   }
   if group.x == screen.groups - 1u && thread == 0u {
     counters[pairs_wanted] = place;

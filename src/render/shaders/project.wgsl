@@ -16,7 +16,7 @@ struct Object {
   linear: u32,
   lit: u32,
   takes_shadow: u32,
-  
+
 }
 
 struct Chunk {
@@ -149,7 +149,7 @@ fn project(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups:
   if object.linear != 0u {
     colour = to_display(colour);
   }
-  
+
   if shading.tints != 0u {
     let light = select(vec3f(1.0), shading.light, object.lit != 0u);
     colour = tinted(colour, light, length(to) * object.scale, 0.5 * uv / screen.tangent);

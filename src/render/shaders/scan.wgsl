@@ -3,6 +3,11 @@
 
 var<workgroup> partial_sums: array<u32, 256>;
 
+// A count that no buffer could hold stays such a count, where it would wrap round to a small one.
+fn capped_sum(one: u32, other: u32) -> u32 {
+  return min(one + other, 0x7fffffffu);
+}
+
 // The sum of `value` over the threads up to and including this one. Afterwards `partial_sums`
 // holds every thread's result.
 fn running_sum(thread: u32, value: u32) -> u32 {
@@ -12,7 +17,7 @@ fn running_sum(thread: u32, value: u32) -> u32 {
   for (var reach = 1u; reach < 256u; reach *= 2u) {
     workgroupBarrier();
     if thread >= reach {
-      sum += partial_sums[thread - reach];
+      sum = capped_sum(sum, partial_sums[thread - reach]);
     }
     workgroupBarrier();
     partial_sums[thread] = sum;

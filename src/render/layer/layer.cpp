@@ -1,0 +1,187 @@
+#include "layer.h"
+
+#include <vulkan/vk_layer.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <mutex>
+#include <string_view>
+
+namespace diorama::render {
+namespace {
+
+struct Instance {
+  VkInstance handle = nullptr;
+  PFN_vkGetInstanceProcAddr next = nullptr;
+};
+
+struct Device {
+  VkDevice handle = nullptr;
+  PFN_vkGetDeviceProcAddr next = nullptr;
+  LossFlag lost;
+};
+
+/// An object starts with the address of the loader's table, which it shares with its parent.
+template <class Record>
+class Known {
+ public:
+  static void add(const Record& record) {
+    const std::scoped_lock lock(all().mutex_);
+    all().records_[key_of(record.handle)] = record;
+  }
+  static Record of(const void* object) {
+    const std::scoped_lock lock(all().mutex_);
+    return all().records_[key_of(object)];
+  }
+
+ private:
+  static const void* key_of(const void* object) { return *static_cast<const void* const*>(object); }
+  /// It lasts, since a device may be destroyed as the program ends.
+  static Known& all() {
+    static auto* known = new Known;
+    return *known;
+  }
+
+  std::mutex mutex_;
+  std::map<const void*, Record> records_;
+};
+
+thread_local LossFlag flag_for_new_devices;
+
+template <size_t Length>
+struct Name {
+  consteval explicit(false) Name(const char (&text)[Length]) { std::ranges::copy(text, letters); }
+  char letters[Length]{};
+};
+
+/// A Vulkan function that answers `Instead` once its device has failed, and is then not called.
+template <Name Called, VkResult Instead, class Function>
+struct Softened;
+
+template <Name Called, VkResult Instead, class Handle, class... Arguments>
+struct Softened<Called, Instead, VkResult (*)(Handle, Arguments...)> {
+  static VkResult call(Handle handle, Arguments... arguments) {
+    const Device device = Known<Device>::of(handle);
+    if (!*device.lost) {
+      const auto next =
+          reinterpret_cast<decltype(&call)>(device.next(device.handle, Called.letters));
+      const VkResult result = next(handle, arguments...);
+      if (result != VK_ERROR_DEVICE_LOST && result != VK_ERROR_OUT_OF_DEVICE_MEMORY &&
+          result != VK_ERROR_OUT_OF_HOST_MEMORY) {
+        return result;
+      }
+      *device.lost = true;
+    }
+    return Instead;
+  }
+};
+
+template <Name Called>
+VkResult count_of_semaphore(VkDevice device, VkSemaphore semaphore, uint64_t* count) {
+  const VkResult result =
+      Softened<Called, VK_SUCCESS, PFN_vkGetSemaphoreCounterValue>::call(device, semaphore, count);
+  if (*Known<Device>::of(device).lost) {
+    *count = UINT64_MAX;
+  }
+  return result;
+}
+
+struct Entry {
+  std::string_view name;
+  PFN_vkVoidFunction function;
+};
+
+Entry entry(std::string_view name, auto* function) {
+  return {name, reinterpret_cast<PFN_vkVoidFunction>(function)};
+}
+
+template <Name Called, class Function, VkResult Instead = VK_SUCCESS>
+Entry softened() {
+  return entry(Called.letters, Softened<Called, Instead, Function>::call);
+}
+
+PFN_vkVoidFunction device_function(VkDevice handle, const char* name) {
+  static const std::array own{
+      entry("vkGetDeviceProcAddr", device_function),
+      entry("vkGetSemaphoreCounterValue", count_of_semaphore<"vkGetSemaphoreCounterValue">),
+      entry("vkGetSemaphoreCounterValueKHR", count_of_semaphore<"vkGetSemaphoreCounterValueKHR">),
+      softened<"vkQueueSubmit", PFN_vkQueueSubmit>(),
+      softened<"vkWaitSemaphores", PFN_vkWaitSemaphores>(),
+      softened<"vkWaitSemaphoresKHR", PFN_vkWaitSemaphores>(),
+      softened<"vkWaitForFences", PFN_vkWaitForFences>(),
+      softened<"vkGetFenceStatus", PFN_vkGetFenceStatus>(),
+      softened<"vkAcquireNextImageKHR", PFN_vkAcquireNextImageKHR, VK_ERROR_OUT_OF_DATE_KHR>(),
+      softened<"vkQueuePresentKHR", PFN_vkQueuePresentKHR, VK_ERROR_OUT_OF_DATE_KHR>()};
+  const Device device = Known<Device>::of(handle);
+  const PFN_vkVoidFunction next = device.next(handle, name);
+  const auto* found = std::ranges::find(own, name, &Entry::name);
+  return device.lost && next != nullptr && found != own.end() ? found->function : next;
+}
+
+/// Takes this layer's link off the loader's chain, and so leaves the next layer its own.
+template <class Chain>
+auto take_link(const void* extensions, VkStructureType type) {
+  auto* chain = static_cast<Chain*>(const_cast<void*>(extensions));
+  while (chain->sType != type || chain->function != VK_LAYER_LINK_INFO) {
+    chain = static_cast<Chain*>(const_cast<void*>(chain->pNext));
+  }
+  const auto link = *chain->u.pLayerInfo;
+  chain->u.pLayerInfo = link.pNext;
+  return link;
+}
+
+VkResult create_instance(const VkInstanceCreateInfo* info, const VkAllocationCallbacks* memory,
+                         VkInstance* made) {
+  const PFN_vkGetInstanceProcAddr next =
+      take_link<VkLayerInstanceCreateInfo>(info->pNext,
+                                           VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO)
+          .pfnNextGetInstanceProcAddr;
+  const VkResult result =
+      reinterpret_cast<PFN_vkCreateInstance>(next(nullptr, "vkCreateInstance"))(info, memory, made);
+  if (result == VK_SUCCESS) {
+    Known<Instance>::add({*made, next});
+  }
+  return result;
+}
+
+VkResult create_device(VkPhysicalDevice adapter, const VkDeviceCreateInfo* info,
+                       const VkAllocationCallbacks* memory, VkDevice* made) {
+  const VkLayerDeviceLink link =
+      take_link<VkLayerDeviceCreateInfo>(info->pNext, VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO);
+  const auto create = reinterpret_cast<PFN_vkCreateDevice>(
+      link.pfnNextGetInstanceProcAddr(Known<Instance>::of(adapter).handle, "vkCreateDevice"));
+  const VkResult result = create(adapter, info, memory, made);
+  if (result == VK_SUCCESS) {
+    Known<Device>::add({*made, link.pfnNextGetDeviceProcAddr, flag_for_new_devices});
+  }
+  return result;
+}
+
+PFN_vkVoidFunction instance_function(VkInstance handle, const char* name) {
+  static const std::array own{entry("vkGetInstanceProcAddr", instance_function),
+                              entry("vkGetDeviceProcAddr", device_function),
+                              entry("vkCreateInstance", create_instance),
+                              entry("vkCreateDevice", create_device)};
+  if (const auto* found = std::ranges::find(own, name, &Entry::name); found != own.end()) {
+    return found->function;
+  }
+  return handle != nullptr ? Known<Instance>::of(handle).next(handle, name) : nullptr;
+}
+
+}  // namespace
+
+extern "C" void diorama_watch_devices(const LossFlag* flag) {
+  flag_for_new_devices = flag != nullptr ? *flag : nullptr;
+}
+
+/// The loader's way in, which `layer.json` names.
+extern "C" VkResult diorama_join_loader(VkNegotiateLayerInterface* layer) {
+  layer->loaderLayerInterfaceVersion = 2;
+  layer->pfnGetInstanceProcAddr = instance_function;
+  layer->pfnGetDeviceProcAddr = device_function;
+  layer->pfnGetPhysicalDeviceProcAddr = nullptr;
+  return VK_SUCCESS;
+}
+
+}  // namespace diorama::render

@@ -1,0 +1,52 @@
+#include "render/vulkan.h"
+
+#include <dlfcn.h>
+
+#include <cstdlib>
+#include <filesystem>
+#include <mutex>
+
+namespace diorama::render {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The file of that name in an installation, or else where the build has it.
+fs::path own_file(const char* installed_name, const char* built) {
+  static const char within_library = 0;
+  Dl_info own{};
+  dladdr(&within_library, &own);
+  const fs::path installed = fs::path(own.dli_fname != nullptr ? own.dli_fname : "").parent_path() /
+                             "diorama" / installed_name;
+  std::error_code ignored;
+  return fs::exists(installed, ignored) ? installed : built;
+}
+
+fs::path layer_manifest() {
+  return own_file("layer.json", DIORAMA_LAYER);
+}
+
+void add_to_list(const char* variable, const std::string& path) {
+  const char* others = std::getenv(variable);
+  setenv(variable, ((others ? std::string(others) + ":" : "") + path).c_str(), 1);
+}
+
+}  // namespace
+
+void prepare_vulkan() {
+  static std::once_flag prepared;
+  std::call_once(prepared, [] {
+    add_to_list("VK_ADD_DRIVER_FILES", own_file("lvp_icd.json", DIORAMA_SOFTWARE_DRIVER));
+    add_to_list("VK_ADD_IMPLICIT_LAYER_PATH", layer_manifest());
+  });
+}
+
+void watch_devices(const LossFlag* flag) {
+  static void* const layer =
+      dlopen(layer_manifest().replace_filename("libdiorama_layer.so").c_str(), RTLD_NOW);
+  if (layer != nullptr) {
+    reinterpret_cast<decltype(&diorama_watch_devices)>(dlsym(layer, "diorama_watch_devices"))(flag);
+  }
+}
+
+}  // namespace diorama::render
