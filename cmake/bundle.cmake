@@ -1,6 +1,6 @@
 # Run by `cmake --install`. Copies what `library` and the `opened` ones need,
 # but for the system's own.
-cmake_policy(VERSION 3.28)
+cmake_policy(VERSION 3.28...4.4)
 file(GET_RUNTIME_DEPENDENCIES LIBRARIES ${library} ${opened}
   RESOLVED_DEPENDENCIES_VAR needed CONFLICTING_DEPENDENCIES_PREFIX twice
   PRE_EXCLUDE_REGEXES "^(ld-linux|lib(c|m|dl|rt|pthread|resolv|util|anl|mvec)\\.so)")

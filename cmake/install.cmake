@@ -7,6 +7,7 @@ set_target_properties(diorama diorama_program PROPERTIES BUILD_WITH_INSTALL_RPAT
   INSTALL_RPATH "$ORIGIN/../lib;${DIORAMA_LIBRARY_FOLDERS}")
 install(TARGETS diorama EXPORT diorama LIBRARY DESTINATION lib INCLUDES DESTINATION include)
 install(TARGETS diorama_program RUNTIME DESTINATION bin)
+set_target_properties(diorama_layer PROPERTIES INSTALL_RPATH $ORIGIN)
 install(TARGETS diorama_layer LIBRARY DESTINATION lib/diorama)
 install(FILES src/render/layer/layer.json DESTINATION lib/diorama)
 

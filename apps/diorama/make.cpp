@@ -24,7 +24,13 @@ Reader direction(std::optional<diorama::Vec3>& up) {
           };
           up = {along(0), along(1), along(2)};
         });
-    return text.contains(',') ? point([&](diorama::Vec3 given) { up = given; })(text) : axis(text);
+    if (text.contains(',')) {
+      return point([&](diorama::Vec3 given) { up = given; })(text);
+    }
+    return axis(text).transform_error([](diorama::Error error) {
+      error.message += ", or X,Y,Z";
+      return error;
+    });
   };
 }
 

@@ -1,5 +1,8 @@
+#include <unistd.h>
+
 #include <csignal>
 #include <cstdio>
+#include <filesystem>
 #include <iostream>
 
 #include "commands.h"
@@ -18,7 +21,10 @@ diorama::Result<> answer_lines(const diorama::Engine& engine, diorama::Game& gam
                                const std::string& audio) {
   // An unwritable file is found out before the game, and an old one is left as it is until the end.
   if (!audio.empty()) {
-    const std::string trial = audio + ".part";
+    if (std::error_code absent; std::filesystem::is_directory(audio, absent)) {
+      return std::unexpected(diorama::Error{audio, "", "is a folder: name a file"});
+    }
+    const std::string trial = audio + "." + std::to_string(getpid()) + ".part";
     if (diorama::Result<> written = engine.write_recording(trial); !written) {
       written.error().file = audio;
       return written;

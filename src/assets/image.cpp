@@ -10,15 +10,26 @@
 namespace diorama::assets {
 namespace {
 
+/// Whether the end marker follows the picture's own scan. A thumbnail or a film may have others.
+bool is_whole(ByteView file) {
+  constexpr uint8_t start_of_scan = 0xDA;
+  size_t at = 2;
+  while (at + 3 < file.size() && (file[at] != 0xFF || file[at + 1] != start_of_scan)) {
+    const bool segment = file[at] == 0xFF && file[at + 1] != 0xFF && file[at + 1] != 0;
+    at += segment ? 2 + (file[at + 2] << 8 | file[at + 3]) : 1;
+  }
+  return text_of(file).find("\xFF\xD9", at) != std::string_view::npos;
+}
+
 /// Cameras and editors write these flaws, and no pixel depends on them. Only a file's first flaw
 /// is told, so it must also be seen to end.
-bool is_harmless(tjhandle decoder, std::string_view file) {
+bool is_harmless(tjhandle decoder, ByteView file) {
   constexpr auto flaws = std::to_array<std::string_view>(
       {"extraneous bytes", "Invalid SOS parameters", "unknown JFIF revision"});
   const std::string_view told = tj3GetErrorStr(decoder);
   return tj3GetErrorCode(decoder) == TJERR_WARNING &&
          std::ranges::any_of(flaws, [&](std::string_view flaw) { return told.contains(flaw); }) &&
-         file.find("\xFF\xD9", file.rfind("\xFF\xDA")) != std::string_view::npos;
+         is_whole(file);
 }
 
 Result<Picture> decode_jpeg(ByteView file) {
@@ -26,9 +37,7 @@ Result<Picture> decode_jpeg(ByteView file) {
   constexpr int most_scans = 500;
   const std::unique_ptr<void, void (*)(tjhandle)> decoder(tj3Init(TJINIT_DECOMPRESS), tj3Destroy);
   const auto damaged = [&] { return fail("is a damaged JPEG: {}", tj3GetErrorStr(decoder.get())); };
-  const auto failed = [&](int code) {
-    return code != 0 && !is_harmless(decoder.get(), text_of(file));
-  };
+  const auto failed = [&](int code) { return code != 0 && !is_harmless(decoder.get(), file); };
   tj3Set(decoder.get(), TJPARAM_SCANLIMIT, most_scans);
   if (failed(tj3DecompressHeader(decoder.get(), file.data(), file.size()))) {
     return damaged();

@@ -17,6 +17,9 @@ Workers::Workers(unsigned threads)
   } catch (const std::system_error& refused) {
     stop();
     throw std::system_error(refused.code(), "a thread cannot be started");
+  } catch (...) {
+    stop();
+    throw;
   }
 }
 
@@ -41,6 +44,15 @@ void Workers::submit(std::move_only_function<void()> task) {
   }
   background_work_.notify_one();
   any_work_.notify_one();
+}
+
+void Workers::discard(std::shared_ptr<const void> object) noexcept {
+  try {
+    if (object) {
+      submit([object = std::move(object)] {});
+    }
+  } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): it has been freed here instead
+  }
 }
 
 void Workers::drain() {

@@ -34,6 +34,8 @@ class Workers {
 
   /// Blocks until no background task is waiting or running. Not for a worker.
   void drain();
+  /// Lets go of something on a worker, since freeing hundreds of megabytes takes a frame's time.
+  void discard(std::shared_ptr<const void> object) noexcept;
 
   void offer(Batch& batch, Offer run, void* argument);
   /// Runs the batch's offers that nobody took, and waits for those that somebody did.

@@ -18,7 +18,7 @@ Load& Load::operator=(Load&& other) noexcept {
 Load::~Load() {
   // From inside its own callback, it outlives this handle until that has returned.
   if (loading_) {
-    loading_->cancel();
+    loading_->abandon();
   }
 }
 

@@ -1,9 +1,12 @@
 #include "engine/inputs.h"
 
+#include <diorama/game.h>
+
 #include <filesystem>
 
 #include "assets/legacy_model.h"
 #include "engine/core.h"
+#include "script/runtime.h"
 
 namespace diorama::engine {
 
@@ -26,6 +29,21 @@ Result<assets::Model> Input::model(Workers& workers, bool textures) const {
                                     ? assets::decode_model(bytes, *location.source, location.file,
                                                            {textures}, workers, problems)
                                     : fail("is not a model: give glTF, GLB, 3DS, X or B3D"));
+}
+
+Result<> check_code(const formats::ferret::Package& package) {
+  const std::string& file = package.info.code;
+  if (file.empty()) {
+    return {};
+  }
+  Problems warnings;
+  const Bytes source = DIORAMA_TRY(package.source->read(file, warnings));
+  const ScriptLimits limits;
+  return script::Runtime({limits.memory, 0, limits.install.count()}, {})
+      .install({.id = package.info.id,
+                .file = package.source->name_of(file),
+                .source = std::string(text_of(source)),
+                .compile_only = true});
 }
 
 Workers& workers_of(Engine& engine) {

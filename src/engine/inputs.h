@@ -4,6 +4,7 @@
 
 #include "assets/model.h"
 #include "core/workers.h"
+#include "formats/ferret/package.h"
 #include "io/source.h"
 
 // What the tools that make and check worlds read.
@@ -19,6 +20,9 @@ struct Input {
   io::Location location;
   Bytes bytes;
 };
+
+/// Compiles its module, if it has one, and runs none of it.
+Result<> check_code(const formats::ferret::Package& package);
 
 Workers& workers_of(Engine& engine);
 std::string stem_of(const std::string& address);

@@ -28,12 +28,20 @@ LiveWorld::LiveWorld(std::shared_ptr<Core> engine, std::shared_ptr<world::World>
 }
 
 LiveWorld::~LiveWorld() {
-  unload();
+  leave();
   // A large record takes long to free, too.
-  core->commons.workers.submit([record = std::move(description)] {});
+  core->commons.workers.discard(std::move(description));
 }
 
 void LiveWorld::unload() {
+  if (world) {
+    events = std::move(world->events);
+    events.emplace_back(event::Unloaded());
+    leave();
+  }
+}
+
+void LiveWorld::leave() {
   if (!world) {
     return;
   }
@@ -43,10 +51,8 @@ void LiveWorld::unload() {
     core->heard = nullptr;
     core->sound.hush();
   }
-  events = std::move(world->events);
-  events.emplace_back(event::Unloaded());
   *world->content->fetcher->cancelled = true;
-  core->commons.workers.submit([gone = std::move(world)] {});
+  core->commons.workers.discard(std::move(world));
 }
 
 Result<world::World*> LiveWorld::running() const {

@@ -28,6 +28,8 @@ struct LiveWorld {
   void end_advance(bool as_frame);
   Result<> advance(Seconds time, bool as_frame);
   void unload();
+  /// The same with no event, and so with no need of memory.
+  void leave();
 
   World* owner = nullptr;
   std::shared_ptr<Core> core;

@@ -111,7 +111,6 @@ Loading::Loading(std::shared_ptr<Core> core, const std::string& address,
       callbacks_(take_callbacks(options)),
       errands_(core_->commons.workers) {
   const size_t running = std::ranges::count(core_->loads, LoadState::loading, &Loading::state);
-  core_->loads.push_back(this);
   if (const size_t limit = core_->options.limits.loads; running >= limit) {
     end(LoadState::failed,
         {.message =
@@ -125,6 +124,7 @@ Loading::Loading(std::shared_ptr<Core> core, const std::string& address,
     options.streaming.stress |= stress_is_asked();
     start(address, std::move(description), std::move(options), std::move(location));
   }
+  core_->loads.push_back(this);
 }
 
 Loading::~Loading() {
@@ -244,6 +244,9 @@ void Loading::cancel() {
 Result<std::unique_ptr<LiveWorld>> Loading::take() {
   const auto alive = shared_from_this();
   run(load::no_deadline);
+  if (state == LoadState::cancelled) {
+    return fail("the load was cancelled");
+  }
   if (!world_) {
     return std::unexpected(error.value_or(Error{.message = "the world has been taken already"}));
   }

@@ -22,6 +22,8 @@ class Loading : public std::enable_shared_from_this<Loading> {
   /// Updates, and sleeps while there is nothing to update, until it is done or the deadline.
   void run(load::Deadline deadline);
   void cancel();
+  /// The same with no message, and so with no need of memory.
+  void abandon() { end(LoadState::cancelled, {}); }
   Result<std::unique_ptr<LiveWorld>> take();
 
   LoadState state = LoadState::loading;

@@ -1,6 +1,7 @@
 #include <diorama/packages.h>
 
 #include "engine/core.h"
+#include "engine/inputs.h"
 #include "formats/ferret/keys.h"
 #include "formats/ferret/package.h"
 #include "io/files.h"
@@ -29,6 +30,7 @@ Result<PackageInfo> pack_folder(engine::Core& core, const std::string& folder,
     load::validate_files(fetcher);
     DIORAMA_TRY(fetcher->problems.status());
   }
+  DIORAMA_TRY(engine::check_code(package));
   DIORAMA_TRY(io::write_file(file, archive));
   return package.info;
 }

@@ -1,6 +1,7 @@
 #include <diorama/tools.h>
 
 #include "engine/core.h"
+#include "engine/inputs.h"
 #include "engine/summary.h"
 #include "formats/ferret/links.h"
 #include "formats/ferret/package.h"
@@ -63,6 +64,11 @@ std::vector<Problem> validate(Engine& engine, const std::string& address, bool f
       formats::ferret::warn_of_wants(levels, problems);
     }
     formats::ferret::check_level_doors(levels, problems);
+    if (const Result<> compiled =
+            files ? guarded([&] { return engine::check_code(*package); }) : Result<>();
+        !compiled) {
+      problems.add(compiled.error());
+    }
   } else {
     problems.add(package.error());
   }

@@ -40,6 +40,10 @@ Result<bool> Uploads::upload(const load::AssetRef& asset, load::Deadline deadlin
     return true;
   }
   render::Gpu& gpu = *DIORAMA_TRY(renderer_.gpu());
+  // The world plays on without a device that has failed, and pictures tell of that.
+  if (!gpu.status()) {
+    return true;
+  }
 
   Result<bool> room = true;
   size_t steps = 0;
@@ -62,7 +66,9 @@ Result<bool> Uploads::upload(const load::AssetRef& asset, load::Deadline deadlin
   if (steps != 0 && deadline - Clock::now() > long_wait) {
     send(gpu);
   }
-  DIORAMA_TRY(gpu.status());
+  if (!gpu.status()) {
+    return true;
+  }
   DIORAMA_TRY(room);
   return whole;
 }

@@ -16,6 +16,7 @@ Result<> set_flag(const engine::LiveWorld& live, ThingId thing, bool world::Thin
     return fail("\"{}\" is fixed: it is part of the place", record.id);
   }
   live.world->things.set_flag(index, flag, value);
+  live.world->player.keep_seat();
   return {};
 }
 

@@ -52,8 +52,13 @@ Result<ThingId> World::thing(std::string_view id) const try {
 }
 
 std::optional<ThingId> World::find(std::string_view words) const {
-  const std::optional<Index> found = world::find_thing(description().things, words);
-  return found && live_->world ? std::optional(live_->world->things.id(*found)) : std::nullopt;
+  if (!live_->world) {
+    return std::nullopt;
+  }
+  const world::Things& things = live_->world->things;
+  return world::find_thing(description().things, words,
+                           [&](Index thing) { return things.is_removed(thing); })
+      .transform([&](Index thing) { return things.id(thing); });
 }
 
 Result<ThingStatus> World::status(ThingId thing) const try {

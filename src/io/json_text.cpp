@@ -23,13 +23,19 @@ std::string as_json(std::string_view value) {
   return writer.String(padded.data(), value.size()) ? buffer.GetString() : "";
 }
 
+std::string number_text(auto value) {
+  // As a whole number, a negative zero would be read back without its sign.
+  if (value == 0 && std::signbit(value)) {
+    return "-0.0";
+  }
+  return std::isfinite(value) ? text("{}", value) : "null";
+}
+
 }  // namespace
 
-JsonText::JsonText(float value)
-    : text_(std::isfinite(value) ? diorama::text("{}", value) : "null") {}
+JsonText::JsonText(float value) : text_(number_text(value)) {}
 
-JsonText::JsonText(double value)
-    : text_(std::isfinite(value) ? diorama::text("{}", value) : "null") {}
+JsonText::JsonText(double value) : text_(number_text(value)) {}
 
 JsonText::JsonText(std::string_view value) : text_(as_json(value)) {
   if (text_.empty()) {

@@ -1,12 +1,14 @@
 #include "load/errands.h"
 
+#include <list>
+
 namespace diorama::load {
 
 struct Errands::Inbox {
   std::atomic<bool> abandoned = false;
   std::mutex mutex;
   std::condition_variable arrived;
-  std::deque<Continuation> finished;
+  std::list<Continuation> finished;
 };
 
 Errands::Errands(Workers& workers) : workers_(workers), inbox_(std::make_shared<Inbox>()) {}
@@ -15,19 +17,21 @@ Errands::~Errands() {
   inbox_->abandoned = true;
 }
 
-void Errands::dispatch(std::move_only_function<Continuation()> errand) {
-  ++out_;
-  workers_.submit([inbox = inbox_, errand = std::move(errand)]() mutable {
+void Errands::dispatch(std::move_only_function<void()> work, Continuation then) {
+  std::list<Continuation> entry;
+  entry.push_back(std::move(then));
+  workers_.submit([inbox = inbox_, work = std::move(work), entry = std::move(entry)]() mutable {
     if (inbox->abandoned) {
       return;
     }
-    Continuation then = errand();
+    work();
     // What the work held is let go before the owner can hear that it is done.
-    errand = nullptr;
+    work = nullptr;
     const std::scoped_lock lock(inbox->mutex);
-    inbox->finished.push_back(std::move(then));
+    inbox->finished.splice(inbox->finished.end(), entry);
     inbox->arrived.notify_all();
   });
+  ++out_;
 }
 
 void Errands::collect(Deadline deadline) {
@@ -52,12 +56,6 @@ void Errands::wait(Deadline deadline) {
     inbox_->arrived.wait(lock, done);
   } else {
     inbox_->arrived.wait_until(lock, deadline, done);
-  }
-}
-
-void Errands::discard(std::shared_ptr<const void> object) const {
-  if (object) {
-    workers_.submit([object = std::move(object)] {});
   }
 }
 

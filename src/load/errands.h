@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <memory>
+#include <optional>
 
 #include "core/clock.h"
 #include "core/error.h"
@@ -25,10 +26,10 @@ class Errands {
   /// `then` gets that result during `collect`, and may refer to the owner.
   template <class Work, class Then>
   void send(Work work, Then then) {
-    dispatch([work = std::move(work), then = std::move(then)]() mutable -> Continuation {
-      return
-          [result = guarded(work), then = std::move(then)]() mutable { then(std::move(result)); };
-    });
+    // All is allocated here, so that a worker can hand over even a lack of memory.
+    const auto result = std::make_shared<std::optional<decltype(work())>>();
+    dispatch([work = std::move(work), result]() mutable { result->emplace(guarded(work)); },
+             [then = std::move(then), result]() mutable { then(std::move(result->value())); });
   }
 
   /// Hands over finished results until the deadline; at least one, if there is one.
@@ -37,14 +38,13 @@ class Errands {
   void wait(Deadline deadline = no_deadline);
   [[nodiscard]] size_t out() const { return out_; }
 
-  /// Lets go of something on a worker, since freeing hundreds of megabytes takes a frame's time.
-  void discard(std::shared_ptr<const void> object) const;
+  void discard(std::shared_ptr<const void> object) const { workers_.discard(std::move(object)); }
 
  private:
   using Continuation = std::move_only_function<void()>;
   struct Inbox;
 
-  void dispatch(std::move_only_function<Continuation()> errand);
+  void dispatch(std::move_only_function<void()> work, Continuation then);
 
   Workers& workers_;
   std::shared_ptr<Inbox> inbox_;

@@ -19,18 +19,12 @@ bool are_unchanged(const SideFiles& files, const io::Source& source) {
 }
 
 Result<Bytes> SideFileReader::read(const std::string& path, Problems& warnings) const {
-  Result<> room = ledger_.check_room(source_, path);
+  const Result<> room = ledger_.check_room(source_, path);
   Result<Bytes> bytes = room.and_then([&] { return source_.read(path, warnings); });
   const std::optional<size_t> fingerprint = fingerprint_if_read(bytes);
   const std::scoped_lock lock(mutex_);
-  if (files_.insert_or_assign(path, fingerprint).second && bytes) {
-    room = in_file(name_of(path), ledger_.take(Holding::source, bytes->size()))
-               .transform([&](Ledger::Charge charge) { charges_.push_back(std::move(charge)); });
-  }
-  if (!room) {
-    status_ = room;
-    return std::unexpected(room.error());
-  }
+  files_[path] = fingerprint;
+  status_ = status_ ? room : status_;
   return bytes;
 }
 

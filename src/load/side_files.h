@@ -16,7 +16,8 @@ using SideFiles = std::map<std::string, std::optional<size_t>>;
 /// Reads each of them again.
 bool are_unchanged(const SideFiles& files, const io::Source& source);
 
-/// A source that notes what a decoder reads through it, and counts that as source bytes.
+/// A source that notes what a decoder reads through it, and holds each file to the limit on source
+/// bytes.
 class SideFileReader final : public io::Source {
  public:
   SideFileReader(const io::Source& source, Ledger& ledger) : source_(source), ledger_(ledger) {}
@@ -38,7 +39,6 @@ class SideFileReader final : public io::Source {
   Ledger& ledger_;
   mutable std::mutex mutex_;
   mutable SideFiles files_;
-  mutable std::vector<Ledger::Charge> charges_;
   mutable Result<> status_;
 };
 

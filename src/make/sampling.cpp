@@ -72,6 +72,33 @@ void add_splats(const assets::Primitive& primitive, const assets::Material& mate
   }
 }
 
+assets::SplatSet sampled(const assets::Model& model, size_t count, const Lighter& light) {
+  const float spacing = std::sqrt(area_of(model.surface()) / count);
+  assets::SplatSet set;
+  for (uint32_t node = 0; node < model.nodes.size() && spacing > 0; ++node) {
+    if (model.nodes[node].mesh < 0) {
+      continue;
+    }
+    // The node's surface has the triangles of all the copies of each primitive in turn.
+    const TriangleMesh placed = model.surface_of(node);
+    auto next = placed.indices.begin();
+    for (const assets::Primitive& primitive : model.meshes[model.nodes[node].mesh]) {
+      const size_t copies = primitive.topology == assets::Topology::triangles
+                                ? std::max<size_t>(model.nodes[node].instances.size(), 1)
+                                : 0;
+      for (size_t copy = 0; copy < copies; ++copy) {
+        TriangleMesh own;
+        for (uint32_t corner = 0; corner < primitive.indices.size(); ++corner) {
+          own.positions.push_back(placed.positions[*next++]);
+          own.indices.push_back(corner);
+        }
+        add_splats(primitive, model.materials[primitive.material], own, spacing, light, set);
+      }
+    }
+  }
+  return set;
+}
+
 }  // namespace
 
 float area_of(const TriangleMesh& mesh) {
@@ -103,28 +130,12 @@ std::vector<SurfacePoint> spread_over(const TriangleMesh& mesh, size_t count) {
 }
 
 assets::SplatSet splats_of(const assets::Model& model, size_t count, const Lighter& light) {
-  const float spacing = std::sqrt(area_of(model.surface()) / count);
-  assets::SplatSet set;
-  for (uint32_t node = 0; node < model.nodes.size() && spacing > 0; ++node) {
-    if (model.nodes[node].mesh < 0) {
-      continue;
-    }
-    // The node's surface has the triangles of all the copies of each primitive in turn.
-    const TriangleMesh placed = model.surface_of(node);
-    auto next = placed.indices.begin();
-    for (const assets::Primitive& primitive : model.meshes[model.nodes[node].mesh]) {
-      const size_t copies = primitive.topology == assets::Topology::triangles
-                                ? std::max<size_t>(model.nodes[node].instances.size(), 1)
-                                : 0;
-      for (size_t copy = 0; copy < copies; ++copy) {
-        TriangleMesh own;
-        for (uint32_t corner = 0; corner < primitive.indices.size(); ++corner) {
-          own.positions.push_back(placed.positions[*next++]);
-          own.indices.push_back(corner);
-        }
-        add_splats(primitive, model.materials[primitive.material], own, spacing, light, set);
-      }
-    }
+  assets::SplatSet set = sampled(model, count, light);
+  // What is clear gives no splats, so the rest is sampled again, and closer.
+  constexpr size_t most_samples = 20'000'000;
+  if (const size_t got = set.splats.size();
+      got != 0 && got < count * 9 / 10 && count < most_samples) {
+    set = sampled(model, std::min(count * count / got, most_samples), light);
   }
   return set;
 }

@@ -16,6 +16,7 @@ struct Ragdoll::Joints {
 // the bodies that the space has numbered.
 Ragdoll::Ragdoll(Space& space, std::span<const BodyId> bodies, std::span<const RigBone> bones)
     : space_(space), joints_(std::make_unique<Joints>()) {
+  const Reserve::Loan loan = space.jolt().reserve.open();
   const auto body = [&](size_t bone) -> JPH::Body& { return *space.jolt().bodies[bodies[bone]]; };
   JPH::RagdollSettings settings;
   settings.mSkeleton = new JPH::Skeleton;

@@ -5,7 +5,7 @@
 
 namespace diorama::physics {
 
-/// Memory kept back for the calls that change a space. Jolt holds locks in them and has other
+/// Memory kept back for the calls that work on a space. Jolt holds locks in them and has other
 /// threads at work on their stacks, so they cannot be left half way when the system has none.
 class Reserve {
  public:

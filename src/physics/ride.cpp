@@ -123,6 +123,7 @@ Shape ride_shape(std::vector<vec3> points, const Vehicle& vehicle) {
 }
 
 std::unique_ptr<Ride> make_ride(Space& space, BodyId body, const Vehicle& vehicle) {
+  const Reserve::Loan loan = space.jolt().reserve.open();
   JPH::MotionProperties& motion = *space.jolt().bodies[body]->GetMotionProperties();
   const float length = vehicle.wheelbase + vehicle.wheels.back().radius;
   const float inertia = vehicle.mass * std::max(0.05F, length * length / 10);

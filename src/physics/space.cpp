@@ -254,6 +254,7 @@ std::span<const MovedBody> Space::step() {
 }
 
 Bytes Space::save() const {
+  const Reserve::Loan loan = jolt_->reserve.open();
   const ThingsOnly filter(jolt_->first_ground);
   return record([&](JPH::StateRecorder& to) {
     jolt_->system.SaveState(to, JPH::EStateRecorderState::All, &filter);
@@ -261,6 +262,7 @@ Bytes Space::save() const {
 }
 
 void Space::restore(ByteView saved) {
+  const Reserve::Loan loan = jolt_->reserve.open();
   replay(saved, [&](JPH::StateRecorder& from) { jolt_->system.RestoreState(from); });
 }
 
@@ -272,6 +274,10 @@ std::string Space::save_layout() {
 Bytes record(const std::function<void(JPH::StateRecorder&)>& write) {
   JPH::StateRecorderImpl recorder;
   write(recorder);
+  if (recorder.IsFailed()) {
+    // Its stream has swallowed this.
+    throw std::bad_alloc();
+  }
   const std::string data = recorder.GetData();
   return {data.begin(), data.end()};
 }

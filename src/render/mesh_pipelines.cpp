@@ -47,7 +47,8 @@ WGPUPrimitiveState primitive_for(Pass pass, DrawState state) {
 }  // namespace
 
 MeshPipelines::MeshPipelines(Gpu& gpu, WGPUBindGroupLayout material_layout)
-    : gpu_(gpu), shader_(gpu.shader({wgsl::colour, wgsl::frame, wgsl::lighting, wgsl::mesh})) {
+    : gpu_(gpu),
+      shader_(gpu.shader({wgsl::colour, wgsl::frame, wgsl::lighting, wgsl::floor, wgsl::mesh})) {
   constexpr WGPUShaderStage vertex = WGPUShaderStage_Vertex;
   constexpr WGPUShaderStage fragment = WGPUShaderStage_Fragment;
   frame_layout_ = gpu.layout(std::array<WGPUBindGroupLayoutEntry, 6>{{

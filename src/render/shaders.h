@@ -14,6 +14,9 @@ inline constexpr std::string_view blend =
 inline constexpr std::string_view colour =
 #include "colour.wgsl.inc"
     ;
+inline constexpr std::string_view floor =
+#include "floor.wgsl.inc"
+    ;
 inline constexpr std::string_view frame =
 #include "frame.wgsl.inc"
     ;

@@ -37,7 +37,10 @@ void prepare_vulkan() {
   static std::once_flag prepared;
   std::call_once(prepared, [] {
     add_to_list("VK_ADD_DRIVER_FILES", own_file("lvp_icd.json", DIORAMA_SOFTWARE_DRIVER));
-    add_to_list("VK_ADD_IMPLICIT_LAYER_PATH", layer_manifest());
+    // Where the one is set, the loader ignores the other.
+    const char* const instead = "VK_IMPLICIT_LAYER_PATH";
+    add_to_list(std::getenv(instead) != nullptr ? instead : "VK_ADD_IMPLICIT_LAYER_PATH",
+                layer_manifest());
   });
 }
 

@@ -111,7 +111,7 @@
   };
 
   // The same game gives the same numbers.
-  let seed = 1;
+  let seed = 1234567891;
   Math.random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
   /** @type {(...values: unknown[]) => void} */
   const log = (...values) => {

@@ -212,6 +212,9 @@ struct Runtime::State {
         context, JS_Eval(context, module.source.c_str(), module.source.size(), module.file.c_str(),
                          JS_EVAL_TYPE_MODULE | JS_EVAL_FLAG_COMPILE_ONLY));
     DIORAMA_TRY(outcome_of(code));
+    if (module.compile_only) {
+      return "";
+    }
     DIORAMA_TRY(outcome_of(Value(context, JS_EvalFunction(context, code.shared()))));
     script->exports =
         JS_GetModuleNamespace(context, static_cast<JSModuleDef*>(JS_VALUE_GET_PTR(*code)));

@@ -20,6 +20,7 @@ struct Module {
   std::string source;
   std::string package = "null";           ///< JSON, for `ctx.pkg`.
   std::vector<std::string> dependencies;  ///< Modules that are running.
+  bool compile_only = false;              ///< None of it runs.
 };
 
 /// Runs ES modules in QuickJS, each with globals, memory and time of its own. All that one can

@@ -113,6 +113,12 @@ bool Player::is_lost() const {
          !space_.cast(position(), -y_axis, world_reach, things_.solid_but(state.riding));
 }
 
+void Player::keep_seat() {
+  if (state.riding != no_index && !can_carry(state.riding)) {
+    std::ignore = get_off();
+  }
+}
+
 void Player::step() {
   before_ = walker.feet();
   if (const Index ridden = state.riding; ridden != no_index) {
@@ -120,9 +126,8 @@ void Player::step() {
     if (is_lost()) {
       things_.reset(ridden);
       std::ignore = teleport(spawn());
-    } else if (!can_carry(ridden)) {
-      std::ignore = get_off();
     }
+    keep_seat();
     return;
   }
   vec3 wish = state.wish;

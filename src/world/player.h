@@ -34,6 +34,8 @@ class Player {
   void put(vec3 feet, vec3 velocity = vec3(0));
   Result<> get_on(Index thing, Rider seated, std::string character);
   Result<> get_off();
+  /// Takes the player off a thing that is no longer there to be ridden.
+  void keep_seat();
   void step();
 
   PlayerState state;

@@ -349,10 +349,12 @@ Result<> restore_state(World& world, ByteView saved, const std::string& file,
     }
   }
   const std::string before = world.rigs.spawned().empty() ? "" : save_state(world);
+  const std::vector<Event> events = world.events;
   Result<> outcome = restore(world, saved, file, rider_of);
   if (!outcome) {
     world.rigs.clear();
     DIORAMA_TRY(before.empty() ? Result<>() : restore(world, bytes_of(before), file, rider_of));
+    world.events = events;
   }
   return outcome;
 }

@@ -50,7 +50,8 @@ Result<> Rigs::describe(const Spawned& spawned, Description& description) const 
     const Index asset =
         DIORAMA_TRY(scene::asset_named(description, std::get<std::string>(spawned.what)));
     if (description.assets[asset].kind != AssetKind::model) {
-      return fail("the asset \"{}\" is not a model", std::get<std::string>(spawned.what));
+      return fail("the asset \"{}\" is not a model of triangles",
+                  std::get<std::string>(spawned.what));
     }
     DIORAMA_TRY(content_.store.need(asset));
     if (!options.surface.empty()) {

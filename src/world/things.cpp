@@ -22,7 +22,7 @@ Things::Things(load::Content& content, physics::Space& space, std::vector<Event>
       space_(space),
       events_(events),
       world_(world),
-      generations_(content.most_things),
+      tenants_(content.most_things),
       index_([this](Index thing) { return box(thing); }) {
   add_states();
   for (Live& live : live_) {
@@ -72,7 +72,11 @@ void Things::take_new(bool again) {
   const auto first = static_cast<Index>(size());
   add_states();
   for (Index thing = first; std::cmp_less(thing, size()); ++thing) {
-    generations_[thing] += again ? 0 : 1;
+    const auto fingerprint = static_cast<uint32_t>(hash_bytes(
+        bytes_of(record(thing).id), hash_bytes(bytes_of_value(record(thing).placement))));
+    Tenant& tenant = tenants_[thing];
+    tenant = {tenant.generation + (again && fingerprint == tenant.fingerprint ? 0 : 1),
+              fingerprint};
     live_[thing].in = true;
     place(thing, states_[thing].pose, true);
     wake_neighbours(thing);

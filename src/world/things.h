@@ -65,7 +65,7 @@ class Things {
   [[nodiscard]] size_t size() const { return states_.size(); }
   [[nodiscard]] const Thing& record(Index thing) const { return records_[thing]; }
   [[nodiscard]] ThingId id(Index thing) const {
-    return {static_cast<uint32_t>(thing), world_, generations_[thing]};
+    return {static_cast<uint32_t>(thing), world_, tenants_[thing].generation};
   }
   const ThingState& operator[](Index thing) const { return states_[thing]; }
   ThingState& operator[](Index thing) { return states_[thing]; }
@@ -76,7 +76,7 @@ class Things {
   void admit(load::Deadline deadline);
   [[nodiscard]] bool is_in(Index thing) const { return live_[thing].in; }
   /// Takes on the things that have been added to the description, whose solids are there.
-  /// Unless they come `again`, the handles of those that had their places before are refused.
+  /// The handles of those that had their places before are refused, unless the same come `again`.
   void take_new(bool again);
   void keep_first(size_t count);
   [[nodiscard]] const Bounds& extent(Index thing) const { return content_.solids[thing].extent; }
@@ -184,6 +184,12 @@ class Things {
     std::vector<Index> children;
   };
 
+  /// The last thing that was spawned into a place in the list.
+  struct Tenant {
+    uint32_t generation = 0;
+    uint32_t fingerprint = 0;  ///< Of its id and where it was put.
+  };
+
   Result<> check_movable(Index thing) const;
   void place(Index thing, const Pose& pose, bool awake);
   void set_pose(Index thing, const Pose& pose);
@@ -226,7 +232,7 @@ class Things {
   physics::Space& space_;
   std::vector<Event>& events_;
   uint32_t world_;
-  std::vector<uint32_t> generations_;  ///< For every place that a thing can have.
+  std::vector<Tenant> tenants_;  ///< For every place that a thing can have.
   std::vector<ThingState> states_;
   std::vector<Live> live_;
   SpatialIndex index_;

@@ -96,7 +96,8 @@ int match(const Thing& thing, const Words& exact, const Words& said) {
 
 }  // namespace
 
-std::optional<Index> find_thing(std::span<const Thing> things, std::string_view words) {
+std::optional<Index> find_thing(std::span<const Thing> things, std::string_view words,
+                                const std::function<bool(Index)>& gone) {
   const Words exact = words_of(words);
   const Words said = stems_of(exact);
   std::optional<Index> best;
@@ -106,7 +107,7 @@ std::optional<Index> find_thing(std::span<const Thing> things, std::string_view 
       return static_cast<Index>(index);
     }
     if (const int score = said.empty() ? 0 : match(things[index], exact, said);
-        score > best_score) {
+        score > best_score && !gone(static_cast<Index>(index))) {
       best = static_cast<Index>(index);
       best_score = score;
     }

@@ -2,6 +2,7 @@
 #include <locale>
 
 #include "assets/gltf.h"
+#include "engine/core.h"
 #include "render/renderer.h"
 #include "support/process.h"
 #include "support/rooms.h"
@@ -85,6 +86,16 @@ TEST_F(Faults, ADeviceThatIsLostAtAnySubmitOrWaitIsAnError) {
     }
     EXPECT_GT(calls, 2);
   }
+}
+
+TEST_F(Faults, AWorldLoadsAndPlaysOnAfterItsDeviceIsLost) {
+  Engine engine = must(Engine::create());
+  wgpuDeviceDestroy(must(engine::Core::of(engine).renderer.gpu())->device());
+  Scene scene;
+  scene.add_box("box", {}, vec3(1), scene.add_model(textured_cube(8)));
+  World world = must(scene.start(engine, {.patient = true}).take());
+  must(world.advance(1s));
+  EXPECT_TRUE(fails_with(world.render(), "failed"));
 }
 
 TEST_F(Faults, ThreadsThatCannotStartAreAnError) {

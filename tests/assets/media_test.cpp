@@ -81,6 +81,7 @@ TEST(Images, InJpegOpenWithHarmlessFlawsButNotCutShort) {
   Bytes padded = clean;
   padded.insert(padded.begin() + text_of(clean).find("\xFF\xDB"), 2, 0);
   padded.insert(padded.end() - 2, 16, 0);
+  append(padded, bytes_of("a film \xFF\xDA"));
   EXPECT_EQ(must(assets::decode_image(padded)).pixels, must(assets::decode_image(clean)).pixels);
   for (const Bytes& file : {clean, padded}) {
     EXPECT_TRUE(

@@ -135,6 +135,15 @@ TEST_F(SplatFiles, InSogMayStartACodebookWithNull) {
   EXPECT_TRUE(fails_with(engine.load(with_scales("[-2, null]")), "codebook[1]"));
 }
 
+TEST_F(SplatFiles, FromAModelSpendNoPointsOnWhatIsClear) {
+  assets::Model model = cube_model({});
+  model.materials.push_back({.colour = vec4(0), .alpha_mode = assets::AlphaMode::blend});
+  model.meshes[0].push_back(assets::bare_model(grid_mesh(vec2(-5), vec2(5), {1, 1})).meshes[0][0]);
+  model.meshes[0].back().material = 1;
+  const std::string file = folder.write("a.glb", must(assets::encode_glb(model)));
+  EXPECT_NEAR(must(convert(engine, file, folder / "a.spz", {.points = 6000})).points, 6000, 100);
+}
+
 }  // namespace
 
 }  // namespace diorama::test

@@ -253,6 +253,24 @@ TEST_F(Games, RefuseUnevenRowsOfSamplesAtTheFirst) {
   EXPECT_TRUE(holds(answer_request(game, request), "samples[1]"));
 }
 
+TEST_F(Games, TravelIntoAMountedFolderThatIsJustAWorld) {
+  Game game = start_game(engine, vault);
+  const std::string id = must(game.mount(level.write())).id;
+  must(game.travel(id + "/main"));
+  must(game.finish_travel());
+  EXPECT_EQ(game.world()->description().name, "Test");
+}
+
+TEST_F(Games, WhoseCodeDoesNotCompileAreNeitherValidNorPacked) {
+  const std::string folder = library("broken", "\nexport function install( {");
+  const std::vector<Problem> problems = validate(engine, folder);
+  ASSERT_EQ(problems.size(), 1U);
+  EXPECT_TRUE(holds(problems[0].text(), "index.js: line 2"));
+  EXPECT_TRUE(fails_with(pack(engine, folder, level.folder / "a.ferret"), "SyntaxError"));
+  EXPECT_TRUE(validate(engine, library("throws", "throw 1;")).empty());
+  EXPECT_TRUE(fails_with(verify(engine, folder), "has not been packed"));
+}
+
 }  // namespace
 
 }  // namespace diorama::test

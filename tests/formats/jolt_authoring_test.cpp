@@ -325,6 +325,12 @@ TEST_F(Authoring, WhatARestoreTakesAwayLeavesNoEventAndItsHandleIsRefused) {
   const ThingId second = must(world.spawn(rig_of(std::string(cube))));
   EXPECT_FALSE(world.status(first));
   EXPECT_TRUE(world.status(second));
+
+  must(world.save(scene.folder / "second"));
+  must(world.restore(scene.folder / "state"));
+  const ThingId third = must(world.spawn(rig_of(std::string(cube)), {.id = "third"}));
+  must(world.restore(scene.folder / "second"));
+  EXPECT_FALSE(world.status(third));
 }
 
 TEST_F(Authoring, WhatIsSpawnedBeyondTheNavmeshCanBeWalkedOn) {

@@ -89,5 +89,24 @@ TEST(FaultsInAStep, AWorldThatRanOutOfMemoryGoesOnOnceThereIsSome) {
   EXPECT_GT(status_of(world, "box0").position.x, 3.2F);
 }
 
+TEST(FaultsInAStep, ASaveOrALoadThatRunsOutOfMemoryLeavesTheEngineUsable) {
+  Scene scene;
+  scene.add_box("box", {3, 1, 0});
+  Engine engine = headless_engine();
+  World world = must(scene.start(engine, {.settle = true, .patient = true}).take());
+  const std::string file = scene.folder / "state";
+  std::optional<Load> load = scene.start(engine);
+  Result<> saved;
+  {
+    const Famine famine;
+    saved = world.save(file);
+    load.reset();
+  }
+  EXPECT_TRUE(fails_with(saved, "out of memory"));
+  must(world.advance(1s));
+  EXPECT_LT(status_of(world, "box").position.y, 0.1F);
+  EXPECT_TRUE(scene.start(engine).take());
+}
+
 }  // namespace
 }  // namespace diorama::test

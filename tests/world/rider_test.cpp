@@ -166,5 +166,17 @@ TEST(Riders, ShareTheModelOfAFileThatWasLoadedAhead) {
   EXPECT_EQ(engine.memory().decoded_bytes, 0U);
 }
 
+TEST(Riders, AreOnFootAsSoonAsTheirRideIsRemovedAndItIsNoLongerFound) {
+  Scene scene;
+  scene.add_vehicle(Vehicle::Kind::motorbike);
+  World world = scene.play();
+  const ThingId ride = must(world.find("the ride"));
+  must(world.get_on(ride));
+  must(world.remove(ride));
+  EXPECT_FALSE(world.player().riding);
+  EXPECT_FALSE(world.find("the ride"));
+  EXPECT_TRUE(fails_with(world.go_to(ride), "removed"));
+}
+
 }  // namespace
 }  // namespace diorama::test

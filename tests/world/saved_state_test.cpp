@@ -145,5 +145,14 @@ TEST_F(SavedStates, KeepAWalkerSlidingDownASteepSlope) {
   EXPECT_EQ(must(other.hash()), must(world.hash()));
 }
 
+TEST_F(SavedStates, KeepTheSignOfAZero) {
+  scene.add_box("turned", {9, 2, 9}).placement.rotation = {-0.0F, -0.6F, -0.0F, 0.8F};
+  World world = scene.play();
+  const uint64_t before = must(world.hash());
+  must(world.save(file));
+  must(world.restore(file));
+  EXPECT_EQ(must(world.hash()), before);
+}
+
 }  // namespace
 }  // namespace diorama::test

@@ -78,31 +78,39 @@ Bytes unpack_meshopt(const Json& packing, ByteView packed, size_t& room) {
 
 }  // namespace
 
+Result<std::string> Reader::file_of(const Json& uri) const {
+  return io::confined_beside(path, io::unescaped(uri.view()));
+}
+
 Result<Bytes> Reader::fetch(const Json& uri) const {
   const std::string_view address = uri.view();
   if (address.starts_with("data:")) {
     return io::from_base64(address.substr(address.find(',') + 1));
   }
-  return source.read(DIORAMA_TRY(io::confined_beside(path, io::unescaped(address))), problems);
+  return source.read(DIORAMA_TRY(file_of(uri)), problems);
 }
 
 void Reader::read_views(ByteView binary) {
   std::vector<ByteView> buffers;
+  std::map<std::string, ByteView> files;
+  size_t room = greatest_meshopt_expansion * binary.size();
   for (const Json& buffer : root["buffers"].items()) {
     const Json uri = buffer["uri"];
+    // Any number of buffers may name one file, which is read and counted once.
+    const std::string file =
+        uri.view().starts_with("data:") ? uri.path() : file_of(uri).value_or("");
     // A meshopt fallback buffer is for readers that lack the extension, and often has no data.
     if (!uri || meshopt_of(buffer)["fallback"].boolean()) {
       buffers.push_back(buffers.empty() ? binary : ByteView());
+    } else if (files.contains(file)) {
+      buffers.push_back(files[file]);
     } else if (Result<Bytes> bytes = fetch(uri)) {
-      buffers.emplace_back(storage.emplace_back(*std::move(bytes)));
+      files[file] = buffers.emplace_back(storage.emplace_back(*std::move(bytes)));
+      room += greatest_meshopt_expansion * buffers.back().size();
     } else {
       uri.fail(bytes.error().text());
       return;
     }
-  }
-  size_t room = 0;
-  for (const ByteView buffer : buffers) {
-    room += greatest_meshopt_expansion * buffer.size();
   }
   for (const Json& view : root["bufferViews"].items()) {
     const Json packing = meshopt_of(view);

@@ -78,6 +78,7 @@ struct Reader {
   /// How many more numbers its accessors may give. They can be named any number of times.
   mutable size_t numbers_left = 50'000'000;
 
+  Result<std::string> file_of(const Json& uri) const;
   /// The bytes that a `uri` names: a data URI or a file beside the model.
   Result<Bytes> fetch(const Json& uri) const;
   void read_views(ByteView binary);

@@ -86,6 +86,9 @@ Result<PackageInfo> check(io::FileSet& files, const std::string& name, const Key
   const auto document = DIORAMA_TRY(
       io::JsonDocument::parse(record->second, text("{}/{}", name, record_name), problems));
   const Json root = document.root();
+  if (!root["files"] && root["formatVersion"].whole(1) <= container_version) {
+    return fail("has not been packed, so it lists no files to check");
+  }
   PackageInfo info = read_record(root, [&](const std::string& path) {
     return files.contains(io::confined_path(path).value_or(""));
   });
@@ -110,6 +113,10 @@ Result<Package> open_files(io::FileSet files, const std::string& name, const Key
                            Problems& problems) {
   PackageInfo info = DIORAMA_TRY(check_package(files, name, keys, true, problems));
   return Package{std::move(info), io::source_of(std::move(files), name), name};
+}
+
+bool is_record(const std::string& file) {
+  return io::extension_of(file) == ".json" || io::extension_of(file) == ".world";
 }
 
 Result<io::JsonDocument> record_of(const io::Source& source, Problems& problems) {
@@ -139,6 +146,9 @@ Result<PackageInfo> check_package(io::FileSet& files, const std::string& name, c
 Result<io::FileSet> files_of(const io::Location& location, Problems& problems) {
   const io::Source& source = *location.source;
   if (!location.file.empty() && location.file != record_name) {
+    if (is_record(location.file)) {
+      return in_file<io::FileSet>(source.name_of(location.file), fail("is a world, not a package"));
+    }
     return in_file(source.name_of(location.file),
                    io::decode_zip(DIORAMA_TRY(source.read(location.file, problems))));
   }
@@ -164,14 +174,13 @@ Result<Package> open_package(const io::Location& location, const Keys& keys, Pro
   std::string name = source.name_of(location.file == record_name ? "" : location.file);
   name.erase(name.find_last_not_of('/') + 1);
   if (const std::string world = record_in(location).file;
-      !is_package(location) && keys.trusted.empty() &&
-      (io::extension_of(world) == ".json" || io::extension_of(world) == ".world") &&
-      source.has(world)) {
+      !is_package(location) && keys.trusted.empty() && is_record(world) && source.has(world)) {
     const Bytes made = DIORAMA_TRY(
         in_file(name, record_for({{world, DIORAMA_TRY(source.read(world, problems))}})));
     const io::JsonDocument record = DIORAMA_TRY(io::JsonDocument::parse(made, name, problems));
-    return Package{read_record(record.root(), [](const std::string&) { return true; }),
-                   location.source, name};
+    return Package{
+        read_record(record.root(), [&](const std::string& path) { return path == world; }),
+        location.source, name};
   }
   if (location.file.empty() || location.file == record_name) {
     // A folder that is being worked on lists no files, and is read as it is.

@@ -32,7 +32,7 @@ float Baker::sun_share(vec3 position, vec3 spread, int rays) const {
   return static_cast<float>(clear) / rays;
 }
 
-vec3 Baker::lamp_light(const Lamp& lamp, vec3 position, vec3 normal, float turns) const {
+vec3 Baker::lamp_light(const BakedLamp& lamp, vec3 position, vec3 normal, float turns) const {
   const bool flat = lamp.facing != vec3(0);
   const quat disc = aimed(flat ? lamp.facing : position - lamp.position);
   float sum = 0;
@@ -62,7 +62,7 @@ vec3 Baker::soft_light(vec3 position, vec3 normal) const {
   }
   vec3 light = glm::mix(lighting_.from_below, lighting_.from_above, 0.5F + 0.5F * normal.y) *
                glm::mix(least_ambient, 1.0F, open * open);
-  for (const Lamp& lamp : lighting_.lamps) {
+  for (const BakedLamp& lamp : lighting_.lamps) {
     light += lamp_light(lamp, position, normal, turns);
   }
   return light;

@@ -7,7 +7,7 @@
 namespace diorama::make {
 
 /// A soft round light: a window, a lamp, or the glow off a sunlit floor.
-struct Lamp {
+struct BakedLamp {
   vec3 position;
   float radius;
   vec3 light;      ///< At a metre.
@@ -21,7 +21,7 @@ struct Lighting {
   vec3 from_above;  ///< Ambient light, before anything shuts it out.
   vec3 from_below;
   float occlusion_reach;  ///< Metres: what is farther off shuts out no ambient light.
-  std::vector<Lamp> lamps;
+  std::vector<BakedLamp> lamps;
 };
 
 /// Works out the light that reaches points of a place. Any thread may ask it.
@@ -41,7 +41,8 @@ class Baker {
   [[nodiscard]] std::array<vec3, 9> probe(vec3 position) const;
 
  private:
-  [[nodiscard]] vec3 lamp_light(const Lamp& lamp, vec3 position, vec3 normal, float turns) const;
+  [[nodiscard]] vec3 lamp_light(const BakedLamp& lamp, vec3 position, vec3 normal,
+                                float turns) const;
 
   Lighting lighting_;
   Obstacles obstacles_;

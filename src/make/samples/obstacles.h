@@ -6,7 +6,8 @@
 
 namespace diorama::make {
 
-/// Triangles in a tree of boxes, for shadow rays. Any thread may ask it.
+/// Triangles in a tree of boxes, for shadow rays. These stop at the first triangle that they meet,
+/// where a `physics::Shape` looks for the nearest. Any thread may ask it.
 class Obstacles {
  public:
   explicit Obstacles(const TriangleMesh& mesh);

@@ -71,6 +71,9 @@ struct Softened<Called, Instead, VkResult (*)(Handle, Arguments...)> {
           result != VK_ERROR_OUT_OF_HOST_MEMORY) {
         return result;
       }
+      // After a lack of memory it is still at work, on things that its owner will now free.
+      reinterpret_cast<PFN_vkDeviceWaitIdle>(device.next(device.handle, "vkDeviceWaitIdle"))(
+          device.handle);
       *device.lost = true;
     }
     return Instead;

@@ -7,3 +7,17 @@ fn to_light(shown: vec3f) -> vec3f {
   let curved = pow((max(shown, vec3f(0.0)) + 0.055) / 1.055, vec3f(2.4));
   return select(curved, shown / 12.92, shown < vec3f(0.04045));
 }
+
+// The share of a thing at this distance that fog leaves. `haze` is its start, rate and density.
+fn left_by(haze: vec3f, metres: f32) -> f32 {
+  let thickness = metres * haze.z;
+  return saturate(1.0 - (metres - haze.x) * haze.y) * exp(-thickness * thickness);
+}
+
+// A camera's effects, on display values. `from_middle` is in widths and heights of the picture.
+fn with_effects(colour: vec3f, from_middle: vec2f, gain: vec3f, vignette: f32, saturation: f32,
+    contrast: f32) -> vec3f {
+  let exposed = colour * gain * (1.0 - 2.0 * vignette * min(dot(from_middle, from_middle), 0.5));
+  let grey = vec3f(dot(exposed, vec3f(0.299, 0.587, 0.114)));
+  return mix(vec3f(0.5), mix(grey, exposed, saturation), contrast);
+}

@@ -49,14 +49,10 @@ struct Frame {
 const pi = 3.14159265;
 
 fn haze_at(metres: f32) -> f32 {
-  let thickness = metres * frame.haze.z;
-  return 1.0 - saturate(1.0 - (metres - frame.haze.x) * frame.haze.y) * exp(-thickness * thickness);
+  return 1.0 - left_by(frame.haze, metres);
 }
 
-// The camera's effects, on display values.
 fn graded(colour: vec3f, pixel: vec2f) -> vec3f {
-  let from_middle = pixel / vec2f(frame.size) - 0.5;
-  let exposed = colour * frame.gain * (1.0 - 2.0 * frame.vignette * dot(from_middle, from_middle));
-  let grey = vec3f(dot(exposed, vec3f(0.299, 0.587, 0.114)));
-  return saturate(mix(vec3f(0.5), mix(grey, exposed, frame.saturation), frame.contrast));
+  return saturate(with_effects(colour, pixel / vec2f(frame.size) - 0.5, frame.gain, frame.vignette,
+      frame.saturation, frame.contrast));
 }

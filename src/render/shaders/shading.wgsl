@@ -22,12 +22,6 @@ struct Shading {
 const shadow_whole_within = 3.0;
 const shadow_gone_at = 9.0;
 
-// The share of a thing at this distance that fog leaves.
-fn clear_at(metres: f32) -> f32 {
-  let thickness = metres * shading.haze.z;
-  return saturate(1.0 - (metres - shading.haze.x) * shading.haze.y) * exp(-thickness * thickness);
-}
-
 // The share of its colour that shadow takes from a pixel.
 fn shadow_on(pixel: vec2f, metres: f32) -> f32 {
   let at = (shading.to_shadow * vec4f(pixel * metres, metres, 1.0)).xyz;
@@ -44,14 +38,12 @@ fn shadow_on(pixel: vec2f, metres: f32) -> f32 {
       }
     }
   }
-  return shading.shade * sum / 4.0 * clear_at(metres);
+  return shading.shade * sum / 4.0 * left_by(shading.haze, metres);
 }
 
 // `from_middle` is in widths and heights of the picture.
 fn tinted(colour: vec3f, light: vec3f, metres: f32, from_middle: vec2f) -> vec3f {
-  let fogged = to_display(mix(shading.haze_colour, to_light(colour) * light, clear_at(metres)));
-  let exposed = fogged * shading.gain *
-      (1.0 - 2.0 * shading.vignette * min(dot(from_middle, from_middle), 0.5));
-  let grey = vec3f(dot(exposed, vec3f(0.299, 0.587, 0.114)));
-  return mix(vec3f(0.5), mix(grey, exposed, shading.saturation), shading.contrast);
+  let fogged = mix(shading.haze_colour, to_light(colour) * light, left_by(shading.haze, metres));
+  return with_effects(to_display(fogged), from_middle, shading.gain, shading.vignette,
+      shading.saturation, shading.contrast);
 }
