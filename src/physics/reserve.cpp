@@ -16,9 +16,9 @@ namespace diorama::physics {
 /// Its pages are untouched until they are lent, so until then it costs only addresses.
 struct Reserve::Fund {
   explicit Fund(size_t bytes)
-      : memory(std::make_unique_for_overwrite<std::byte[]>(bytes)), size(bytes) {}
+      : memory(static_cast<std::byte*>(::operator new(bytes)), ::operator delete), size(bytes) {}
 
-  std::unique_ptr<std::byte[]> memory;
+  std::unique_ptr<std::byte, void (*)(void*)> memory;
   size_t size;
   size_t used = 0;
   Fund* drawn_before = nullptr;

@@ -111,11 +111,11 @@ Result<Index> Rigs::spawn(Spawned spawned, bool again) {
 
 void Rigs::clear() {
   if (!spawned_.empty()) {
-    const auto [things, rigs] = sizes_before_;
+    const size_t things = sizes_before_.first;
     things_.keep_first(things);
     std::erase_if(events_, [&](const Event& event) { return names_any_from(event, things); });
     content_.growing().things.resize(things);
-    content_.growing().rigs.resize(rigs);
+    content_.growing().rigs.resize(sizes_before_.second);
     content_.solids.resize(things);
     spawned_.clear();
   }

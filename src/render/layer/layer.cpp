@@ -51,8 +51,9 @@ thread_local LossFlag flag_for_new_devices;
 
 template <size_t Length>
 struct Name {
-  consteval explicit(false) Name(const char (&text)[Length]) { std::ranges::copy(text, letters); }
-  char letters[Length]{};
+  // NOLINTNEXTLINE(modernize-avoid-c-arrays): it takes a string literal
+  consteval explicit(false) Name(const char (&text)[Length]) : letters(std::to_array(text)) {}
+  std::array<char, Length> letters;
 };
 
 /// A Vulkan function that answers `Instead` once its device has failed, and is then not called.
@@ -65,7 +66,7 @@ struct Softened<Called, Instead, VkResult (*)(Handle, Arguments...)> {
     const Device device = Known<Device>::of(handle);
     if (!*device.lost) {
       const auto next =
-          reinterpret_cast<decltype(&call)>(device.next(device.handle, Called.letters));
+          reinterpret_cast<decltype(&call)>(device.next(device.handle, Called.letters.data()));
       const VkResult result = next(handle, arguments...);
       if (result != VK_ERROR_DEVICE_LOST && result != VK_ERROR_OUT_OF_DEVICE_MEMORY &&
           result != VK_ERROR_OUT_OF_HOST_MEMORY) {
@@ -101,7 +102,7 @@ Entry entry(std::string_view name, auto* function) {
 
 template <Name Called, class Function, VkResult Instead = VK_SUCCESS>
 Entry softened() {
-  return entry(Called.letters, Softened<Called, Instead, Function>::call);
+  return entry(Called.letters.data(), Softened<Called, Instead, Function>::call);
 }
 
 PFN_vkVoidFunction device_function(VkDevice handle, const char* name) {
@@ -125,10 +126,11 @@ PFN_vkVoidFunction device_function(VkDevice handle, const char* name) {
 /// Takes this layer's link off the loader's chain, and so leaves the next layer its own.
 template <class Chain>
 auto take_link(const void* extensions, VkStructureType type) {
-  auto* chain = static_cast<Chain*>(const_cast<void*>(extensions));
-  while (chain->sType != type || chain->function != VK_LAYER_LINK_INFO) {
-    chain = static_cast<Chain*>(const_cast<void*>(chain->pNext));
+  const auto* found = static_cast<const Chain*>(extensions);
+  while (found->sType != type || found->function != VK_LAYER_LINK_INFO) {
+    found = static_cast<const Chain*>(found->pNext);
   }
+  auto* chain = const_cast<Chain*>(found);
   const auto link = *chain->u.pLayerInfo;
   chain->u.pLayerInfo = link.pNext;
   return link;
