@@ -22,6 +22,7 @@ dependencies:
   - rapidjson=1.1.0.post20250205
   - libdeflate=1.25
   - zstd=1.5
+  - libutf8proc=2.11
   - libsodium=1.0
   - meshoptimizer=1.0
   - draco=1.5

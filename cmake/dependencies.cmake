@@ -25,6 +25,7 @@ endfunction()
 diorama_find_library(png png.h png16)
 diorama_find_library(sndfile sndfile.h sndfile)
 diorama_find_library(sodium sodium.h sodium)
+diorama_find_library(utf8proc utf8proc.h utf8proc)
 diorama_find_library(webp webp/decode.h webp)
 diorama_find_library(wgpu wgpu.h wgpu_native)
 # It has no soname, so its whole path would be written into the library.

@@ -122,7 +122,7 @@ const PlyTable* PlyFile::table(std::string_view name) const {
 
 Result<PlyFile> parse_ply(ByteView file) {
   std::string_view rest = text_of(file);
-  rest.remove_prefix(rest.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+  rest = without_mark(rest);
   if (next_word(rest) != "ply") {
     return fail("is not a PLY file");
   }

@@ -14,8 +14,15 @@ std::string text(std::format_string<const Arguments&...> pattern, const Argument
   return format_arguments(pattern.get(), std::make_format_args(arguments...));
 }
 
-/// Lowers the letters of ASCII and Latin-1 in UTF-8 text, whatever the locale.
+/// Lowers the letters of ASCII, whatever the locale.
 std::string lower_case(std::string_view text);
+
+/// The same for all ways to write a name, in any script: its case is folded and its accents are
+/// composed. What is not UTF-8 is only lowered.
+std::string folded(std::string_view name);
+
+/// Without the byte-order mark that some editors start UTF-8 with.
+std::string_view without_mark(std::string_view text);
 
 /// An id made from a name: its ASCII letters and digits in lower case, with dashes between words.
 std::string slug_of(std::string_view name);

@@ -61,7 +61,7 @@ struct RigChecker {
   void identity(const std::string& id, const std::string& path) {
     element.clear();
     expect(is_uuid(id), path, "needs a UUID, such as 123e4567-e89b-42d3-a456-426614174000");
-    expect(id.empty() || ids.insert(lower_case(id)).second, path,
+    expect(id.empty() || ids.insert(folded(id)).second, path,
            text("{} is the UUID of something else in this file", id));
     element = id;
   }

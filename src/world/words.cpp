@@ -40,7 +40,7 @@ Words words_of(std::string_view said) {
   constexpr auto articles = std::to_array<std::string_view>(
       {"the", "a", "an", "this", "that", "these", "those", "some", "my", "your", "our", "s"});
   Words all(1);
-  for (const char letter : lower_case(said) + " ") {
+  for (const char letter : folded(said) + " ") {
     const bool in_word = (letter >= 'a' && letter <= 'z') || (letter >= '0' && letter <= '9') ||
                          static_cast<unsigned char>(letter) >= 0x80;
     if (in_word) {

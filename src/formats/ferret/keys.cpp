@@ -28,7 +28,7 @@ Result<> start() {
 /// Without what an editor may add: a byte-order mark, and white space at its end.
 std::string_view content_of(ByteView file) {
   std::string_view content = text_of(file);
-  content.remove_prefix(content.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+  content = without_mark(content);
   return content.substr(0, content.find_last_not_of(" \t\r\n") + 1);
 }
 
