@@ -45,39 +45,38 @@ Result<AddOptions> settled(AddOptions options, const std::string& model, const W
 }  // namespace
 
 Result<Thing> add_thing(Engine& engine, const std::string& world, const std::string& model,
-                        const AddOptions& options) {
-  return guarded([&]() -> Result<Thing> {
-    const World opened = DIORAMA_TRY(engine::open_whole(engine, world, {}));
-    const std::string record = opened.description().record;
-    std::error_code ignored;
-    if (opened.description().format != "world-package" ||
-        !std::filesystem::is_regular_file(record, ignored)) {
-      return in_file<Thing>(
-          world, fail("is not a world package in a folder, which is all that things are added to"));
-    }
-    const std::string things =
-        (std::filesystem::path(record).parent_path() / "things" / "").string();
-    const AddOptions chosen = DIORAMA_TRY(settled(options, model, opened, things));
-    const Input input = DIORAMA_TRY(Input::open(engine, model));
-    const assets::Model shape = DIORAMA_TRY(input.model(workers_of(engine)));
-    const Bytes glb = assets::content_of(input.bytes).self_contained
-                          ? input.bytes
-                          : DIORAMA_TRY(assets::encode_glb(shape));
-    const make::MadeThing made = DIORAMA_TRY(
-        in_file(model, make::thing_from(shape, glb, chosen, *engine::LiveWorld::of(opened).world)));
-    const std::string json = DIORAMA_TRY(io::with_item(
-        std::string(text_of(DIORAMA_TRY(io::read_file(record)))), "things", made.record));
-    // The record goes last: until then, nothing names the new files.
-    DIORAMA_TRY(io::write_folder(things + chosen.id, made.files));
-    if (const Result<> written = io::write_file(record, bytes_of(json)); !written) {
-      std::filesystem::remove_all(things + chosen.id, ignored);
-      return std::unexpected(written.error());
-    }
-    const Description now = DIORAMA_TRY(read_description(engine, record));
-    const auto added = std::ranges::find(now.things, chosen.id, &Thing::id);
-    return added != now.things.end() ? Result<Thing>(*added)
-                                     : in_file<Thing>(record, fail("was changed meanwhile"));
-  });
+                        const AddOptions& options) try {
+  const World opened = DIORAMA_TRY(engine::open_whole(engine, world, {}));
+  const std::string record = opened.description().record;
+  std::error_code ignored;
+  if (opened.description().format != "world-package" ||
+      !std::filesystem::is_regular_file(record, ignored)) {
+    return in_file<Thing>(
+        world, fail("is not a world package in a folder, which is all that things are added to"));
+  }
+  const std::string things = (std::filesystem::path(record).parent_path() / "things" / "").string();
+  const AddOptions chosen = DIORAMA_TRY(settled(options, model, opened, things));
+  const Input input = DIORAMA_TRY(Input::open(engine, model));
+  const assets::Model shape = DIORAMA_TRY(input.model(workers_of(engine)));
+  const Bytes glb = assets::content_of(input.bytes).self_contained
+                        ? input.bytes
+                        : DIORAMA_TRY(assets::encode_glb(shape));
+  const make::MadeThing made = DIORAMA_TRY(
+      in_file(model, make::thing_from(shape, glb, chosen, *engine::LiveWorld::of(opened).world)));
+  const std::string json = DIORAMA_TRY(io::with_item(
+      std::string(text_of(DIORAMA_TRY(io::read_file(record)))), "things", made.record));
+  // The record goes last: until then, nothing names the new files.
+  DIORAMA_TRY(io::write_folder(things + chosen.id, made.files));
+  if (const Result<> written = io::write_file(record, bytes_of(json)); !written) {
+    std::filesystem::remove_all(things + chosen.id, ignored);
+    return std::unexpected(written.error());
+  }
+  const Description now = DIORAMA_TRY(read_description(engine, record));
+  const auto added = std::ranges::find(now.things, chosen.id, &Thing::id);
+  return added != now.things.end() ? Result<Thing>(*added)
+                                   : in_file<Thing>(record, fail("was changed meanwhile"));
+} catch (...) {
+  return caught();
 }
 
 }  // namespace diorama

@@ -46,17 +46,18 @@ Result<> check_later_levels(Engine& engine, const std::string& address, LoadOpti
 
 }  // namespace
 
-Result<CheckReport> check_world(Engine& engine, const std::string& address, LoadOptions options) {
-  return guarded([&]() -> Result<CheckReport> {
-    const World world = DIORAMA_TRY(engine::open_whole(engine, address, options));
-    if (!world.description().spawn) {
-      return in_file<CheckReport>(
-          address, fail("is a bare file and no world: `make` makes a world of a scan"));
-    }
-    CheckReport report = DIORAMA_TRY(check_level(world));
-    DIORAMA_TRY(check_later_levels(engine, address, std::move(options), report));
-    return report;
-  });
+Result<CheckReport> check_world(Engine& engine, const std::string& address,
+                                LoadOptions options) try {
+  const World world = DIORAMA_TRY(engine::open_whole(engine, address, options));
+  if (!world.description().spawn) {
+    return in_file<CheckReport>(
+        address, fail("is a bare file and no world: `make` makes a world of a scan"));
+  }
+  CheckReport report = DIORAMA_TRY(check_level(world));
+  DIORAMA_TRY(check_later_levels(engine, address, std::move(options), report));
+  return report;
+} catch (...) {
+  return caught();
 }
 
 }  // namespace diorama

@@ -18,7 +18,7 @@ Load& Load::operator=(Load&& other) noexcept {
 Load::~Load() {
   // From inside its own callback, it outlives this handle until that has returned.
   if (loading_) {
-    loading_->abandon();
+    loading_->cancel();
   }
 }
 
@@ -32,7 +32,7 @@ float Load::progress() const {
   return loading_->progress;
 }
 std::optional<Error> Load::error() const {
-  return loading_->error;
+  return loading_->error();
 }
 std::shared_ptr<const Picture> Load::picture() const {
   return loading_->picture;
@@ -43,8 +43,8 @@ void Load::cancel() {
 void Load::wait_for(Seconds time) {
   loading_->run(engine::deadline_after(time));
 }
-Result<World> Load::take() {
-  return guarded([&]() -> Result<World> { return World(DIORAMA_TRY(loading_->take())); });
+Result<World> Load::take() try { return World(DIORAMA_TRY(loading_->take())); } catch (...) {
+  return caught();
 }
 
 Engine::Engine(std::shared_ptr<engine::Core> core) : core_(std::move(core)) {}
@@ -56,16 +56,14 @@ Result<Engine> Engine::create(const EngineOptions& options) try {
   }
   EngineOptions settled = options;
   settled.limits = DIORAMA_TRY(load::with_environment(options.limits));
-  return guarded([&]() -> Result<Engine> {
-    render::prepare_vulkan();
-    const auto core = std::make_shared<engine::Core>(settled);
-    if (!options.headless) {
-      // With no adapter there is still all but drawing, so the first picture reports it.
-      std::ignore = core->renderer.gpu();
-    }
-    DIORAMA_TRY(core->sound.open(options.sound));
-    return Engine(core);
-  });
+  render::prepare_vulkan();
+  const auto core = std::make_shared<engine::Core>(settled);
+  if (!options.headless) {
+    // With no adapter there is still all but drawing, so the first picture reports it.
+    std::ignore = core->renderer.gpu();
+  }
+  DIORAMA_TRY(core->sound.open(options.sound));
+  return Engine(core);
 } catch (...) {
   return caught();
 }
@@ -93,7 +91,7 @@ void Engine::wait_for_workers() {
   core_->commons.workers.drain();
   // What a cancelled load's last errand made is only now handed over, to be freed in its turn.
   for (engine::Loading* load : core_->loads) {
-    if (load->error) {
+    if (load->state == LoadState::failed || load->state == LoadState::cancelled) {
       load->update(load::no_deadline);
     }
   }

@@ -229,7 +229,7 @@ void Loading::run(load::Deadline deadline) {
 void Loading::end(LoadState outcome, Error why) {
   if (state == LoadState::loading || world_) {
     state = outcome;
-    error = std::move(why);
+    error_ = std::move(why);
     *cancelled_ = true;
     picture = nullptr;
     errands_.discard(std::move(content_));
@@ -237,18 +237,15 @@ void Loading::end(LoadState outcome, Error why) {
   }
 }
 
-void Loading::cancel() {
-  end(LoadState::cancelled, {.message = "the load was cancelled"});
+std::optional<Error> Loading::error() const {
+  return state == LoadState::cancelled ? Error{.message = "the load was cancelled"} : error_;
 }
 
 Result<std::unique_ptr<LiveWorld>> Loading::take() {
   const auto alive = shared_from_this();
   run(load::no_deadline);
-  if (state == LoadState::cancelled) {
-    return fail("the load was cancelled");
-  }
   if (!world_) {
-    return std::unexpected(error.value_or(Error{.message = "the world has been taken already"}));
+    return std::unexpected(error().value_or(Error{.message = "the world has been taken already"}));
   }
   picture = nullptr;
   return std::make_unique<LiveWorld>(core_, std::move(world_), std::move(callbacks_));

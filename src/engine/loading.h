@@ -21,15 +21,15 @@ class Loading : public std::enable_shared_from_this<Loading> {
   void update(load::Deadline deadline);
   /// Updates, and sleeps while there is nothing to update, until it is done or the deadline.
   void run(load::Deadline deadline);
-  void cancel();
-  /// The same with no message, and so with no need of memory.
-  void abandon() { end(LoadState::cancelled, {}); }
+  /// Needs no memory.
+  void cancel() { end(LoadState::cancelled, {}); }
+  /// Why it failed or was cancelled.
+  [[nodiscard]] std::optional<Error> error() const;
   Result<std::unique_ptr<LiveWorld>> take();
 
   LoadState state = LoadState::loading;
   std::string stage = "record";
   float progress = 0;
-  std::optional<Error> error;
   std::shared_ptr<const Picture> picture;
 
  private:
@@ -40,6 +40,7 @@ class Loading : public std::enable_shared_from_this<Loading> {
   void end(LoadState outcome, Error why);
 
   std::shared_ptr<Core> core_;
+  std::optional<Error> error_;
   std::shared_ptr<void> callbacks_;
   io::CancelFlag cancelled_ = std::make_shared<std::atomic<bool>>();
   load::Errands errands_;

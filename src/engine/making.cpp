@@ -83,10 +83,21 @@ Result<make::scan::Scan> read_scan(Engine& engine, const std::string& address,
   return scan;
 }
 
+/// A splat file's own, or so many made from a model.
+Result<assets::SplatSet> splats_in(Engine& engine, const std::string& address, size_t points,
+                                   Problems& problems) {
+  Input input = DIORAMA_TRY(Input::open(engine, address));
+  if (input.is_model()) {
+    return make::splats_of(DIORAMA_TRY(input.model(workers_of(engine))), points);
+  }
+  return assets::read_splats(std::move(input.bytes), *input.location.source, input.location.file,
+                             workers_of(engine), problems);
+}
+
 }  // namespace
 
 Result<ConvertReport> convert(Engine& engine, const std::string& from, const std::string& to,
-                              const ConvertOptions& options) {
+                              const ConvertOptions& options) try {
   const std::string extension = io::extension_of(to);
   if (extension != ".spz" && extension != ".ply") {
     return in_file<ConvertReport>(to,
@@ -97,29 +108,23 @@ Result<ConvertReport> convert(Engine& engine, const std::string& from, const std
     return fail("the SPZ version needs to be 2, 3 or 4, and the points from 1 to {}",
                 assets::most_splats);
   }
-  return in_file(
-      from, guarded([&]() -> Result<ConvertReport> {
-        Input input = DIORAMA_TRY(Input::open(engine, from));
-        Problems problems;
-        const assets::SplatSet set =
-            input.is_model()
-                ? make::splats_of(DIORAMA_TRY(input.model(workers_of(engine))), options.points)
-                : DIORAMA_TRY(assets::read_splats(std::move(input.bytes), *input.location.source,
-                                                  input.location.file, workers_of(engine),
-                                                  problems));
-        if (set.splats.empty()) {
-          return fail("has no surface to make points of");
-        }
-        DIORAMA_TRY(io::write_file(
-            to, extension == ".ply"
-                    ? assets::encode_ply(set)
-                    : assets::encode_spz(set.splats, options_for(set, options.spz_version))));
-        return ConvertReport{set.splats.size(), problems.list()};
-      }));
+  Problems problems;
+  const assets::SplatSet set =
+      DIORAMA_TRY(in_file(from, splats_in(engine, from, options.points, problems)));
+  if (set.splats.empty()) {
+    return in_file<ConvertReport>(from, fail("has no surface to make points of"));
+  }
+  DIORAMA_TRY(io::write_file(
+      to, extension == ".ply"
+              ? assets::encode_ply(set)
+              : assets::encode_spz(set.splats, options_for(set, options.spz_version))));
+  return ConvertReport{set.splats.size(), problems.list()};
+} catch (...) {
+  return in_file<ConvertReport>(from, caught());
 }
 
 Result<MakeReport> make_world(Engine& engine, const std::string& scan, const std::string& folder,
-                              const MakeOptions& options) {
+                              const MakeOptions& options) try {
   std::error_code ignored;
   const bool replaces =
       options.overwrite && std::filesystem::exists(folder + "/world.json", ignored);
@@ -133,18 +138,18 @@ Result<MakeReport> make_world(Engine& engine, const std::string& scan, const std
     return in_file<MakeReport>(
         *lost, fail("would be lost with the folder that is overwritten: move it out first"));
   }
-  return guarded([&]() -> Result<MakeReport> {
-    if (options.on_progress) {
-      options.on_progress("reading", 0);
-    }
-    Problems problems;
-    make::scan::Scan read = DIORAMA_TRY(read_scan(engine, scan, options, problems));
-    make::scan::MadeWorld made = DIORAMA_TRY(
-        in_file(scan, make::scan::world_from(std::move(read), options, workers_of(engine))));
-    DIORAMA_TRY(io::write_folder(folder, made.files, replaces));
-    made.report.warnings.append_range(problems.list() | std::views::transform(&Problem::text));
-    return std::move(made.report);
-  });
+  if (options.on_progress) {
+    options.on_progress("reading", 0);
+  }
+  Problems problems;
+  make::scan::Scan read = DIORAMA_TRY(read_scan(engine, scan, options, problems));
+  make::scan::MadeWorld made = DIORAMA_TRY(
+      in_file(scan, make::scan::world_from(std::move(read), options, workers_of(engine))));
+  DIORAMA_TRY(io::write_folder(folder, made.files, replaces));
+  made.report.warnings.append_range(problems.list() | std::views::transform(&Problem::text));
+  return std::move(made.report);
+} catch (...) {
+  return caught();
 }
 
 }  // namespace diorama

@@ -41,37 +41,39 @@ Result<io::FileSet> read_package(Engine& engine, const std::string& address, Pro
 
 }  // namespace
 
-Result<> write_keys(const std::string& name) {
-  return guarded([&] { return ferret::write_keys(name); });
+Result<> write_keys(const std::string& name) try { return ferret::write_keys(name); } catch (...) {
+  return caught();
 }
 
 Result<PackageInfo> pack(Engine& engine, const std::string& folder, const std::string& file,
-                         const PackOptions& options) {
+                         const PackOptions& options) try {
   if (io::extension_of(file) != ".ferret") {
     return in_file<PackageInfo>(file, fail("needs a name that ends in .ferret"));
   }
-  return guarded([&] { return pack_folder(engine::Core::of(engine), folder, file, options); });
+  return pack_folder(engine::Core::of(engine), folder, file, options);
+} catch (...) {
+  return caught();
 }
 
-Result<PackageInfo> verify(Engine& engine, const std::string& address, const Keys& keys) {
-  return guarded([&]() -> Result<PackageInfo> {
-    Problems problems;
-    io::FileSet files = DIORAMA_TRY(read_package(engine, address, problems));
-    return ferret::check_package(files, address, keys, false, problems);
-  });
+Result<PackageInfo> verify(Engine& engine, const std::string& address, const Keys& keys) try {
+  Problems problems;
+  io::FileSet files = DIORAMA_TRY(read_package(engine, address, problems));
+  return ferret::check_package(files, address, keys, false, problems);
+} catch (...) {
+  return caught();
 }
 
 Result<PackageInfo> unpack(Engine& engine, const std::string& address, const std::string& folder,
-                           const Keys& keys) {
-  return guarded([&]() -> Result<PackageInfo> {
-    Problems problems;
-    io::FileSet files = DIORAMA_TRY(read_package(engine, address, problems));
-    PackageInfo info = DIORAMA_TRY(ferret::check_package(files, address, keys, true, problems));
-    Bytes& record = files[std::string(ferret::record_name)];
-    record = DIORAMA_TRY(ferret::without_seal(record));
-    DIORAMA_TRY(io::write_folder(folder, files));
-    return info;
-  });
+                           const Keys& keys) try {
+  Problems problems;
+  io::FileSet files = DIORAMA_TRY(read_package(engine, address, problems));
+  PackageInfo info = DIORAMA_TRY(ferret::check_package(files, address, keys, true, problems));
+  Bytes& record = files[std::string(ferret::record_name)];
+  record = DIORAMA_TRY(ferret::without_seal(record));
+  DIORAMA_TRY(io::write_folder(folder, files));
+  return info;
+} catch (...) {
+  return caught();
 }
 
 std::string signature_text(const PackageInfo& package) {

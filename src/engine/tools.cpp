@@ -88,16 +88,16 @@ std::string cache_folder() {
   return io::cache_folder();
 }
 
-Result<std::string> write_sample(Engine& engine, Sample sample, const std::string& folder) {
-  return guarded([&]() -> Result<std::string> {
-    Workers& workers = engine::Core::of(engine).commons.workers;
-    if (sample == Sample::valley) {
-      return make::write_valley(folder);
-    }
-    DIORAMA_TRY(sample == Sample::attic ? make::write_attic(folder, workers)
-                                        : make::write_meadow(folder, workers));
-    return folder;
-  });
+Result<std::string> write_sample(Engine& engine, Sample sample, const std::string& folder) try {
+  Workers& workers = engine::Core::of(engine).commons.workers;
+  if (sample == Sample::valley) {
+    return make::write_valley(folder);
+  }
+  DIORAMA_TRY(sample == Sample::attic ? make::write_attic(folder, workers)
+                                      : make::write_meadow(folder, workers));
+  return folder;
+} catch (...) {
+  return caught();
 }
 
 }  // namespace diorama

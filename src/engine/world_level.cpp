@@ -35,13 +35,10 @@ Result<Path> World::go_to(Vec3 point) try {
 }
 
 Result<Path> World::go_to(ThingId thing) try {
-  if (DIORAMA_TRY(status(thing)).removed) {
-    return fail("\"{}\" has been removed; reset brings it back",
-                description().things[thing.index].id);
-  }
+  const Vec3 middle = DIORAMA_TRY(status(thing)).position;
+  DIORAMA_TRY(live_->world->things.check_present(thing.index));
   const Vec3 from = player().position;
   Stand stand = DIORAMA_TRY(stand_for(thing, from));
-  const Vec3 middle = DIORAMA_TRY(status(thing)).position;
   // The nearest side may be the one that cannot be reached.
   constexpr int sides = 4;
   for (int side = 1; side < sides && !DIORAMA_TRY(path(from, stand.position)).complete; ++side) {

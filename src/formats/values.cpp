@@ -2,10 +2,9 @@
 
 namespace diorama::formats {
 
-std::vector<io::Json> entities_in(const io::Json& list, size_t earlier) {
+std::vector<io::Json> entities_in(const io::Json& list) {
   std::vector<io::Json> entries = list.items();
-  return fits_entities(list, earlier + entries.size()) ? std::move(entries)
-                                                       : std::vector<io::Json>();
+  return fits_entities(list, entries.size()) ? std::move(entries) : std::vector<io::Json>();
 }
 
 bool fits_entities(const io::Json& cause, size_t count) {

@@ -8,9 +8,9 @@
 
 namespace diorama::formats {
 
-/// The entries of a list of things or entities. It reports a list that, with `earlier` ones, is
-/// over the limit, and gives none of it.
-std::vector<io::Json> entities_in(const io::Json& list, size_t earlier = 0);
+/// The entries of a list of things or entities. It reports a list that is over the limit, and
+/// gives none of it.
+std::vector<io::Json> entities_in(const io::Json& list);
 /// Whether a world may have this many. If not, `cause` is reported.
 bool fits_entities(const io::Json& cause, size_t count);
 

@@ -233,7 +233,7 @@ Result<const GpuAsset*> GpuAssets::upload(
 
 void GpuAssets::park(const void* asset) {
   if (auto entry = entries_.extract(asset)) {
-    workers_.submit([gone = std::move(entry)] {});
+    workers_.discard(std::make_shared<Entry>(std::move(entry.mapped())));
   }
 }
 

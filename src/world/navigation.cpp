@@ -107,15 +107,15 @@ Result<std::vector<vec3>> Navigation::edges(vec3 point, float reach, bool wait) 
 }
 
 Result<Bytes> Navigation::bake() {
-  if (endless_floor(content_) && !content_.footing.walk_limit &&
-      content_.description.navigation.bounds.empty()) {
+  const std::vector<Obstacle> now = obstacles();
+  const Bounds extent = walkable_extent(content_, now);
+  if (extent.max.x - extent.min.x >= 2 * world_reach) {
     return in_file<Bytes>(content_.description.record,
                           fail("has a floor with no end, so there is no whole navmesh to bake: it "
                                "needs collision of its own, a walk radius or navBuild bounds"));
   }
-  const std::vector<Obstacle> now = obstacles();
   nav::Navmesh fresh(rules_of(content_.description), {}, content_.fetcher->commons.workers);
-  fresh.set_geometry(geometry_of(content_, now), walkable_extent(content_, now), {});
+  fresh.set_geometry(geometry_of(content_, now), extent, {});
   return in_file(content_.description.record, fresh.bake());
 }
 

@@ -253,14 +253,17 @@ void Things::place(Index thing, const Pose& pose, bool awake) {
   rebuild(thing, {pose}, awake);
 }
 
+Result<> Things::check_present(Index thing) const {
+  return is_removed(thing) ? fail("\"{}\" has been removed; reset brings it back", record(thing).id)
+                           : Result<>();
+}
+
 Result<> Things::check_movable(Index thing) const {
   const Thing& made = record(thing);
   if (!made.loose) {
     return fail("\"{}\" is fixed: it is part of the place", made.id);
   }
-  if (is_removed(thing)) {
-    return fail("\"{}\" has been removed; reset brings it back", made.id);
-  }
+  DIORAMA_TRY(check_present(thing));
   if (!states_[thing].separate) {
     return made.whole != no_index
                ? fail(R"("{}" has not come off "{}")", made.id, record(made.whole).id)

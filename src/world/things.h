@@ -122,6 +122,8 @@ class Things {
   [[nodiscard]] physics::Ragdoll* ragdoll(Index thing) const { return live_[thing].ragdoll.get(); }
 
   // family.cpp
+  /// An error for a thing that has been removed.
+  Result<> check_present(Index thing) const;
   [[nodiscard]] bool is_removed(Index thing) const { return !live_[thing].present; }
   [[nodiscard]] bool is_shown(Index thing) const { return live_[thing].shown; }
   [[nodiscard]] bool is_enabled(Index thing) const { return live_[thing].enabled; }

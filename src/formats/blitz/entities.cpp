@@ -114,9 +114,12 @@ class Placer {
   }
 
   Scope add_scope(const Json& list, Index root, const std::vector<const Entry*>& within) {
-    const std::vector<Json> entities = entities_in(list, things_.size());
-    is_full_ = entities.empty() && !list.items().empty();
+    const std::vector<Json> entities = list.items();
     Scope scope;
+    if (!fits_entities(list, things_.size() + entities.size())) {
+      is_full_ = true;
+      return scope;
+    }
     const auto first = static_cast<Index>(things_.size());
     const std::string prefix = root == no_index ? "" : things_[root].id + "/";
     things_.reserve(root == no_index ? entities.size() + reader_.options.room_to_spawn : 0);
