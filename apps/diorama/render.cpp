@@ -1,3 +1,6 @@
+#include <filesystem>
+#include <set>
+
 #include "commands.h"
 #include "opening.h"
 
@@ -13,6 +16,19 @@ struct Arguments {
   std::string ids;
   std::optional<float> hours;
 };
+
+diorama::Result<> check_apart(const Arguments& given) {
+  std::set<std::filesystem::path> named;
+  for (const std::string& file : {given.output, given.depth, given.ids}) {
+    std::error_code ignored;
+    if (!file.empty() &&
+        !named.insert(weakly_canonical(std::filesystem::absolute(file, ignored), ignored)).second) {
+      return std::unexpected(diorama::Error{
+          .file = file, .message = "is named for two pictures, and each needs a file of its own"});
+    }
+  }
+  return {};
+}
 
 diorama::Result<> write_pictures(diorama::World& world, const Arguments& given) {
   using Done = diorama::Result<>;
@@ -44,7 +60,8 @@ void add_render(Command program) {
   add_view_flags(command, given->view);
   add_opening_flags(command, given->opening);
   command.on_run([given] {
-    return open_fully(given->opening)
+    return check_apart(*given)
+        .and_then([&] { return open_fully(given->opening); })
         .and_then([&](Opened opened) {
           return opened.world.set_time_of_day(given->hours.value_or(opened.world.time_of_day()))
               .and_then([&] { return write_pictures(opened.world, *given); });

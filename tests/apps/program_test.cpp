@@ -45,6 +45,13 @@ TEST_F(Program, RendersWithNoVariableSetAndSaysNothing) {
   EXPECT_EQ(pixel(picture, 0, 0), glm::ivec3(0));
 }
 
+TEST_F(Program, RefusesToRenderTwoPicturesIntoOneFile) {
+  const Outcome outcome =
+      run_program(text("render {} -o {} --ids {}", scan, folder / "a.png", folder / "./a.png"));
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_TRUE(holds(outcome.messages, "is named for two pictures"));
+}
+
 TEST_F(Program, ReportsAsJson) {
   EXPECT_TRUE(holds(run_program("info --json " + scan).output, R"("points": 500, "triangles": 0)"));
   EXPECT_EQ(run_program("validate --json " + scan).output, "{\"problems\": []}\n");
