@@ -12,8 +12,9 @@ diorama_precompile(diorama_scenes usual)
 set_source_files_properties(support/folder.cpp PROPERTIES
   COMPILE_DEFINITIONS DIORAMA_USUAL_TEST_DATA="${PROJECT_SOURCE_DIR}/../shared")
 
-add_library(diorama_readers STATIC support/readers.cpp)
-target_link_libraries(diorama_readers PUBLIC diorama_scenes)
+add_library(diorama_readers STATIC support/encoded.cpp support/readers.cpp)
+target_link_libraries(diorama_readers PUBLIC diorama_scenes
+  PRIVATE draco::draco found::sndfile libjpeg-turbo::turbojpeg meshoptimizer::meshoptimizer)
 target_compile_definitions(diorama_readers PUBLIC DIORAMA_SOURCES="${PROJECT_SOURCE_DIR}")
 target_compile_options(diorama_readers PRIVATE -O0)
 

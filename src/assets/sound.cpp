@@ -56,11 +56,15 @@ struct MemoryFile {
     const std::scoped_lock lock(opening);
     SoundFile file(sf_open_virtual(&calls, mode, &info, this), sf_close);
     if (!file) {
-      return fail("is not an MP3, Ogg or WAV sound: {}", sf_strerror(nullptr));
+      return fail("is not an MP3, Ogg, WAV or FLAC sound: {}", sf_strerror(nullptr));
     }
     return file;
   }
 };
+
+bool is_long(const Sound& sound) {
+  return sound.frames() >= long_seconds * sound.rate;
+}
 
 bool is_too_long(const Sound& sound) {
   return sound.frames() > longest_seconds * sound.rate;
@@ -68,6 +72,33 @@ bool is_too_long(const Sound& sound) {
 
 std::unexpected<Error> too_long() {
   return fail("is longer than the limit of {} seconds", longest_seconds);
+}
+
+/// By decoding it, up to where it is too long. None of that is kept.
+size_t count_frames(SoundReader& reader) {
+  Sound counted{.rate = reader.heading().rate};
+  for (std::vector<int16_t> block; !is_too_long(counted); block.clear()) {
+    const size_t read = reader.read(block_frames, block);
+    if (read == 0) {
+      break;
+    }
+    counted.frames_in_file += read;
+  }
+  return counted.frames_in_file;
+}
+
+/// WAV and FLAC state their length. Ogg and MP3 are streams, whose start is a sound by itself.
+bool is_cut_short(SNDFILE* file, const SF_INFO& info, size_t bytes) {
+  if ((info.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_FLAC && info.frames != SF_COUNT_MAX) {
+    return sf_seek(file, info.frames - 1, SEEK_SET) < 0 || sf_seek(file, 0, SEEK_SET) < 0;
+  }
+  constexpr size_t least_wav_header = 44;
+  // A program that writes to a pipe cannot go back to the header, and claims this much or more.
+  constexpr size_t open_ended = 0x7FFF0000;
+  SF_CHUNK_INFO data{.id = "data", .id_size = 4};
+  const SF_CHUNK_ITERATOR* found = sf_get_chunk_iterator(file, &data);
+  return found != nullptr && sf_get_chunk_size(found, &data) == SF_ERR_NO_ERROR &&
+         data.datalen < open_ended && least_wav_header + data.datalen > bytes;
 }
 
 }  // namespace
@@ -94,6 +125,9 @@ Result<SoundReader> SoundReader::open(ByteView file, bool mono) {
   state->file = DIORAMA_TRY(state->memory.open(SFM_READ, info));
   if (info.samplerate < 1000 || info.samplerate > highest_rate) {
     return fail("has {} samples a second; the range is 1000 to {}", info.samplerate, highest_rate);
+  }
+  if (is_cut_short(state->file.get(), info, file.size())) {
+    return fail("is cut short: its header claims more sound than it holds");
   }
   state->file_channels = info.channels;
   state->heading = {.rate = static_cast<uint32_t>(info.samplerate),
@@ -139,20 +173,15 @@ Result<Sound> decode_sound(ByteView file, bool mono) {
 Result<Sound> load_sound(Bytes file, bool mono) {
   SoundReader reader = DIORAMA_TRY(SoundReader::open(file, mono));
   Sound sound = reader.heading();
-  std::vector<int16_t> block;
-  // Only decoding tells a length that the header does not give, and none of that is kept.
-  const bool unknown = sound.frames_in_file == SF_COUNT_MAX;
-  size_t read = reader.read(block_frames, block);
-  const bool empty = read == 0;
-  for (sound.frames_in_file = unknown ? 0 : sound.frames_in_file;
-       unknown && read > 0 && !is_too_long(sound); read = reader.read(block_frames, block)) {
-    sound.frames_in_file += read;
-    block.clear();
+  if (sound.frames_in_file == SF_COUNT_MAX) {
+    sound.frames_in_file = count_frames(reader);
+  } else if (std::vector<int16_t> first; is_long(sound) && reader.read(1, first) == 0) {
+    return fail("holds no sound");
   }
   if (is_too_long(sound)) {
     return too_long();
   }
-  if (empty || sound.frames() < long_seconds * sound.rate) {
+  if (!is_long(sound)) {
     return decode_sound(file, mono);
   }
   sound.file = std::move(file);

@@ -7,6 +7,7 @@ diorama_module(engine
     summary.cpp tools.cpp uploads.cpp window.cpp world.cpp world_level.cpp world_loading.cpp
     world_player.cpp world_rigs.cpp world_scene.cpp world_things.cpp
   USES audio make render script window world)
+add_dependencies(diorama_engine diorama_importer)
 
 # What programs link: the public headers, and none of the modules' own.
 get_property(objects GLOBAL PROPERTY DIORAMA_OBJECTS)

@@ -57,10 +57,7 @@ WorldDocument& WorldDocument::operator=(WorldDocument&& other) noexcept = defaul
 WorldDocument::~WorldDocument() = default;
 
 Result<WorldDocument> WorldDocument::open(const std::string& file) try {
-  const io::Location location = DIORAMA_TRY(io::locate(file));
-  DIORAMA_TRY(
-      formats::blitz::check_size(location.source->size_of(location.file).value_or(0), file));
-  const Bytes bytes = DIORAMA_TRY(io::read_file(file));
+  const Bytes bytes = DIORAMA_TRY(io::read_file(file, formats::blitz::check_size));
   DIORAMA_TRY(check_text(bytes, file));
   return WorldDocument(std::make_unique<State>(
       file, DIORAMA_TRY(in_file(file, io::JsonTree::parse(text_of(bytes))))));

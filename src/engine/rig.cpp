@@ -9,10 +9,9 @@ namespace diorama {
 Result<Rig> read_rig(const std::string& file) try {
   Problems problems;
   const io::Location location = DIORAMA_TRY(io::locate(file));
-  DIORAMA_TRY(formats::jolt_authoring::check_size(
-      location.source->size_of(location.file).value_or(1), file));
-  return formats::jolt_authoring::read(DIORAMA_TRY(location.source->read(location.file, problems)),
-                                       file, problems);
+  const Bytes bytes = DIORAMA_TRY(
+      location.source->read(location.file, problems, formats::jolt_authoring::check_size));
+  return formats::jolt_authoring::read(bytes, file, problems);
 } catch (...) {
   return caught();
 }

@@ -19,13 +19,17 @@ class Memory final : public Source {
  public:
   Memory(FileSet files, std::string name) : files_(std::move(files)), name_(std::move(name)) {}
 
-  Result<Bytes> read(const std::string& path, Problems& warnings) const override {
-    const auto* found = DIORAMA_TRY(in_file(name_of(path), find(path)));
-    warn_if_case_differs(path, found->first, warnings);
-    return found->second;
-  }
   bool has(const std::string& path) const override { return find(path).has_value(); }
   std::string name_of(const std::string& path) const override { return name_ + "/" + path; }
+
+ protected:
+  Result<Bytes> fetch(const std::string& path, Problems& warnings,
+                      const Admit& admit) const override {
+    const auto* found = DIORAMA_TRY(find(path));
+    warn_if_case_differs(path, found->first, warnings);
+    DIORAMA_TRY(admit(found->second.size()));
+    return found->second;
+  }
 
  private:
   Result<const FileSet::value_type*> find(const std::string& path) const {

@@ -7,7 +7,8 @@
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
-#include <memory>
+
+#include "io/open_file.h"
 
 namespace diorama::io {
 namespace {
@@ -15,11 +16,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr uintmax_t largest_file = uintmax_t{4} << 30;
-
-struct CloseFile {
-  void operator()(std::FILE* file) const { std::fclose(file); }
-};
-using File = std::unique_ptr<std::FILE, CloseFile>;
 
 std::unexpected<Error> cannot(std::string_view verb, const std::string& path, int code) {
   return std::unexpected(
@@ -29,7 +25,7 @@ std::unexpected<Error> cannot(std::string_view verb, const std::string& path, in
 
 }  // namespace
 
-Result<Bytes> read_file(const std::string& path) {
+Result<Bytes> read_file(const std::string& path, const Admit& admit) {
   std::error_code error;
   const uintmax_t size = fs::file_size(path, error);
   if (error) {
@@ -38,6 +34,7 @@ Result<Bytes> read_file(const std::string& path) {
   if (size > largest_file) {
     return std::unexpected(Error{.file = path, .message = "is larger than the limit of 4 GiB"});
   }
+  DIORAMA_TRY(admit ? in_file(path, admit(size)) : Result<>());
   const File file(std::fopen(path.c_str(), "rb"));
   Bytes bytes(size);
   if (!file || (size != 0 && std::fread(bytes.data(), size, 1, file.get()) != 1)) {
@@ -64,8 +61,7 @@ Result<> write_file(const std::string& path, ByteView bytes, Readers readers) {
   if (readers == Readers::anyone && fs::exists(target, error)) {
     fs::permissions(draft, fs::status(target, error).permissions(), error);
   }
-  if (!file || (!bytes.empty() && std::fwrite(bytes.data(), bytes.size(), 1, file.get()) != 1) ||
-      std::fflush(file.get()) != 0 || fsync(fileno(file.get())) != 0 ||
+  if (!file || !write_all(file, bytes) || fsync(fileno(file.get())) != 0 ||
       std::rename(draft.c_str(), target.c_str()) != 0) {
     const int code = errno;
     fs::remove(draft, error);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 
 #include "core/bytes.h"
@@ -7,7 +8,10 @@
 
 namespace diorama::io {
 
-Result<Bytes> read_file(const std::string& path);
+/// Hears a file's size before its memory is taken, and may refuse it.
+using Admit = std::function<Result<>(size_t bytes)>;
+
+Result<Bytes> read_file(const std::string& path, const Admit& admit = {});
 
 enum class Readers : uint8_t { anyone, owner };
 

@@ -32,24 +32,20 @@ class Folder final : public Source {
  public:
   Folder(fs::path given, fs::path root) : given_(std::move(given)), root_(std::move(root)) {}
 
-  Result<Bytes> read(const std::string& path, Problems& warnings) const override {
-    const fs::path found = DIORAMA_TRY(in_file(name_of(path), find(path)));
+  bool has(const std::string& path) const override { return find(path).has_value(); }
+
+  std::string name_of(const std::string& path) const override { return (given_ / path).string(); }
+
+ protected:
+  Result<Bytes> fetch(const std::string& path, Problems& warnings,
+                      const Admit& admit) const override {
+    const fs::path found = DIORAMA_TRY(find(path));
     warn_if_case_differs(path, found.lexically_relative(root_), warnings);
-    return read_file(found.string()).transform_error([&](Error error) {
+    return read_file(found.string(), admit).transform_error([&](Error error) {
       error.file = name_of(path);
       return error;
     });
   }
-
-  bool has(const std::string& path) const override { return find(path).has_value(); }
-
-  std::optional<size_t> size_of(const std::string& path) const override {
-    std::error_code error;
-    const size_t size = fs::file_size(find(path).value_or(""), error);
-    return error ? std::nullopt : std::optional(size);
-  }
-
-  std::string name_of(const std::string& path) const override { return (given_ / path).string(); }
 
  private:
   Result<fs::path> find(const std::string& path) const {
@@ -90,18 +86,25 @@ Result<Location> locate_alone(const std::string& address, const SourceOptions& o
 
 }  // namespace
 
+Result<Bytes> Source::read(const std::string& path, Problems& warnings, const Admit& admit) const {
+  return in_file(name_of(path),
+                 fetch(path, warnings, admit ? admit : [](size_t) { return Result<>(); }));
+}
+
 void Source::warn_if_case_differs(const std::string& path, const std::string& found,
                                   Problems& warnings) const {
-  if (found != confined_path(path)) {
+  if (const std::string wanted = confined_path(path).value_or(""); found != wanted) {
+    const bool cased = lower_case(found) == lower_case(wanted);
     warnings.add({.file = name_of(path),
-                  .message = text("opened as {}, which differs in letter case", found)},
+                  .message = text("opened as {}, which differs in {}", found,
+                                  cased ? "letter case" : "the form or case of its letters")},
                  Severity::warning);
   }
 }
 
 Result<std::string> only_one_like(std::string_view wanted, std::vector<std::string> names) {
-  std::erase_if(names,
-                [&](const std::string& name) { return lower_case(name) != lower_case(wanted); });
+  const std::string plain = folded(wanted);
+  std::erase_if(names, [&](const std::string& name) { return folded(name) != plain; });
   if (names.size() != 1) {
     return fail("there is no such file{}",
                 names.empty() ? "" : ", and several differ from it only in letter case");

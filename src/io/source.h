@@ -4,11 +4,9 @@
 
 #include <atomic>
 #include <memory>
-#include <optional>
 #include <string>
 
-#include "core/bytes.h"
-#include "core/error.h"
+#include "io/files.h"
 
 namespace diorama::io {
 
@@ -19,18 +17,16 @@ class Source {
   virtual ~Source() = default;
 
   /// A file that is found only by ignoring letter case adds a warning.
-  virtual Result<Bytes> read(const std::string& path, Problems& warnings) const = 0;
+  Result<Bytes> read(const std::string& path, Problems& warnings, const Admit& admit = {}) const;
   [[nodiscard]] virtual bool has(const std::string& path) const = 0;
-  /// Nothing where only reading would tell.
-  [[nodiscard]] virtual std::optional<size_t> size_of(const std::string& /*path*/) const {
-    return std::nullopt;
-  }
   /// Says that the file will be read soon, so that a slow source can start on it.
   virtual void prefetch(const std::string& /*path*/) const {}
   /// What messages call the file.
   [[nodiscard]] virtual std::string name_of(const std::string& path) const = 0;
 
  protected:
+  virtual Result<Bytes> fetch(const std::string& path, Problems& warnings,
+                              const Admit& admit) const = 0;
   void warn_if_case_differs(const std::string& path, const std::string& found,
                             Problems& warnings) const;
 };
@@ -51,7 +47,7 @@ struct SourceOptions {
   std::string root;  ///< A folder above the file, to be the source's root.
 };
 
-/// The one name that differs from `wanted` in letter case alone.
+/// The one name that differs from `wanted` in letter case, or in how accents are stored.
 Result<std::string> only_one_like(std::string_view wanted, std::vector<std::string> names);
 
 bool is_url(std::string_view address);

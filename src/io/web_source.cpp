@@ -37,18 +37,6 @@ class WebSource final : public Source {
         cache_(options.web),
         connections_(std::max(1U, options.web.connections)) {}
 
-  Result<Bytes> read(const std::string& path, Problems& /*warnings*/) const override {
-    return in_file(name_of(path), take(path).and_then([](Response response) -> Result<Bytes> {
-      if (response.status == 404 || response.status == 410) {
-        return fail("there is no such file (HTTP {})", response.status);
-      }
-      if (response.status != 200) {
-        return fail("cannot be fetched: the server answered HTTP {}", response.status);
-      }
-      return std::move(response.body);
-    }));
-  }
-
   bool has(const std::string& path) const override {
     if (!confined_path(path)) {
       return false;
@@ -81,6 +69,21 @@ class WebSource final : public Source {
     return part_of(url, CURLUPART_URL);
   }
 
+ protected:
+  /// The size is known only once the file has come, within `largest_download`.
+  Result<Bytes> fetch(const std::string& path, Problems& /*warnings*/,
+                      const Admit& admit) const override {
+    Response response = DIORAMA_TRY(take(path));
+    if (response.status == 404 || response.status == 410) {
+      return fail("there is no such file (HTTP {})", response.status);
+    }
+    if (response.status != 200) {
+      return fail("cannot be fetched: the server answered HTTP {}", response.status);
+    }
+    DIORAMA_TRY(admit(response.body.size()));
+    return std::move(response.body);
+  }
+
  private:
   /// Empty for a file that was to be fetched ahead when there was no room to keep it.
   using Fetched = std::optional<Result<Response>>;
@@ -91,7 +94,7 @@ class WebSource final : public Source {
     return url;
   }
 
-  Result<Response> fetch(const std::string& path) const {
+  Result<Response> ask(const std::string& path) const {
     const std::string url = part_of(url_of(DIORAMA_TRY(confined_path(path))), CURLUPART_URL);
     std::optional<Response> kept = cache_.find(url);
     Response response =
@@ -110,7 +113,7 @@ class WebSource final : public Source {
       if (ahead && waiting_bytes_ > options_.largest_download) {
         return std::nullopt;
       }
-      Result<Response> response = fetch(path);
+      Result<Response> response = ask(path);
       waiting_bytes_ += response ? response->body.size() : 0;
       return response;
     });

@@ -17,7 +17,7 @@ Result<AssetRef> Commons::share(const std::string& key, const io::Source& source
 
   const std::scoped_lock decoding(shared->decoding);
   AssetRef asset = shared->asset.lock();
-  if (!asset || !are_unchanged(asset->side_files, source)) {
+  if (!asset || !are_unchanged(asset->side_files, source, *ledger)) {
     asset = DIORAMA_TRY(decode());
     lock.lock();
     shared->asset = asset;

@@ -69,13 +69,12 @@ Result<AssetRef> Fetcher::read(const Asset& asset, AssetKind kind, uint32_t text
     return account(
         {DIORAMA_TRY(make_material(description->materials[asset.material], *this, detail))});
   }
-  DIORAMA_TRY(commons.ledger->check_room(*source, asset.file));
-  Result<Bytes> bytes = source->read(asset.file, problems);
+  Ledger::Charge held;
+  Result<Bytes> bytes = source->read(asset.file, problems, commons.ledger->admit_into(held));
   if (!bytes) {
     const Error named{description->record, asset.named_at, bytes.error().text()};
     return std::unexpected(asset.named_at.empty() ? bytes.error() : named);
   }
-  const Ledger::Charge held = DIORAMA_TRY(commons.ledger->take(Holding::source, bytes->size()));
   // The content is part of the key, so a file that has changed is decoded again.
   const std::string key = text("{} {} {} {} {}", fingerprint_of(*bytes), bytes->size(),
                                std::to_underlying(kind), texture_side, source->name_of(asset.file));

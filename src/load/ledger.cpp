@@ -56,10 +56,11 @@ Result<Ledger::Charge> Ledger::take(Holding holding, size_t bytes) {
   });
 }
 
-Result<> Ledger::check_room(const io::Source& source, const std::string& path) {
-  DIORAMA_TRY(
-      in_file(source.name_of(path), take(Holding::source, source.size_of(path).value_or(0))));
-  return {};
+io::Admit Ledger::admit_into(Charge& held) {
+  return [this, &held](size_t bytes) -> Result<> {
+    held = DIORAMA_TRY(take(Holding::source, bytes));
+    return {};
+  };
 }
 
 size_t Ledger::held(Holding holding) const {

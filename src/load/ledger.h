@@ -6,7 +6,7 @@
 #include <memory>
 #include <mutex>
 
-#include "io/source.h"
+#include "io/files.h"
 
 namespace diorama::load {
 
@@ -24,8 +24,8 @@ class Ledger : public std::enable_shared_from_this<Ledger> {
   explicit Ledger(const LoadLimits& limits);
 
   Result<Charge> take(Holding holding, size_t bytes);
-  /// Refuses a file that would be over the limit on source bytes, before it is read.
-  Result<> check_room(const io::Source& source, const std::string& path);
+  /// Counts a file as source bytes in `held` before it is read, or refuses it.
+  io::Admit admit_into(Charge& held);
   [[nodiscard]] size_t limit(Holding holding) const { return limits_[std::to_underlying(holding)]; }
   [[nodiscard]] size_t held(Holding holding) const;
 

@@ -11,20 +11,29 @@ std::optional<size_t> fingerprint_if_read(const Result<Bytes>& bytes) {
 
 }  // namespace
 
-bool are_unchanged(const SideFiles& files, const io::Source& source) {
+bool are_unchanged(const SideFiles& files, const io::Source& source, Ledger& ledger) {
   Problems ignored;
   return std::ranges::all_of(files, [&](const SideFiles::value_type& file) {
-    return fingerprint_if_read(source.read(file.first, ignored)) == file.second;
+    Ledger::Charge held;
+    return fingerprint_if_read(source.read(file.first, ignored, ledger.admit_into(held))) ==
+           file.second;
   });
 }
 
-Result<Bytes> SideFileReader::read(const std::string& path, Problems& warnings) const {
-  const Result<> room = ledger_.check_room(source_, path);
-  Result<Bytes> bytes = room.and_then([&] { return source_.read(path, warnings); });
+Result<Bytes> SideFileReader::fetch(const std::string& path, Problems& warnings,
+                                    const io::Admit& admit) const {
+  Result<Bytes> bytes = source_.read(path, warnings, [&](size_t size) -> Result<> {
+    DIORAMA_TRY(admit(size));
+    const std::scoped_lock lock(mutex_);
+    Ledger::Charge& held = charges_[path];
+    const Result<> room =
+        held ? Result<>() : in_file(name_of(path), ledger_.admit_into(held)(size));
+    status_ = status_ ? room : status_;
+    return room;
+  });
   const std::optional<size_t> fingerprint = fingerprint_if_read(bytes);
   const std::scoped_lock lock(mutex_);
   files_[path] = fingerprint;
-  status_ = status_ ? room : status_;
   return bytes;
 }
 

@@ -14,15 +14,14 @@ namespace diorama::load {
 using SideFiles = std::map<std::string, std::optional<size_t>>;
 
 /// Reads each of them again.
-bool are_unchanged(const SideFiles& files, const io::Source& source);
+bool are_unchanged(const SideFiles& files, const io::Source& source, Ledger& ledger);
 
-/// A source that notes what a decoder reads through it, and holds each file to the limit on source
-/// bytes.
+/// A source that notes what a decoder reads through it, and counts those files as source bytes for
+/// as long as it lives.
 class SideFileReader final : public io::Source {
  public:
   SideFileReader(const io::Source& source, Ledger& ledger) : source_(source), ledger_(ledger) {}
 
-  Result<Bytes> read(const std::string& path, Problems& warnings) const override;
   [[nodiscard]] bool has(const std::string& path) const override { return source_.has(path); }
   void prefetch(const std::string& path) const override { source_.prefetch(path); }
   [[nodiscard]] std::string name_of(const std::string& path) const override {
@@ -34,11 +33,16 @@ class SideFileReader final : public io::Source {
     return status_.transform([&] { return std::move(files_); });
   }
 
+ protected:
+  Result<Bytes> fetch(const std::string& path, Problems& warnings,
+                      const io::Admit& admit) const override;
+
  private:
   const io::Source& source_;
   Ledger& ledger_;
   mutable std::mutex mutex_;
   mutable SideFiles files_;
+  mutable std::map<std::string, Ledger::Charge> charges_;
   mutable Result<> status_;
 };
 

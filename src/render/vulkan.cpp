@@ -6,24 +6,13 @@
 #include <filesystem>
 #include <mutex>
 
+#include "io/own_files.h"
+
 namespace diorama::render {
 namespace {
 
-namespace fs = std::filesystem;
-
-/// The file of that name in an installation, or else where the build has it.
-fs::path own_file(const char* installed_name, const char* built) {
-  static const char within_library = 0;
-  Dl_info own{};
-  dladdr(&within_library, &own);
-  const fs::path installed = fs::path(own.dli_fname != nullptr ? own.dli_fname : "").parent_path() /
-                             "diorama" / installed_name;
-  std::error_code ignored;
-  return fs::exists(installed, ignored) ? installed : built;
-}
-
-fs::path layer_manifest() {
-  return own_file("layer.json", DIORAMA_LAYER);
+std::filesystem::path layer_manifest() {
+  return io::own_file("layer.json", DIORAMA_LAYER);
 }
 
 void add_to_list(const char* variable, const std::string& path) {
@@ -36,7 +25,7 @@ void add_to_list(const char* variable, const std::string& path) {
 void prepare_vulkan() {
   static std::once_flag prepared;
   std::call_once(prepared, [] {
-    add_to_list("VK_ADD_DRIVER_FILES", own_file("lvp_icd.json", DIORAMA_SOFTWARE_DRIVER));
+    add_to_list("VK_ADD_DRIVER_FILES", io::own_file("lvp_icd.json", DIORAMA_SOFTWARE_DRIVER));
     // Where the one is set, the loader ignores the other.
     const char* const instead = "VK_IMPLICIT_LAYER_PATH";
     add_to_list(std::getenv(instead) != nullptr ? instead : "VK_ADD_IMPLICIT_LAYER_PATH",

@@ -141,5 +141,40 @@ TEST(Gltf, HoldsAllItsMeshoptViewsTogetherToTheLimitOnExpansion) {
   EXPECT_TRUE(reader.views.at(1).bytes.empty());
 }
 
+TEST(Gltf, CannotNameItsPackedSplatsWithoutEnd) {
+  const Bytes packed = assets::encode_spz(std::vector<Splat>(100'000));
+  const auto splats_in = [&](int primitives) {
+    std::string list;
+    for (int next = 0; next < primitives; ++next) {
+      list += text(
+          R"({}{{"mode": 0, "attributes": {{}}, "extensions": {{"{}": {{"extensions": {{"{}": {{"bufferView": 0}}}}}}}}}})",
+          next == 0 ? "" : ",", assets::gltf::splat_extension,
+          assets::gltf::packed_splat_extension);
+    }
+    const Folder folder;
+    folder.write("a.bin", packed);
+    Workers workers(1);
+    return assets::decode_gltf_splats(
+        bytes_of(text(R"({{"asset": {{"version": "2.0"}}, "scenes": [{{"nodes": [0]}}],
+        "nodes": [{{"mesh": 0}}], "meshes": [{{"primitives": [{0}]}}],
+        "bufferViews": [{{"buffer": 0, "byteLength": {1}}}],
+        "buffers": [{{"byteLength": {1}, "uri": "a.bin"}}]}})",
+                      list, packed.size())),
+        *must(io::locate(folder.path())).source, "a.gltf", workers);
+  };
+  EXPECT_EQ(must(splats_in(2)).splats.size(), 200'000U);
+  EXPECT_TRUE(fails_with(splats_in(1000), "more often than its bytes can account for"));
+}
+
+TEST(Gltf, CountsItsSideFilesTogetherAgainstTheLimitOnSourceBytes) {
+  const Folder folder;
+  folder.write("a.bin", Bytes(3000));
+  folder.write("b.bin", Bytes(3000));
+  const std::string file = folder.write("a.gltf", R"({"asset": {"version": "2.0"},
+      "buffers": [{"byteLength": 3000, "uri": "a.bin"}, {"byteLength": 3000, "uri": "b.bin"}]})");
+  EXPECT_TRUE(fails_with(headless_engine({.limits = {.source_bytes = 5000}}).load(file),
+                         "b.bin: is over the limit on source bytes"));
+}
+
 }  // namespace
 }  // namespace diorama::test

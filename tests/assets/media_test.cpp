@@ -1,7 +1,10 @@
+#include <algorithm>
+
 #include "assets/image.h"
 #include "assets/relief.h"
 #include "assets/sound.h"
 #include "io/files.h"
+#include "support/encoded.h"
 #include "support/test.h"
 
 namespace diorama::test {
@@ -101,6 +104,29 @@ TEST(Images, OfHeightsKeepSixteenBits) {
 TEST(Sounds, OfOverAnHourAreRefused) {
   const Bytes file = must(assets::encode_wav({1000, 1, std::vector<int16_t>(3'600'001)}));
   EXPECT_TRUE(fails_with(assets::load_sound(file, true), "limit of 3600 seconds"));
+}
+
+TEST(Sounds, ThatAreStreamsGiveTheirStartOrAnErrorAtEveryTruncatedLength) {
+  for (const SoundFormat format : {SoundFormat::vorbis, SoundFormat::mp3}) {
+    const Bytes file = small_sound(format);
+    const assets::Sound whole = must(assets::load_sound(file, true));
+    EXPECT_EQ(whole.frames(), 8000U);
+    for (size_t length = 0; length < file.size(); ++length) {
+      if (const auto cut = assets::load_sound({file.begin(), file.begin() + length}, true)) {
+        EXPECT_TRUE(std::ranges::mismatch(cut->samples, whole.samples).in1 == cut->samples.end())
+            << length;
+      }
+    }
+  }
+}
+
+TEST(Sounds, InWavThatWereWrittenToAPipeOpenButNotThoseCutShort) {
+  Bytes file = must(assets::encode_wav({8000, 1, {1, 2, 3, 4}}));
+  EXPECT_TRUE(
+      fails_with(assets::decode_sound(std::span(file).first(file.size() - 2), true), "cut short"));
+  std::fill_n(file.begin() + 4, 4, 255);
+  std::fill_n(file.begin() + text_of(file).find("data") + 4, 4, 255);
+  EXPECT_EQ(must(assets::decode_sound(file, true)).frames(), 4U);
 }
 
 }  // namespace

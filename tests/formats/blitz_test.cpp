@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "core/memory.h"
 #include "io/files.h"
 #include "io/json_tree.h"
+#include "support/encoded.h"
 #include "support/test.h"
 
 namespace diorama::test {
@@ -180,6 +182,39 @@ TEST_F(Worlds, CopyPrefabsAndLoadWhatAResourceUsesAsEarlyAsIt) {
   EXPECT_TRUE(holds(world.problems().back().text(), "\"water\" is not a type"));
 }
 
+std::string entities_with(std::string_view components, size_t count = 1000) {
+  std::string list;
+  for (size_t entity = 0; entity < count; ++entity) {
+    list += text(R"({}{{"id": "e{}", "components": [{}]}})", entity == 0 ? "" : ",", entity,
+                 components);
+  }
+  return list;
+}
+
+TEST_F(Worlds, OfAThousandPrefabsOfAThousandAreOverTheLimit) {
+  blitz.add_resource("crowd", "prefab", text(R"({{"entities": [{}]}})", entities_with("")));
+  blitz.entities = {entities_with(R"({"type": "prefab", "asset": "crowd"})")};
+  EXPECT_TRUE(fails_with(read_description(engine, blitz.write()), "limit of 1000000 entities"));
+}
+
+TEST_F(Worlds, OfSixteenThousandRagdollsOfSixtyFourBonesAreOverTheLimit) {
+  std::string bones;
+  std::string parts;
+  for (int bone = 0; bone < 64; ++bone) {
+    bones += text(R"({{"name": "{}"{}}},)", bone, bone == 0 ? "" : R"(, "parent": "0")");
+    parts += text(
+        R"({{"id": "00000000-0000-4000-8000-{:012}", "bone": "{}", "type": "sphere", "radius": 1}},)",
+        bone + 1, bone);
+  }
+  blitz.scene.folder.write("doll.json", text(R"({{"format": "joltphysics-authoring", "version": 6,
+      "configuration_id": "00000000-0000-4000-8000-000000000000",
+      "ragdoll": {{"skeleton": [{}], "parts": [{}]}}}})",
+                                             bones, parts));
+  blitz.assets = {R"({"id": "doll", "kind": "physics", "source": "doll.json"})"};
+  blitz.entities = {entities_with(R"({"type": "physics-body", "asset": "doll"})", 16'000)};
+  EXPECT_TRUE(fails_with(read_description(engine, blitz.write()), "limit of 1000000 entities"));
+}
+
 TEST_F(Worlds, ReachUpToTheRootThatTheyAreGivenAndKeepShaders) {
   blitz.scene.folder.write("wave.hlsl", "float4 main();");
   const std::string file =
@@ -209,6 +244,14 @@ TEST_F(Worlds, StreamByTheirOwnSettingsAndLeaveSummarisedModelsUnloaded) {
   EXPECT_FALSE(must(engine.load(file, {.never_stream = true})).loading().streaming);
 }
 
+TEST_F(Worlds, RefuseALegacyModelThatClaimsMoreThanItHoldsWithoutTakingTheMemory) {
+  const std::string file =
+      blitz.scene.folder.write("a.x", "xof 0303txt 0032\nMesh {\n900000000;\n0;0;1;;\n}\n");
+  const size_t before = peak_bytes();
+  EXPECT_TRUE(fails_with(engine.load(file), "a.x: cannot be read as a .x model"));
+  EXPECT_LT(peak_bytes() - before, size_t{64} << 20);
+}
+
 TEST_F(Worlds, OpenEveryRealLegacyModel) {
   NEEDS_REAL_DATA();
   size_t opened = 0;
@@ -233,19 +276,8 @@ TEST_F(Worlds, ImportXAsBlitzHasItAnd3dsWithZUp) {
       "one.x", "xof 0303txt 0032\nMesh {\n3;\n0;0;1;,\n0;2;1;,\n1;0;3;;\n1;\n3;0,1,2;;\n}\n");
   EXPECT_TRUE(is_near(must(summarise(engine, x)).bounds.min, {0, 0, -3}));
 
-  const auto chunk = [](uint16_t kind, const std::string& body) {
-    return text("{}{}{}", text_of(bytes_of_value(kind)),
-                text_of(bytes_of_value(static_cast<uint32_t>(body.size() + 6))), body);
-  };
-  const std::string points =
-      text("{}{}", text_of(bytes_of_value(uint16_t{3})),
-           text_of(bytes_of(std::array<float, 9>{0, 1, 0, 0, 1, 2, 1, 3, 0})));
-  const std::string faces(text_of(bytes_of(std::array<uint16_t, 5>{1, 0, 1, 2, 0})));
-  const std::string file =
-      chunk(0x4d4d, chunk(0x3d3d, chunk(0x4000, std::string("a\0", 2) +
-                                                    chunk(0x4100, chunk(0x4110, points) +
-                                                                      chunk(0x4120, faces)))));
-  const Box bounds = must(summarise(engine, blitz.scene.folder.write("one.3DS", file))).bounds;
+  const Box bounds =
+      must(summarise(engine, blitz.scene.folder.write("one.3DS", triangle_3ds()))).bounds;
   EXPECT_TRUE(is_near(bounds.min, {0, 0, -3}));
   EXPECT_TRUE(is_near(bounds.max, {1, 2, -1}));
 }

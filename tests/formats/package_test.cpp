@@ -158,6 +158,13 @@ TEST_F(Package, SavedOnWindowsOpensTheSame) {
   EXPECT_TRUE(holds(world.problems().at(0).text(), "letter case"));
 }
 
+TEST_F(Package, FindsAFileWhoseAccentsAMacHasDecomposed) {
+  folder.write("cafe\u0301.glb", must(assets::encode_glb(cube_model({}))));
+  folder.write("world.json", R"({"version": 1, "id": "a", "kind": "object",
+      "place": {"forms": {"mesh": {"file": "caf\u00e9.glb"}}}})");
+  EXPECT_TRUE(is_near(must(engine.load(folder.path())).bounds().max, {0.5F, 1, 0.5F}));
+}
+
 TEST_F(Package, ThatIsNotJsonIsRefusedWithTheLine) {
   folder.write("world.json", "{\"version\": 1,\n \"id\" \"attic\"}");
   EXPECT_TRUE(holds(findings(), "line 2"));

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "core/memory.h"
 #include "core/random.h"
 #include "io/files.h"
+#include "support/encoded.h"
 #include "support/test.h"
 
 namespace diorama::test {
@@ -26,8 +28,8 @@ TEST_P(Readers, RefuseAFileThatIsCutShortAtAnyLength) {
     for (size_t length = 0; length < sample.size(); ++length) {
       taken += size_t{takes(std::span(sample).first(length))};
     }
-    // What ends in white space, a checksum of no content or bare samples may lose those.
-    EXPECT_LE(taken, GetParam().name == "media" ? 40U : 2U);
+    // What ends in white space, a checksum of no content or a PNG's end mark may lose those.
+    EXPECT_LE(taken, text_of(sample).starts_with("\x89PNG") ? 12U : 2U);
   }
 }
 
@@ -56,6 +58,21 @@ TEST_P(Readers, SurviveSeededDamage) {
 
 INSTANTIATE_TEST_SUITE_P(Of, Readers, testing::ValuesIn(readers()),
                          [](const auto& run) { return run.param.name; });
+
+TEST(Draco, ThatClaimsMoreThanItHoldsIsRefusedWithoutTakingTheMemory) {
+  // After the header and the kind of traversal: the counts of vertices, faces, attributes, symbols.
+  constexpr size_t counts_at = 12;
+  Bytes packed = draco_cube(false);
+  const std::string hundred_million = "\x80\xC2\xD7\x2F";
+  packed.erase(packed.begin() + counts_at, packed.begin() + counts_at + 4);
+  packed.insert_range(packed.begin() + counts_at,
+                      hundred_million + hundred_million + '\0' + hundred_million);
+  const std::vector<Reader> all = readers();
+  const size_t before = peak_bytes();
+  EXPECT_TRUE(fails_with(std::ranges::find(all, "draco", &Reader::name)->read(packed),
+                         "KHR_draco_mesh_compression: holds Draco data that is damaged"));
+  EXPECT_LT(peak_bytes() - before, size_t{64} << 20);
+}
 
 TEST(Fuzzing, WhatItHasFoundStaysMended) {
   const std::vector<Reader> all = readers();

@@ -5,6 +5,7 @@
 
 #include "assets/gltf.h"
 #include "assets/image.h"
+#include "assets/legacy_model.h"
 #include "assets/ply.h"
 #include "assets/relief.h"
 #include "assets/sound.h"
@@ -12,18 +13,16 @@
 #include "diorama/requests.h"
 #include "formats/ferret/package.h"
 #include "formats/formats.h"
+#include "io/base64.h"
 #include "io/file_set.h"
 #include "io/files.h"
 #include "nav/pathfinder.h"
+#include "support/encoded.h"
 #include "support/level.h"
 #include "support/must.h"
 
 namespace diorama::test {
 namespace {
-
-Bytes bytes_from(std::string_view text) {
-  return {text.begin(), text.end()};
-}
 
 std::vector<Bytes> sample_files(std::initializer_list<const char*> names) {
   std::vector<Bytes> files;
@@ -84,6 +83,14 @@ std::vector<Bytes> spz_samples() {
           assets::encode_spz(set.splats, options_for(set, 4))};
 }
 
+void use(const assets::Model& model) {
+  std::vector transforms = model.rest_transforms();
+  for (const assets::Animation& animation : model.animations) {
+    animate(animation, 0.5F, transforms);
+  }
+  std::ignore = model.surface();
+}
+
 Result<> read_gltf(ByteView bytes) {
   const auto source = beside_others("a.glb", {});
   Problems problems;
@@ -91,14 +98,43 @@ Result<> read_gltf(ByteView bytes) {
     return assets::decode_gltf_splats(bytes, *source, "a.glb", workers())
         .transform([](const assets::SplatSet&) {});
   }
-  const assets::Model model =
-      DIORAMA_TRY(assets::decode_gltf(bytes, *source, "a.glb", {}, workers(), problems));
-  std::vector transforms = model.rest_transforms();
-  for (const assets::Animation& animation : model.animations) {
-    animate(animation, 0.5F, transforms);
-  }
-  std::ignore = model.surface();
-  return {};
+  return assets::decode_gltf(bytes, *source, "a.glb", {}, workers(), problems).transform(use);
+}
+
+/// A glTF whose one buffer is `bytes`, with these further members.
+Result<> read_gltf_round(ByteView bytes, const std::string& members) {
+  return read_gltf(bytes_of(text(R"({{"asset": {{"version": "2.0"}}, {},
+      "buffers": [{{"byteLength": {}, "uri": "data:;base64,{}"}}]}})",
+                                 members, bytes.size(), io::to_base64(bytes))));
+}
+
+Result<> read_draco(ByteView bytes) {
+  return read_gltf_round(bytes, text(R"("scenes": [{{"nodes": [0]}}], "nodes": [{{"mesh": 0}}],
+      "accessors": [{{"componentType": 5126, "type": "VEC3", "count": 8}}],
+      "meshes": [{{"primitives": [{{"attributes": {{"POSITION": 0}}, "extensions":
+        {{"KHR_draco_mesh_compression": {{"bufferView": 0, "attributes": {{"POSITION": 0}}}}}}}}]}}],
+      "bufferViews": [{{"buffer": 0, "byteLength": {}}}])",
+                                     bytes.size()));
+}
+
+Reader meshopt_in(const std::string& name, const char* mode) {
+  return {name, [mode] { return std::vector<Bytes>{meshopt_view(mode)}; },
+          [mode](ByteView bytes) {
+            return read_gltf_round(bytes, text(R"("bufferViews": [{{"buffer": 0, "byteLength": 4,
+                "extensions": {{"EXT_meshopt_compression": {{"buffer": 0, "byteLength": {},
+                "byteStride": 4, "count": {}, "mode": "{}"}}}}}}])",
+                                               bytes.size(), meshopt_count, mode));
+          }};
+}
+
+Reader legacy_model_in(const std::string& extension, Bytes (*sample)()) {
+  return {extension, [sample] { return std::vector<Bytes>{sample()}; },
+          [file = "a." + extension](ByteView bytes) {
+            Problems problems;
+            return assets::decode_legacy_model(bytes, *beside_others(file, {}), file, {}, workers(),
+                                               problems)
+                .transform(use);
+          }};
 }
 
 /// A small world, as it was before the last bytes were tried on it.
@@ -236,7 +272,7 @@ std::vector<Reader> readers() {
           splats_in("ply", "a.ply",
                     [] {
                       return std::vector{assets::encode_ply(few_splats()),
-                                         sample_files({"ascii.ply"})[0]};
+                                         sample_files({"ascii.ply"})[0], compressed_ply()};
                     }),
           splats_in("splat", "a.splat", [] { return std::vector<Bytes>(1, Bytes(64, 60)); }),
           splats_in("sog", "meta.json", [] { return sample_files({"meta.json"}); }),
@@ -246,6 +282,13 @@ std::vector<Reader> readers() {
                                 sample_files({"scene.gltf"})[0]};
            },
            read_gltf},
+          {"draco", [] { return std::vector{draco_cube(false), draco_cube(true)}; }, read_draco},
+          meshopt_in("meshopt_vertices", "ATTRIBUTES"),
+          meshopt_in("meshopt_triangles", "TRIANGLES"),
+          meshopt_in("meshopt_indices", "INDICES"),
+          legacy_model_in("3ds", triangle_3ds),
+          legacy_model_in("x", triangle_x),
+          legacy_model_in("b3d", triangle_b3d),
           record_in("package", "world.json"),
           record_in("blitz", "small.world"),
           record_in("level", "manifest.json"),
@@ -266,6 +309,9 @@ std::vector<Reader> readers() {
              return std::vector{small_png(),
                                 must(assets::encode_grey_png(std::vector<uint16_t>(4, 9), 2, 2)),
                                 must(assets::encode_webp({4, 4, Bytes(64, 9)})),
+                                small_jpeg(false),
+                                small_jpeg(true),
+                                small_sound(SoundFormat::flac),
                                 must(assets::encode_wav({.samples = std::vector<int16_t>(20)}))};
            },
            read_media}};

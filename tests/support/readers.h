@@ -7,7 +7,7 @@
 
 namespace diorama::test {
 
-/// A parser of ours, as the tests of bad input and the fuzzer call it.
+/// A decoder, as the tests of bad input and the fuzzer call it.
 struct Reader {
   std::string name;
   /// Small files that it takes.

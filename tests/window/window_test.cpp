@@ -76,6 +76,17 @@ TEST_F(Windows, EndWithAnErrorWhenTheDeviceIsLost) {
   }
 }
 
+TEST_F(Windows, PassOnWhatAScriptTellsAsItStarts) {
+  const std::string scan = scene.folder.write("a.spz", assets::encode_spz({{{}}}));
+  const std::string script =
+      scene.folder.write("a.js", R"(export function install() { console.log("At the start"); })");
+  // Losing the device is what ends it.
+  EXPECT_TRUE(holds(run_shell(text("{} timeout 60 {} play {} --size 64x64 --script {}",
+                                   losing_device_after(100), program(), scan, script))
+                        .messages,
+                    "At the start"));
+}
+
 TEST_F(Windows, WalkLookJumpPushAndReset) {
   scene.add_box("box", {0, 1.3F, -1});
   open();

@@ -88,11 +88,9 @@ Elements<T> read(const Reader& reader, const Json& accessor) {
   const bool stored = static_cast<bool>(accessor["bufferView"]);
   const size_t count =
       accessor.required("count").whole(0, stored ? most_elements : most_implied_elements);
-  if (count * width > reader.numbers_left) {
-    accessor.fail("takes the model past the limit on numbers for a file of its size");
+  if (!reader.spend(accessor, count * width)) {
     return {};
   }
-  reader.numbers_left -= count * width;
   Elements<T> elements =
       stored ? copy<T>(reader, accessor, accessor.required("componentType"), count, width)
              : Elements<T>{width, std::vector<T>(count * width)};
@@ -117,6 +115,15 @@ float full_scale(size_t component_type) {
     default:
       return 1;
   }
+}
+
+bool Reader::spend(const Json& cause, size_t numbers) const {
+  if (numbers > numbers_left) {
+    cause.fail("takes the model past the limit on numbers for a file of its size");
+    return false;
+  }
+  numbers_left -= numbers;
+  return true;
 }
 
 Elements<float> Reader::floats(const Json& reference, size_t least_width, bool may_be_nan) const {

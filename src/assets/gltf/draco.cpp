@@ -1,63 +1,97 @@
-#include <draco/compression/decode.h>
-
 #include <cmath>
 
 #include "assets/gltf/reader.h"
+#include "assets/importing.h"
 
 namespace diorama::assets::gltf {
 namespace {
 
-Elements<float> elements_of(const draco::PointAttribute& attribute, uint32_t points, float scale) {
-  const size_t width = std::max<size_t>(1, attribute.num_components());
-  Elements<float> elements{width, std::vector<float>(points * width)};
-  for (uint32_t point = 0; point < points; ++point) {
-    attribute.ConvertValue(attribute.mapped_index(draco::PointIndex(point)),
-                           &elements.values[point * width]);
+Json packing_of(const Json& primitive) {
+  return primitive["extensions"]["KHR_draco_mesh_compression"];
+}
+
+template <class T>
+std::vector<T> numbers_in(ByteView frame) {
+  std::vector<T> numbers(frame.size() / sizeof(T));
+  for (size_t at = 0; at < numbers.size(); ++at) {
+    numbers[at] = read_as<T>(&frame[at * sizeof(T)]);
   }
-  for (float& value : elements.values) {
-    value = std::isfinite(value) ? value / scale : 0;
+  return numbers;
+}
+
+/// `frames` are a mesh's attributes.
+std::optional<Elements<float>> find_attribute(ByteView frames, size_t id, const Json& accessor) {
+  while (const std::optional<ByteView> frame = take_frame(frames)) {
+    const ByteView values = take_frame(frames).value_or(ByteView());
+    const std::vector heading = numbers_in<DracoAttribute>(*frame);
+    if (heading.empty() || heading[0].id != id || heading[0].width == 0) {
+      continue;
+    }
+    // Draco scales an attribute that it knows to be normalised; some encoders do not tell it.
+    const float scale = heading[0].is_unscaled != 0 && accessor["normalized"].boolean()
+                            ? full_scale(accessor["componentType"].whole())
+                            : 1;
+    Elements<float> elements{heading[0].width, numbers_in<float>(values)};
+    for (float& value : elements.values) {
+      value = std::isfinite(value) ? value / scale : 0;
+    }
+    return elements;
   }
-  return elements;
+  return std::nullopt;
 }
 
 }  // namespace
 
+Result<> Reader::unpack_draco() {
+  Bytes packed;
+  std::vector<size_t> order;
+  for (const Json& mesh : root["meshes"].items()) {
+    for (const Json& primitive : mesh["primitives"].items()) {
+      const auto view = packing_of(primitive)["bufferView"].index(views.size());
+      if (view && draco_meshes.try_emplace(*view).second &&
+          spend(primitive, views[*view].bytes.size())) {
+        append_frame(packed, views[*view].bytes);
+        order.push_back(*view);
+      }
+    }
+  }
+  if (!order.empty()) {
+    ByteView frames = storage.emplace_back(DIORAMA_TRY(run_importer(draco_kind, packed)));
+    for (const size_t view : order) {
+      draco_meshes[view] = take_frame(frames).value_or(ByteView());
+    }
+  }
+  return problems.status();
+}
+
 Geometry read_draco(const Reader& reader, const Json& primitive) {
-  const Json packing = primitive["extensions"]["KHR_draco_mesh_compression"];
+  const Json packing = packing_of(primitive);
   const auto view = packing.required("bufferView").index(reader.views.size());
   if (!view) {
     return {};
   }
-  const std::string_view bytes = text_of(reader.views[*view].bytes);
-  draco::DecoderBuffer buffer;
-  buffer.Init(bytes.data(), bytes.size());
-  const auto decoded = draco::Decoder().DecodeMeshFromBuffer(&buffer);
-  if (!decoded.ok()) {
-    packing.fail("holds Draco data that does not unpack: " + decoded.status().error_msg_string());
+  ByteView frames = reader.draco_meshes.at(*view);
+  const std::optional<ByteView> indices = take_frame(frames);
+  if (!indices) {
+    packing.fail(
+        "holds Draco data that is damaged, or takes more time or memory than its size explains");
     return {};
   }
-  const draco::Mesh& mesh = *decoded.value();
-  Geometry geometry;
-  std::vector<uint32_t>& indices = geometry.indices.emplace();
-  for (draco::FaceIndex face(0); face < mesh.num_faces(); ++face) {
-    for (const draco::PointIndex point : mesh.face(face)) {
-      indices.push_back(point.value());
-    }
+  if (!reader.spend(packing, indices->size() / sizeof(uint32_t))) {
+    return {};
   }
+  Geometry geometry{.indices = numbers_in<uint32_t>(*indices)};
   for (const auto& [name, id] : packing.required("attributes").members()) {
-    const draco::PointAttribute* attribute = mesh.GetAttributeByUniqueId(id.whole());
     const auto accessor = primitive["attributes"][name].index(reader.accessors.size());
-    if (attribute == nullptr || !accessor) {
+    auto elements =
+        accessor ? find_attribute(frames, id.whole(), reader.accessors[*accessor]) : std::nullopt;
+    if (!elements) {
       id.fail("names an attribute that the Draco data or the primitive lacks");
-      continue;
+    } else if (reader.spend(id, elements->values.size())) {
+      geometry.attributes[name] = *std::move(elements);
+    } else {
+      return {};
     }
-    // Draco scales an attribute that it knows to be normalised; some encoders do not tell it.
-    const Json& declared = reader.accessors[*accessor];
-    const bool unscaled = declared["normalized"].boolean() && !attribute->normalized() &&
-                          attribute->data_type() != draco::DT_FLOAT32;
-    geometry.attributes[name] =
-        elements_of(*attribute, mesh.num_points(),
-                    unscaled ? full_scale(declared["componentType"].whole()) : 1);
   }
   return geometry;
 }

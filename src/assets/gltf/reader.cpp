@@ -53,6 +53,7 @@ Result<Model> read_model(Reader& reader, ByteView binary, const ModelOptions& op
   reader.accessors = reader.root["accessors"].items();
   reader.read_views(binary);
   DIORAMA_TRY(reader.problems.status());
+  DIORAMA_TRY(reader.unpack_draco());
   Model model;
   read_materials(reader, options, workers, model);
   read_meshes(reader, model);

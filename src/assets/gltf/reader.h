@@ -74,6 +74,7 @@ struct Reader {
   std::vector<Json> accessors;
   std::vector<View> views;
   std::deque<Bytes> storage;  ///< What the views point into, apart from a GLB's own chunk.
+  std::map<size_t, ByteView> draco_meshes;  ///< By view, as the importer gives them.
 
   /// How many more numbers its accessors may give. They can be named any number of times.
   mutable size_t numbers_left = 50'000'000;
@@ -82,6 +83,10 @@ struct Reader {
   /// The bytes that a `uri` names: a data URI or a file beside the model.
   Result<Bytes> fetch(const Json& uri) const;
   void read_views(ByteView binary);
+  /// All that its meshes name, in one run of the importer.
+  Result<> unpack_draco();
+  /// Takes from `numbers_left`. If there are too few, `cause` is reported.
+  bool spend(const Json& cause, size_t numbers) const;
 
   /// The accessor that `reference` names, scaled if it is normalised; empty if there is none.
   Elements<float> floats(const Json& reference, size_t least_width, bool may_be_nan = false) const;

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "assets/splat_files.h"
+#include "formats/blitz/blitz.h"
 #include "formats/blitz/reader.h"
 #include "formats/jolt_authoring/authoring.h"
 
@@ -77,12 +78,11 @@ void Assets::read_source(Entry& entry) {
   if (is_file || entry.file.empty() || !options_.files) {
     return;
   }
-  const Result<Bytes> bytes = source_.read(entry.file, problems_);
+  const Result<Bytes> bytes = source_.read(
+      entry.file, problems_, entry.kind == Kind::physics ? jolt_authoring::check_size : check_size);
   const std::string name = source_.name_of(entry.file);
   if (!bytes) {
     source.fail(bytes.error().text());
-  } else if (entry.kind == Kind::physics && bytes->size() > jolt_authoring::largest_file) {
-    problems_.add(jolt_authoring::read(*bytes, name, problems_).error());
   } else if (auto document = io::JsonDocument::parse(
                  *bytes, name, problems_,
                  entry.kind == Kind::physics ? io::Dialect::lenient : io::Dialect::strict)) {

@@ -6,7 +6,7 @@ namespace diorama::formats::blitz {
 
 inline constexpr std::string_view format_name = "blitz3d.world";
 
-Result<> check_size(size_t bytes, const std::string& file);
+Result<> check_size(size_t bytes);
 
 /// Strict JSON that says it is a `.world` of a known version.
 Result<io::JsonDocument> parse(ByteView bytes, const std::string& file, Problems& problems);

@@ -157,14 +157,12 @@ void check_ids(const Json& entities, const Description& world, const Scope& scop
 
 }  // namespace
 
-Result<> check_size(size_t bytes, const std::string& file) {
-  return bytes <= largest_document
-             ? Result<>()
-             : in_file<void>(file, fail("is larger than the limit of 128 MiB"));
+Result<> check_size(size_t bytes) {
+  return bytes <= largest_document ? Result<>() : fail("is larger than the limit of 128 MiB");
 }
 
 Result<io::JsonDocument> parse(ByteView bytes, const std::string& file, Problems& problems) {
-  DIORAMA_TRY(check_size(bytes.size(), file));
+  DIORAMA_TRY(in_file(file, check_size(bytes.size())));
   auto document = DIORAMA_TRY(io::JsonDocument::parse(bytes, file, problems, io::Dialect::strict));
   const Json root = document.root();
   if (root.required("format").view() != format_name) {
@@ -179,8 +177,7 @@ Result<io::JsonDocument> parse(ByteView bytes, const std::string& file, Problems
 
 Result<Description> read(const io::Source& source, const std::string& path,
                          const ReadOptions& options, Problems& problems) {
-  DIORAMA_TRY(check_size(source.size_of(path).value_or(0), source.name_of(path)));
-  const Bytes bytes = DIORAMA_TRY(source.read(path, problems));
+  const Bytes bytes = DIORAMA_TRY(source.read(path, problems, check_size));
   Description world{
       .format = std::string(format_name), .record = source.name_of(path), .kind = "open"};
   const auto document = DIORAMA_TRY(parse(bytes, world.record, problems));

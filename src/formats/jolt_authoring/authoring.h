@@ -8,7 +8,6 @@
 namespace diorama::formats::jolt_authoring {
 
 inline constexpr std::string_view format_name = "joltphysics-authoring";
-inline constexpr size_t largest_file = 1'048'576;
 
 /// In the order of `RigShape::Kind`.
 inline constexpr std::array<std::string_view, 7> shape_names{
@@ -32,7 +31,7 @@ inline quat to_file(Quat turn) {
   return {turn.w, turn.x, turn.z, 0 - turn.y};
 }
 
-Result<> check_size(size_t bytes, const std::string& file);
+Result<> check_size(size_t bytes);
 /// From a document, or from a part of another. What is wrong goes to `problems`.
 Rig read(const io::Json& root, const std::string& file, Problems& problems);
 Result<Rig> read(ByteView bytes, const std::string& file, Problems& problems);

@@ -183,16 +183,16 @@ Rig read(const Json& root, const std::string& file, Problems& problems) {
   return rig;
 }
 
-Result<> check_size(size_t bytes, const std::string& file) {
+Result<> check_size(size_t bytes) {
+  constexpr size_t largest_file = 1'048'576;
   if (bytes == 0 || bytes > largest_file) {
-    return in_file<void>(file,
-                         fail("has {} bytes, and an authoring file has 1 to 1,048,576", bytes));
+    return fail("has {} bytes, and an authoring file has 1 to 1,048,576", bytes);
   }
   return {};
 }
 
 Result<Rig> read(ByteView bytes, const std::string& file, Problems& problems) {
-  DIORAMA_TRY(check_size(bytes.size(), file));
+  DIORAMA_TRY(in_file(file, check_size(bytes.size())));
   const auto document = DIORAMA_TRY(io::JsonDocument::parse(bytes, file, problems));
   Rig rig = read(document.root(), file, problems);
   DIORAMA_TRY(problems.status());

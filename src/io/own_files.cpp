@@ -1,0 +1,59 @@
+#include "io/own_files.h"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+
+#include "io/files.h"
+#include "io/open_file.h"
+
+namespace diorama::io {
+
+namespace fs = std::filesystem;
+
+fs::path own_file(const char* installed_name, const char* built) {
+  static const char within_library = 0;
+  Dl_info own{};
+  dladdr(&within_library, &own);
+  const fs::path installed = fs::path(own.dli_fname != nullptr ? own.dli_fname : "").parent_path() /
+                             "diorama" / installed_name;
+  std::error_code ignored;
+  return fs::exists(installed, ignored) ? installed : built;
+}
+
+Result<Bytes> run_filter(std::string program, std::string argument, ByteView input) {
+  const auto cannot_run = [&](int code) {
+    return fail("needs {}, which cannot be run: {}", program,
+                std::generic_category().message(code));
+  };
+  // Files in memory, since with pipes each side would have to wait for the other.
+  const File in(fdopen(memfd_create("input", MFD_CLOEXEC), "wb"));
+  const File out(fdopen(memfd_create("output", MFD_CLOEXEC), "rb"));
+  if (!in || !out || !write_all(in, input)) {
+    return cannot_run(errno);
+  }
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, fileno(in.get()), STDIN_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, fileno(out.get()), STDOUT_FILENO);
+  posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
+  std::array<char*, 3> words{program.data(), argument.data(), nullptr};
+  pid_t child = 0;
+  const int code = posix_spawn(&child, program.c_str(), &actions, nullptr, words.data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  if (code != 0) {
+    return cannot_run(code);
+  }
+  // A host that reaps its own children may take the status, so none is asked for.
+  while (waitpid(child, nullptr, 0) < 0 && errno == EINTR) {
+  }
+  return read_file(text("/proc/self/fd/{}", fileno(out.get())));
+}
+
+}  // namespace diorama::io
