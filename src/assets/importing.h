@@ -16,11 +16,14 @@ namespace diorama::assets {
 /// For a model's extension as `kind`, the input is its file. The output is a frame that says what
 /// is wrong, and if that is empty a GLB and then the name of each material's texture.
 ///
-/// For `draco_kind`, each frame of input is a mesh and gives one of output. That holds a frame of
-/// indices, and for each attribute a `DracoAttribute` and a frame of floats.
+/// For `draco_kind`, the input is a `uint64_t` of how many numbers to expect, and a frame for each
+/// mesh. Each gives one of output, which holds a frame of indices, and for each attribute a
+/// `DracoAttribute` and a frame of floats.
 Result<Bytes> run_importer(const std::string& kind, ByteView input);
 
 inline constexpr const char* draco_kind = "draco";
+/// Its first byte of output, which tells a crash from a failure to start.
+inline constexpr char importer_started = '>';
 
 struct DracoAttribute {
   uint32_t id = 0;

@@ -87,18 +87,28 @@ size_t count_frames(SoundReader& reader) {
   return counted.frames_in_file;
 }
 
-/// WAV and FLAC state their length. Ogg and MP3 are streams, whose start is a sound by itself.
-bool is_cut_short(SNDFILE* file, const SF_INFO& info, size_t bytes) {
-  if ((info.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_FLAC && info.frames != SF_COUNT_MAX) {
-    return sf_seek(file, info.frames - 1, SEEK_SET) < 0 || sf_seek(file, 0, SEEK_SET) < 0;
-  }
-  constexpr size_t least_wav_header = 44;
+/// Some writers get one of a WAV's two sizes wrong, so both must claim too much.
+bool wav_is_cut_short(SNDFILE* file, ByteView bytes) {
+  constexpr size_t chunk_header = 8;
   // A program that writes to a pipe cannot go back to the header, and claims this much or more.
   constexpr size_t open_ended = 0x7FFF0000;
   SF_CHUNK_INFO data{.id = "data", .id_size = 4};
   const SF_CHUNK_ITERATOR* found = sf_get_chunk_iterator(file, &data);
-  return found != nullptr && sf_get_chunk_size(found, &data) == SF_ERR_NO_ERROR &&
-         data.datalen < open_ended && least_wav_header + data.datalen > bytes;
+  if (found == nullptr || sf_get_chunk_size(found, &data) != SF_ERR_NO_ERROR ||
+      data.datalen >= open_ended) {
+    return false;
+  }
+  const size_t start = text_of(bytes).find(text("data{}", text_of(bytes_of_value(data.datalen))));
+  return chunk_header + read_as<uint32_t>(&bytes[4]) > bytes.size() &&
+         std::min(start, bytes.size()) + chunk_header + data.datalen > bytes.size();
+}
+
+/// WAV and FLAC state their length. Ogg and MP3 are streams, whose start is a sound by itself.
+bool is_cut_short(SNDFILE* file, const SF_INFO& info, ByteView bytes) {
+  if ((info.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_FLAC && info.frames != SF_COUNT_MAX) {
+    return sf_seek(file, info.frames - 1, SEEK_SET) < 0 || sf_seek(file, 0, SEEK_SET) < 0;
+  }
+  return text_of(bytes).starts_with("RIFF") && wav_is_cut_short(file, bytes);
 }
 
 }  // namespace
@@ -126,7 +136,7 @@ Result<SoundReader> SoundReader::open(ByteView file, bool mono) {
   if (info.samplerate < 1000 || info.samplerate > highest_rate) {
     return fail("has {} samples a second; the range is 1000 to {}", info.samplerate, highest_rate);
   }
-  if (is_cut_short(state->file.get(), info, file.size())) {
+  if (is_cut_short(state->file.get(), info, file)) {
     return fail("is cut short: its header claims more sound than it holds");
   }
   state->file_channels = info.channels;

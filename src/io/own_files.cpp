@@ -15,14 +15,25 @@
 
 namespace diorama::io {
 
+namespace {
+
 namespace fs = std::filesystem;
 
-fs::path own_file(const char* installed_name, const char* built) {
+fs::path find_library_folder() noexcept {
   static const char within_library = 0;
   Dl_info own{};
   dladdr(&within_library, &own);
-  const fs::path installed = fs::path(own.dli_fname != nullptr ? own.dli_fname : "").parent_path() /
-                             "diorama" / installed_name;
+  std::error_code ignored;
+  return fs::absolute(own.dli_fname != nullptr ? own.dli_fname : "", ignored).parent_path();
+}
+
+/// Found as the library is loaded, since its name may be relative to the folder of that moment.
+const fs::path library_folder = find_library_folder();
+
+}  // namespace
+
+fs::path own_file(const char* installed_name, const char* built) {
+  const fs::path installed = library_folder / "diorama" / installed_name;
   std::error_code ignored;
   return fs::exists(installed, ignored) ? installed : built;
 }
@@ -43,9 +54,14 @@ Result<Bytes> run_filter(std::string program, std::string argument, ByteView inp
   posix_spawn_file_actions_adddup2(&actions, fileno(in.get()), STDIN_FILENO);
   posix_spawn_file_actions_adddup2(&actions, fileno(out.get()), STDOUT_FILENO);
   posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
+  // In a group of its own, so that a Ctrl-C which the host survives does not end it.
+  posix_spawnattr_t how;
+  posix_spawnattr_init(&how);
+  posix_spawnattr_setflags(&how, POSIX_SPAWN_SETPGROUP);
   std::array<char*, 3> words{program.data(), argument.data(), nullptr};
   pid_t child = 0;
-  const int code = posix_spawn(&child, program.c_str(), &actions, nullptr, words.data(), environ);
+  const int code = posix_spawn(&child, program.c_str(), &actions, &how, words.data(), environ);
+  posix_spawnattr_destroy(&how);
   posix_spawn_file_actions_destroy(&actions);
   if (code != 0) {
     return cannot_run(code);

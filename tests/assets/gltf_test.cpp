@@ -9,6 +9,7 @@
 #include "io/base64.h"
 #include "io/files.h"
 #include "make/samples/samples.h"
+#include "support/encoded.h"
 #include "support/test.h"
 
 namespace diorama::test {
@@ -174,6 +175,22 @@ TEST(Gltf, CountsItsSideFilesTogetherAgainstTheLimitOnSourceBytes) {
       "buffers": [{"byteLength": 3000, "uri": "a.bin"}, {"byteLength": 3000, "uri": "b.bin"}]})");
   EXPECT_TRUE(fails_with(headless_engine({.limits = {.source_bytes = 5000}}).load(file),
                          "b.bin: is over the limit on source bytes"));
+}
+
+TEST(Gltf, OpensADracoGridOfTwoMillionTrianglesInAFewKilobytes) {
+  const TriangleMesh grid = grid_mesh(vec2(0), vec2(2047), {1024, 1024});
+  const Bytes packed = draco_mesh(grid);
+  EXPECT_LT(packed.size(), 200'000U);
+  const std::string file =
+      text(R"({{"asset": {{"version": "2.0"}}, "nodes": [{{"mesh": 0}}],
+      "accessors": [{{"componentType": 5126, "type": "VEC3", "count": {0}}},
+                    {{"componentType": 5125, "type": "SCALAR", "count": {1}}}],
+      "meshes": [{{"primitives": [{{"attributes": {{"POSITION": 0}}, "indices": 1, "extensions":
+        {{"KHR_draco_mesh_compression": {{"bufferView": 0, "attributes": {{"POSITION": 0}}}}}}}}]}}],
+      "bufferViews": [{{"buffer": 0, "byteLength": {2}}}],
+      "buffers": [{{"byteLength": {2}, "uri": "data:;base64,{3}"}}]}})",
+           grid.positions.size(), grid.indices.size(), packed.size(), io::to_base64(packed));
+  EXPECT_EQ(must(decode(bytes_of(file))).triangles, grid.indices.size() / 3);
 }
 
 }  // namespace

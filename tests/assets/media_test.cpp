@@ -107,6 +107,7 @@ TEST(Sounds, OfOverAnHourAreRefused) {
 }
 
 TEST(Sounds, ThatAreStreamsGiveTheirStartOrAnErrorAtEveryTruncatedLength) {
+  size_t opened = 0;
   for (const SoundFormat format : {SoundFormat::vorbis, SoundFormat::mp3}) {
     const Bytes file = small_sound(format);
     const assets::Sound whole = must(assets::load_sound(file, true));
@@ -115,9 +116,26 @@ TEST(Sounds, ThatAreStreamsGiveTheirStartOrAnErrorAtEveryTruncatedLength) {
       if (const auto cut = assets::load_sound({file.begin(), file.begin() + length}, true)) {
         EXPECT_TRUE(std::ranges::mismatch(cut->samples, whole.samples).in1 == cut->samples.end())
             << length;
+        ++opened;
       }
     }
   }
+  EXPECT_GT(opened, 100U);
+}
+
+TEST(Sounds, InWavOpenWithOneSizeWrongButNotCutShortBehindALongChunk) {
+  const Bytes clean = must(assets::encode_wav({8000, 1, std::vector<int16_t>(100)}));
+  const size_t data = text_of(clean).find("data");
+  Bytes wrong = clean;
+  wrong[data + 4] += 36;
+  EXPECT_EQ(must(assets::decode_sound(wrong, true)).frames(), 100U);
+
+  Bytes padded = clean;
+  padded.insert_range(padded.begin() + data, std::string("JUNK\0\1\0\0", 8) + std::string(256, 0));
+  std::ranges::copy(bytes_of_value(static_cast<uint32_t>(padded.size() - 8)), padded.begin() + 4);
+  EXPECT_EQ(must(assets::decode_sound(padded, true)).frames(), 100U);
+  padded.resize(padded.size() - 50);
+  EXPECT_TRUE(fails_with(assets::decode_sound(padded, true), "cut short"));
 }
 
 TEST(Sounds, InWavThatWereWrittenToAPipeOpenButNotThoseCutShort) {

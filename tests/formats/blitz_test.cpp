@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "core/memory.h"
 #include "io/files.h"
 #include "io/json_tree.h"
 #include "support/encoded.h"
+#include "support/process.h"
 #include "support/test.h"
 
 namespace diorama::test {
@@ -247,9 +247,9 @@ TEST_F(Worlds, StreamByTheirOwnSettingsAndLeaveSummarisedModelsUnloaded) {
 TEST_F(Worlds, RefuseALegacyModelThatClaimsMoreThanItHoldsWithoutTakingTheMemory) {
   const std::string file =
       blitz.scene.folder.write("a.x", "xof 0303txt 0032\nMesh {\n900000000;\n0;0;1;;\n}\n");
-  const size_t before = peak_bytes();
+  const size_t before = peak_bytes_with_children();
   EXPECT_TRUE(fails_with(engine.load(file), "a.x: cannot be read as a .x model"));
-  EXPECT_LT(peak_bytes() - before, size_t{64} << 20);
+  EXPECT_LT(peak_bytes_with_children() - before, size_t{64} << 20);
 }
 
 TEST_F(Worlds, OpenEveryRealLegacyModel) {

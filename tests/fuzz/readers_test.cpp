@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "core/memory.h"
 #include "core/random.h"
 #include "io/files.h"
 #include "support/encoded.h"
+#include "support/process.h"
 #include "support/test.h"
 
 namespace diorama::test {
@@ -62,16 +62,16 @@ INSTANTIATE_TEST_SUITE_P(Of, Readers, testing::ValuesIn(readers()),
 TEST(Draco, ThatClaimsMoreThanItHoldsIsRefusedWithoutTakingTheMemory) {
   // After the header and the kind of traversal: the counts of vertices, faces, attributes, symbols.
   constexpr size_t counts_at = 12;
-  Bytes packed = draco_cube(false);
+  Bytes packed = draco_mesh(cube_model({}).surface());
   const std::string hundred_million = "\x80\xC2\xD7\x2F";
   packed.erase(packed.begin() + counts_at, packed.begin() + counts_at + 4);
   packed.insert_range(packed.begin() + counts_at,
                       hundred_million + hundred_million + '\0' + hundred_million);
   const std::vector<Reader> all = readers();
-  const size_t before = peak_bytes();
+  const size_t before = peak_bytes_with_children();
   EXPECT_TRUE(fails_with(std::ranges::find(all, "draco", &Reader::name)->read(packed),
                          "KHR_draco_mesh_compression: holds Draco data that is damaged"));
-  EXPECT_LT(peak_bytes() - before, size_t{64} << 20);
+  EXPECT_LT(peak_bytes_with_children() - before, size_t{64} << 20);
 }
 
 TEST(Fuzzing, WhatItHasFoundStaysMended) {

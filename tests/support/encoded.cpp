@@ -1,7 +1,6 @@
 #include "support/encoded.h"
 
 #include <draco/compression/encode.h>
-#include <draco/mesh/triangle_soup_mesh_builder.h>
 #include <meshoptimizer.h>
 #include <sndfile.h>
 #include <turbojpeg.h>
@@ -79,26 +78,27 @@ Bytes compressed_ply() {
                     std::string(2 * (16 + 9), '\x7f'));
 }
 
-Bytes draco_cube(bool sequential) {
-  const TriangleMesh cube = cube_model({}).surface();
-  const auto faces = static_cast<uint32_t>(cube.indices.size() / 3);
-  draco::TriangleSoupMeshBuilder builder;
-  builder.Start(static_cast<int>(faces));
-  const int positions =
-      builder.AddAttribute(draco::GeometryAttribute::POSITION, 3, draco::DT_FLOAT32);
-  for (uint32_t face = 0; face < faces; ++face) {
-    const auto corner = [&](size_t which) {
-      return &cube.positions[cube.indices[size_t{3} * face + which]];
-    };
-    builder.SetAttributeValuesForFace(positions, draco::FaceIndex(face), corner(0), corner(1),
-                                      corner(2));
+Bytes draco_mesh(const TriangleMesh& mesh, bool sequential) {
+  const auto points = static_cast<uint32_t>(mesh.positions.size());
+  draco::Mesh made;
+  made.set_num_points(points);
+  draco::GeometryAttribute positions;
+  positions.Init(draco::GeometryAttribute::POSITION, nullptr, 3, draco::DT_FLOAT32, false,
+                 sizeof(vec3), 0);
+  made.attribute(made.AddAttribute(positions, true, points))
+      ->buffer()
+      ->Write(0, mesh.positions.data(), points * sizeof(vec3));
+  for (size_t at = 0; at < mesh.indices.size(); at += 3) {
+    made.AddFace({draco::PointIndex(mesh.indices[at]), draco::PointIndex(mesh.indices[at + 1]),
+                  draco::PointIndex(mesh.indices[at + 2])});
   }
   draco::Encoder encoder;
   encoder.SetAttributeQuantization(draco::GeometryAttribute::POSITION, 11);
   encoder.SetEncodingMethod(sequential ? draco::MESH_SEQUENTIAL_ENCODING
                                        : draco::MESH_EDGEBREAKER_ENCODING);
+  encoder.SetSpeedOptions(3, 3);
   draco::EncoderBuffer buffer;
-  encoder.EncodeMeshToBuffer(*builder.Finalize(), &buffer);
+  encoder.EncodeMeshToBuffer(made, &buffer);
   return bytes_from({buffer.data(), buffer.size()});
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/bytes.h"
+#include "core/math.h"
 
 // Small files of the formats that Diorama reads and does not write.
 
@@ -20,8 +21,8 @@ Bytes small_sound(SoundFormat format);
 /// Two splats with harmonics, packed in one chunk.
 Bytes compressed_ply();
 
-/// The triangles of a cube, with positions as attribute 0.
-Bytes draco_cube(bool sequential);
+/// With positions as attribute 0.
+Bytes draco_mesh(const TriangleMesh& mesh, bool sequential = false);
 
 inline constexpr size_t meshopt_count = 36;
 /// So many elements of four bytes, packed in a `mode` of EXT_meshopt_compression.

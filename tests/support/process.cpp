@@ -1,6 +1,7 @@
 #include "support/process.h"
 
 #include <spawn.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -9,6 +10,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "core/memory.h"
 #include "core/text.h"
 #include "support/folder.h"
 
@@ -26,6 +28,12 @@ std::string losing_device_after(int calls) {
           R"({{"file_format_version": "1.0.1", "ICD": {{"library_path": "{}", "api_version": "1.4.0"}}}})",
           DIORAMA_FAILING_DRIVER));
   return text("VK_DRIVER_FILES={} CALLS_BEFORE_LOSS={}", manifest, calls);
+}
+
+size_t peak_bytes_with_children() {
+  rusage children{};
+  getrusage(RUSAGE_CHILDREN, &children);
+  return std::max(peak_bytes(), size_t{1024} * children.ru_maxrss);
 }
 
 Outcome run_shell(const std::string& command, const std::string& input) {

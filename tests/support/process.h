@@ -18,6 +18,9 @@ Outcome run_shell(const std::string& command, const std::string& input = "");
 /// Runs the program with no display.
 Outcome run_program(const std::string& arguments, const std::string& input = "");
 
+/// The most memory that this process, or one that it has waited for, has held.
+size_t peak_bytes_with_children();
+
 /// A shell command that runs beside the test, and is ended with it.
 class Background {
  public:

@@ -282,7 +282,12 @@ std::vector<Reader> readers() {
                                 sample_files({"scene.gltf"})[0]};
            },
            read_gltf},
-          {"draco", [] { return std::vector{draco_cube(false), draco_cube(true)}; }, read_draco},
+          {"draco",
+           [] {
+             const TriangleMesh cube = cube_model({}).surface();
+             return std::vector{draco_mesh(cube), draco_mesh(cube, true)};
+           },
+           read_draco},
           meshopt_in("meshopt_vertices", "ATTRIBUTES"),
           meshopt_in("meshopt_triangles", "TRIANGLES"),
           meshopt_in("meshopt_indices", "INDICES"),

@@ -10,6 +10,19 @@ Json packing_of(const Json& primitive) {
   return primitive["extensions"]["KHR_draco_mesh_compression"];
 }
 
+/// By its accessors, with three numbers for each element of an attribute.
+size_t declared_numbers(const Reader& reader, const Json& primitive) {
+  const auto count_of = [&](const Json& reference) {
+    const auto accessor = reference.index(reader.accessors.size());
+    return accessor ? reader.accessors[*accessor]["count"].whole(0, most_elements) : 0;
+  };
+  size_t numbers = count_of(primitive["indices"]);
+  for (const auto& [name, reference] : primitive["attributes"].members()) {
+    numbers += 3 * count_of(reference);
+  }
+  return numbers;
+}
+
 template <class T>
 std::vector<T> numbers_in(ByteView frame) {
   std::vector<T> numbers(frame.size() / sizeof(T));
@@ -44,6 +57,7 @@ std::optional<Elements<float>> find_attribute(ByteView frames, size_t id, const 
 
 Result<> Reader::unpack_draco() {
   Bytes packed;
+  uint64_t numbers = 0;
   std::vector<size_t> order;
   for (const Json& mesh : root["meshes"].items()) {
     for (const Json& primitive : mesh["primitives"].items()) {
@@ -52,10 +66,12 @@ Result<> Reader::unpack_draco() {
           spend(primitive, views[*view].bytes.size())) {
         append_frame(packed, views[*view].bytes);
         order.push_back(*view);
+        numbers = std::min<uint64_t>(numbers + declared_numbers(*this, primitive), numbers_left);
       }
     }
   }
   if (!order.empty()) {
+    packed.insert_range(packed.begin(), bytes_of_value(numbers));
     ByteView frames = storage.emplace_back(DIORAMA_TRY(run_importer(draco_kind, packed)));
     for (const size_t view : order) {
       draco_meshes[view] = take_frame(frames).value_or(ByteView());
