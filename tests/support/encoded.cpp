@@ -75,7 +75,7 @@ Bytes compressed_ply() {
   }
   return bytes_from(file + "end_header\n" +
                     packed<float>(-1, -1, -1, 1, 1, 1, -4, -4, -4, -2, -2, -2) +
-                    std::string(2 * (16 + 9), '\x7f'));
+                    std::string(size_t{2} * (16 + 9), '\x7f'));
 }
 
 Bytes draco_mesh(const TriangleMesh& mesh, bool sequential) {
