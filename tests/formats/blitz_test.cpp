@@ -282,6 +282,21 @@ TEST_F(Worlds, ImportXAsBlitzHasItAnd3dsWithZUp) {
   EXPECT_TRUE(is_near(bounds.max, {1, 2, -1}));
 }
 
+TEST_F(Worlds, TellTheCommasOfAnXFileFromDecimalOnes) {
+  const auto corner_of = [&](const std::string& start, const std::string& body) {
+    const std::string file = blitz.scene.folder.write(
+        "a.x", std::format("{}xof 0303txt 0032\r\nFrame a {{\r\n{}\r\n}}\r\n", start, body));
+    return must(summarise(engine, file)).bounds.max;
+  };
+  const std::string listed =
+      "// 5\" wide\r\nFrameTransformMatrix { 1,0,0,0,0,1,0,0,0,0,1,0,2,0.5,0,1;; }\r\n"
+      "Mesh { 3; 0;0;0;, 0;2;0;, 1.5;0;0;; 1; 3;0,1,2;; }";
+  EXPECT_TRUE(is_near(corner_of("", listed), {3.5F, 2.5F, 0}));
+  EXPECT_TRUE(is_near(corner_of("\xEF\xBB\xBF", listed), {3.5F, 2.5F, 0}));
+  EXPECT_TRUE(is_near(corner_of("", "Mesh { 3; 0;0;0;, 0;2,25;0;, 1,5;0;0;; 1; 3;0,1,2;; }"),
+                      {1.5F, 2.25F, 0}));
+}
+
 TEST_F(Worlds, TheRealCastleCanBeWalkedUpTo) {
   NEEDS_REAL_DATA();
   World world = must(engine.load(real_data("worlds/castle/castle.world")));

@@ -193,6 +193,20 @@ Bytes frames_of(ByteView glb, const aiScene& scene) {
   return frames;
 }
 
+/// The text of an X file with a space after each comma that is not in a name.
+std::string with_commas_spaced(std::string_view text) {
+  std::string spaced;
+  bool in_name = false;
+  for (const char letter : text) {
+    spaced += letter;
+    in_name = letter != '\n' && in_name != (letter == '"');
+    if (letter == ',' && !in_name) {
+      spaced += ' ';
+    }
+  }
+  return spaced;
+}
+
 }  // namespace
 
 Result<Bytes> import_legacy(ByteView file, const std::string& kind) {
@@ -202,6 +216,13 @@ Result<Bytes> import_legacy(ByteView file, const std::string& kind) {
                              aiProcess_JoinIdenticalVertices | aiProcess_LimitBoneWeights |
                              aiProcess_TransformUVCoords | aiProcess_FlipUVs;
   const aiScene* scene = importer.ReadFileFromMemory(file.data(), file.size(), steps, kind.c_str());
+  // Assimp takes "1,0" for one number, as some exporters mean it. Where the file means two, Assimp
+  // runs out of numbers. A header such as "xof 0303txt 0032" marks an X file as text.
+  constexpr size_t header_size = 16;
+  if (scene == nullptr && kind == "x" && text_of(file).substr(0, header_size).contains("txt ")) {
+    const std::string spaced = with_commas_spaced(text_of(file));
+    scene = importer.ReadFileFromMemory(spaced.data(), spaced.size(), steps, kind.c_str());
+  }
   if (scene == nullptr || scene->mRootNode == nullptr) {
     return fail("{}", importer.GetErrorString());
   }
