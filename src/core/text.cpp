@@ -73,4 +73,14 @@ std::string slug_of(std::string_view name) {
   return slug.empty() ? "unnamed" : slug;
 }
 
+std::string unused_slug_of(std::string_view name,
+                           const std::function<bool(const std::string&)>& is_taken) {
+  const std::string stem = slug_of(name);
+  std::string slug = stem;
+  for (int number = 2; is_taken(slug); ++number) {
+    slug = text("{}-{}", stem, number);
+  }
+  return slug;
+}
+
 }  // namespace diorama

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <format>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -26,5 +27,9 @@ std::string_view without_mark(std::string_view text);
 
 /// An id made from a name: its ASCII letters and digits in lower case, with dashes between words.
 std::string slug_of(std::string_view name);
+
+/// The same, with "-2" or a later number after it if that id is taken.
+std::string unused_slug_of(std::string_view name,
+                           const std::function<bool(const std::string&)>& is_taken);
 
 }  // namespace diorama

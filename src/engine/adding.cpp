@@ -35,10 +35,7 @@ Result<AddOptions> settled(AddOptions options, const std::string& model, const W
                     ? "is taken"
                     : "needs to be lower-case letters and digits, with dashes between words");
   }
-  const std::string stem = slug_of(options.label);
-  for (int number = 1; options.id.empty() || is_taken(options.id); ++number) {
-    options.id = number == 1 ? stem : text("{}-{}", stem, number);
-  }
+  options.id = options.id.empty() ? unused_slug_of(options.label, is_taken) : options.id;
   return options;
 }
 

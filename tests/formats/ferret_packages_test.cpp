@@ -148,6 +148,18 @@ TEST_F(Packages, HoldAWorldOfAnyFormatAndOpenFromAUrl) {
   EXPECT_TRUE(fails_with(pack(engine, level.folder.path(), file), "scene.glb"));
 }
 
+TEST_F(Packages, GiveEachLevelItsOwnIdWhateverItsFileIsCalled) {
+  const BlitzWorld blitz;
+  const fs::path world = blitz.write();
+  fs::copy(world, world.parent_path() / "лес.world");
+  fs::rename(world, world.parent_path() / "город.world");
+  must(pack(engine, blitz.scene.folder.path(), file));
+  const PackageInfo info = must(verify(engine, file));
+  ASSERT_EQ(info.levels.size(), 2U);
+  EXPECT_EQ(info.levels[0].id, "unnamed");
+  EXPECT_EQ(info.levels[1].id, "unnamed-2");
+}
+
 TEST_F(Packages, AreMadeAndPlayedByTheProgram) {
   const auto run = [&](const std::string& arguments) {
     return run_program(arguments, R"({"do": "levels"})");

@@ -53,18 +53,20 @@ Result<Bytes> record_for(const io::FileSet& files) {
                 package::record_name);
   }
   JsonText levels = JsonText::list();
-  std::string first;
+  std::vector<std::string> ids;
   for (const std::string& path : records) {
     Problems ignored;
     const auto document = DIORAMA_TRY(io::JsonDocument::parse(files.at(path), path, ignored));
     const io::Json root = document.root();
-    const std::string id = slug_of(records.size() > 1 ? fs::path(path).stem().string()
-                                                      : root["id"].string(root["name"].string()));
+    const std::string id = unused_slug_of(
+        records.size() > 1 ? fs::path(path).stem().string()
+                           : root["id"].string(root["name"].string()),
+        [&](const std::string& slug) { return std::ranges::contains(ids, slug); });
     levels.add(JsonText::object({{"id", records.size() > 1 ? id : "main"}, {"path", path}}));
-    first = first.empty() ? id : first;
+    ids.push_back(id);
   }
   return file_of(JsonText::object(
-      {{"id", first}, {"version", "1.0.0"}, {"kind", "game"}, {"levels", levels}}));
+      {{"id", ids.front()}, {"version", "1.0.0"}, {"kind", "game"}, {"levels", levels}}));
 }
 
 Result<io::FileSet> gather(const std::string& folder, const PackOptions& options,
