@@ -58,10 +58,10 @@ Result<Bytes> record_for(const io::FileSet& files) {
     Problems ignored;
     const auto document = DIORAMA_TRY(io::JsonDocument::parse(files.at(path), path, ignored));
     const io::Json root = document.root();
+    const std::string name = records.size() > 1 ? fs::path(path).stem().string()
+                                                : root["id"].string(root["name"].string());
     const std::string id = unused_slug_of(
-        records.size() > 1 ? fs::path(path).stem().string()
-                           : root["id"].string(root["name"].string()),
-        [&](const std::string& slug) { return std::ranges::contains(ids, slug); });
+        name, [&](const std::string& slug) { return std::ranges::contains(ids, slug); });
     levels.add(JsonText::object({{"id", records.size() > 1 ? id : "main"}, {"path", path}}));
     ids.push_back(id);
   }
