@@ -59,6 +59,9 @@ Result<Model> decode_legacy_model(ByteView file, const io::Source& source, const
   const auto unreadable = [&](std::string_view why) {
     return fail("cannot be read as a .{} model: {}", kind, why);
   };
+  if (file.empty()) {
+    return unreadable("the file is empty");
+  }
   const Bytes output = DIORAMA_TRY(run_importer(kind, file));
   ByteView frames = output;
   if (const ByteView fault = take_frame(frames).value_or(ByteView()); !fault.empty()) {

@@ -252,6 +252,10 @@ TEST_F(Worlds, RefuseALegacyModelThatClaimsMoreThanItHoldsWithoutTakingTheMemory
   EXPECT_LT(peak_bytes_with_children() - before, size_t{64} << 20);
 }
 
+TEST_F(Worlds, SayThatALegacyModelIsEmpty) {
+  EXPECT_TRUE(fails_with(engine.load(blitz.scene.folder.write("a.3ds", "")), "the file is empty"));
+}
+
 TEST_F(Worlds, OpenEveryRealLegacyModel) {
   NEEDS_REAL_DATA();
   size_t opened = 0;
