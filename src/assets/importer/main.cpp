@@ -64,7 +64,7 @@ void run_legacy(ByteView input, const std::string& kind) {
   limit_self(input);
   const Result<Bytes> frames = import_legacy(input, kind);
   write_frame(bytes_of(frames ? "" : frames.error().message));
-  std::cout << text_of(frames ? *frames : ByteView());
+  std::cout << text_of(frames ? *frames : ByteView()) << std::flush;
 }
 
 Result<> run(const std::string& kind) {
