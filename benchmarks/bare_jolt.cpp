@@ -18,29 +18,46 @@
 namespace diorama::benchmark {
 namespace {
 
+struct Counter final : JPH::ContactListener {
+  void OnContactAdded(const JPH::Body& /*one*/, const JPH::Body& /*other*/,
+                      const JPH::ContactManifold& /*manifold*/,
+                      JPH::ContactSettings& /*settings*/) override {
+    ++count;
+  }
+  void OnContactPersisted(const JPH::Body& one, const JPH::Body& other,
+                          const JPH::ContactManifold& manifold,
+                          JPH::ContactSettings& settings) override {
+    OnContactAdded(one, other, manifold, settings);
+  }
+
+  std::atomic<size_t> count = 0;
+};
+
 struct Bare {
-  explicit Bare(unsigned threads)
-      : jobs(JPH::cMaxPhysicsJobs, JPH::cMaxPhysicsBarriers, static_cast<int>(threads) - 1) {
+  Bare(unsigned cubes, unsigned threads)
+      : scratch(size_t{32} * 1024 * cubes), jobs(JPH::cMaxPhysicsJobs, JPH::cMaxPhysicsBarriers, static_cast<int>(threads) - 1) {
     for (const uint8_t layer : {0, 1}) {
       layers.MapObjectToBroadPhaseLayer(layer, JPH::BroadPhaseLayer(layer));
       pairs.EnableCollision(1, layer);
     }
-    system.Init(2048, 0, 16'384, 8192, layers, broad_pairs.emplace(layers, 2, pairs, 2), pairs);
+    system.Init(cubes + 1, 0, 16 * cubes, 8 * cubes, layers, broad_pairs.emplace(layers, 2, pairs, 2), pairs);
   }
 
   JPH::BroadPhaseLayerInterfaceTable layers{2, 2};
   JPH::ObjectLayerPairFilterTable pairs{2};
   std::optional<JPH::ObjectVsBroadPhaseLayerFilterTable> broad_pairs;
-  JPH::TempAllocatorImpl scratch{32 << 20};
+  JPH::TempAllocatorImpl scratch;
   JPH::JobSystemThreadPool jobs;
+  Counter counter;
   JPH::PhysicsSystem system;
 };
 
 }  // namespace
 
-std::function<void()> bare_jolt(std::span<const Pose> middles, float side, unsigned threads) {
+BareJolt bare_jolt(std::span<const Pose> middles, float side, unsigned threads, bool counts) {
   physics::start_jolt();
-  const auto bare = std::make_shared<Bare>(threads);
+  const auto bare = std::make_shared<Bare>(middles.size(), threads);
+  bare->system.SetContactListener(counts ? &bare->counter : nullptr);
   // The overlap, damping and motion quality are those that Diorama gives its things.
   JPH::PhysicsSettings settings;
   settings.mPenetrationSlop = 0.004F;
@@ -66,7 +83,12 @@ std::function<void()> bare_jolt(std::span<const Pose> middles, float side, unsig
     bodies.CreateAndAddBody(cube, JPH::EActivation::Activate);
   }
   bare->system.OptimizeBroadPhase();
-  return [bare] { bare->system.Update(1.0F / 60, 1, &bare->scratch, &bare->jobs); };
+  return {[bare] {
+            if (bare->system.Update(1.0F / 60, 1, &bare->scratch, &bare->jobs) != JPH::EPhysicsUpdateError::None) {
+              throw std::runtime_error("bare Jolt has no room for its contacts");
+            }
+          },
+          [bare] { return bare->counter.count.load(); }};
 }
 
 }  // namespace diorama::benchmark

@@ -9,7 +9,7 @@ int main(int count, char** words) try {
   namespace benchmark = diorama::benchmark;
   const std::map<std::string_view, void (*)(benchmark::Report&)> all{
       {"splats", benchmark::splats},        {"physics", benchmark::physics},
-      {"points", benchmark::many_points},   {"memory", benchmark::memory},
+      {"heap", benchmark::heap}, {"points", benchmark::many_points},   {"memory", benchmark::memory},
       {"crowd", benchmark::crowd},          {"make", benchmark::making},
       {"load", benchmark::background_load}, {"laps", benchmark::laps},
       {"entities", benchmark::entities},    {"streaming", benchmark::streaming_start}};

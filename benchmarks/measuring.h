@@ -39,6 +39,7 @@ void many_points(Report& report);
 void crowd(Report& report);
 void making(Report& report);
 void physics(Report& report);
+void heap(Report& report);
 void background_load(Report& report);
 void laps(Report& report);
 void entities(Report& report);

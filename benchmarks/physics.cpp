@@ -15,13 +15,13 @@ constexpr float side = 0.5F;
 constexpr unsigned threads = 2;
 constexpr int steps = 240;
 
-/// Ten by ten by ten cubes in the air, each turned its own way.
-std::vector<Pose> tumblers(uint64_t seed) {
+/// Cubes in the air, each turned its own way, in square layers of `across` a side.
+std::vector<Pose> tumblers(uint64_t seed, int count = 1000, int across = 10) {
   Random random{seed};
   const auto any = [&] { return random.between(-1, 1); };
   std::vector<Pose> middles;
-  for (int cube = 0; cube < 1000; ++cube) {
-    const glm::ivec3 cell(cube % 10, cube / 100, cube / 10 % 10);
+  for (int cube = 0; cube < count; ++cube) {
+    const glm::ivec3 cell(cube % across, cube / (across * across), cube / across % across);
     middles.push_back(
         {vec3(cell) + vec3(5, 1, 5), glm::normalize(quat{any(), any(), any(), any()})});
   }
@@ -72,7 +72,44 @@ size_t allocations_in_steady_steps() {
   return allocations() - before;
 }
 
+struct HeapCost {
+  double ours = 0;  ///< Milliseconds a step.
+  double bare = 0;
+  double contacts = 0;  ///< In a step.
+};
+
+/// Of cubes that fall into one heap, which is as tall as it is wide.
+HeapCost heap_of(int count) {
+  const std::vector<Pose> middles = tumblers(1, count, static_cast<int>(std::lround(std::cbrt(count))));
+  World world = tumbling_world(middles, 0);
+  const BareJolt bare = bare_jolt(middles, side, threads);
+  const BareJolt counting = bare_jolt(middles, side, threads, true);
+  HeapCost cost;
+  for (int step = 0; step < steps; ++step) {
+    counting.step();
+    const Stopwatch watch;
+    bare.step();
+    const double first = watch.milliseconds();
+    must(world.advance(Seconds(1.0 / 60)));
+    cost.bare += first / steps;
+    cost.ours += (watch.milliseconds() - first) / steps;
+  }
+  cost.contacts = static_cast<double>(counting.contacts()) / steps;
+  return cost;
+}
+
 }  // namespace
+
+void heap(Report& report) {
+  const HeapCost small = heap_of(500);
+  const HeapCost large = heap_of(5000);
+  Report::note("step of a heap of 500 cubes, ms", small.ours);
+  Report::note("step of a heap of 5,000 cubes, ms", large.ours);
+  Report::note("times as long", large.ours / small.ours);
+  Report::note("times as long in bare Jolt", large.bare / small.bare);
+  Report::note("times as many contacts", large.contacts / small.contacts);
+  report.at_most("the larger heap, times bare Jolt", large.ours / large.bare, 1.2);
+}
 
 void physics(Report& report) {
   constexpr int rounds = 8;
@@ -82,7 +119,7 @@ void physics(Report& report) {
     World alone = tumbling_world(middles, 0);
     World crowded = tumbling_world(middles, 10'000);
     const std::array<std::function<void()>, 3> rivals{
-        bare_jolt(middles, side, threads), [&] { must(alone.advance(Seconds(1.0 / 60))); },
+        bare_jolt(middles, side, threads).step, [&] { must(alone.advance(Seconds(1.0 / 60))); },
         [&] { must(crowded.advance(Seconds(1.0 / 60))); }};
     // They take turns, so that whatever else the machine does falls on all alike.
     for (int turn = 0; turn < 3 * steps; ++turn) {

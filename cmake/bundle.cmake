@@ -1,7 +1,7 @@
-# Run by `cmake --install`. Copies what `library`, `importer` and the `opened` ones need,
+# Run by `cmake --install`. Copies what `library`, the `children` and the `opened` ones need,
 # but for the system's own.
 cmake_policy(VERSION 3.28...4.4)
-file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${importer} LIBRARIES ${library} ${opened}
+file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${children} LIBRARIES ${library} ${opened}
   RESOLVED_DEPENDENCIES_VAR needed CONFLICTING_DEPENDENCIES_PREFIX twice
   PRE_EXCLUDE_REGEXES "^(ld-linux|lib(c|m|dl|rt|pthread|resolv|util|anl|mvec)\\.so)")
 foreach(name ${twice_FILENAMES})
@@ -21,4 +21,6 @@ file(RPATH_SET FILE $ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/lib/libdiorama.so.1
   NEW_RPATH "$ORIGIN/diorama")
 file(RPATH_SET FILE $ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/bin/diorama
   NEW_RPATH "$ORIGIN/../lib:$ORIGIN/../lib/diorama")
-file(RPATH_SET FILE $ENV{DESTDIR}${folder}/diorama_importer NEW_RPATH "$ORIGIN")
+foreach(child diorama_importer diorama_scripts)
+  file(RPATH_SET FILE $ENV{DESTDIR}${folder}/${child} NEW_RPATH "$ORIGIN")
+endforeach()

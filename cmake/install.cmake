@@ -3,11 +3,11 @@ include(CMakePackageConfigHelpers)
 option(DIORAMA_BUNDLE "Install the libraries that Diorama needs beside it, in lib/diorama" ON)
 
 # Otherwise CMake ends the built files' paths with an empty entry, which means the current folder.
-set_target_properties(diorama diorama_importer diorama_program PROPERTIES
+set_target_properties(diorama diorama_importer diorama_scripts diorama_program PROPERTIES
   BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN/../lib;${DIORAMA_LIBRARY_FOLDERS}")
 install(TARGETS diorama EXPORT diorama LIBRARY DESTINATION lib INCLUDES DESTINATION include)
 install(TARGETS diorama_program RUNTIME DESTINATION bin)
-install(TARGETS diorama_importer RUNTIME DESTINATION lib/diorama)
+install(TARGETS diorama_importer diorama_scripts RUNTIME DESTINATION lib/diorama)
 set_target_properties(diorama_layer PROPERTIES INSTALL_RPATH $ORIGIN)
 install(TARGETS diorama_layer LIBRARY DESTINATION lib/diorama)
 install(FILES src/render/layer/layer.json DESTINATION lib/diorama)
@@ -28,7 +28,7 @@ if(DIORAMA_BUNDLE)
   find_library(DIORAMA_coacd_LIBRARY _coacd REQUIRED)
   install(CODE "
     set(library \"$<TARGET_FILE:diorama>\")
-    set(importer \"$<TARGET_FILE:diorama_importer>\")
+    set(children \"$<TARGET_FILE:diorama_importer>;$<TARGET_FILE:diorama_scripts>\")
     set(opened \"${DIORAMA_vulkan_LIBRARY};${DIORAMA_lavapipe_LIBRARY};${DIORAMA_coacd_LIBRARY}\")")
   install(SCRIPT cmake/bundle.cmake)
 endif()

@@ -42,5 +42,8 @@ diorama_precompile(diorama_tests tests ${DIORAMA_GLM} gtest/gtest.h)
 set_property(SOURCE support/process.cpp PROPERTY COMPILE_DEFINITIONS
   DIORAMA_PROGRAM="$<TARGET_FILE:diorama_program>"
   DIORAMA_FAILING_DRIVER="$<TARGET_FILE:diorama_failing_driver>")
+find_program(DIORAMA_OPENSSL openssl REQUIRED)
+set_property(SOURCE io/addresses_test.cpp PROPERTY COMPILE_DEFINITIONS
+  DIORAMA_OPENSSL="${DIORAMA_OPENSSL}")
 add_dependencies(diorama_tests diorama_program diorama_failing_driver)
 gtest_discover_tests(diorama_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)

@@ -2,6 +2,49 @@
 
 export type Vector = [x: number, y: number, z: number];
 export type Rotation = [x: number, y: number, z: number, w: number];
+/** Wherever a vector is taken, it may be a list or an object. Answers hold lists. */
+export type Point = Vector | { x: number; y: number; z: number };
+
+/** A joint between two parts. Its values are degrees for a hinge and metres for a slide. */
+export interface Joint {
+  id: string;
+  kind: "hinge" | "slide" | "break";
+  /** Both are null for a joint that has no limits. */
+  min: number | null;
+  max: number | null;
+  free: boolean;
+  rest: number;
+  value: number;
+  /** A point on its axis, and that axis, in the thing's own frame at rest. */
+  at: Vector;
+  axis: Vector;
+}
+
+/** Where a rider meets a thing, in the thing's own frame at rest. */
+export interface RiderSpot {
+  name: string;
+  part: string | null;
+  position: Vector;
+  up: Vector;
+  forward: Vector | null;
+  along: Vector | null;
+  /** The places in the thing's list of the joints that move it. */
+  joints: number[];
+}
+
+export interface Route {
+  id: string;
+  name: string;
+  surface: string;
+  points: [x: number, y: number, z: number, width: number][];
+}
+
+export interface MoveOptions {
+  yaw?: number;
+  rotation?: Rotation | { x: number; y: number; z: number; w: number };
+  /** As multiples of the size that the thing's record gives it. */
+  scale?: number | Point;
+}
 
 /** A thing as it stood when it was asked for. */
 export interface Thing {
@@ -19,7 +62,18 @@ export interface Thing {
   box: { min: Vector; max: Vector };
   velocity: Vector;
   speed: number;
-  joints: Record<string, number>;
+  /** Each joint's value by its id. It can also be read as the list of the joints. */
+  joints: Record<string, number> & readonly Joint[];
+  jointList: Joint[];
+  rider: RiderSpot[];
+  /** The ids of the pieces that it breaks into. */
+  pieces: string[];
+  /** For a piece, the id of the thing that it comes off. */
+  whole: string | null;
+  /** The record's stand, while the thing is where the record put it. `standFor` always has one. */
+  stand: Stand | null;
+  rests: string;
+  scale: Vector;
   visible: boolean;
   enabled: boolean;
   removed: boolean;
@@ -48,8 +102,14 @@ export interface World {
   id: string;
   name: string;
   format: string;
+  kind: string;
+  about: string;
+  /** Where the player starts. */
   spawn: Stand | null;
   eyeHeight: number;
+  routes: Route[];
+  /** The record's `place.collision.lines` as they were written, or null. */
+  lines: any;
 }
 
 export interface Player extends Stand {
@@ -90,19 +150,24 @@ export interface Things {
   find(words: string): Thing | null;
   tagged(tag: string): Thing[];
   /** The nearest first. */
-  near(point: Vector, radius: number): Thing[];
-  standFor(thing: ThingRef, from?: Vector): Stand;
-  limit(x: number, z: number, velocity: Vector): Vector;
+  near(point: Point, radius: number): Thing[];
+  standFor(thing: ThingRef, from?: Point): Stand;
+  /** Gives a new list for a list, and changes an object in place. */
+  limit<Velocity extends Vector | { x: number; z: number }>(
+    x: number,
+    z: number,
+    velocity: Velocity,
+  ): Velocity;
   spot(thing: ThingRef, spot: string): { position: Vector; rotation: Rotation };
-  joint(thing: ThingRef, joint: string, value?: number): number;
-  push(thing: ThingRef, impulse: Vector): void;
-  move(thing: ThingRef, point: Vector): void;
+  joint(thing: ThingRef, joint: string | number, value?: number): number;
+  push(thing: ThingRef, impulse: Point): void;
+  move(thing: ThingRef, point: Point, options?: MoveOptions): void;
   reset(thing?: ThingRef): void;
   use(thing: ThingRef): void;
   drive(thing: ThingRef, throttle: number, right?: number, brake?: number): void;
   getOn(thing: ThingRef): void;
   getOff(thing: ThingRef): void;
-  breakApart(thing: ThingRef, kick?: Vector, parts?: string[]): string[];
+  breakApart(thing: ThingRef, kick?: Point, parts?: string[]): string[];
 }
 
 export interface Ferret {
@@ -110,8 +175,8 @@ export interface Ferret {
   request(name: string, members?: object): any;
   things: Things;
   player(): Player;
-  goTo(goal: Vector | ThingRef): Path;
-  path(from: Vector, to: Vector): Path;
+  goTo(goal: Point | ThingRef): Path;
+  path(from: Point, to: Point): Path;
   /** It happens once this call into the script has returned. */
   travel(level: string, spawn?: string): void;
   give(item: string): void;

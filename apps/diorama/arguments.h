@@ -36,6 +36,7 @@ class Command {
   void repeated(const std::string& names, std::vector<std::string>& values,
                 const std::string& about);
   void flag(const std::string& names, bool& value, const std::string& about);
+  void flag(const std::string& names, std::function<void()> given, const std::string& about);
   /// Makes an option one that must be given.
   void require(const std::string& name);
   /// Neither of two options may be given without the other.

@@ -12,7 +12,8 @@ void print(const diorama::CheckReport& report) {
   for (const diorama::Finding& finding : report.findings) {
     std::cout << (finding.severity == diorama::Severity::error ? "error: " : "warning: ")
               << finding.kind << " at " << text_of(finding.position) << ": "
-              << diorama::printable(finding.message) << "\n  remedy: " << finding.remedy << '\n';
+              << diorama::printable(finding.message)
+              << "\n  remedy: " << diorama::printable(finding.remedy) << '\n';
   }
   std::cout << std::round(report.walkable_area * 10) / 10
             << " m² can be walked; findings: " << report.findings.size() << '\n';
@@ -37,9 +38,9 @@ void add_check(Command program) {
     given->opening.engine.headless = true;
     return diorama::Engine::create(given->opening.engine)
         .and_then([&](diorama::Engine engine) {
-          return check_world(engine, given->opening.address, given->opening.load);
+          return check_world(engine, given->opening.address, given->opening.load, given->map);
         })
-        .and_then([&](const diorama::CheckReport& report) {
+        .transform([&](const diorama::CheckReport& report) {
           if (given->json) {
             std::cout << to_json(report) << '\n';
           } else {
@@ -47,8 +48,7 @@ void add_check(Command program) {
           }
           const bool failed = std::ranges::contains(report.findings, diorama::Severity::error,
                                                     &diorama::Finding::severity);
-          return (given->map.empty() ? diorama::Result<>() : write_png(report.map, given->map))
-              .transform([&] { return failed ? Status::bad_input : Status::success; });
+          return failed ? Status::bad_input : Status::success;
         });
   });
 }

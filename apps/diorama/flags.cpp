@@ -65,7 +65,13 @@ void add_opening_flags(Command command, Opening& opening) {
                                   load.streaming = {.enabled = true, .budget = mebibytes << 20};
                                 }),
                    "Stream models and sounds by their size on screen, within this much memory");
-  command.flag("--no-streaming", load.never_stream, "Load all at once, whatever the world says");
+  command.flag(
+      "--no-streaming",
+      [&] {
+        load.never_stream = true;
+        load.start_streaming_assets = false;
+      },
+      "Load what the world needs at once, and start no optional asset by itself");
   command.optional("--root", load.root, about_root);
   add_key_flags(command, load.keys);
   command.optional("--spawn", "ID", into(load.spawn), "Start at this spawn of a level");

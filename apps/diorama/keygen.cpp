@@ -11,9 +11,10 @@ void add_keygen(Command program) {
   command.required("-o,--output", *name, "Their name, without .key, .pub and .secret");
   command.on_run([name] {
     return diorama::write_keys(*name).transform([&] {
-      std::cout << *name << ".key     signs: keep it to yourself\n"
-                << *name << ".pub     is what others trust\n"
-                << *name << ".secret  encrypts, and opens what it has encrypted\n";
+      const std::string shown = diorama::printable(*name);
+      std::cout << shown << ".key     signs: keep it to yourself\n"
+                << shown << ".pub     is what others trust\n"
+                << shown << ".secret  encrypts, and opens what it has encrypted\n";
       return Status::success;
     });
   });

@@ -69,7 +69,8 @@ void add_make(Command program) {
   command.optional("--collider", options.collider,
                    "A model to be solid, in place of one that is made");
   command.optional("--name", "TEXT", into(options.name), "Default: the file's");
-  command.flag("--overwrite,--force", options.overwrite, "Replace a world package that is there");
+  command.flag("--overwrite,--force", options.overwrite,
+               "Replace the place of a world package that is there, and keep the rest");
   command.flag("--json", given->json, "Print one JSON value");
   options.on_progress = [](std::string_view stage, float done) {
     std::cerr << '[' << std::lround(100 * done) << "%] " << stage << '\n';
@@ -78,7 +79,7 @@ void add_make(Command program) {
     return make_world(engine, given->scan, given->folder, given->options)
         .transform([&](const diorama::MakeReport& report) {
           for (const std::string& warning : report.warnings) {
-            std::cerr << "warning: " << warning << '\n';
+            std::cerr << "warning: " << diorama::printable(warning) << '\n';
           }
           if (given->json) {
             std::cout << to_json(report) << '\n';

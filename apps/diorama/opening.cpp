@@ -2,6 +2,7 @@
 
 #include <iostream>
 
+#include "interruption.h"
 #include "progress.h"
 
 namespace cli {
@@ -22,7 +23,7 @@ diorama::Result<Opened> open_fully(Opening opening) {
 }
 
 diorama::Result<diorama::Game> start_game(const diorama::Engine& engine, const Opening& opening) {
-  diorama::Game game(engine, {.load = opening.load});
+  diorama::Game game(engine, {.load = opening.load, .interrupted = is_interrupted});
   diorama::Result<> outcome = game.start(opening.address);
 
   for (const std::string& address : opening.packages) {

@@ -22,7 +22,10 @@ void add_pack(Command program) {
   command.on_run(with_engine([given](diorama::Engine& engine) {
     return pack(engine, given->folder, given->output, given->options)
         .transform([&](const diorama::PackageInfo& package) {
-          std::cout << given->output << ": " << summary_of(package) << '\n';
+          for (const diorama::Problem& problem : package.left_out) {
+            std::cerr << line_for(problem) << '\n';
+          }
+          std::cout << diorama::printable(given->output) << ": " << summary_of(package) << '\n';
           return Status::success;
         });
   }));

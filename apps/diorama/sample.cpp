@@ -70,7 +70,7 @@ void add_sample(Command program) {
       return std::unexpected(diorama::Error{given->folder, "", "is not empty: name a new folder"});
     }
     return write(given->sample, given->folder).transform([](const std::string& address) {
-      std::cout << address << '\n';
+      std::cout << diorama::printable(address) << '\n';
       return Status::success;
     });
   });

@@ -2,10 +2,10 @@
 
 #include <csignal>
 #include <cstdio>
-#include <filesystem>
 #include <iostream>
 
 #include "commands.h"
+#include "interruption.h"
 #include "opening.h"
 #include "progress.h"
 
@@ -17,29 +17,39 @@ struct Arguments {
   std::string audio;
 };
 
-diorama::Result<> answer_lines(const diorama::Engine& engine, diorama::Game& game,
-                               const std::string& audio) {
-  // An unwritable file is found out before the game, and an old one is left as it is until the end.
-  if (!audio.empty()) {
-    if (std::error_code absent; std::filesystem::is_directory(audio, absent)) {
-      return std::unexpected(diorama::Error{audio, "", "is a folder: name a file"});
-    }
-    const std::string trial = audio + "." + std::to_string(getpid()) + ".part";
-    if (diorama::Result<> written = engine.write_recording(trial); !written) {
-      written.error().file = audio;
-      return written;
-    }
+/// Finds a fault before the game does, and leaves an old recording as it is until the end.
+diorama::Result<> check_recording(const diorama::Engine& engine, const diorama::World& world,
+                                  const std::string& file) {
+  return check_output(world, file, diorama::FileKind::wav).and_then([&] {
+    const std::string trial = file + "." + std::to_string(getpid()) + ".part";
+    diorama::Result<> written = engine.write_recording(trial);
     std::remove(trial.c_str());
-  }
-  // If the reader goes away, the recording is still written.
-  std::signal(SIGPIPE, SIG_IGN);
+    if (!written) {
+      written.error().file = file;
+    }
+    return written;
+  });
+}
+
+void answer_lines(diorama::Game& game) {
   Teller teller;
   teller.tell(game);
-  for (std::string line; std::cout && std::getline(std::cin, line);) {
+  for (std::string line; std::cout && std::getline(std::cin, line) && !is_interrupted();) {
     std::cout << answer_request(game, line) << '\n' << std::flush;
     teller.tell(game);
   }
-  return audio.empty() ? diorama::Result<>() : engine.write_recording(audio);
+}
+
+diorama::Result<> answer_and_record(const diorama::Engine& engine, diorama::Game& game,
+                                    const std::string& file) {
+  return check_recording(engine, *game.world(), file).and_then([&] {
+    catch_interruptions();
+    answer_lines(game);
+    // The game may be in another level by now.
+    return check_output(*game.world(), file, diorama::FileKind::wav)
+        .and_then([&] { return engine.write_recording(file); })
+        .transform(end_if_interrupted);
+  });
 }
 
 }  // namespace
@@ -54,14 +64,19 @@ void add_sim(Command program) {
     if (!given->audio.empty()) {
       given->opening.engine.sound = diorama::SoundOutput::recording;
     }
+    // If the reader goes away, the recording is still written.
+    std::signal(SIGPIPE, SIG_IGN);
     given->opening.engine.headless = true;
     given->opening.load.patient = true;
     return diorama::Engine::create(given->opening.engine)
         .and_then([&](const diorama::Engine& engine) {
           return start_game(engine, given->opening).and_then([&](diorama::Game game) {
             wait_with_bar(*game.loading());
-            return game.finish_travel().and_then(
-                [&] { return answer_lines(engine, game, given->audio); });
+            const diorama::Result<> arrived = game.finish_travel();
+            return given->audio.empty() ? arrived.transform([&] { answer_lines(game); })
+                                        : arrived.and_then([&] {
+                                            return answer_and_record(engine, game, given->audio);
+                                          });
           });
         })
         .transform([] { return Status::success; });

@@ -4,6 +4,7 @@
 #include <diorama/engine.h>
 #include <diorama/game.h>
 #include <diorama/making.h>
+#include <diorama/outputs.h>
 #include <diorama/requests.h>
 #include <diorama/rules.h>
 #include <diorama/tools.h>

@@ -36,7 +36,8 @@ class WorldDocument {
 
   /// With normal white space.
   [[nodiscard]] std::string text() const;
-  /// Replaces the file that it came from, whole or not at all.
+  /// Replaces the file that it came from, whole or not at all. It is refused if something else has
+  /// changed the file since it was opened.
   Result<> save() const;
 
  private:

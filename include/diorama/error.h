@@ -28,7 +28,8 @@ struct Problem : Error {
   Severity severity = Severity::error;
 };
 
-/// `text` with each control character replaced by a space, so that it cannot steer a terminal.
+/// Makes `text` safe to show on a terminal. Each character that controls a terminal, ends a line or
+/// reverses the direction of writing becomes a space, and each byte that is not UTF-8 becomes `?`.
 [[nodiscard]] std::string printable(std::string text);
 
 }  // namespace diorama

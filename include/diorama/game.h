@@ -32,8 +32,11 @@ struct LevelDefinition {
 
 struct ScriptLimits {
   std::size_t memory = std::size_t{64} << 20;  ///< Bytes, for each script.
-  Seconds step{0.1};                           ///< Of its thread's own time, at each call.
+  Seconds step{0.1};                           ///< Of CPU time, at each call.
   Seconds install{2};
+  /// The CPU time that the engine may spend on a call's slow requests, such as a first path, which
+  /// builds the navmesh. Beyond this, they count against the script's own time.
+  Seconds waiting{1};
 };
 
 struct GameOptions {
@@ -41,9 +44,12 @@ struct GameOptions {
   /// The folder or URL that the game comes from. Packages from elsewhere need a signature to run
   /// their code. Empty: the folder that holds what `start` is given.
   std::string origin;
-  /// The address of a dependency that is not mounted. Unset: `ID.ferret` or `ID` in the origin.
+  /// Gives the address of a dependency that is not mounted. If it is unset, that is the address in
+  /// the origin's `catalog.json`, or else `ID.ferret` or `ID` in the origin.
   std::function<std::string(std::string_view id)> catalog;
   ScriptLimits scripts;
+  /// Is asked before each step. If it returns true, the advance ends there with an error.
+  std::function<bool()> interrupted;
 };
 
 /// Something that happened, in a world or between worlds.

@@ -73,8 +73,9 @@ struct LoadOptions {
   Keys keys;
   std::string spawn;  ///< The id of one of the description's `spawns`, in place of its own.
   Quality quality = Quality::high;
-  bool baked_navmesh = true;         ///< False builds one even if the world has a file of it.
-  std::size_t room_to_spawn = 1024;  ///< How many things, and assets, game code can add.
+  bool baked_navmesh = true;  ///< False builds one even if the world has a file of it.
+  /// How many spawned things can be there at once, and how many assets game code can add.
+  std::size_t room_to_spawn = 1024;
 
   /// Let loose things drop at once, instead of sleeping where they were placed until touched.
   bool settle = false;

@@ -26,7 +26,8 @@ struct MakeOptions {
   std::string meta;            ///< The JSON that Marble gives with a world, for its scale.
   std::string collider;        ///< A model to be solid, in place of one made from the points.
   std::string name;            ///< Empty for the file's.
-  bool overwrite = false;      ///< Replace a folder that holds a world package.
+  /// Replace the place of a world package that is there. Its things and other files stay.
+  bool overwrite = false;
   /// Called on this thread as each stage starts, with the share of the work that is done.
   std::function<void(std::string_view stage, float done)> on_progress;
 };
@@ -64,7 +65,8 @@ struct AddOptions {
   bool points = false;        ///< Also as points, lit by the place.
 };
 
-/// Makes a model a loose thing of a world package, and returns its record.
+/// Makes a model a loose thing of a world package, and returns its record. It waits for any other
+/// edit of that world to end.
 Result<Thing> add_thing(Engine& engine, const std::string& world, const std::string& model,
                         const AddOptions& options);
 
@@ -85,9 +87,10 @@ struct CheckReport {
   Picture map;              ///< From above, with +x to the right and +z down.
 };
 
-/// Plays a world of any format, and reports what a player would trip over.
+/// Plays a world of any format, and reports what a player would trip over. If `map_file` is
+/// given, it also writes the report's map there as a PNG.
 Result<CheckReport> check_world(Engine& engine, const std::string& address,
-                                LoadOptions options = {});
+                                LoadOptions options = {}, const std::string& map_file = "");
 
 std::string to_json(const MakeReport& report);
 std::string to_json(const CheckReport& report);

@@ -41,10 +41,11 @@ struct PackageInfo {
   Signature signature = Signature::none;
   std::string signer;  ///< The public key, as its file has it.
   bool encrypted = false;
+  std::vector<Problem> left_out;  ///< From `pack`: each file that it did not take, and why.
 };
 
 /// Writes `NAME.key`, which signs, `NAME.pub`, which others trust, and `NAME.secret`, which
-/// encrypts. It replaces no file.
+/// encrypts. It replaces no file, and writes all three or none.
 Result<> write_keys(const std::string& name);
 
 struct PackOptions {
@@ -54,8 +55,9 @@ struct PackOptions {
 
 class Engine;
 
-/// Validates the folder's levels, and writes it as one file. It leaves out hidden files, keys and
-/// other packages. Without encryption, the same files give the same bytes.
+/// Validates the folder's levels, and writes it as one file. It leaves out hidden files, keys,
+/// leftovers, other packages and files that only their owner may read. Without encryption, the same
+/// files give the same bytes.
 Result<PackageInfo> pack(Engine& engine, const std::string& folder, const std::string& file,
                          const PackOptions& options = {});
 

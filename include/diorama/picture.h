@@ -68,7 +68,7 @@ struct FrameStats {
   std::size_t mesh_triangles = 0;
 };
 
-/// Replaces the file whole or leaves it as it was.
+/// Replaces an empty file or a PNG whole, or leaves it as it was. Any other file is an error.
 Result<> write_png(const Picture& picture, const std::string& file);
 /// A `.pfm` of metres, or else a 16-bit grey PNG of millimetres, which ends at 65.535 m.
 Result<> write_depth(const Images& images, const std::string& file);

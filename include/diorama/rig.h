@@ -82,7 +82,8 @@ struct Rig {
 };
 
 /// Reads a Jolt authoring file, versions 1 to 6. It needs no world.
-Result<Rig> read_rig(const std::string& file);
+/// An optional part that cannot be read is left out, and is added to `warnings` if that is given.
+Result<Rig> read_rig(const std::string& file, std::vector<Problem>* warnings = nullptr);
 /// Writes the lowest version that holds it, whole or not at all.
 Result<> write_rig(const Rig& rig, const std::string& file);
 

@@ -30,8 +30,10 @@ struct ThingStatus {
   bool held = false;    ///< Waiting for the ground under it.
   bool broken = false;  ///< Something has come off it; for a piece, it has come off.
   bool drives = false;
-  std::optional<bool> open;   ///< Of a door: whether it is open, or on its way there.
-  std::vector<float> joints;  ///< In the order of `Thing::joints`.
+  std::optional<bool> open;    ///< Of a door: whether it is open, or on its way there.
+  std::vector<float> joints;   ///< In the order of `Thing::joints`.
+  Vec3 scale{1, 1, 1};         ///< As `World::move` last set it.
+  std::optional<Stand> stand;  ///< The record's, while the thing is where the record put it.
 };
 
 struct PlayerStatus {

@@ -45,6 +45,8 @@ struct BenchReport {
 Result<BenchReport> bench(Engine& engine, const std::string& address, LoadOptions load,
                           RenderOptions render, std::size_t frames);
 
+/// `{"ok": false, "error": TEXT}`, as a request that is refused is answered.
+std::string to_json(const Error& error);
 std::string to_json(std::span<const Problem> problems);
 std::string to_json(const Summary& summary);
 std::string to_json(const BenchReport& report);

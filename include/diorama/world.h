@@ -17,6 +17,15 @@ struct LiveWorld;
 
 using Seconds = std::chrono::duration<double>;
 
+/// How `World::move` also turns and scales a thing.
+struct MoveOptions {
+  std::optional<float> yaw;      ///< Its new heading in degrees. An entity keeps its tilt.
+  std::optional<Quat> rotation;  ///< Its whole new turn. It cannot be given together with `yaw`.
+  /// Its size along its own axes, as multiples of the size that its record gives it. Its mass
+  /// stays.
+  std::optional<Vec3> scale;
+};
+
 /// A world that is playing. Use it on the thread that uses its engine, which it keeps alive.
 /// A call that is refused has changed nothing; one that meets an unreadable file or runs out of
 /// memory keeps what it has done. Destroying it frees it in the background.
@@ -53,7 +62,8 @@ class World {
   [[nodiscard]] Result<ThingStatus> status(ThingId thing) const;
   /// The things whose boxes are within `radius` metres, the nearest first.
   [[nodiscard]] Result<std::vector<ThingId>> near(Vec3 point, float radius) const;
-  /// Where to stand to use a thing: as the record says, or else on the free side nearest `from`.
+  /// Where to stand to use a thing. That is the record's stand while the thing is where the record
+  /// put it, and otherwise a spot on its free side nearest to `from`.
   [[nodiscard]] Result<Stand> stand_for(ThingId thing, std::optional<Vec3> from = {}) const;
   /// `velocity` as the walk limit lets a walker at `position` have it.
   [[nodiscard]] Result<Vec3> limit(Vec3 position, Vec3 velocity) const;
@@ -68,8 +78,9 @@ class World {
 
   /// Newton-seconds, at its middle.
   Result<> push(ThingId thing, Vec3 impulse);
-  /// Upright and at rest, with the middle of its base at `point`.
-  Result<> move(ThingId thing, Vec3 point);
+  /// Puts a thing at rest, with the middle of its base at `point`. Unless the options turn it, an
+  /// entity or a spawned thing keeps its rotation, and a world package's thing is set upright.
+  Result<> move(ThingId thing, Vec3 point, const MoveOptions& options = {});
   /// Back where the record has it, whole, with its joints at rest. With no thing, all of them.
   Result<> reset(std::optional<ThingId> thing = {});
   /// Returns the value within the joint's limits.
@@ -96,7 +107,8 @@ class World {
   Result<> set_visible(ThingId thing, bool visible);
   /// Disabled, they are still drawn, and do nothing else.
   Result<> set_enabled(ThingId thing, bool enabled);
-  /// With its children. `reset` brings it back.
+  /// Takes a thing and its children out of the world, until `reset` brings them back. A spawned
+  /// thing can be brought back until a later spawn needs its room or its id.
   Result<> remove(ThingId thing);
   /// Moves it by `way` as a sphere, as far as the collision rules for its type let it go.
   Result<> slide(ThingId thing, Vec3 way);
@@ -160,6 +172,8 @@ class World {
   // The player
 
   [[nodiscard]] PlayerStatus player() const;
+  /// Where the player starts: the record's spawn, after any repair. A bare file has none.
+  [[nodiscard]] std::optional<Stand> start() const;
   /// Held until the next call. Its y is ignored.
   Result<> walk(Vec3 velocity);
   /// In the next step, if the player then stands on something.
@@ -218,6 +232,7 @@ class World {
   /// Changes the detail, wait, fade and budget. Whether the world streams is settled at its load.
   Result<> set_streaming(const StreamingOptions& options);
   /// Starts loading an asset, by an id such as `attic.chest.mesh`, and says whether it is in.
+  /// A patient world waits for it.
   Result<bool> request_asset(std::string_view id);
   /// Loads it on the spot if it is not in.
   Result<AssetHandle> asset(std::string_view id);

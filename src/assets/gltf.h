@@ -24,7 +24,7 @@ Result<Model> decode_gltf(ByteView file, const io::Source& source, const std::st
 
 /// The points of its `KHR_gaussian_splatting` primitives, where its nodes put them.
 Result<SplatSet> decode_gltf_splats(ByteView file, const io::Source& source,
-                                    const std::string& path, Workers& workers);
+                                    const std::string& path, Workers& workers, Problems& problems);
 
 struct GltfContent {
   bool splats = false;

@@ -13,6 +13,8 @@ inline constexpr uint32_t largest_image_side = 16384;
 /// wrongly. Of an image of sixteen bits, `low_bytes` gets what the picture has no room for.
 Result<Picture> decode_image(ByteView file, Bytes* low_bytes = nullptr);
 
+bool is_run_length_bmp(ByteView file);
+Result<Picture> decode_run_length_bmp(ByteView file);
 Result<Picture> decode_bmp_or_tga(ByteView file);
 Result<Picture> decode_png(ByteView file, Bytes* low_bytes = nullptr);
 /// Leaves the alpha channel out when the picture is opaque throughout.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <set>
 
 namespace diorama::assets {
@@ -12,12 +13,16 @@ vec3 skinned(vec3 position, const Influence& influence, std::span<const mat4> jo
   for (int slot = 0; slot < 4; ++slot) {
     sum += transform_point(joints[influence.joints[slot]], position) *
            (influence.weights[slot] / 65535.0F);
+    if (influence.more_weights[slot] != 0) {
+      sum += transform_point(joints[influence.more_joints[slot]], position) *
+             (influence.more_weights[slot] / 65535.0F);
+    }
   }
   return sum;
 }
 
-void add_primitive(TriangleMesh& to, const Primitive& primitive, const mat4& matrix,
-                   std::span<const mat4> joints) {
+void add_primitive(TriangleMesh& to, const Primitive& primitive, std::span<const Vertex> vertices,
+                   const mat4& matrix, std::span<const mat4> joints) {
   const auto first = static_cast<uint32_t>(to.positions.size());
   // Primitives often share one array of vertices, and those that this one skips are not its own.
   constexpr uint32_t unused = std::numeric_limits<uint32_t>::max();
@@ -25,7 +30,7 @@ void add_primitive(TriangleMesh& to, const Primitive& primitive, const mat4& mat
   for (const uint32_t index : primitive.indices) {
     if (place[index] == unused) {
       place[index] = to.positions.size() - first;
-      const vec3 position = primitive.vertices[index].position;
+      const vec3 position = vertices[index].position;
       to.positions.push_back(joints.empty() || primitive.influences.empty()
                                  ? transform_point(matrix, position)
                                  : skinned(position, primitive.influences[index], joints));
@@ -44,11 +49,13 @@ void add_node(TriangleMesh& to, const Model& model, uint32_t index) {
   std::vector<mat4> joints;
   model.add_joints(node, model.rest, joints);
   for (const Primitive& primitive : model.meshes[node.mesh]) {
+    const std::vector<Vertex> morphed = primitive.morphed(node.transform.weights);
+    const std::vector<Vertex>& vertices = morphed.empty() ? primitive.vertices : morphed;
     if (node.instances.empty()) {
-      add_primitive(to, primitive, model.rest[index], joints);
+      add_primitive(to, primitive, vertices, model.rest[index], joints);
     }
     for (const mat4& instance : node.instances) {
-      add_primitive(to, primitive, model.rest[index] * instance, joints);
+      add_primitive(to, primitive, vertices, model.rest[index] * instance, joints);
     }
   }
 }
@@ -81,6 +88,27 @@ vec4 value_at(const Channel& channel, float time) {
 
 }  // namespace
 
+std::vector<Vertex> Primitive::morphed(std::span<const float> weights) const {
+  std::vector<Vertex> moved;
+  for (size_t index = 0; index < std::min(weights.size(), targets.size()); ++index) {
+    const MorphTarget& target = targets[index];
+    const float share = weights[index] - target.applied;
+    if (share == 0) {
+      continue;
+    }
+    if (moved.empty()) {
+      moved = vertices;
+    }
+    for (auto [vertex, way] : std::views::zip(moved, target.positions)) {
+      vertex.position += share * way;
+    }
+    for (auto [vertex, way] : std::views::zip(moved, target.normals)) {
+      vertex.normal += share * way;
+    }
+  }
+  return moved;
+}
+
 void Model::add_joints(const Node& node, std::span<const mat4> placed,
                        std::vector<mat4>& to) const {
   for (size_t joint = 0; node.skin >= 0 && joint < skins[node.skin].joints.size(); ++joint) {
@@ -102,7 +130,7 @@ void Model::measure() {
   bounds = {};
   triangles = 0;
   for (uint32_t node = 0; node < nodes.size(); ++node) {
-    const TriangleMesh drawn = surface_of(node);
+    const TriangleMesh drawn = nodes[node].hidden ? TriangleMesh() : surface_of(node);
     for (const vec3 position : drawn.positions) {
       // Kept visible in the bounds, where a NaN would be passed over.
       bounds.add(glm::any(glm::isnan(position)) ? vec3(infinity) : position);
@@ -118,6 +146,9 @@ size_t Model::bytes() const {
       total += primitive.vertices.size() * sizeof(Vertex) +
                primitive.influences.size() * sizeof(Influence) +
                primitive.indices.size() * sizeof(uint32_t);
+      for (const MorphTarget& target : primitive.targets) {
+        total += (target.positions.size() + target.normals.size()) * sizeof(vec3);
+      }
     }
   }
   std::set<const Texture*> counted;
@@ -190,8 +221,39 @@ void animate(const Animation& animation, float time, std::span<Transform> transf
       case Channel::Property::scale:
         transform.scale = vec3(value);
         break;
+      case Channel::Property::weight:
+        transform.weights.at(channel.target) = value.x;
+        break;
     }
   }
+}
+
+void flatten_looks(Model& model) {
+  for (Node& node : model.nodes) {
+    node.mesh = node.hidden ? -1 : node.mesh;
+    const std::vector<float> weights = std::exchange(node.transform.weights, {});
+    for (size_t index = 0, own = 0; node.mesh >= 0 && index < model.meshes[node.mesh].size();
+         ++index) {
+      std::vector<Vertex> morphed = model.meshes[node.mesh][index].morphed(weights);
+      if (morphed.empty()) {
+        continue;
+      }
+      if (own++ == 0) {
+        model.meshes.push_back(std::vector(model.meshes[node.mesh]));
+        node.mesh = static_cast<int>(model.meshes.size() - 1);
+      }
+      model.meshes[node.mesh][index].vertices = std::move(morphed);
+    }
+  }
+  for (Primitive& primitive : model.meshes | std::views::join) {
+    primitive.targets = {};
+  }
+  for (Animation& animation : model.animations) {
+    std::erase_if(animation.channels, [](const Channel& channel) {
+      return channel.property == Channel::Property::weight;
+    });
+  }
+  model.measure();
 }
 
 Model model_of(std::vector<Primitive> primitives, std::vector<Material> materials) {

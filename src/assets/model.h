@@ -1,5 +1,7 @@
 #pragma once
 
+#include <diorama/components.h>
+
 #include <array>
 #include <memory>
 #include <optional>
@@ -17,12 +19,22 @@ struct Vertex {
   vec3 normal{0};  ///< Zero when the file has none: the triangle is then shaded flat.
   std::array<vec2, 2> uv{vec2(0), vec2(0)};
   glm::u16vec4 colour{65535};  ///< Linear.
+  glm::i8vec4 tangent{0};  ///< Out of 127, and the side of the bitangent. Zero when it has none.
 };
 
-/// The joints of a skin that move one vertex. The weights add up to 65535.
+/// The joints of a skin that move one vertex, eight at most. The weights add up to 65535.
 struct Influence {
   glm::u16vec4 joints{0};
   glm::u16vec4 weights{65535, 0, 0, 0};
+  glm::u16vec4 more_joints{0};
+  glm::u16vec4 more_weights{0};
+};
+
+/// A morph target: what its weight adds to each vertex. Either list may be empty.
+struct MorphTarget {
+  std::vector<vec3> positions;
+  std::vector<vec3> normals;
+  float applied = 0;  ///< The vertices hold this much of it already.
 };
 
 enum class Topology : uint8_t { triangles, lines, points };
@@ -34,6 +46,10 @@ struct Primitive {
   std::vector<uint32_t> indices;
   uint32_t material = 0;
   Bounds bounds;
+  std::vector<MorphTarget> targets;  ///< Kept only if a node or an animation weighs them anew.
+
+  /// Its vertices under these weights. Empty if they are those that it has.
+  [[nodiscard]] std::vector<Vertex> morphed(std::span<const float> weights) const;
 };
 
 enum class Wrap : uint8_t { repeat, clamp, mirror };
@@ -50,7 +66,15 @@ struct TextureUse {
 enum class AlphaMode : uint8_t { opaque, mask, blend };
 
 struct Material {
-  enum Map : uint8_t { colour_map, surface_map, normal_map, occlusion_map, glow_map, map_count };
+  enum Map : uint8_t {
+    colour_map,
+    surface_map,
+    normal_map,
+    occlusion_map,
+    glow_map,
+    transmission_map,
+    map_count
+  };
 
   /// In a layered material, the maps before this one are colours, and it says how much of each.
   static constexpr Map weight_map = glow_map;
@@ -78,6 +102,7 @@ struct Transform {
   vec3 translation{0};
   quat rotation = no_turn;
   vec3 scale{1};
+  std::vector<float> weights;  ///< Of its mesh's morph targets; empty for the mesh's own.
 
   [[nodiscard]] mat4 matrix() const { return Pose{translation, rotation}.matrix(scale); }
 };
@@ -89,6 +114,7 @@ struct Node {
   int mesh = -1;
   int skin = -1;
   std::vector<mat4> instances;  ///< Copies of the mesh, in the node's frame; empty for just one.
+  bool hidden = false;          ///< It is not drawn, and is still solid.
 };
 
 struct Skin {
@@ -97,7 +123,7 @@ struct Skin {
 };
 
 struct Channel {
-  enum class Property : uint8_t { translation, rotation, scale };
+  enum class Property : uint8_t { translation, rotation, scale, weight };
   enum class Curve : uint8_t { step, linear, cubic };
 
   uint32_t node = 0;
@@ -105,6 +131,7 @@ struct Channel {
   Curve curve = Curve::linear;
   std::vector<float> times;
   std::vector<vec4> values;  ///< A cubic curve has three for each time: slope in, value, slope out.
+  uint32_t target = 0;       ///< The morph target whose weight is the x of the values.
 };
 
 struct Animation {
@@ -120,6 +147,8 @@ struct Model {
   std::vector<Material> materials;
   std::vector<Skin> skins;
   std::vector<Animation> animations;
+  /// By node. Their light falls with the square of the distance.
+  std::vector<std::pair<uint32_t, Lamp>> lamps;
 
   // Set by `measure`.
   std::vector<mat4> rest;  ///< Each node's matrix in the model's frame.
@@ -147,6 +176,10 @@ struct Model {
 
 /// Writes the animation's values at `time` over the transforms of the nodes that it moves.
 void animate(const Animation& animation, float time, std::span<Transform> transforms);
+
+/// For tools that read a model's meshes alone: gives each node's morphs to its vertices for good,
+/// and takes the meshes from hidden nodes.
+void flatten_looks(Model& model);
 
 /// Drops the levels of its textures that are larger than this.
 void shrink_textures(Model& model, uint32_t side);

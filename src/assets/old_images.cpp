@@ -14,6 +14,9 @@
 namespace diorama::assets {
 
 Result<Picture> decode_bmp_or_tga(ByteView file) {
+  if (is_run_length_bmp(file)) {
+    return decode_run_length_bmp(file);
+  }
   const auto length = static_cast<int>(std::min<size_t>(file.size(), INT_MAX));
   int width = 0;
   int height = 0;

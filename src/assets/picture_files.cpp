@@ -5,6 +5,7 @@
 
 #include "assets/image.h"
 #include "io/files.h"
+#include "io/output.h"
 
 namespace diorama {
 namespace {
@@ -25,7 +26,8 @@ Result<> write_png(const Picture& picture, const std::string& file) try {
     return in_file<void>(
         file, fail("cannot be written: pictures are PNG, so give a name that ends in .png"));
   }
-  return io::write_file(file, DIORAMA_TRY(in_file(file, assets::encode_png(picture))));
+  return io::write_output(file, FileKind::png,
+                          DIORAMA_TRY(in_file(file, assets::encode_png(picture))));
 } catch (...) {
   return caught();
 }
@@ -39,15 +41,16 @@ Result<> write_depth(const Images& images, const std::string& file) try {
     for (size_t row = picture.height; row-- > 0;) {
       append(bytes, bytes_of(std::span(images.depth).subspan(row * picture.width, picture.width)));
     }
-    return io::write_file(file, bytes);
+    return io::write_output(file, FileKind::pfm, bytes);
   }
   std::vector<uint16_t> millimetres(images.depth.size());
   std::ranges::transform(images.depth, millimetres.begin(), [](float metres) {
     return std::lround(std::min(65535.0F, 1000 * metres));
   });
-  return io::write_file(
-      file, DIORAMA_TRY(in_file(
-                file, assets::encode_grey_png(millimetres, picture.width, picture.height))));
+  return io::write_output(
+      file, FileKind::png,
+      DIORAMA_TRY(
+          in_file(file, assets::encode_grey_png(millimetres, picture.width, picture.height))));
 } catch (...) {
   return caught();
 }

@@ -83,6 +83,7 @@ Model lighter(Model model, size_t triangles, uint32_t texture_side) {
     // Without its map, a factor would hold for the whole surface.
     material.glow *= material.maps[Material::glow_map].texture ? 0.0F : 1.0F;
     material.metallic *= material.maps[Material::surface_map].texture ? 0.0F : 1.0F;
+    material.transmission *= material.maps[Material::transmission_map].texture ? 0.0F : 1.0F;
     material.maps = {material.maps[Material::colour_map]};
   }
   shrink_textures(model, texture_side);

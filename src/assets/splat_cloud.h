@@ -41,6 +41,9 @@ struct SplatCloud {
   uint32_t count = 0;
   uint32_t harmonic_terms = 0;  ///< For each colour: 0, 3, 8 or 15.
   bool antialiased = false;  ///< Trained so that opacity falls as the screen blur widens a splat.
+  /// Trained in linear light, where its harmonics add and its splats blend. Its colours are still
+  /// stored as display values, which have finer steps in the dark.
+  bool linear = false;
   RotationCoding rotation_coding = RotationCoding::smallest_three;
   Bounds bounds;  ///< Of the centres.
 

@@ -52,7 +52,7 @@ Result<SplatSet> read_any(Bytes file, const io::Source& source, const std::strin
     return decode_sog(file, source, path, problems);
   }
   if (is_gltf(path)) {
-    return decode_gltf_splats(file, source, path, workers);
+    return decode_gltf_splats(file, source, path, workers, problems);
   }
   if (extension == ".ply" || text_of(file).starts_with("ply")) {
     return decode_ply(file);
@@ -99,7 +99,9 @@ Result<SplatCloud> decode_splats(Bytes file, const io::Source& source, const std
     return decode_spz(std::move(file), workers);
   }
   const SplatSet set = DIORAMA_TRY(read_splats(std::move(file), source, path, workers, problems));
-  return make_cloud(set.splats, options_for(set), workers);
+  SplatCloud cloud = make_cloud(set.splats, options_for(set), workers);
+  cloud.linear = set.linear;
+  return cloud;
 }
 
 }  // namespace diorama::assets

@@ -45,6 +45,17 @@ void SplatSet::append(const SplatSet& more) {
   harmonics.append_range(widened(more.harmonics, more.terms(), more.splats.size()));
   splats.append_range(more.splats);
   antialiased |= more.antialiased;
+  linear |= more.linear;
+}
+
+void leave_linear_light(SplatSet& set) {
+  const size_t terms = std::exchange(set.linear, false) ? set.terms() : 0;
+  for (size_t at = 0; at < terms * set.splats.size(); ++at) {
+    // The slope of the display curve, over about as much light as harmonics add.
+    constexpr float span = 0.05F;
+    const vec3 light = srgb_to_linear(glm::max(set.splats[at / terms].colour, 0.0F));
+    set.harmonics[at] *= (linear_to_srgb(light + span) - linear_to_srgb(light)) / span;
+  }
 }
 
 size_t drop_unusable(SplatSet& set) {

@@ -42,6 +42,7 @@ struct SplatSet {
   uint32_t degree = 0;
   std::vector<vec3> harmonics;  ///< For each splat in turn, each term's red, green and blue.
   bool antialiased = false;
+  bool linear = false;  ///< As for `SplatCloud`.
 
   [[nodiscard]] size_t terms() const { return size_t{degree} * (degree + 2); }
   /// The one with fewer harmonics is filled up with zeros.
@@ -51,6 +52,8 @@ struct SplatSet {
 /// Drops the splats that have no usable position, size or turn, and returns how many those were.
 /// Trainers leave a few in most files.
 size_t drop_unusable(SplatSet& set);
+/// For a format that has only display values: the nearest that linear splats come to in those.
+void leave_linear_light(SplatSet& set);
 /// Positions, shapes and harmonics. The matrix may stretch and mirror.
 void transform(SplatSet& set, const mat4& matrix, Workers& workers);
 /// Appends the splats of one chunk.

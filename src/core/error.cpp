@@ -11,8 +11,7 @@ constexpr size_t most_problems = 2000;
 }  // namespace
 
 std::string printable(std::string text) {
-  std::ranges::replace_if(
-      text, [](unsigned char byte) { return byte < 0x20 || byte == 0x7F; }, ' ');
+  text = without_controls(text, [](uint32_t /*control*/) { return " "; });
   return text;
 }
 

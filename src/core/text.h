@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <format>
 #include <functional>
 #include <string>
@@ -25,10 +26,19 @@ std::string folded(std::string_view name);
 /// Without the byte-order mark that some editors start UTF-8 with.
 std::string_view without_mark(std::string_view text);
 
-/// An id made from a name: its ASCII letters and digits in lower case, with dashes between words.
+/// Copies UTF-8, with `replacement` of each character that could steer a terminal in its place.
+/// A byte that is not UTF-8 becomes `?`.
+std::string without_controls(std::string_view text,
+                             const std::function<std::string(uint32_t)>& replacement);
+
+/// An id made from a name: its letters and digits in any script, in lower case, with dashes between
+/// words. Latin letters lose their accents.
 std::string slug_of(std::string_view name);
 
-/// The same, with "-2" or a later number after it if that id is taken.
+/// The same of its ASCII alone, which is the id that the first release's saved states hold.
+std::string ascii_slug_of(std::string_view name);
+
+/// `slug_of`, with "-2" or a later number after it if that id is taken.
 std::string unused_slug_of(std::string_view name,
                            const std::function<bool(const std::string&)>& is_taken);
 

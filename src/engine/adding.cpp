@@ -43,18 +43,21 @@ Result<AddOptions> settled(AddOptions options, const std::string& model, const W
 
 Result<Thing> add_thing(Engine& engine, const std::string& world, const std::string& model,
                         const AddOptions& options) try {
-  const World opened = DIORAMA_TRY(engine::open_whole(engine, world, {}));
-  const std::string record = opened.description().record;
+  const Description before = DIORAMA_TRY(read_description(engine, world));
+  const std::string& record = before.record;
   std::error_code ignored;
-  if (opened.description().format != "world-package" ||
-      !std::filesystem::is_regular_file(record, ignored)) {
+  if (before.format != "world-package" || !std::filesystem::is_regular_file(record, ignored)) {
     return in_file<Thing>(
         world, fail("is not a world package in a folder, which is all that things are added to"));
   }
+  const auto lock = DIORAMA_TRY(io::FolderLock::round(record));
+  const World opened = DIORAMA_TRY(engine::open_whole(engine, world, {}));
   const std::string things = (std::filesystem::path(record).parent_path() / "things" / "").string();
   const AddOptions chosen = DIORAMA_TRY(settled(options, model, opened, things));
   const Input input = DIORAMA_TRY(Input::open(engine, model));
-  const assets::Model shape = DIORAMA_TRY(input.model(workers_of(engine)));
+  // The world tells of these when it loads the model.
+  Problems warnings;
+  const assets::Model shape = DIORAMA_TRY(input.model(workers_of(engine), warnings));
   const Bytes glb = assets::content_of(input.bytes).self_contained
                         ? input.bytes
                         : DIORAMA_TRY(assets::encode_glb(shape));

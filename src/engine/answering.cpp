@@ -1,4 +1,5 @@
 #include <diorama/requests.h>
+#include <diorama/tools.h>
 
 #include "engine/answers.h"
 #include "engine/request.h"
@@ -34,7 +35,8 @@ std::string answer(World* world, engine::Session* game, bool from_script, std::s
       return fail("the game is in no level yet");
     }
     Problems problems;
-    const auto document = DIORAMA_TRY(io::JsonDocument::parse(bytes_of(line), "", problems));
+    const auto document =
+        DIORAMA_TRY(io::JsonDocument::parse(bytes_of(line), "", problems, io::Dialect::request));
     Request request{*world, problems, document.root(), game, from_script};
     const engine::Handler handler = handler_for(request.json.required("do"), game != nullptr);
     DIORAMA_TRY(request.valid());
@@ -42,15 +44,23 @@ std::string answer(World* world, engine::Session* game, bool from_script, std::s
     DIORAMA_TRY(then(request));
     return request.answer.text();
   });
-  return said ? *said : JsonText::object({{"ok", false}, {"error", said.error().text()}}).text();
+  return said ? *said : to_json(said.error());
 }
 
 }  // namespace
 
-std::string engine::answer_script(Session& game, std::string_view line) {
-  return answer(game.world.get(), &game, true, line, [](const Request& request) {
+std::string engine::answer_script(Session& game, std::string_view line,
+                                  const std::function<bool()>& is_late) {
+  const std::shared_ptr<world::World> running =
+      game.world ? LiveWorld::of(*game.world).world : nullptr;
+  const auto* outer = running ? std::exchange(running->navigation.gives_up, &is_late) : nullptr;
+  std::string said = answer(game.world.get(), &game, true, line, [](const Request& request) {
     return request.time != Seconds() ? fail("a script cannot make time pass") : Result<>();
   });
+  if (running) {
+    running->navigation.gives_up = outer;
+  }
+  return said;
 }
 
 std::string answer_request(World& world, std::string_view request) {

@@ -47,7 +47,59 @@ JsonText streaming_json(const StreamingStatus& status) {
                            {"fade", status.fade}});
 }
 
+JsonText stand_json(const std::optional<Stand>& stand) {
+  return stand ? JsonText::object({{"position", stand->position}, {"facing", stand->facing}})
+               : JsonText();
+}
+
+JsonText joint_json(const Joint& joint, float value) {
+  constexpr std::array kinds{"hinge", "slide", "break"};
+  return JsonText::object({{"id", joint.id},
+                           {"kind", kinds[std::to_underlying(joint.kind)]},
+                           {"min", joint.limits ? joint.limits->min : JsonText()},
+                           {"max", joint.limits ? joint.limits->max : JsonText()},
+                           {"free", !joint.limits && joint.kind != Joint::Kind::breaking},
+                           {"rest", joint.rest},
+                           {"value", value},
+                           {"at", joint.at},
+                           {"axis", joint.axis}});
+}
+
+JsonText spot_json(const Thing& thing, const RiderSpot& spot) {
+  return JsonText::object({{"name", spot.name},
+                           {"part", spot.part != no_index ? thing.parts[spot.part].id : JsonText()},
+                           {"position", spot.position},
+                           {"up", spot.up},
+                           {"forward", spot.forward ? *spot.forward : JsonText()},
+                           {"along", spot.along ? *spot.along : JsonText()},
+                           {"joints", JsonText::list_of(joints_over(thing, spot.part))}});
+}
+
+JsonText route_json(const Route& route) {
+  const auto point_json = [](const RoutePoint& point) {
+    return JsonText::list({point.position.x, point.position.y, point.position.z, point.width});
+  };
+  return JsonText::object({{"id", route.id},
+                           {"name", route.name},
+                           {"surface", route.surface},
+                           {"points", JsonText::list_of(route.points, point_json)}});
+}
+
 }  // namespace
+
+JsonText world_json(const World& world) {
+  const Description& record = world.description();
+  const std::string& lines = record.collision.lines;
+  return JsonText::object({{"id", record.id},
+                           {"name", record.name},
+                           {"format", record.format},
+                           {"spawn", stand_json(world.start())},
+                           {"eyeHeight", record.eye_height},
+                           {"kind", record.kind},
+                           {"about", record.about},
+                           {"routes", JsonText::list_of(record.routes, route_json)},
+                           {"lines", lines.empty() ? JsonText() : JsonText::raw(lines)}});
+}
 
 JsonText id_json(const World& world, std::optional<ThingId> thing) {
   return thing ? JsonText(world.description().things[thing->index].id) : JsonText();
@@ -59,9 +111,16 @@ JsonText thing_json(const World& world, std::optional<ThingId> thing) {
   }
   const Thing& record = world.description().things[thing->index];
   const ThingStatus status = world.status(*thing).value_or(ThingStatus());
+  const std::vector<Thing>& records = world.description().things;
+  JsonText pieces = JsonText::list();
+  for (size_t part = 0; record.first_piece != no_index && part < record.parts.size(); ++part) {
+    pieces.add(records[record.first_piece + part].id);
+  }
   JsonText joints = JsonText::object();
+  JsonText joint_list = JsonText::list();
   for (size_t joint = 0; joint < status.joints.size(); ++joint) {
     joints.add(record.joints[joint].id, status.joints[joint]);
+    joint_list.add(joint_json(record.joints[joint], status.joints[joint]));
   }
   JsonText behaviours = JsonText::list();
   const auto& components = world.description().components;
@@ -83,7 +142,8 @@ JsonText thing_json(const World& world, std::optional<ThingId> thing) {
        {"position", status.position},
        {"rotation", status.rotation},
        {"yaw", status.yaw},
-       {"size", record.frame ? to_public(to_glm(status.box).size()) : record.size},
+       {"size",
+        record.frame ? to_glm(status.box).size() : to_glm(record.size) * to_glm(status.scale)},
        {"box", status.box},
        {"visible", status.visible},
        {"speed", status.speed},
@@ -96,12 +156,18 @@ JsonText thing_json(const World& world, std::optional<ThingId> thing) {
        {"origin", status.origin},
        {"enabled", status.enabled},
        {"removed", status.removed},
-       {"parent",
-        record.parent != no_index ? world.description().things[record.parent].id : JsonText()},
+       {"parent", record.parent != no_index ? records[record.parent].id : JsonText()},
        {"tags", JsonText::list_of(record.tags)},
        {"metadata", metadata},
        {"open", status.open ? *status.open : JsonText()},
-       {"behaviours", behaviours}});
+       {"behaviours", behaviours},
+       {"scale", status.scale},
+       {"rests", record.rests},
+       {"stand", stand_json(status.stand)},
+       {"jointList", joint_list},
+       {"rider", JsonText::list_of(record.rider, std::bind_front(spot_json, std::cref(record)))},
+       {"pieces", pieces},
+       {"whole", record.whole != no_index ? records[record.whole].id : JsonText()}});
 }
 
 JsonText things_json(const World& world, std::span<const ThingId> things) {

@@ -1,5 +1,6 @@
 #include <diorama/game.h>
 #include <diorama/making.h>
+#include <diorama/outputs.h>
 
 #include <ranges>
 
@@ -22,8 +23,12 @@ Result<CheckReport> check_level(const World& level) {
   return report;
 }
 
+Result<> check_map_file(const World& level, const std::string& file) {
+  return file.empty() ? Result<>() : check_output(level, file, FileKind::png);
+}
+
 Result<> check_later_levels(Engine& engine, const std::string& address, LoadOptions options,
-                            CheckReport& report) {
+                            const std::string& map_file, CheckReport& report) {
   if (!formats::ferret::is_package(
           DIORAMA_TRY(engine::Core::of(engine).locate(address, {.root = options.root})))) {
     return {};
@@ -36,6 +41,7 @@ Result<> check_later_levels(Engine& engine, const std::string& address, LoadOpti
     DIORAMA_TRY(game.travel(level.id));
     DIORAMA_TRY(game.finish_travel());
     DIORAMA_TRY(game.world()->finish_loading());
+    DIORAMA_TRY(check_map_file(*game.world(), map_file));
     for (Finding& finding : DIORAMA_TRY(check_level(*game.world())).findings) {
       finding.message = text("in the level \"{}\", {}", level.id, finding.message);
       report.findings.push_back(std::move(finding));
@@ -46,15 +52,17 @@ Result<> check_later_levels(Engine& engine, const std::string& address, LoadOpti
 
 }  // namespace
 
-Result<CheckReport> check_world(Engine& engine, const std::string& address,
-                                LoadOptions options) try {
+Result<CheckReport> check_world(Engine& engine, const std::string& address, LoadOptions options,
+                                const std::string& map_file) try {
   const World world = DIORAMA_TRY(engine::open_whole(engine, address, options));
   if (!world.description().spawn) {
     return in_file<CheckReport>(
         address, fail("is a bare file and no world: `make` makes a world of a scan"));
   }
+  DIORAMA_TRY(check_map_file(world, map_file));
   CheckReport report = DIORAMA_TRY(check_level(world));
-  DIORAMA_TRY(check_later_levels(engine, address, std::move(options), report));
+  DIORAMA_TRY(check_later_levels(engine, address, std::move(options), map_file, report));
+  DIORAMA_TRY(map_file.empty() ? Result<>() : write_png(report.map, map_file));
   return report;
 } catch (...) {
   return caught();

@@ -49,6 +49,7 @@ Result<std::vector<JsonText::Member>> summary_of(const load::AssetRef& asset) {
 struct WorldDocument::State {
   std::string file;
   io::JsonTree tree;
+  Bytes on_disk;  ///< What the file held when it was last read or saved.
 };
 
 WorldDocument::WorldDocument(std::unique_ptr<State> state) : state_(std::move(state)) {}
@@ -60,7 +61,7 @@ Result<WorldDocument> WorldDocument::open(const std::string& file) try {
   const Bytes bytes = DIORAMA_TRY(io::read_file(file, formats::blitz::check_size));
   DIORAMA_TRY(check_text(bytes, file));
   return WorldDocument(std::make_unique<State>(
-      file, DIORAMA_TRY(in_file(file, io::JsonTree::parse(text_of(bytes))))));
+      file, DIORAMA_TRY(in_file(file, io::JsonTree::parse(text_of(bytes)))), bytes));
 } catch (...) {
   return caught();
 }
@@ -130,7 +131,16 @@ std::string WorldDocument::text() const {
 Result<> WorldDocument::save() const try {
   const std::string json = text();
   DIORAMA_TRY(check_text(bytes_of(json), state_->file));
-  return io::write_file(state_->file, bytes_of(json));
+  const auto lock = DIORAMA_TRY(io::FolderLock::round(state_->file));
+  if (const Result<Bytes> now = io::read_file(state_->file);
+      now && *now != state_->on_disk && text_of(*now) != json) {
+    return in_file<void>(state_->file,
+                         fail("has changed since it was opened, and that change would "
+                              "be lost: open it again"));
+  }
+  DIORAMA_TRY(io::write_file(state_->file, bytes_of(json)));
+  state_->on_disk.assign(json.begin(), json.end());
+  return {};
 } catch (...) {
   return caught();
 }

@@ -22,13 +22,16 @@ bool Input::is_model() const {
          (assets::is_gltf(location.file) && !assets::content_of(bytes).splats);
 }
 
-Result<assets::Model> Input::model(Workers& workers, bool textures) const {
-  Problems problems;
-  return in_file<assets::Model>(location.source->name_of(location.file),
-                                is_model()
-                                    ? assets::decode_model(bytes, *location.source, location.file,
-                                                           {textures}, workers, problems)
-                                    : fail("is not a model: give glTF, GLB, 3DS, X or B3D"));
+Result<assets::Model> Input::model(Workers& workers, Problems& problems, bool looks) const {
+  assets::Model model = DIORAMA_TRY(in_file<assets::Model>(
+      location.source->name_of(location.file),
+      is_model()
+          ? assets::decode_model(bytes, *location.source, location.file, {looks}, workers, problems)
+          : fail("is not a model: give glTF, GLB, 3DS, X or B3D")));
+  if (looks) {
+    assets::flatten_looks(model);
+  }
+  return model;
 }
 
 Result<> check_code(const formats::ferret::Package& package) {
@@ -39,7 +42,7 @@ Result<> check_code(const formats::ferret::Package& package) {
   Problems warnings;
   const Bytes source = DIORAMA_TRY(package.source->read(file, warnings));
   const ScriptLimits limits;
-  return script::Runtime({limits.memory, 0, limits.install.count()}, {})
+  return script::Runtime({limits.memory, 0, limits.install.count()}, {}, {})
       .install({.id = package.info.id,
                 .file = package.source->name_of(file),
                 .source = std::string(text_of(source)),

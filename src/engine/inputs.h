@@ -15,7 +15,8 @@ namespace diorama::engine {
 struct Input {
   static Result<Input> open(Engine& engine, const std::string& address);
   [[nodiscard]] bool is_model() const;
-  Result<assets::Model> model(Workers& workers, bool textures = true) const;
+  /// As it looks at rest. Without `looks`, it has no textures and keeps what is hidden.
+  Result<assets::Model> model(Workers& workers, Problems& problems, bool looks = true) const;
 
   io::Location location;
   Bytes bytes;

@@ -1,5 +1,7 @@
 #include "engine/live_world.h"
 
+#include "scene/rules.h"
+
 namespace diorama::engine {
 
 Result<vec3> checked(Vec3 vector, std::string_view what) {
@@ -7,6 +9,12 @@ Result<vec3> checked(Vec3 vector, std::string_view what) {
     return fail("{0} needs three numbers from -{1:.7g} to {1:.7g}", what, world_reach);
   }
   return to_glm(vector);
+}
+
+Result<vec3> checked_place(Vec3 point, std::string_view what) {
+  const vec3 place = DIORAMA_TRY(checked(point, what));
+  const Result<> near = scene::check_playable(place);
+  return near ? Result<vec3>(place) : fail("{} {}", what, near.error().message);
 }
 
 Result<float> checked(float number, std::string_view what, float least, float most) {

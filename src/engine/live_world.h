@@ -6,6 +6,8 @@ namespace diorama::engine {
 
 /// `vector`, if it is finite and within the world's reach. `what` names it in the error.
 Result<vec3> checked(Vec3 vector, std::string_view what);
+/// The same for a point at which something is to be put.
+Result<vec3> checked_place(Vec3 point, std::string_view what);
 Result<float> checked(float number, std::string_view what, float least = -world_reach,
                       float most = world_reach);
 

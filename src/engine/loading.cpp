@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "engine/live_world.h"
+#include "scene/rules.h"
 
 namespace diorama::engine {
 namespace {
@@ -52,6 +53,7 @@ Result<> adapt(Description& description, LoadOptions& options) {
     }
     description.spawn = named->stand;
   }
+  DIORAMA_TRY(scene::check_playable(description));
   if (Index& baked = description.navigation.baked; baked != no_index && !options.baked_navmesh) {
     description.assets[std::exchange(baked, no_index)].loading = diorama::Loading::manual;
   }

@@ -1,6 +1,5 @@
 #include <diorama/making.h>
 
-#include <filesystem>
 #include <ranges>
 
 #include "assets/ply.h"
@@ -8,9 +7,11 @@
 #include "assets/spz.h"
 #include "engine/inputs.h"
 #include "engine/live_world.h"
+#include "formats/package/replacing.h"
 #include "io/file_set.h"
 #include "io/files.h"
 #include "io/json.h"
+#include "io/output.h"
 #include "make/sampling.h"
 #include "make/scan/world.h"
 
@@ -20,17 +21,6 @@ namespace {
 using engine::Input;
 using engine::stem_of;
 using engine::workers_of;
-
-/// The first of the inputs that would go if the folder were replaced.
-std::optional<std::string> input_inside(const std::string& folder,
-                                        std::initializer_list<std::string> inputs) {
-  std::error_code ignored;
-  const std::string inside = std::filesystem::canonical(folder, ignored) / "";
-  const auto* found = std::ranges::find_if(inputs, [&](const std::string& input) {
-    return std::filesystem::canonical(input, ignored).string().starts_with(inside);
-  });
-  return found != inputs.end() ? std::optional(*found) : std::nullopt;
-}
 
 Result<float> scale_in(const std::string& meta) {
   Problems problems;
@@ -52,6 +42,21 @@ Result<float> scale_in(const std::string& meta) {
       meta, fail("has no metric_scale_factor, as a draft world has none: give the scale itself"));
 }
 
+/// SPZ and PLY hold display values alone.
+Result<assets::SplatSet> read_for_writing(Engine& engine, Input input, Problems& problems) {
+  const io::Location& from = input.location;
+  assets::SplatSet set = DIORAMA_TRY(assets::read_splats(std::move(input.bytes), *from.source,
+                                                         from.file, workers_of(engine), problems));
+  if (set.linear) {
+    assets::leave_linear_light(set);
+    problems.add({from.source->name_of(from.file), "",
+                  "blends in linear light, which the file that is written cannot say, so its soft "
+                  "edges will look darker"},
+                 Severity::warning);
+  }
+  return set;
+}
+
 Result<make::scan::Scan> read_scan(Engine& engine, const std::string& address,
                                    const MakeOptions& options, Problems& problems) {
   make::scan::Scan scan{.name = stem_of(address)};
@@ -65,10 +70,9 @@ Result<make::scan::Scan> read_scan(Engine& engine, const std::string& address,
     scan.scale = DIORAMA_TRY(scale_in(options.meta));
   }
   if (!options.collider.empty()) {
-    TriangleMesh mesh =
-        DIORAMA_TRY(
-            DIORAMA_TRY(Input::open(engine, options.collider)).model(workers_of(engine), false))
-            .surface();
+    TriangleMesh mesh = DIORAMA_TRY(DIORAMA_TRY(Input::open(engine, options.collider))
+                                        .model(workers_of(engine), problems, false))
+                            .surface();
     if (mesh.indices.empty()) {
       return in_file<make::scan::Scan>(options.collider, fail("has no triangles"));
     }
@@ -78,8 +82,7 @@ Result<make::scan::Scan> read_scan(Engine& engine, const std::string& address,
   if (assets::is_spz(input.bytes, input.location.file)) {
     scan.spz = input.bytes;
   }
-  scan.set = DIORAMA_TRY(assets::read_splats(std::move(input.bytes), *input.location.source,
-                                             input.location.file, workers_of(engine), problems));
+  scan.set = DIORAMA_TRY(read_for_writing(engine, std::move(input), problems));
   return scan;
 }
 
@@ -88,10 +91,9 @@ Result<assets::SplatSet> splats_in(Engine& engine, const std::string& address, s
                                    Problems& problems) {
   Input input = DIORAMA_TRY(Input::open(engine, address));
   if (input.is_model()) {
-    return make::splats_of(DIORAMA_TRY(input.model(workers_of(engine))), points);
+    return make::splats_of(DIORAMA_TRY(input.model(workers_of(engine), problems)), points);
   }
-  return assets::read_splats(std::move(input.bytes), *input.location.source, input.location.file,
-                             workers_of(engine), problems);
+  return read_for_writing(engine, std::move(input), problems);
 }
 
 }  // namespace
@@ -108,16 +110,19 @@ Result<ConvertReport> convert(Engine& engine, const std::string& from, const std
     return fail("the SPZ version needs to be 2, 3 or 4, and the points from 1 to {}",
                 assets::most_splats);
   }
+  const FileKind kind = extension == ".ply" ? FileKind::ply : FileKind::spz;
+  DIORAMA_TRY(io::check_output(to, kind, {&from, 1}));
   Problems problems;
   const assets::SplatSet set =
       DIORAMA_TRY(in_file(from, splats_in(engine, from, options.points, problems)));
   if (set.splats.empty()) {
     return in_file<ConvertReport>(from, fail("has no surface to make points of"));
   }
-  DIORAMA_TRY(io::write_file(
-      to, extension == ".ply"
-              ? assets::encode_ply(set)
-              : assets::encode_spz(set.splats, options_for(set, options.spz_version))));
+  DIORAMA_TRY(io::write_output(
+      to, kind,
+      kind == FileKind::ply
+          ? assets::encode_ply(set)
+          : assets::encode_spz(set.splats, options_for(set, options.spz_version))));
   return ConvertReport{set.splats.size(), problems.list()};
 } catch (...) {
   return in_file<ConvertReport>(from, caught());
@@ -125,19 +130,12 @@ Result<ConvertReport> convert(Engine& engine, const std::string& from, const std
 
 Result<MakeReport> make_world(Engine& engine, const std::string& scan, const std::string& folder,
                               const MakeOptions& options) try {
-  std::error_code ignored;
-  const bool replaces =
-      options.overwrite && std::filesystem::exists(folder + "/world.json", ignored);
-  if (Result<> vacant = replaces ? Result<>() : io::check_vacant(folder); !vacant) {
-    vacant.error().message += options.overwrite ? "; only a world package is overwritten"
-                                                : "; give another, or --overwrite";
+  Result<> vacant = io::check_vacant(folder);
+  if (!vacant && !options.overwrite) {
+    vacant.error().message += ", or give --overwrite";
     return std::unexpected(vacant.error());
   }
-  if (const auto lost =
-          replaces ? input_inside(folder, {scan, options.collider, options.meta}) : std::nullopt) {
-    return in_file<MakeReport>(
-        *lost, fail("would be lost with the folder that is overwritten: move it out first"));
-  }
+  DIORAMA_TRY(vacant ? Result<>() : formats::package::check_is_package(folder));
   if (options.on_progress) {
     options.on_progress("reading", 0);
   }
@@ -145,7 +143,16 @@ Result<MakeReport> make_world(Engine& engine, const std::string& scan, const std
   make::scan::Scan read = DIORAMA_TRY(read_scan(engine, scan, options, problems));
   make::scan::MadeWorld made = DIORAMA_TRY(
       in_file(scan, make::scan::world_from(std::move(read), options, workers_of(engine))));
-  DIORAMA_TRY(io::write_folder(folder, made.files, replaces));
+  if (vacant) {
+    DIORAMA_TRY(io::write_folder(folder, made.files));
+  } else if (const size_t things = DIORAMA_TRY(formats::package::replace_place(
+                 folder, std::move(made.files),
+                 std::array{scan, options.collider, options.meta}))) {
+    made.report.warnings.push_back(
+        text("the world keeps its things ({}) where they were: `check` says whether they still fit "
+             "the place",
+             things));
+  }
   made.report.warnings.append_range(problems.list() | std::views::transform(&Problem::text));
   return std::move(made.report);
 } catch (...) {

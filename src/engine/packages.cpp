@@ -6,6 +6,7 @@
 #include "formats/ferret/package.h"
 #include "io/files.h"
 #include "io/json_text.h"
+#include "io/output.h"
 #include "load/validation.h"
 
 namespace diorama {
@@ -15,12 +16,10 @@ namespace {
 namespace ferret = formats::ferret;
 using io::JsonText;
 
-Result<PackageInfo> pack_folder(engine::Core& core, const std::string& folder,
-                                const std::string& file, const PackOptions& options) {
+/// It is the package that is checked, so a file that was left out of it is found missing.
+Result<PackageInfo> check_packed(engine::Core& core, ByteView archive, const std::string& folder,
+                                 const PackOptions& options) {
   Problems problems;
-  Bytes archive = DIORAMA_TRY(in_file(
-      folder, ferret::seal(DIORAMA_TRY(ferret::gather(folder, options, problems)), options)));
-  // It is the package that is checked, so a file that was left out of it is found missing.
   const std::string name = folder.substr(0, folder.find_last_not_of('/') + 1);
   const ferret::Package package =
       DIORAMA_TRY(ferret::open_package(archive, name, {.secret = options.encrypt}, problems));
@@ -31,8 +30,26 @@ Result<PackageInfo> pack_folder(engine::Core& core, const std::string& folder,
     DIORAMA_TRY(fetcher->problems.status());
   }
   DIORAMA_TRY(engine::check_code(package));
-  DIORAMA_TRY(io::write_file(file, archive));
   return package.info;
+}
+
+Result<PackageInfo> pack_folder(engine::Core& core, const std::string& folder,
+                                const std::string& file, const PackOptions& options) {
+  DIORAMA_TRY(io::check_output(file, FileKind::package, std::array{options.sign, options.encrypt}));
+  Problems problems;
+  auto [files, left_out] = DIORAMA_TRY(ferret::gather(folder, options, problems));
+  const Bytes archive = DIORAMA_TRY(in_file(folder, ferret::seal(std::move(files), options)));
+  Result<PackageInfo> info = check_packed(core, archive, folder, options);
+  if (!info) {
+    // One of these may be the file that is missed.
+    for (const Problem& problem : left_out) {
+      info.error().message += text("; {} {}", problem.file, problem.message);
+    }
+    return info;
+  }
+  DIORAMA_TRY(io::write_output(file, FileKind::package, archive));
+  info->left_out = std::move(left_out);
+  return info;
 }
 
 Result<io::FileSet> read_package(Engine& engine, const std::string& address, Problems& problems) {

@@ -9,6 +9,10 @@ namespace diorama {
 
 using io::JsonText;
 
+std::string to_json(const Error& error) {
+  return JsonText::object({{"ok", false}, {"error", error.text()}}).text();
+}
+
 std::string to_json(std::span<const Problem> problems) {
   const JsonText list = JsonText::list_of(problems, [](const Problem& problem) {
     return JsonText::object(

@@ -28,7 +28,7 @@ struct Request {
 
   /// A path or URL, which a script may not give. Also checks what has been read so far.
   Result<std::string> file(std::string_view key) const {
-    std::string name = string(key);
+    std::string name = json.required(key).name();
     DIORAMA_TRY(valid());
     return from_script ? fail("a script has no files and no network") : Result<std::string>(name);
   }
@@ -52,7 +52,8 @@ std::vector<NamedHandler> loading_handlers();
 /// These need a `game`.
 std::vector<NamedHandler> game_handlers();
 
-/// No time passes, and the answer has no events.
-std::string answer_script(Session& game, std::string_view line);
+/// No time passes, and the answer has no events. A path is given up once `is_late` returns true.
+std::string answer_script(Session& game, std::string_view line,
+                          const std::function<bool()>& is_late);
 
 }  // namespace diorama::engine

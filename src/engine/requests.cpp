@@ -1,3 +1,4 @@
+#include <diorama/outputs.h>
 #include <diorama/requests.h>
 
 #include <algorithm>
@@ -104,16 +105,29 @@ Result<> step(Request& request) {
   return request.valid();
 }
 
-template <Result<> (World::*Command)(ThingId, Vec3)>
-Result<> with_vector(Request& request, std::string_view key) {
-  const Vec3 vector = request.vector(key);
-  return (request.world.*Command)(DIORAMA_TRY(request.thing()), vector);
-}
 Result<> push(Request& request) {
-  return with_vector<&World::push>(request, "impulse");
+  const Vec3 impulse = request.vector("impulse");
+  return request.world.push(DIORAMA_TRY(request.thing()), impulse);
 }
+
 Result<> move(Request& request) {
-  return with_vector<&World::move>(request, "point");
+  const Json& json = request.json;
+  MoveOptions options;
+  if (json["yaw"]) {
+    options.yaw = request.number("yaw");
+  }
+  if (json["rotation"]) {
+    options.rotation = to_public(json["rotation"].turn());
+  }
+  if (const Json scale = json["scale"]) {
+    options.scale =
+        to_public(scale.is_list() || scale.is_object() ? scale.vector() : vec3(scale.number()));
+  }
+  const bool stays = !json["point"] && (options.yaw || options.rotation || options.scale);
+  const Vec3 point = stays ? Vec3() : request.vector("point");
+  const ThingId id = DIORAMA_TRY(request.thing());
+  return request.world.move(id, stays ? DIORAMA_TRY(request.world.status(id)).position : point,
+                            options);
 }
 
 Result<> reset(Request& request) {
@@ -122,9 +136,13 @@ Result<> reset(Request& request) {
 }
 
 Result<> joint(Request& request) {
-  const std::string name = request.string("joint");
+  const Json which = request.json.required("joint");
   const float value = request.json["value"].number();
   const ThingId id = DIORAMA_TRY(request.thing());
+  const std::vector<Joint>& joints = request.world.description().things[id.index].joints;
+  const std::optional<size_t> place = which.is_string() ? std::nullopt : which.index(joints.size());
+  DIORAMA_TRY(request.valid());
+  const std::string name = place ? joints[*place].id : which.string();
   request.answer.add("value",
                      DIORAMA_TRY(request.json["value"] ? request.world.set_joint(id, name, value)
                                                        : request.world.joint(id, name)));
@@ -259,15 +277,9 @@ Result<> render(Request& request) {
     options.fov = request.number("fov");
   }
   DIORAMA_TRY(request.valid());
-  if (!json["depth"] && !json["ids"]) {
-    return write_png(DIORAMA_TRY(request.world.render(options)), file);
-  }
   const std::string depth = json["depth"] ? DIORAMA_TRY(request.file("depth")) : "";
   const std::string ids = json["ids"] ? DIORAMA_TRY(request.file("ids")) : "";
-  const Images images = DIORAMA_TRY(request.world.render_images(options));
-  DIORAMA_TRY(depth.empty() ? Result<>() : write_depth(images, depth));
-  DIORAMA_TRY(ids.empty() ? Result<>() : write_thing_ids(images, ids));
-  return write_png(images.colour, file);
+  return render_to_files(request.world, options, {file, depth, ids});
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "engine/answers.h"
 #include "engine/request.h"
 
 namespace diorama::engine {
@@ -49,16 +50,7 @@ Result<> carry(Request& request) {
 }
 
 Result<> about_world(Request& request) {
-  const Description& world = request.world.description();
-  const auto stand_json = [](const Stand& stand) {
-    return JsonText::object({{"position", stand.position}, {"facing", stand.facing}});
-  };
-  request.answer.add(
-      "world", JsonText::object({{"id", world.id},
-                                 {"name", world.name},
-                                 {"format", world.format},
-                                 {"spawn", world.spawn.transform(stand_json).value_or(JsonText())},
-                                 {"eyeHeight", world.eye_height}}));
+  request.answer.add("world", world_json(request.world));
   return {};
 }
 

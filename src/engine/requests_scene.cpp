@@ -127,13 +127,16 @@ Result<> paint(Request& request) {
   return request.world.paint_region(DIORAMA_TRY(request.thing()), region, point, radius, on);
 }
 
-Result<Rig> rig_of(const Request& request) {
+Result<Rig> rig_of(const Request& request, std::vector<Problem>& warnings) {
   const std::string asset = request.string("asset");
   if (request.game == nullptr || !asset.starts_with("ferret:")) {
-    return read_rig(DIORAMA_TRY(request.file("asset")));
+    return read_rig(DIORAMA_TRY(request.file("asset")), &warnings);
   }
   Problems problems;
-  return formats::jolt_authoring::read(DIORAMA_TRY(request.game->read(asset)), asset, problems);
+  Result<Rig> rig =
+      formats::jolt_authoring::read(DIORAMA_TRY(request.game->read(asset)), asset, problems);
+  warnings = problems.list();
+  return rig;
 }
 
 Result<> spawn(Request& request) {
@@ -150,10 +153,15 @@ Result<> spawn(Request& request) {
       json["surface"].string()};
   const std::string asset = request.string(json["model"] ? "model" : "asset");
   DIORAMA_TRY(request.valid());
+  std::vector<Problem> warnings;
   const Result<ThingId> made =
-      json["model"] ? request.world.spawn_model(asset, options)
-                    : in_file(asset, request.world.spawn(DIORAMA_TRY(rig_of(request)), options));
+      json["model"]
+          ? request.world.spawn_model(asset, options)
+          : in_file(asset, request.world.spawn(DIORAMA_TRY(rig_of(request, warnings)), options));
   request.answer.add("thing", thing_json(request.world, DIORAMA_TRY(made)));
+  for (const Problem& warning : warnings) {
+    LiveWorld::of(request.world).world->content->fetcher->problems.add(warning, Severity::warning);
+  }
   return {};
 }
 

@@ -1,17 +1,21 @@
 #include <diorama/rig.h>
 
 #include "formats/jolt_authoring/authoring.h"
-#include "io/files.h"
+#include "io/output.h"
 #include "scene/rigs.h"
 
 namespace diorama {
 
-Result<Rig> read_rig(const std::string& file) try {
+Result<Rig> read_rig(const std::string& file, std::vector<Problem>* warnings) try {
   Problems problems;
   const io::Location location = DIORAMA_TRY(io::locate(file));
   const Bytes bytes = DIORAMA_TRY(
       location.source->read(location.file, problems, formats::jolt_authoring::check_size));
-  return formats::jolt_authoring::read(bytes, file, problems);
+  Result<Rig> rig = formats::jolt_authoring::read(bytes, file, problems);
+  if (rig && warnings != nullptr) {
+    warnings->append_range(problems.list());
+  }
+  return rig;
 } catch (...) {
   return caught();
 }
@@ -23,7 +27,7 @@ Result<> write_rig(const Rig& rig, const std::string& file) try {
   const std::string json = formats::jolt_authoring::write(rig);
   // What cannot be read again, being too large for one thing, is not written.
   DIORAMA_TRY(formats::jolt_authoring::read(bytes_of(json), file, problems));
-  return io::write_file(file, bytes_of(json));
+  return io::write_output(file, FileKind::authoring, bytes_of(json));
 } catch (...) {
   return caught();
 }

@@ -241,6 +241,9 @@ Result<> Session::advance(Seconds time, bool as_frame) {
   };
   size_t steps = DIORAMA_TRY(LiveWorld::of(*world).steps_in(time, as_frame));
   for (settle(false); steps > 0 && (!travelling || options.load.patient); --steps) {
+    if (options.interrupted && options.interrupted()) {
+      return fail("the game was interrupted");
+    }
     DIORAMA_TRY(LiveWorld::of(*world).step());
     settle(true);
   }

@@ -112,8 +112,10 @@ Result<> Session::install(const script::Module& module) {
   if (!scripts_) {
     const ScriptLimits& limits = options.scripts;
     scripts_ = std::make_unique<script::Runtime>(
-        script::Limits{limits.memory, limits.step.count(), limits.install.count()},
-        [this](std::string_view line) { return answer_script(*this, line); });
+        script::Limits{limits.memory, limits.step.count(), limits.install.count(),
+                       limits.waiting.count()},
+        std::bind_front(answer_script, std::ref(*this)),
+        std::bind_front(&Session::report_failure, this));
   }
   DIORAMA_TRY(scripts_->install(module));
   post("code:loaded", JsonText::object({{"id", module.id}}));

@@ -3,6 +3,7 @@
 
 #include "engine/session.h"
 #include "io/files.h"
+#include "io/url.h"
 
 namespace diorama::engine {
 
@@ -14,9 +15,8 @@ namespace fs = std::filesystem;
 
 /// With a slash at its end, so that it is a prefix of what lies in it and of nothing else.
 std::string plain_form(const std::string& address) {
-  std::error_code error;
   if (!io::is_url(address)) {
-    return (fs::weakly_canonical(fs::absolute(address, error), error) / "").string();
+    return (fs::path(io::real_path(address)) / "").string();
   }
   const std::string whole = address.substr(0, address.find_first_of("?#"));
   const size_t host = whole.find("//") + 2;
@@ -32,6 +32,46 @@ std::string folder_of(const std::string& address) {
   path = path.filename() == ferret::record_name ? path.parent_path() : path;
   // The site itself has nothing above it.
   return path.parent_path().string().ends_with(':') ? path.string() : path.parent_path().string();
+}
+
+/// What a reference in a file of the origin means.
+Result<std::string> resolved_in(const std::string& origin, const std::string& reference) {
+  if (!io::is_url(origin)) {
+    return io::is_url(reference) ? reference
+                                 : (fs::path(origin) / io::unescaped(reference)).string();
+  }
+  const std::string folder = origin.ends_with('/') ? origin : origin + "/";
+  return DIORAMA_TRY(DIORAMA_TRY(io::Url::parse(folder)).resolve(reference)).text();
+}
+
+/// Where the origin's catalog has a package, or else the origin itself. Empty if neither has.
+Result<std::string> address_in_origin(const Core& core, const std::string& origin,
+                                      const std::string& id) {
+  const Result<io::Location> location =
+      origin.empty() ? fail("is none") : core.locate(origin + "/");
+  if (!location) {
+    return "";
+  }
+  const io::Source& source = *location->source;
+  Problems problems;
+  if (const std::string name = "catalog.json"; source.has(name)) {
+    const auto catalog = source.read(name, problems).and_then([&](const Bytes& bytes) {
+      return io::JsonDocument::parse(bytes, source.name_of(name), problems);
+    });
+    if (!catalog) {
+      problems.add(catalog.error());
+    } else if (const io::Json url = catalog->root()["packages"][id].required("url");
+               !url.view().empty()) {
+      return in_file(source.name_of(name), resolved_in(origin, url.string()));
+    }
+  }
+  for (const std::string& name : {id + ".ferret", id + "/ferret.json"}) {
+    if (source.has(name)) {
+      return source.name_of(name);
+    }
+  }
+  // A catalog that cannot be read matters only if the package is nowhere else.
+  return problems.status().transform([] { return std::string(); });
 }
 
 }  // namespace
@@ -146,13 +186,9 @@ Result<> Session::unmount(std::string_view id) {
 
 Result<Session::Mounted*> Session::open_dependency(const std::string& id) {
   if (find_package(id) == nullptr) {
-    std::string address = options.catalog ? options.catalog(id) : "";
-    for (const std::string& name : {id + "/ferret.json", id + ".ferret"}) {
-      const Result<io::Location> origin = Core::of(engine_).locate(options.origin + "/");
-      if (!options.catalog && !options.origin.empty() && origin && origin->source->has(name)) {
-        address = origin->source->name_of(name);
-      }
-    }
+    const std::string address =
+        options.catalog ? options.catalog(id)
+                        : DIORAMA_TRY(address_in_origin(Core::of(engine_), options.origin, id));
     DIORAMA_TRY(address.empty() ? Result<PackageInfo>() : mount(address));
   }
   if (Mounted* found = find_package(id)) {

@@ -1,6 +1,6 @@
 #include "engine/sound.h"
 
-#include "io/files.h"
+#include "io/output.h"
 #include "scene/rules.h"
 
 namespace diorama::engine {
@@ -54,7 +54,7 @@ Result<> Sound::write_recording(const std::string& file) const {
   if (!recording_) {
     return fail("nothing was recorded: the engine's sound output is not a recording");
   }
-  return io::write_file(file, DIORAMA_TRY(assets::encode_wav(*recording_)));
+  return io::write_output(file, FileKind::wav, DIORAMA_TRY(assets::encode_wav(*recording_)));
 }
 
 }  // namespace diorama::engine

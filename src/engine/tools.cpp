@@ -8,6 +8,7 @@
 #include "io/files.h"
 #include "load/validation.h"
 #include "make/samples/samples.h"
+#include "scene/rules.h"
 
 namespace diorama {
 namespace {
@@ -27,6 +28,10 @@ std::shared_ptr<const Description> validate_level(Engine& engine, const std::str
   } else if (opening.read.files || (*fetcher)->description->kind == "file") {
     // A bare file is all that there is to check.
     load::validate_files(*fetcher);
+  }
+  if (const Result<> near = fetcher ? scene::check_playable(*(*fetcher)->description) : Result<>();
+      !near) {
+    all.add(near.error());
   }
   for (const Problem& problem : (fetcher ? (*fetcher)->problems : problems).list()) {
     all.add(problem, problem.severity);

@@ -4,6 +4,7 @@
 
 #include "engine/live_world.h"
 #include "io/files.h"
+#include "io/output.h"
 #include "world/saved_state.h"
 
 namespace diorama {
@@ -133,7 +134,8 @@ Result<uint64_t> World::hash() const try {
 }
 
 Result<> World::save(const std::string& file) const try {
-  return io::write_file(file, bytes_of(world::save_state(*DIORAMA_TRY(live_->running()))));
+  return io::write_output(file, FileKind::state,
+                          bytes_of(world::save_state(*DIORAMA_TRY(live_->running()))));
 } catch (...) {
   return caught();
 }

@@ -1,5 +1,5 @@
 #include "engine/live_world.h"
-#include "io/files.h"
+#include "io/output.h"
 
 namespace diorama {
 
@@ -52,7 +52,8 @@ Result<Path> World::go_to(ThingId thing) try {
 }
 
 Result<> World::bake_navmesh(const std::string& file) const try {
-  return io::write_file(file, DIORAMA_TRY(DIORAMA_TRY(live_->running())->navigation.bake()));
+  return io::write_output(file, FileKind::navmesh,
+                          DIORAMA_TRY(DIORAMA_TRY(live_->running())->navigation.bake()));
 } catch (...) {
   return caught();
 }

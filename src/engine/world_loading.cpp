@@ -79,9 +79,13 @@ Result<> World::set_streaming(const StreamingOptions& options) try {
 }
 
 Result<bool> World::request_asset(std::string_view id) try {
-  load::Store& store = DIORAMA_TRY(live_->running())->content->store;
+  load::Content& content = *DIORAMA_TRY(live_->running())->content;
+  load::Store& store = content.store;
   const Index asset = DIORAMA_TRY(asset_named(description(), id));
   store.request(asset);
+  if (content.options.patient) {
+    DIORAMA_TRY(store.need(asset));
+  }
   if (const std::optional<Error>& error = store[asset].error) {
     return std::unexpected(*error);
   }

@@ -23,6 +23,10 @@ PlayerStatus World::player() const {
           !live_->world->journey.state.corners.empty()};
 }
 
+std::optional<Stand> World::start() const {
+  return live_->world ? live_->world->content->footing.spawn : std::nullopt;
+}
+
 Result<Vec3> World::limit(Vec3 position, Vec3 velocity) const try {
   const std::optional<WalkLimit>& edge = DIORAMA_TRY(live_->running())->content->footing.walk_limit;
   DIORAMA_TRY(checked(position, "the position"));
@@ -65,7 +69,7 @@ Result<> World::look(float facing, float pitch) try {
 
 Result<> World::teleport(Vec3 feet) try {
   world::Player& player = DIORAMA_TRY(live_->running())->player;
-  DIORAMA_TRY(player.teleport(DIORAMA_TRY(checked(feet, "the point"))));
+  DIORAMA_TRY(player.teleport(DIORAMA_TRY(engine::checked_place(feet, "the point"))));
   live_->world->journey.cancel();
   return {};
 } catch (...) {

@@ -10,7 +10,7 @@ using engine::checked;
 Result<ThingId> spawn_in(const engine::LiveWorld& live, world::Spawned spawned) {
   world::World& world = *DIORAMA_TRY(live.running());
   SpawnOptions& options = spawned.options;
-  DIORAMA_TRY(checked(options.position, "the position"));
+  DIORAMA_TRY(engine::checked_place(options.position, "the position"));
   DIORAMA_TRY(checked(options.mass.value_or(1), "the mass", 1e-3F, world_reach));
   DIORAMA_TRY(checked(glm::length(to_glm(options.rotation)), "the rotation's length", 0.5F, 2));
   options.rotation = to_public(glm::normalize(to_glm(options.rotation)));

@@ -33,7 +33,9 @@ Result<world::ThingState*> vehicle_of(const engine::LiveWorld& live, ThingId thi
 std::vector<ThingId> World::things() const {
   std::vector<ThingId> ids;
   for (size_t thing = 0; live_->world && thing < live_->world->things.size(); ++thing) {
-    ids.push_back(live_->world->things.id(static_cast<Index>(thing)));
+    if (!live_->world->things.is_vacant(static_cast<Index>(thing))) {
+      ids.push_back(live_->world->things.id(static_cast<Index>(thing)));
+    }
   }
   return ids;
 }
@@ -41,7 +43,8 @@ std::vector<ThingId> World::things() const {
 Result<ThingId> World::thing(std::string_view id) const try {
   const world::Things& things = DIORAMA_TRY(live_->running())->things;
   const std::vector<Thing>& records = description().things;
-  if (const auto found = std::ranges::find(records, id, &Thing::id); found != records.end()) {
+  if (const auto found = std::ranges::find(records, id, &Thing::id);
+      found != records.end() && !id.empty()) {
     return things.id(static_cast<Index>(found - records.begin()));
   }
   const std::optional<ThingId> alike = find(id);
@@ -81,7 +84,7 @@ Result<Stand> World::stand_for(ThingId thing, std::optional<Vec3> from) const tr
   const Index index = DIORAMA_TRY(live_->index_of(thing));
   const vec3 asker = DIORAMA_TRY(checked(from.value_or(Vec3()), "the asker's position"));
   world::World& world = *live_->world;
-  if (const std::optional<Stand>& authored = world.things.record(index).stand) {
+  if (const std::optional<Stand> authored = world.things.stand(index)) {
     return *authored;
   }
   return world::stand_beside(world.things, world.ground, index,
@@ -131,9 +134,17 @@ Result<> World::push(ThingId thing, Vec3 impulse) try {
   return caught();
 }
 
-Result<> World::move(ThingId thing, Vec3 point) try {
+Result<> World::move(ThingId thing, Vec3 point, const MoveOptions& options) try {
   const Index index = DIORAMA_TRY(live_->index_of(thing));
-  return live_->world->things.move(index, DIORAMA_TRY(checked(point, "the point")));
+  if (options.yaw && options.rotation) {
+    return fail("give a yaw or a rotation, and not both");
+  }
+  DIORAMA_TRY(checked(options.yaw.value_or(0), "the yaw"));
+  DIORAMA_TRY(checked(glm::length(to_glm(options.rotation.value_or(Quat()))),
+                      "the rotation's length", 0.5F, 2));
+  DIORAMA_TRY(checked(options.scale.value_or(Vec3()), "the scale"));
+  return live_->world->things.move(index, DIORAMA_TRY(engine::checked_place(point, "the point")),
+                                   options);
 } catch (...) {
   return caught();
 }

@@ -10,7 +10,8 @@ std::vector<io::Json> entities_in(const io::Json& list) {
 bool fits_entities(const io::Json& cause, size_t count) {
   constexpr size_t most_entities = 1'000'000;
   if (count > most_entities) {
-    cause.fail(text("brings the world to more than the limit of {} entities", most_entities));
+    cause.strict().fail(
+        text("brings the world to more than the limit of {} entities", most_entities));
   }
   return count <= most_entities;
 }

@@ -1,6 +1,5 @@
 #include "io/file_set.h"
 
-#include <fcntl.h>
 #include <unistd.h>
 
 #include <cstdio>
@@ -60,14 +59,16 @@ Result<> check_vacant(const std::string& folder) {
   return {};
 }
 
-Result<> write_folder(const std::string& folder, const FileSet& files, bool replace) {
-  DIORAMA_TRY(replace ? Result<>() : check_vacant(folder));
-  std::error_code error;
-  fs::path target = fs::weakly_canonical(fs::absolute(folder, error), error);
+Result<> write_folder(const std::string& folder, const FileSet& files) {
+  DIORAMA_TRY(check_vacant(folder));
+  fs::path target = real_path(folder);
   target = target.has_filename() ? target : target.parent_path();
   const fs::path draft = text("{}.{}.part", target.string(), gettid());
+  std::error_code error;
   fs::remove_all(draft, error);
-  fs::create_directories(draft, error);
+  if (fs::create_directories(draft, error); error) {
+    return cannot("written", folder, error.value());
+  }
   Result<> outcome;
   for (const auto& [path, bytes] : files) {
     outcome = write_file((draft / path).string(), bytes);
@@ -76,11 +77,9 @@ Result<> write_folder(const std::string& folder, const FileSet& files, bool repl
       break;
     }
   }
-  // After an exchange, it is the old folder that has the draft's name.
-  const unsigned how = replace && fs::exists(target, error) ? RENAME_EXCHANGE : 0;
-  if (outcome && renameat2(AT_FDCWD, draft.c_str(), AT_FDCWD, target.c_str(), how) != 0) {
-    outcome = in_file<void>(folder,
-                            fail("cannot be written: {}", std::generic_category().message(errno)));
+  // This fails if another process has filled the folder meanwhile.
+  if (outcome && std::rename(draft.c_str(), target.c_str()) != 0) {
+    outcome = cannot("written", folder, errno);
   }
   fs::remove_all(draft, error);
   return outcome;

@@ -8,9 +8,8 @@ namespace diorama::io {
 /// Files in memory. `name` stands before their paths in messages.
 std::shared_ptr<const Source> source_of(FileSet files, std::string name);
 
-/// Makes a folder of the files, whole or not at all. One that is there must be empty, unless
-/// `replace` is set.
-Result<> write_folder(const std::string& folder, const FileSet& files, bool replace = false);
+/// Makes a folder of the files, whole or not at all. One that is there must be empty.
+Result<> write_folder(const std::string& folder, const FileSet& files);
 
 /// An error if something other than an empty folder is there.
 Result<> check_vacant(const std::string& folder);

@@ -1,6 +1,7 @@
 #include "io/files.h"
 
 #include <fcntl.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -17,13 +18,20 @@ namespace fs = std::filesystem;
 
 constexpr uintmax_t largest_file = uintmax_t{4} << 30;
 
+}  // namespace
+
 std::unexpected<Error> cannot(std::string_view verb, const std::string& path, int code) {
   return std::unexpected(
       Error{.file = path,
             .message = text("cannot be {}: {}", verb, std::generic_category().message(code))});
 }
 
-}  // namespace
+std::string real_path(const std::string& path) {
+  std::error_code error;
+  const fs::path absolute = fs::absolute(path, error);
+  const fs::path real = fs::weakly_canonical(absolute, error);
+  return error ? absolute : real;
+}
 
 Result<Bytes> read_file(const std::string& path, const Admit& admit) {
   std::error_code error;
@@ -43,31 +51,78 @@ Result<Bytes> read_file(const std::string& path, const Admit& admit) {
   return bytes;
 }
 
-Result<> write_file(const std::string& path, ByteView bytes, Readers readers) {
+Draft::Draft(std::string path, std::string target)
+    : path_(std::move(path)),
+      target_(std::move(target)),
+      draft_(text("{}.{}.part", target_, gettid())) {}
+
+Draft::Draft(Draft&& other) noexcept
+    : path_(std::move(other.path_)),
+      target_(std::move(other.target_)),
+      draft_(std::exchange(other.draft_, {})) {}
+
+Draft::~Draft() {
+  if (!draft_.empty()) {
+    unlink(draft_.c_str());
+  }
+}
+
+Result<Draft> Draft::write(const std::string& path, ByteView bytes, Readers readers) {
+  Draft made(path, real_path(path));
   std::error_code error;
-  const fs::path target = fs::weakly_canonical(fs::absolute(path, error), error);
-  if (fs::exists(target, error) && !fs::is_regular_file(target, error)) {
+  const fs::file_status old = fs::status(made.target_, error);
+  if (fs::exists(old) && !fs::is_regular_file(old)) {
     return std::unexpected(Error{.file = path, .message = "cannot be written: it is not a file"});
   }
-  fs::create_directories(target.parent_path(), error);
-  const std::string draft = text("{}.{}.part", target.string(), gettid());
-  fs::remove(draft, error);
-  const int opened = open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
+  if (fs::create_directories(fs::path(made.target_).parent_path(), error); error) {
+    return cannot("written", path, error.value());
+  }
+  unlink(made.draft_.c_str());
+  const int opened = open(made.draft_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
                           readers == Readers::owner ? 0600 : 0666);
   if (opened < 0) {
     return cannot("written", path, errno);
   }
   const File file(fdopen(opened, "wb"));
-  if (readers == Readers::anyone && fs::exists(target, error)) {
-    fs::permissions(draft, fs::status(target, error).permissions(), error);
+  if (readers == Readers::anyone && fs::exists(old)) {
+    fs::permissions(made.draft_, old.permissions(), error);
   }
-  if (!file || !write_all(file, bytes) || fsync(fileno(file.get())) != 0 ||
-      std::rename(draft.c_str(), target.c_str()) != 0) {
-    const int code = errno;
-    fs::remove(draft, error);
-    return cannot("written", path, code);
+  if (!file || !write_all(file, bytes) || fsync(opened) != 0) {
+    return cannot("written", path, errno);
   }
+  return made;
+}
+
+Result<> Draft::commit() {
+  if (std::rename(draft_.c_str(), target_.c_str()) != 0) {
+    return cannot("written", path_, errno);
+  }
+  draft_.clear();
   return {};
+}
+
+Result<> write_file(const std::string& path, ByteView bytes) {
+  return DIORAMA_TRY(Draft::write(path, bytes)).commit();
+}
+
+Result<FolderLock> FolderLock::round(const std::string& record) {
+  const std::string folder = fs::path(real_path(record)).parent_path();
+  // The folder itself is locked, so that no file is left behind, and a kill frees it.
+  FolderLock lock(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  while (lock.opened_ < 0 || flock(lock.opened_, LOCK_EX) != 0) {
+    if (lock.opened_ < 0 || errno != EINTR) {
+      return cannot("locked for an edit", folder, errno);
+    }
+  }
+  return lock;
+}
+
+FolderLock::FolderLock(FolderLock&& other) noexcept : opened_(std::exchange(other.opened_, -1)) {}
+
+FolderLock::~FolderLock() {
+  if (opened_ >= 0) {
+    close(opened_);
+  }
 }
 
 std::string cache_folder() {

@@ -15,8 +15,50 @@ Result<Bytes> read_file(const std::string& path, const Admit& admit = {});
 
 enum class Readers : uint8_t { anyone, owner };
 
-/// Replaces the file whole or leaves it as it was, and makes the folders above it.
-Result<> write_file(const std::string& path, ByteView bytes, Readers readers = Readers::anyone);
+/// A file's new content. It lies beside the file until it is committed, and goes if it never is.
+class Draft {
+ public:
+  /// Also makes the folders above the file.
+  static Result<Draft> write(const std::string& path, ByteView bytes,
+                             Readers readers = Readers::anyone);
+  Draft(Draft&& other) noexcept;
+  Draft& operator=(Draft&&) = delete;
+  ~Draft();
+
+  Result<> commit();
+
+ private:
+  Draft(std::string path, std::string target);
+
+  std::string path_;    ///< As messages name it.
+  std::string target_;  ///< With its links followed.
+  std::string draft_;
+};
+
+/// Replaces the file whole or leaves it as it was. It is for files that Diorama names: one that a
+/// user names is written by `write_output`.
+Result<> write_file(const std::string& path, ByteView bytes);
+
+/// While it lives, it holds back every other edit of the world in a folder, in any process.
+class FolderLock {
+ public:
+  /// Waits for its turn at the folder that holds a world's record.
+  static Result<FolderLock> round(const std::string& record);
+  FolderLock(FolderLock&& other) noexcept;
+  FolderLock& operator=(FolderLock&&) = delete;
+  ~FolderLock();
+
+ private:
+  explicit FolderLock(int opened) : opened_(opened) {}
+
+  int opened_;
+};
+
+/// An error that says what the system's error code means, as in "cannot be written: ...".
+std::unexpected<Error> cannot(std::string_view verb, const std::string& path, int code);
+
+/// The absolute path, with its links followed as far as they exist.
+std::string real_path(const std::string& path);
 
 /// `diorama` in the user's cache folder. Empty if the user has none.
 std::string cache_folder();

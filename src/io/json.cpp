@@ -91,7 +91,7 @@ struct JsonDocument::State {
   rapidjson::Document parsed;
   std::string file;
   Problems* problems = nullptr;
-  bool strict = false;
+  Dialect dialect = Dialect::lenient;
 };
 
 Result<JsonDocument> JsonDocument::parse(ByteView bytes, std::string file, Problems& problems,
@@ -109,7 +109,7 @@ Result<JsonDocument> JsonDocument::parse(ByteView bytes, std::string file, Probl
   if (stream.GetType() != rapidjson::kUTF8) {
     return in_file<JsonDocument>(file, fail("is UTF-16 or UTF-32. Save the file as UTF-8."));
   }
-  if (dialect == Dialect::lenient) {
+  if (dialect != Dialect::strict) {
     parsed.ParseStream<lenient, rapidjson::AutoUTF<unsigned>>(stream);
   } else {
     parsed.ParseStream<strict, rapidjson::AutoUTF<unsigned>>(stream);
@@ -131,7 +131,7 @@ Result<JsonDocument> JsonDocument::parse(ByteView bytes, std::string file, Probl
     problems.add({file, std::move(path), "is given twice"});
   }
   document.state_->file = std::move(file);
-  document.state_->strict = dialect == Dialect::strict;
+  document.state_->dialect = dialect;
   document.state_->problems = &problems;
   return document;
 }
@@ -140,10 +140,12 @@ Json JsonDocument::root() const {
   return {state_.get(), &state_->parsed, ""};
 }
 
-Json::Json(const JsonDocument::State* document, const rapidjson::Value* value, std::string path)
+Json::Json(const JsonDocument::State* document, const rapidjson::Value* value, std::string path,
+           std::shared_ptr<size_t> faults)
     : document_(document),
       value_(value != nullptr && value->IsNull() ? nullptr : value),
-      path_(std::move(path)) {}
+      path_(std::move(path)),
+      faults_(std::move(faults)) {}
 
 const std::string& Json::file() const {
   return document_->file;
@@ -177,8 +179,8 @@ Json Json::operator[](std::string_view key) const {
       }
     }
   }
-  Json inner(document_, found, (path_.empty() ? "" : path_ + ".").append(key));
-  if (ambiguous && !document_->strict) {
+  Json inner(document_, found, (path_.empty() ? "" : path_ + ".").append(key), faults_);
+  if (ambiguous && document_->dialect != Dialect::strict) {
     inner.fail("is given twice, with different values");
   }
   return inner;
@@ -197,7 +199,7 @@ std::vector<Json> Json::items_or_nulls() const {
   if (expect(is_list(), "needs a list, in [ ]")) {
     list.reserve(value_->Size());
     for (const auto& item : value_->GetArray()) {
-      list.push_back({document_, &item, text("{}[{}]", path_, list.size())});
+      list.push_back({document_, &item, text("{}[{}]", path_, list.size()), faults_});
     }
   }
   return list;
@@ -219,8 +221,8 @@ std::vector<std::pair<std::string, Json>> Json::members() const {
     for (const auto& member : value_->GetObject()) {
       const std::string key(view_of(member.name));
       if (!member.value.IsNull()) {
-        list.emplace_back(
-            key, Json(document_, &member.value, path_.empty() ? key : text("{}.{}", path_, key)));
+        list.emplace_back(key, Json(document_, &member.value,
+                                    path_.empty() ? key : text("{}.{}", path_, key), faults_));
       }
     }
   }
@@ -322,6 +324,13 @@ std::optional<size_t> Json::index(size_t count) const {
 }
 
 bool Json::numbers(std::span<float> out) const {
+  if (is_object() && document_->dialect == Dialect::request &&
+      (out.size() == 3 || out.size() == 4)) {
+    for (size_t axis = 0; axis < out.size(); ++axis) {
+      out[axis] = required(std::string_view("xyzw").substr(axis, 1)).number();
+    }
+    return true;
+  }
   if (!is_list() || value_->Size() != out.size() ||
       !std::all_of(value_->Begin(), value_->End(), is_float)) {
     if (value_ != nullptr) {
@@ -372,7 +381,20 @@ std::string Json::raw() const {
   return {buffer.GetString(), buffer.GetSize()};
 }
 
+Json Json::optional() const {
+  return {document_, value_, path_, std::make_shared<size_t>()};
+}
+
+Json Json::strict() const {
+  return {document_, value_, path_};
+}
+
 void Json::fail(std::string message) const {
+  if (faults_) {
+    ++*faults_;
+    warn(message + ", so the world does without it");
+    return;
+  }
   document_->problems->add({document_->file, path_, std::move(message)});
 }
 

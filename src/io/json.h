@@ -22,6 +22,7 @@ inline constexpr size_t deepest_nesting = 200;
 enum class Dialect : uint8_t {
   lenient,  ///< Comments and trailing commas are accepted.
   strict,   ///< UTF-8 with neither, in which no object has a key twice.
+  request,  ///< Lenient, and a vector may also be an object of `x`, `y`, `z` and `w`.
 };
 
 /// Parsed JSON. A byte-order mark is accepted.
@@ -108,12 +109,21 @@ class Json {
   /// The value written out again as JSON; empty when there is none.
   [[nodiscard]] std::string raw() const;
 
+  /// The same place, as a part that a world can do without, and whose spelling is Diorama's guess.
+  /// Each fault within it is a warning, and makes it `unreadable`.
+  [[nodiscard]] Json optional() const;
+  /// The same place, where a fault is an error even within an optional part.
+  [[nodiscard]] Json strict() const;
+  /// Whether a fault has been found in the optional part that this place lies in.
+  [[nodiscard]] bool unreadable() const { return faults_ && *faults_ != 0; }
+
   void fail(std::string message) const;
   void warn(std::string message) const;
 
  private:
   friend class JsonDocument;
-  Json(const JsonDocument::State* document, const rapidjson::Value* value, std::string path);
+  Json(const JsonDocument::State* document, const rapidjson::Value* value, std::string path,
+       std::shared_ptr<size_t> faults = nullptr);
 
   /// True if there is a value and `fits`; reports one that does not fit.
   bool expect(bool fits, std::string_view message) const;
@@ -123,6 +133,7 @@ class Json {
   const JsonDocument::State* document_ = nullptr;
   const rapidjson::Value* value_ = nullptr;
   std::string path_;
+  std::shared_ptr<size_t> faults_;  ///< Null outside an optional part.
 };
 
 }  // namespace diorama::io

@@ -9,4 +9,9 @@ namespace diorama::io {
 /// or is made so. All else stays as it was typed.
 Result<std::string> with_item(std::string json, std::string_view list, const JsonText& item);
 
+/// Lenient JSON in which a member has a new value. The member is of the root, or of the root's
+/// object called `holder`, and is added if it is absent. All else stays as it was typed.
+Result<std::string> with_member(std::string json, std::string_view holder, std::string_view key,
+                                const JsonText& value);
+
 }  // namespace diorama::io

@@ -3,7 +3,6 @@
 #include <rapidjson/stringbuffer.h>
 #include <rapidjson/writer.h>
 
-#include <algorithm>
 #include <cmath>
 
 #include "core/text.h"
@@ -12,15 +11,16 @@
 namespace diorama::io {
 namespace {
 
-/// Empty if the text is not UTF-8.
+/// File names need not be UTF-8, but JSON must. It is also often read on a terminal.
+std::string escaped(std::string_view json) {
+  return without_controls(json, [](uint32_t control) { return text("\\u{:04X}", control); });
+}
+
 std::string as_json(std::string_view value) {
   rapidjson::StringBuffer buffer;
-  rapidjson::Writer<rapidjson::StringBuffer, rapidjson::UTF8<>, rapidjson::UTF8<>,
-                    rapidjson::CrtAllocator, rapidjson::kWriteValidateEncodingFlag>
-      writer(buffer);
-  // The validator reads a whole sequence before it looks at the length.
-  const std::string padded = std::string(value) + "   ";
-  return writer.String(padded.data(), value.size()) ? buffer.GetString() : "";
+  rapidjson::Writer writer(buffer);
+  writer.String(value.empty() ? "" : value.data(), value.size());
+  return escaped({buffer.GetString(), buffer.GetSize()});
 }
 
 std::string number_text(auto value) {
@@ -37,20 +37,19 @@ JsonText::JsonText(float value) : text_(number_text(value)) {}
 
 JsonText::JsonText(double value) : text_(number_text(value)) {}
 
-JsonText::JsonText(std::string_view value) : text_(as_json(value)) {
-  if (text_.empty()) {
-    // File names need not be UTF-8, but JSON must.
-    std::string ascii(value);
-    std::ranges::replace_if(ascii, [](unsigned char byte) { return byte >= 0x80; }, '?');
-    text_ = as_json(ascii);
-  }
-}
+JsonText::JsonText(std::string_view value) : text_(as_json(value)) {}
 
 JsonText::JsonText(vec3 value) : JsonText(list({value.x, value.y, value.z})) {}
 
 JsonText::JsonText(quat value) : JsonText(list({value.x, value.y, value.z, value.w})) {}
 
 JsonText::JsonText(const Box& value) : JsonText(object({{"min", value.min}, {"max", value.max}})) {}
+
+JsonText JsonText::raw(std::string_view json) {
+  JsonText value;
+  value.text_ = escaped(json);
+  return value;
+}
 
 JsonText JsonText::object(std::initializer_list<Member> members) {
   JsonText all;

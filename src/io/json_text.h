@@ -32,12 +32,8 @@ class JsonText {
   JsonText(Quat value) : JsonText(to_glm(value)) {}
   JsonText(const Box& value);
 
-  /// `json` is valid.
-  static JsonText raw(std::string json) {
-    JsonText value;
-    value.text_ = std::move(json);
-    return value;
-  }
+  /// `json` is valid, and on one line.
+  static JsonText raw(std::string_view json);
   static JsonText object(std::initializer_list<Member> members = {});
   static JsonText list(std::initializer_list<JsonText> items = {});
 

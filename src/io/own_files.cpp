@@ -30,6 +30,10 @@ fs::path find_library_folder() noexcept {
 /// Found as the library is loaded, since its name may be relative to the folder of that moment.
 const fs::path library_folder = find_library_folder();
 
+std::unexpected<Error> cannot_run(const std::string& program, int code) {
+  return fail("needs {}, which cannot be run: {}", program, std::generic_category().message(code));
+}
+
 }  // namespace
 
 fs::path own_file(const char* installed_name, const char* built) {
@@ -38,21 +42,11 @@ fs::path own_file(const char* installed_name, const char* built) {
   return fs::exists(installed, ignored) ? installed : built;
 }
 
-Result<Bytes> run_filter(std::string program, std::string argument, ByteView input) {
-  const auto cannot_run = [&](int code) {
-    return fail("needs {}, which cannot be run: {}", program,
-                std::generic_category().message(code));
-  };
-  // Files in memory, since with pipes each side would have to wait for the other.
-  const File in(fdopen(memfd_create("input", MFD_CLOEXEC), "wb"));
-  const File out(fdopen(memfd_create("output", MFD_CLOEXEC), "rb"));
-  if (!in || !out || !write_all(in, input)) {
-    return cannot_run(errno);
-  }
+Result<int> start_program(std::string program, std::string argument, int input, int output) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, fileno(in.get()), STDIN_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, fileno(out.get()), STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
   posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
   // In a group of its own, so that a Ctrl-C which the host survives does not end it.
   posix_spawnattr_t how;
@@ -64,8 +58,29 @@ Result<Bytes> run_filter(std::string program, std::string argument, ByteView inp
   posix_spawnattr_destroy(&how);
   posix_spawn_file_actions_destroy(&actions);
   if (code != 0) {
-    return cannot_run(code);
+    return cannot_run(program, code);
   }
+  return child;
+}
+
+void close_inherited_files() {
+  const std::vector<fs::path> open(fs::directory_iterator("/proc/self/fd"), {});
+  for (const fs::path& entry : open) {
+    if (const int file = std::stoi(entry.filename()); file > STDERR_FILENO) {
+      close(file);
+    }
+  }
+}
+
+Result<Bytes> run_filter(const std::string& program, const std::string& argument, ByteView input) {
+  // Files in memory, since with pipes each side would have to wait for the other.
+  const File in(fdopen(memfd_create("input", MFD_CLOEXEC), "wb"));
+  const File out(fdopen(memfd_create("output", MFD_CLOEXEC), "rb"));
+  if (!in || !out || !write_all(in, input)) {
+    return cannot_run(program, errno);
+  }
+  const int child =
+      DIORAMA_TRY(start_program(program, argument, fileno(in.get()), fileno(out.get())));
   // A host that reaps its own children may take the status, so none is asked for.
   while (waitpid(child, nullptr, 0) < 0 && errno == EINTR) {
   }

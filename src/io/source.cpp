@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "io/files.h"
+#include "io/url.h"
 #include "io/web_source.h"
 
 namespace diorama::io {
@@ -35,6 +36,7 @@ class Folder final : public Source {
   bool has(const std::string& path) const override { return find(path).has_value(); }
 
   std::string name_of(const std::string& path) const override { return (given_ / path).string(); }
+  std::string on_disk(const std::string& path) const override { return find(path).value_or(""); }
 
  protected:
   Result<Bytes> fetch(const std::string& path, Problems& warnings,
@@ -87,8 +89,17 @@ Result<Location> locate_alone(const std::string& address, const SourceOptions& o
 }  // namespace
 
 Result<Bytes> Source::read(const std::string& path, Problems& warnings, const Admit& admit) const {
+  {
+    const std::scoped_lock lock(reading_);
+    read_.insert(path);
+  }
   return in_file(name_of(path),
                  fetch(path, warnings, admit ? admit : [](size_t) { return Result<>(); }));
+}
+
+std::vector<std::string> Source::paths_read() const {
+  const std::scoped_lock lock(reading_);
+  return {read_.begin(), read_.end()};
 }
 
 void Source::warn_if_case_differs(const std::string& path, const std::string& found,
@@ -124,9 +135,8 @@ Result<Location> locate(const std::string& address, const SourceOptions& options
   }
   const Location root = DIORAMA_TRY(locate_alone(options.root, options));
   const auto whole = [&](const Location& location) {
-    std::error_code error;
     const std::string name = location.source->name_of(location.file);
-    return is_url(name) ? fs::path(name) : fs::weakly_canonical(fs::absolute(name, error), error);
+    return fs::path(is_url(name) ? unescaped(name) : real_path(name));
   };
   const Result<std::string> file =
       confined_path(whole(own).lexically_relative(whole(root)).string());

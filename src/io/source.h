@@ -4,6 +4,8 @@
 
 #include <atomic>
 #include <memory>
+#include <mutex>
+#include <set>
 #include <string>
 
 #include "io/files.h"
@@ -24,11 +26,20 @@ class Source {
   /// What messages call the file.
   [[nodiscard]] virtual std::string name_of(const std::string& path) const = 0;
 
+  /// The paths that have been read so far.
+  [[nodiscard]] std::vector<std::string> paths_read() const;
+  /// Where the file is on this machine; empty if it is not on a disk.
+  [[nodiscard]] virtual std::string on_disk(const std::string& /*path*/) const { return ""; }
+
  protected:
   virtual Result<Bytes> fetch(const std::string& path, Problems& warnings,
                               const Admit& admit) const = 0;
   void warn_if_case_differs(const std::string& path, const std::string& found,
                             Problems& warnings) const;
+
+ private:
+  mutable std::mutex reading_;
+  mutable std::set<std::string> read_;
 };
 
 /// A source, and the file in it that an address names.

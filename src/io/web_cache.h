@@ -14,11 +14,15 @@ class WebCache {
   /// Removes the least recently used files that are over the options' size.
   explicit WebCache(const WebOptions& options);
 
-  [[nodiscard]] std::optional<Response> find(const std::string& url) const;
-  void keep(const std::string& url, const Response& response) const;
+  /// Downloads a file, or gives the copy that the server says is still good.
+  [[nodiscard]] Result<Response> fetch(const Url& url, const SourceOptions& options) const;
 
  private:
-  [[nodiscard]] std::filesystem::path file_for(const std::string& url) const;
+  struct Entry;
+
+  [[nodiscard]] std::optional<Entry> find(const Url& url) const;
+  void keep(const Url& url, const Response& response) const;
+  [[nodiscard]] std::filesystem::path file_for(Url url) const;
 
   std::filesystem::path folder_;
 };

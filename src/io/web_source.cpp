@@ -1,41 +1,74 @@
 #include "io/web_source.h"
 
-#include <curl/curl.h>
-
 #include <algorithm>
+#include <filesystem>
 #include <future>
 #include <map>
 
 #include "core/workers.h"
+#include "io/file_types.h"
 #include "io/files.h"
 #include "io/web_cache.h"
 
 namespace diorama::io {
 namespace {
 
-using Url = std::unique_ptr<CURLU, decltype(&curl_url_cleanup)>;
-
-std::string part_of(const Url& url, CURLUPart part, unsigned flags = 0) {
-  char* found = nullptr;
-  const std::string value = curl_url_get(url.get(), part, &found, flags) == CURLUE_OK ? found : "";
-  curl_free(found);
-  return value;
-}
-
 bool is_absent(const Response& response) {
   // Object stores answer 403 for a missing file when their listing is private.
-  return response.status == 404 || response.status == 410 || response.status == 403;
+  return response.status == 404 || response.status == 410 || response.status == 403 ||
+         (response.status == 200 && response.is_page);
 }
+
+/// A file beside the one at `url`. Some object stores escape the slashes within a file's name.
+Url sibling_of(Url url, const std::string& path) {
+  constexpr std::string_view escaped_slash = "%2f";
+  const size_t name = url.path.rfind('/') + 1;
+  const size_t inner = lower_case(url.path).rfind(escaped_slash);
+  const bool escapes = inner != std::string::npos && inner >= name;
+  url.path.resize(escapes ? inner + escaped_slash.size() : name);
+  url.path += escaped_path(path, escapes ? "%2F" : "/");
+  return url;
+}
+
+/// Where the first file that came, which names the others, was redirected to.
+struct Move {
+  /// Its files are relative to where it came from (RFC 3986, section 5.1.3).
+  [[nodiscard]] Url url_of(const std::string& path) const {
+    Url url = sibling_of(to, std::filesystem::path(path).lexically_relative(
+                                 std::filesystem::path(record).parent_path()));
+    // A query may be a secret, so it goes to no other host.
+    url.query = to.query.empty() && to.host == from.host ? from.query : to.query;
+    return url;
+  }
+  /// A host that redirects each file to a signed or nameless copy keeps no folder there.
+  [[nodiscard]] bool may_be_alone() const {
+    return !to.query.empty() || to.file_name() != from.file_name();
+  }
+
+  std::string record;
+  Url from;
+  Url to;
+};
 
 class WebSource final : public Source {
  public:
-  /// `folder` is the decoded path of the root, ending in a slash.
-  WebSource(Url url, std::string folder, const SourceOptions& options)
+  /// `url` is that of `file`, or with no file of the folder.
+  WebSource(Url url, std::string file, WebCache cache, const SourceOptions& options)
       : url_(std::move(url)),
-        folder_(std::move(folder)),
+        file_(std::move(file)),
         options_(options),
-        cache_(options.web),
+        cache_(std::move(cache)),
         connections_(std::max(1U, options.web.connections)) {}
+
+  /// The read that follows finds it here.
+  void keep_for_read(const std::string& path, Result<Response> response) const {
+    waiting_bytes_ += response ? response->body.size() : 0;
+    note_arrival(path, response);
+    std::promise<Fetched> kept;
+    kept.set_value(std::move(response));
+    const std::scoped_lock lock(mutex_);
+    ahead_.emplace(path, kept.get_future());
+  }
 
   bool has(const std::string& path) const override {
     if (!confined_path(path)) {
@@ -44,12 +77,7 @@ class WebSource final : public Source {
     Result<Response> response = take(path);
     // Other faults count as a file, so that reading it reports them.
     const bool absent = response.transform(is_absent).value_or(false);
-    // The read that follows finds it here.
-    waiting_bytes_ += response ? response->body.size() : 0;
-    std::promise<Fetched> kept;
-    kept.set_value(std::move(response));
-    const std::scoped_lock lock(mutex_);
-    ahead_.emplace(path, kept.get_future());
+    keep_for_read(path, std::move(response));
     return !absent;
   }
 
@@ -60,14 +88,7 @@ class WebSource final : public Source {
     }
   }
 
-  std::string name_of(const std::string& path) const override {
-    // Without the parts that may be secret.
-    const Url url = url_of(path);
-    for (const CURLUPart part : {CURLUPART_USER, CURLUPART_PASSWORD, CURLUPART_QUERY}) {
-      curl_url_set(url.get(), part, nullptr, 0);
-    }
-    return part_of(url, CURLUPART_URL);
-  }
+  std::string name_of(const std::string& path) const override { return url_of(path).shown(); }
 
  protected:
   /// The size is known only once the file has come, within `largest_download`.
@@ -80,6 +101,9 @@ class WebSource final : public Source {
     if (response.status != 200) {
       return fail("cannot be fetched: the server answered HTTP {}", response.status);
     }
+    if (response.is_page && !extension_of(path).starts_with(".htm")) {
+      return fail("there is no such file: the server answers with a web page");
+    }
     DIORAMA_TRY(admit(response.body.size()));
     return std::move(response.body);
   }
@@ -89,22 +113,29 @@ class WebSource final : public Source {
   using Fetched = std::optional<Result<Response>>;
 
   Url url_of(const std::string& path) const {
-    Url url(curl_url_dup(url_.get()), curl_url_cleanup);
-    curl_url_set(url.get(), CURLUPART_PATH, (folder_ + path).c_str(), CURLU_URLENCODE);
-    return url;
+    return path == file_ ? url_ : sibling_of(url_, path);
   }
 
-  Result<Response> ask(const std::string& path) const {
-    const std::string url = part_of(url_of(DIORAMA_TRY(confined_path(path))), CURLUPART_URL);
-    std::optional<Response> kept = cache_.find(url);
-    Response response =
-        DIORAMA_TRY(download(url, kept ? kept->validators : Validators(), options_));
-    if (kept && response.status == 304) {
-      return *std::move(kept);
+  void note_arrival(const std::string& path, const Result<Response>& response) const {
+    const std::scoped_lock lock(mutex_);
+    if (!move_ && response && response->status == 200 && !response->is_page) {
+      move_ = {path, url_of(path), response->from};
     }
-    if (response.status == 200) {
-      cache_.keep(url, response);
+  }
+
+  Result<Response> ask(const std::string& given) const {
+    const std::string path = DIORAMA_TRY(confined_path(given));
+    std::unique_lock lock(mutex_);
+    const std::optional<Move> move = move_;
+    lock.unlock();
+    if (move && move->to != move->from && path != move->record) {
+      Result<Response> moved = cache_.fetch(move->url_of(path), options_);
+      if (!move->may_be_alone() || (moved && moved->status == 200 && !moved->is_page)) {
+        return moved;
+      }
     }
+    Result<Response> response = cache_.fetch(url_of(path), options_);
+    note_arrival(path, response);
     return response;
   }
 
@@ -135,10 +166,11 @@ class WebSource final : public Source {
   }
 
   Url url_;
-  std::string folder_;
+  std::string file_;
   SourceOptions options_;
   WebCache cache_;
   mutable std::mutex mutex_;
+  mutable std::optional<Move> move_;
   mutable std::map<std::string, std::future<Fetched>> ahead_;
   mutable std::atomic<size_t> waiting_bytes_ = 0;  ///< Fetched and not yet read.
   /// Threads of its own, so that waiting for the network takes no core from decoding. Last, so
@@ -146,33 +178,36 @@ class WebSource final : public Source {
   mutable Workers connections_;
 };
 
-}  // namespace
-
-Result<Location> locate_on_web(const std::string& url, const SourceOptions& options) {
-  Url parsed(curl_url(), curl_url_cleanup);
-  if (const CURLUcode code =
-          curl_url_set(parsed.get(), CURLUPART_URL, url.c_str(), CURLU_ALLOW_SPACE);
-      code != CURLUE_OK) {
-    return fail("is not a valid URL: {}", curl_url_strerror(code));
+/// What to call the file that a URL with no telling extension gave. Empty if it is a folder.
+std::string name_for(const Url& url, const Response& response) {
+  if (response.status != 200 || response.is_page || response.from.path.ends_with('/')) {
+    return "";
   }
-  curl_url_set(parsed.get(), CURLUPART_FRAGMENT, nullptr, 0);
-  std::string path = part_of(parsed, CURLUPART_PATH, CURLU_URLDECODE);
-  const std::string extension = extension_of(path);
-  std::string file;
-  if (extension.size() > 1 &&
-      extension.find_first_not_of(".3abcdefghijklmnopqrstuvwxyz") == std::string::npos) {
-    file = path.substr(path.rfind('/') + 1);
-    path.resize(path.size() - file.size());
+  for (const std::string& name : {response.file_name, response.from.file_name()}) {
+    if (has_world_extension(name)) {
+      return name;
+    }
   }
-  path += path.ends_with('/') ? "" : "/";
-  return Location{std::make_shared<WebSource>(std::move(parsed), std::move(path), options), file};
+  return name_by_content(url.file_name(), response.body);
 }
 
-std::string unescaped(std::string_view uri) {
-  int length = 0;
-  const std::unique_ptr<char, void (*)(void*)> plain(
-      curl_easy_unescape(nullptr, std::string(uri).c_str(), 0, &length), curl_free);
-  return {plain.get(), static_cast<size_t>(length)};
+}  // namespace
+
+Result<Location> locate_on_web(const std::string& address, const SourceOptions& options) {
+  Url url = DIORAMA_TRY(Url::parse(address));
+  WebCache cache(options.web);
+  std::string file = url.file_name();
+  std::optional<Response> probed;
+  if (!file.empty() && !has_world_extension(file)) {
+    probed = DIORAMA_TRY(in_file(url.shown(), cache.fetch(url, options)));
+    file = name_for(url, *probed);
+    url.path += file.empty() ? "/" : "";
+  }
+  const auto source = std::make_shared<WebSource>(std::move(url), file, std::move(cache), options);
+  if (probed && !file.empty()) {
+    source->keep_for_read(file, *std::move(probed));
+  }
+  return Location{source, file};
 }
 
 }  // namespace diorama::io

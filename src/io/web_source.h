@@ -4,11 +4,8 @@
 
 namespace diorama::io {
 
-/// A world on a static HTTP host. The URL names a file if its last part has an extension of
-/// letters, and otherwise a folder. Its query goes with every request. Nothing is fetched yet.
-Result<Location> locate_on_web(const std::string& url, const SourceOptions& options);
-
-/// With each `%20` and the like as the byte that it stands for.
-std::string unescaped(std::string_view uri);
+/// A world on a static HTTP host. A URL that ends in a slash is a folder, and one with an extension
+/// that Diorama opens is a file. Any other is fetched, to see which it is.
+Result<Location> locate_on_web(const std::string& address, const SourceOptions& options);
 
 }  // namespace diorama::io

@@ -39,7 +39,7 @@ Points corners_of(const Bounds& box) {
 }
 
 /// One hull for each set, in a frame whose origin is at `origin`.
-physics::Shape hulls_of(const std::vector<Points>& sets, vec3 origin = vec3(0)) {
+Result<physics::Shape> hulls_of(const std::vector<Points>& sets, vec3 origin = vec3(0)) {
   std::vector<physics::PlacedShape> hulls;
   hulls.reserve(sets.size());
   for (const Points& set : sets) {
@@ -165,8 +165,8 @@ Result<Solid> BodyMaker::make_new(const Thing& thing) {
   Sources sources{*fetcher_, thing};
   std::vector<physics::Shape> shapes;
   for (size_t part = 0; thing.first_piece != no_index && part < thing.parts.size(); ++part) {
-    shapes.push_back(hulls_of(DIORAMA_TRY(sources.sets_of_part(static_cast<Index>(part))),
-                              scene::piece_base(thing.parts[part])));
+    const auto sets = DIORAMA_TRY(sources.sets_of_part(static_cast<Index>(part)));
+    shapes.push_back(DIORAMA_TRY(hulls_of(sets, scene::piece_base(thing.parts[part]))));
   }
   const physics::Shape whole = thing.body.kind == Body::Kind::none
                                    ? physics::Shape()

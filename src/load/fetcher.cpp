@@ -36,7 +36,11 @@ Result<AssetData> Fetcher::decode(Bytes bytes, const io::Source& beside, const s
       return AssetData{
           DIORAMA_TRY(assets::load_sound(std::move(bytes), kind == AssetKind::effect))};
     case AssetKind::navmesh:
-      DIORAMA_TRY(nav::decode_tile_set(bytes));
+      // Its layout is Diorama's own, so one from another tool is no fault.
+      if (const Result<nav::TileSet> set = nav::decode_tile_set(bytes); !set) {
+        problems.add({beside.name_of(file), "", set.error().message + ", so a navmesh is built"},
+                     Severity::warning);
+      }
       break;
     case AssetKind::material:
     case AssetKind::bytes:

@@ -62,8 +62,10 @@ Result<physics::Shape> FramedBodies::from_model(const Thing& thing, bool hull) {
     lock.unlock();
     const TriangleMesh mesh = surface_of(thing, *DIORAMA_TRY(model_of(thing)), baked);
     // What a scale of zero has flattened to a line stops nothing.
-    shape = hull && !mesh.positions.empty() ? physics::hull_shape(mesh.positions)
-                                            : physics::mesh_shape(mesh).value_or(physics::Shape());
+    shape = hull && !mesh.positions.empty()
+                ? physics::hull_shape(mesh.positions)
+                : DIORAMA_TRY(fetcher_->about(thing.forms.mesh.full.asset,
+                                              physics::mesh_shape_if_any(mesh)));
     lock.lock();
     shapes_[key] = shape;
   }
@@ -100,11 +102,15 @@ Result<Solid> FramedBodies::terrain(const Thing& thing) {
         asset, fail("makes \"{}\" more than a million metres across, at its scale", thing.id));
   }
   if (thing.body.kind != Body::Kind::none) {
-    solid.parts.resize(static_cast<size_t>(squares_across(*relief)) * squares_across(*relief));
-    fetcher_->commons.workers.for_each(solid.parts.size(), [&](size_t square) {
-      solid.parts[square] = terrain_square_shape(*relief, frame, static_cast<int>(square));
+    std::vector<Result<physics::Shape>> squares(static_cast<size_t>(squares_across(*relief)) *
+                                                squares_across(*relief));
+    fetcher_->commons.workers.for_each(squares.size(), [&](size_t square) {
+      squares[square] = terrain_square_shape(*relief, frame, static_cast<int>(square));
     });
-    solid.shape = joined_squares(solid.parts);
+    for (const Result<physics::Shape>& square : squares) {
+      solid.parts.push_back(DIORAMA_TRY(fetcher_->about(asset, square)));
+    }
+    solid.shape = DIORAMA_TRY(fetcher_->about(asset, joined_squares(solid.parts)));
   }
   return solid;
 }

@@ -2,7 +2,8 @@
 
 namespace diorama::load {
 
-physics::Shape terrain_square_shape(const assets::Relief& relief, const mat4& frame, int square) {
+Result<physics::Shape> terrain_square_shape(const assets::Relief& relief, const mat4& frame,
+                                            int square) {
   const glm::ivec2 first =
       glm::ivec2(square % squares_across(relief), square / squares_across(relief)) * terrain_square;
   const glm::ivec2 size = glm::min(relief.side - first, terrain_square) + 1;
@@ -27,11 +28,11 @@ physics::Shape terrain_square_shape(const assets::Relief& relief, const mat4& fr
   const vec3 origin = transform_point(frame, relief.corner(first.x, first.y)) * vec3(1, 0, 1);
   const HeightGrid grid{static_cast<size_t>(size.x), static_cast<size_t>(size.y), scale.x,
                         to_public(origin)};
-  return (upright ? physics::heights_shape(heights, grid, scale.z) : physics::mesh_shape(mesh))
-      .value_or(physics::Shape());
+  return upright ? physics::heights_shape(heights, grid, scale.z)
+                 : physics::mesh_shape_if_any(mesh);
 }
 
-physics::Shape joined_squares(std::span<const physics::Shape> squares) {
+Result<physics::Shape> joined_squares(std::span<const physics::Shape> squares) {
   std::vector<physics::PlacedShape> placed;
   for (const physics::Shape& square : squares) {
     if (square) {

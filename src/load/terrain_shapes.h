@@ -13,7 +13,8 @@ inline int squares_across(const assets::Relief& relief) {
 }
 
 /// One of those squares, counted row by row, in its thing's frame. Nothing if it has no area.
-physics::Shape terrain_square_shape(const assets::Relief& relief, const mat4& frame, int square);
-physics::Shape joined_squares(std::span<const physics::Shape> squares);
+Result<physics::Shape> terrain_square_shape(const assets::Relief& relief, const mat4& frame,
+                                            int square);
+Result<physics::Shape> joined_squares(std::span<const physics::Shape> squares);
 
 }  // namespace diorama::load

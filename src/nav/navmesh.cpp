@@ -41,23 +41,23 @@ Navmesh::Navmesh(NavigationRules rules, std::optional<TileSet> baked, Workers& w
       grid_(baked_ ? baked_->grid : Grid{vec3(0), cells_in_tile * rules_->cell}),
       workers_(workers) {}
 
-void Navmesh::set_geometry(Geometry geometry, Bounds extent, std::span<const Bounds> changed) {
+void Navmesh::set_geometry(Geometry geometry, Bounds extent, std::span<const Bounds> changed,
+                           std::span<const Bounds> unbaked) {
   extent_ = extent;
   geometry_ = std::make_shared<Geometry>(std::move(geometry));
-  const float margin = rules_->agent_radius + 4 * rules_->cell;
-  for (const Bounds& box : changed) {
-    const glm::ivec2 min = grid_.tile_at(box.min - margin);
-    const glm::ivec2 max = grid_.tile_at(box.max + margin);
-    const auto is_under = [&](const auto& entry) {
-      const glm::ivec2 key(entry.first.first, entry.first.second);
-      return glm::clamp(key, min, max) == key;
-    };
-    std::erase_if(tiles_, is_under);
-    if (baked_) {
-      for (const auto& entry : baked_->tiles) {
-        if (is_under(entry)) {
-          outdated_.insert(entry.first);
-        }
+  const auto is_near = [&](TileKey key, std::span<const Bounds> boxes, float margin) {
+    const glm::ivec2 at(key.first, key.second);
+    return std::ranges::any_of(boxes, [&](const Bounds& box) {
+      return glm::clamp(at, grid_.tile_at(box.min - margin), grid_.tile_at(box.max + margin)) == at;
+    });
+  };
+  const float reach = reach_of_tile(*rules_, grid_);
+  std::erase_if(tiles_, [&](const auto& entry) { return is_near(entry.first, changed, reach); });
+  outdated_.clear();
+  if (baked_) {
+    for (const auto& [key, layers] : baked_->tiles) {
+      if (is_near(key, unbaked, rules_->agent_radius + 4 * rules_->cell)) {
+        outdated_.insert(key);
       }
     }
   }
@@ -118,14 +118,18 @@ void Navmesh::prepare(vec3 point, float reach) {
   }
 }
 
-Result<TileSet> Navmesh::gather(std::span<const TileKey> keys) {
+Result<TileSet> Navmesh::gather(std::span<const TileKey> keys, const GivesUp& gives_up) {
   std::vector<std::shared_ptr<Tile>> all(keys.size());
   std::ranges::transform(keys, all.begin(), [&](TileKey key) { return tile(key); });
+  const auto is_late = [&] { return gives_up && gives_up(); };
   workers_.for_each(all.size(), [&](size_t index) {
-    if (all[index]) {
+    if (all[index] && !all[index]->built && !is_late()) {
       std::ignore = all[index]->get();
     }
   });
+  if (is_late()) {
+    return fail("the navmesh along that way was not built in time");
+  }
   TileSet set{grid_};
   for (size_t index = 0; index < keys.size(); ++index) {
     if (!all[index] && baked_) {
@@ -137,9 +141,9 @@ Result<TileSet> Navmesh::gather(std::span<const TileKey> keys) {
   return set;
 }
 
-Result<> Navmesh::join(std::vector<TileKey> keys) {
+Result<> Navmesh::join(std::vector<TileKey> keys, const GivesUp& gives_up) {
   if (!finder_ || keys != joined_) {
-    finder_ = DIORAMA_TRY(gather(keys).and_then(Pathfinder::make));
+    finder_ = DIORAMA_TRY(gather(keys, gives_up).and_then(Pathfinder::make));
     joined_ = std::move(keys);
   }
   return {};
@@ -155,7 +159,7 @@ bool Navmesh::is_enclosed(vec3 point) const {
   return finder_ && std::ranges::all_of(finder_->tiles_reached(point), is_inner);
 }
 
-Result<Way> Navmesh::find(vec3 from, vec3 to) {
+Result<Way> Navmesh::find(vec3 from, vec3 to, const GivesUp& gives_up) {
   Way way;
   for (const float reach : detours) {
     std::vector<TileKey> keys = along(from, to, reach);
@@ -165,7 +169,7 @@ Result<Way> Navmesh::find(vec3 from, vec3 to) {
     if (keys.size() > most_tiles) {
       break;
     }
-    DIORAMA_TRY(join(std::move(keys)));
+    DIORAMA_TRY(join(std::move(keys), gives_up));
     way = finder_ ? finder_->find(from, to, rules_->agent_radius + 0.25F) : way;
     if (way.complete || is_enclosed(from) || is_enclosed(to)) {
       break;

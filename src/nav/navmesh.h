@@ -7,6 +7,9 @@
 
 namespace diorama::nav {
 
+/// Asked by any thread, before each tile is built.
+using GivesUp = std::function<bool()>;
+
 /// The tiles of one world, each built when it is first wanted, so that a world may be of any size.
 /// An answer depends on the question alone, and never on which tiles happen to be built.
 /// One thread at a time may use it.
@@ -15,12 +18,13 @@ class Navmesh {
   /// The rules are all set.
   Navmesh(NavigationRules rules, std::optional<TileSet> baked, Workers& workers);
 
-  /// The tiles that reach into `changed` are built anew, baked ones too. Nothing is walkable
-  /// outside `extent`.
-  void set_geometry(Geometry geometry, Bounds extent, std::span<const Bounds> changed);
+  /// `changed` holds what differs from the last geometry, and `unbaked` what differs from the one
+  /// that was baked. Nothing is walkable outside `extent`.
+  void set_geometry(Geometry geometry, Bounds extent, std::span<const Bounds> changed,
+                    std::span<const Bounds> unbaked = {});
   /// Has workers build the tiles within `reach` of a point.
   void prepare(vec3 point, float reach);
-  Result<Way> find(vec3 from, vec3 to);
+  Result<Way> find(vec3 from, vec3 to, const GivesUp& gives_up = {});
   /// The polygons' edges within `reach`. Without `wait`, of the tiles that are built so far.
   Result<std::vector<vec3>> edges(vec3 point, float reach, bool wait);
   Result<Bytes> bake();
@@ -32,8 +36,8 @@ class Navmesh {
   /// Those within `reach` of a line, in order; more than `most_tiles` if there are too many.
   [[nodiscard]] std::vector<TileKey> along(vec3 from, vec3 to, float reach) const;
   std::shared_ptr<Tile> tile(TileKey key);
-  Result<TileSet> gather(std::span<const TileKey> keys);
-  Result<> join(std::vector<TileKey> keys);
+  Result<TileSet> gather(std::span<const TileKey> keys, const GivesUp& gives_up = {});
+  Result<> join(std::vector<TileKey> keys, const GivesUp& gives_up = {});
   /// Whether all that can be walked to from a point lies well inside the tiles that are joined.
   [[nodiscard]] bool is_enclosed(vec3 point) const;
 

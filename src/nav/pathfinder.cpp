@@ -51,7 +51,11 @@ Result<Pathfinder> Pathfinder::make(TileSet set) {
   }
   for (auto& [key, layers] : detour.set.tiles) {
     for (Bytes& data : layers) {
-      detour.mesh.addTile(data.data(), static_cast<int>(data.size()), 0, 0, nullptr);
+      if (dtStatusFailed(
+              detour.mesh.addTile(data.data(), static_cast<int>(data.size()), 0, 0, nullptr))) {
+        return fail("the navmesh's tile {}, {} cannot be joined to the others", key.first,
+                    key.second);
+      }
     }
   }
   return finder;

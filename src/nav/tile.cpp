@@ -152,6 +152,11 @@ bool holds(const Box& box, vec3 point) {
 
 }  // namespace
 
+float reach_of_tile(const NavigationRules& rules, const Grid& grid) {
+  const Cells cells(rules, grid.box({0, 0}), grid.side);
+  return (cells.border + 1) * cells.cell + solids_reach;
+}
+
 Result<Bytes> build_tile(const Geometry& geometry, const NavigationRules& rules, const Grid& grid,
                          glm::ivec2 tile) {
   Cells cells(rules, grid.box(tile), grid.side);

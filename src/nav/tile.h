@@ -38,6 +38,9 @@ struct Grid {
 Result<Bytes> build_tile(const Geometry& geometry, const NavigationRules& rules, const Grid& grid,
                          glm::ivec2 tile);
 
+/// How far outside a tile a solid can be, and still change a bit of the tile's data.
+float reach_of_tile(const NavigationRules& rules, const Grid& grid);
+
 /// A part of a column of cells that lies inside a closed solid.
 struct Filling {
   glm::ivec2 cell;

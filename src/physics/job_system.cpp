@@ -11,7 +11,12 @@ JobSystem::JobSystem(Workers& workers, const Reserve& reserve)
 
 JobSystem::JobHandle JobSystem::CreateJob(const char* name, JPH::ColorArg colour,
                                           const JobFunction& function, JPH::uint32 dependencies) {
-  Job* job = &jobs_.Get(jobs_.ConstructObject(name, colour, this, function, dependencies));
+  // A step has a few jobs for each of 32 threads at most, so the list cannot fill.
+  const JPH::uint32 index = jobs_.ConstructObject(name, colour, this, function, dependencies);
+  if (index == decltype(jobs_)::cInvalidObjectIndex) {
+    std::terminate();
+  }
+  Job* job = &jobs_.Get(index);
   JobHandle handle(job);
   if (dependencies == 0) {
     QueueJob(job);

@@ -31,7 +31,7 @@ Result<Shape> own_shape(const RigShape& shape) {
     case tapered_capsule:
       // Jolt's height is between the middles of the caps, and its origin half way between those.
       return create(JPH::TaperedCapsuleShapeSettings(half - (top + bottom) / 2, top, bottom))
-          .transform([&](const Shape& made) {
+          .and_then([&](const Shape& made) {
             return compound_shape({{{made, y_axis * (bottom - top) / 2.0F}}});
           });
     case tapered_cylinder:

@@ -55,9 +55,14 @@ float rounding_for(const Bounds& box) {
   return std::min(JPH::cDefaultConvexRadius, 0.05F * std::min({size.x, size.y, size.z}));
 }
 
+bool can_scale(const Shape& shape, vec3 scale) {
+  return !shape || shape.data().shape->IsValidScale(to_jolt(scale));
+}
+
 Shape scaled_shape(const Shape& shape, vec3 scale) {
-  return scale == vec3(1) ? shape
-                          : Shape({new JPH::ScaledShape(shape.data().shape, to_jolt(scale))});
+  return scale == vec3(1) || !shape
+             ? shape
+             : Shape({new JPH::ScaledShape(shape.data().shape, to_jolt(scale))});
 }
 
 Shape::Shape(Data data) : data_(std::make_shared<Data>(std::move(data))) {}
@@ -127,17 +132,20 @@ Shape hull_shape(std::span<const vec3> points) {
   return solid_hull(corners, box).value_or(box_shape(box));
 }
 
-Shape compound_shape(std::span<const PlacedShape> parts) {
+Result<Shape> compound_shape(std::span<const PlacedShape> parts) {
   JPH::StaticCompoundShapeSettings settings;
-  Bounds box;
   for (const PlacedShape& part : parts) {
     settings.AddShape(to_jolt(part.offset), JPH::Quat::sIdentity(), part.shape.data().shape);
-    box.add(part.shape.bounds().transformed(Pose{part.offset}.matrix()));
   }
-  return create(settings).value_or(box_shape(box));
+  return create(settings);
 }
 
 Result<Shape> mesh_shape(const TriangleMesh& mesh) {
+  const Shape shape = DIORAMA_TRY(mesh_shape_if_any(mesh));
+  return shape ? Result<Shape>(shape) : fail("holds no triangles to be solid");
+}
+
+Result<Shape> mesh_shape_if_any(const TriangleMesh& mesh) {
   start_jolt();
   if (!std::ranges::all_of(mesh.positions, within_reach)) {
     return fail("reaches more than a million metres from the origin");
@@ -153,7 +161,7 @@ Result<Shape> mesh_shape(const TriangleMesh& mesh) {
   }
   JPH::MeshShapeSettings settings(triangles);
   if (settings.mIndexedTriangles.empty()) {
-    return fail("holds no triangles to be solid");
+    return Shape();
   }
   // Jolt's triangles have one side. Both windings in one mesh would make every edge look sharp.
   const Shape front = DIORAMA_TRY(create(settings));

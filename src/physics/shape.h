@@ -47,18 +47,22 @@ struct PlacedShape {
   vec3 offset{0};
 };
 
-/// `parts` is not empty.
-Shape compound_shape(std::span<const PlacedShape> parts);
+/// `parts` is not empty. Jolt numbers a shape's triangles and parts with 32 bits in all.
+Result<Shape> compound_shape(std::span<const PlacedShape> parts);
 
 /// The shapes have been checked, and are not none.
 Result<Shape> rig_shape(std::span<const RigShape> shapes);
 
-// These are for bodies that no force moves.
-
+/// Whether it can be stretched so. A round shape can only be scaled evenly.
+bool can_scale(const Shape& shape, vec3 scale);
 Shape scaled_shape(const Shape& shape, vec3 scale);
+
+// These are for bodies that no force moves.
 
 /// Solid from both sides. Triangles with no area are dropped.
 Result<Shape> mesh_shape(const TriangleMesh& mesh);
+/// The same, but a mesh that is left with no triangle gives no shape and no error.
+Result<Shape> mesh_shape_if_any(const TriangleMesh& mesh);
 /// NaN heights are holes. `cell_z` is for cells that are not square.
 Result<Shape> heights_shape(std::span<const float> heights, const HeightGrid& grid,
                             std::optional<float> cell_z = {});

@@ -3,19 +3,12 @@
 // clang-format on
 
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
-#include <Jolt/Physics/Collision/CollideShape.h>
 
 #include <algorithm>
-
-#include "scene/rules.h"
+#include <stdexcept>
 
 namespace diorama::physics {
 namespace {
-
-/// Room for a heap in which every body touches its neighbours, up to what memory sensibly allows.
-uint32_t contact_capacity(BodyId bodies) {
-  return std::clamp(8 * bodies, 1024U, 262'144U);
-}
 
 /// What one step can ask of the heap: the broad phase's trees built anew, which takes under 200
 /// bytes a body, and the lists of moving bodies that find no room in the scratch memory.
@@ -38,15 +31,17 @@ struct ThingsOnly final : JPH::StateRecorderFilter {
   BodyId first_ground;
 };
 
-Pose pose_of(const JPH::Body& body) {
-  return {from_jolt(body.GetPosition()), from_jolt(body.GetRotation())};
+bool is_within_limits(const JPH::Body& body) {
+  constexpr float nearly = 0.9999F;
+  const JPH::MotionProperties& motion = *body.GetMotionProperties();
+  return body.GetLinearVelocity().Length() < nearly * motion.GetMaxLinearVelocity() &&
+         body.GetAngularVelocity().Length() < nearly * motion.GetMaxAngularVelocity();
 }
 
 }  // namespace
 
 Space::Jolt::Jolt(Workers& workers, BodyId body_count, BodyId first_ground_id, BodyId moving)
     : reserve(reserve_for(body_count, moving)),
-      scratch((1U << 20) + 1024 * contact_capacity(moving)),
       jobs(workers, reserve),
       first_ground(first_ground_id),
       bodies(body_count),
@@ -56,54 +51,18 @@ Space::Jolt::Jolt(Workers& workers, BodyId body_count, BodyId first_ground_id, B
     pairs.EnableCollision(moving_layer, layer);
     pairs.EnableCollision(sleeping_layer, layer);
   }
-  const uint32_t contacts = contact_capacity(moving);
   // The broad phase sizes its pool of nodes from this, and needs spare ones while bodies are added.
   const uint32_t capacity = 2 * body_count + 256;
-  system.Init(capacity, 0, 2 * contacts, contacts, layers,
+  system.Init(capacity, 0, 4, 4, layers,
               broad_pairs.emplace(layers, layer_count, pairs, layer_count), pairs);
   JPH::PhysicsSettings settings;
   settings.mPenetrationSlop = allowed_overlap;
   system.SetPhysicsSettings(settings);
 
   system.SetBodyActivationListener(this);
+  fit_contacts();
   moved.reserve(moving);
-}
-
-void Space::Jolt::OnBodyDeactivated(const JPH::BodyID& id, JPH::uint64 /*data*/) {
-  const std::scoped_lock lock(moved_mutex);
-  moved.push_back({.body = id.GetIndex(), .awake = false});
-}
-
-JPH::ValidateResult Space::Jolt::OnContactValidate(const JPH::Body& /*moving*/,
-                                                   const JPH::Body& ground, JPH::RVec3Arg origin,
-                                                   const JPH::CollideShapeResult& contact) {
-  const BodyId id = ground.GetID().GetIndex();
-  const std::optional<Bounds> sides = id >= first_ground ? seams[id - first_ground] : std::nullopt;
-  if (!sides) {
-    return JPH::ValidateResult::AcceptAllContactsForThisBodyPair;
-  }
-  constexpr float seam_width = 0.01F;
-  constexpr float same_direction = 0.99995F;
-  const JPH::Vec3 point = origin + contact.mContactPointOn2;
-  const vec3 gap =
-      glm::min(glm::abs(from_jolt(point) - sides->min), glm::abs(from_jolt(point) - sides->max));
-  const JPH::Vec3 face = ground.GetWorldSpaceSurfaceNormal(contact.mSubShapeID2, point);
-  const bool on_face =
-      std::abs(face.Dot(contact.mPenetrationAxis.NormalizedOr(face))) > same_direction;
-  return on_face || std::min(gap.x, gap.z) > seam_width ? JPH::ValidateResult::AcceptContact
-                                                        : JPH::ValidateResult::RejectContact;
-}
-
-void Space::Jolt::OnContactAdded(const JPH::Body& one, const JPH::Body& other,
-                                 const JPH::ContactManifold& /*contact*/,
-                                 JPH::ContactSettings& settings) {
-  for (const MaterialPair& rule : rules) {
-    if (std::minmax(rule.one, rule.other) ==
-        std::minmax(materials[one.GetID().GetIndex()], materials[other.GetID().GetIndex()])) {
-      settings.mCombinedFriction = rule.friction.value_or(settings.mCombinedFriction);
-      settings.mCombinedRestitution = rule.restitution.value_or(settings.mCombinedRestitution);
-    }
-  }
+  starts.reserve(moving);
 }
 
 Space::~Space() = default;
@@ -117,13 +76,13 @@ Space::Space(Workers& workers, BodyId bodies, BodyId first_ground, BodyId moving
   jolt_->rules.assign(pairs.begin(), pairs.end());
   if (!pairs.empty()) {
     jolt_->materials.resize(jolt_->bodies.size());
-    jolt_->system.SetContactListener(jolt_.get());
   }
 }
 
 void Space::add(BodyId id, const BodyOptions& options) {
-  const Reserve::Loan loan = jolt_->reserve.open();
   remove(id);
+  jolt_->fit_contacts();
+  const Reserve::Loan loan = jolt_->reserve.open();
   const bool moves = options.mass > 0 || options.kinematic;
   const JPH::ObjectLayer layer = options.awake ? moving_layer : sleeping_layer;
   JPH::BodyCreationSettings settings(
@@ -133,7 +92,14 @@ void Space::add(BodyId id, const BodyOptions& options) {
   settings.mUserData = data_for(options.response);
   settings.mFriction = options.surface.friction;
   settings.mRestitution = options.surface.restitution;
+  settings.mMaxLinearVelocity = fastest;
+  // Jolt's own limit is 47 rad/s, at which a pool ball rolls at walking pace.
+  settings.mMaxAngularVelocity =
+      std::max(settings.mMaxAngularVelocity,
+               fastest / options.shape.data().shape->GetLocalBounds().GetExtent().Length());
   if (options.kinematic) {
+    // Asleep, one that moves at less than 3 cm/s would stop.
+    settings.mAllowSleeping = options.motion.velocity == vec3(0) && options.motion.spin == vec3(0);
     settings.mMotionType = JPH::EMotionType::Kinematic;
     // Its shape may have no volume to work a mass out from.
     settings.mOverrideMassProperties = JPH::EOverrideMassProperties::MassAndInertiaProvided;
@@ -143,12 +109,15 @@ void Space::add(BodyId id, const BodyOptions& options) {
     settings.mMassPropertiesOverride.mMass = options.mass;
     // Scanned floors are one triangle thick, and a falling cup covers more than its size in a step.
     settings.mMotionQuality = JPH::EMotionQuality::LinearCast;
-    // Stands in for rolling resistance, without which round things never come to rest.
-    settings.mAngularDamping = 0.4F;
+    settings.mAngularDamping = spin_damping;
     settings.mLinearDamping = jolt_->drag;
   }
   JPH::Body* body =
       jolt_->interface().CreateBodyWithID(JPH::BodyID(id, options.generation), settings);
+  if (body == nullptr) {
+    throw std::logic_error(text("Jolt has no room for body {}", id));
+  }
+  jolt_->dynamic_bodies += size_t{body->IsDynamic()};
   if (moves) {
     body->SetLinearVelocityClamped(to_jolt(options.motion.velocity));
     body->SetAngularVelocityClamped(to_jolt(options.motion.spin));
@@ -159,7 +128,6 @@ void Space::add(BodyId id, const BodyOptions& options) {
   }
   if (options.seams) {
     jolt_->seams[id - jolt_->first_ground] = options.seams;
-    jolt_->system.SetContactListener(jolt_.get());
   }
   jolt_->interface().AddBody(body->GetID(), moves && options.awake
                                                 ? JPH::EActivation::Activate
@@ -169,6 +137,7 @@ void Space::add(BodyId id, const BodyOptions& options) {
 void Space::remove(BodyId id) {
   if (const JPH::Body* body = std::exchange(jolt_->bodies[id], nullptr)) {
     const JPH::BodyID jolt_id = body->GetID();
+    jolt_->dynamic_bodies -= size_t{body->IsDynamic()};
     jolt_->interface().RemoveBody(jolt_id);
     jolt_->interface().DestroyBody(jolt_id);
   }
@@ -196,15 +165,20 @@ vec3 Space::velocity_at(BodyId id, vec3 point) const {
   return from_jolt(jolt_->bodies[id]->GetPointVelocity(to_jolt(point)));
 }
 
-void Space::push(BodyId id, vec3 impulse, std::optional<vec3> at) {
+bool Space::push(BodyId id, vec3 impulse, std::optional<vec3> at) {
   const JPH::Body& body = *jolt_->bodies[id];
   jolt_->interface().AddImpulse(body.GetID(), to_jolt(impulse),
                                 at ? to_jolt(*at) : body.GetCenterOfMassPosition());
+  return is_within_limits(body);
 }
 
-void Space::set_velocity(BodyId id, vec3 velocity, vec3 spin) {
-  jolt_->interface().SetLinearAndAngularVelocity(jolt_->bodies[id]->GetID(), to_jolt(velocity),
-                                                 to_jolt(spin));
+bool Space::set_velocity(BodyId id, vec3 velocity, vec3 spin) {
+  JPH::Body& body = *jolt_->bodies[id];
+  if (body.IsKinematic()) {
+    body.SetAllowSleeping(velocity == vec3(0) && spin == vec3(0));
+  }
+  jolt_->interface().SetLinearAndAngularVelocity(body.GetID(), to_jolt(velocity), to_jolt(spin));
+  return is_within_limits(body);
 }
 
 void Space::place(BodyId id, const Pose& pose) {
@@ -233,27 +207,8 @@ void Space::for_each_awake(const std::function<void(BodyId)>& visit) const {
   }
 }
 
-std::span<const MovedBody> Space::step() {
-  const Reserve::Loan loan = jolt_->reserve.open();
-  std::vector<MovedBody>& moved = jolt_->moved;
-  moved.clear();
-  // Other threads work on its stack, so there is no leaving it half way.
-  [&]() noexcept { jolt_->system.Update(scene::step_seconds, 1, &jolt_->scratch, &jolt_->jobs); }();
-  jolt_->jobs.finish();
-  for_each_awake([&](BodyId id) { moved.push_back({.body = id}); });
-  // Jolt's order depends on which thread woke what.
-  std::ranges::sort(moved, {}, &MovedBody::body);
-  for (MovedBody& entry : moved) {
-    const JPH::Body& body = *jolt_->bodies[entry.body];
-    entry.pose = pose_of(body);
-    if (body.GetObjectLayer() == sleeping_layer) {
-      jolt_->interface().SetObjectLayer(body.GetID(), moving_layer);
-    }
-  }
-  return moved;
-}
-
 Bytes Space::save() const {
+  jolt_->fit_contacts();
   const Reserve::Loan loan = jolt_->reserve.open();
   const ThingsOnly filter(jolt_->first_ground);
   return record([&](JPH::StateRecorder& to) {
@@ -261,9 +216,15 @@ Bytes Space::save() const {
   });
 }
 
-void Space::restore(ByteView saved) {
+bool Space::restore(ByteView saved) {
+  jolt_->fit_contacts();
   const Reserve::Loan loan = jolt_->reserve.open();
-  replay(saved, [&](JPH::StateRecorder& from) { jolt_->system.RestoreState(from); });
+  bool fits = false;
+  replay(saved, [&](JPH::StateRecorder& from) { fits = jolt_->system.RestoreState(from); });
+  if (!fits) {
+    jolt_->make_room(jolt_->contact_room);
+  }
+  return fits;
 }
 
 std::string Space::save_layout() {

@@ -16,6 +16,11 @@ using BodyTest = std::function<bool(BodyId)>;
 /// A body, and how deep something is inside it.
 using Overlap = std::pair<BodyId, float>;
 
+/// No body goes faster than this, m/s, and no point of one is spun faster.
+inline constexpr float fastest = 500;
+/// The most contacts between bodies that one step can have.
+inline constexpr uint32_t most_contacts = 1 << 19;
+
 struct Motion {
   Pose pose;
   vec3 velocity{0};  ///< Of the centre of mass.
@@ -68,9 +73,10 @@ class Space {
   [[nodiscard]] Motion motion(BodyId id) const;
   [[nodiscard]] vec3 velocity_at(BodyId id, vec3 point) const;
 
-  /// An impulse at a point, or else at the centre of mass, newton-seconds.
-  void push(BodyId id, vec3 impulse, std::optional<vec3> at = std::nullopt);
-  void set_velocity(BodyId id, vec3 velocity, vec3 spin);
+  /// An impulse at a point, or else at the centre of mass, newton-seconds. Both give false if the
+  /// body has reached a limit on its speed.
+  [[nodiscard]] bool push(BodyId id, vec3 impulse, std::optional<vec3> at = std::nullopt);
+  [[nodiscard]] bool set_velocity(BodyId id, vec3 velocity, vec3 spin);
   void place(BodyId id, const Pose& pose);
   void wake(BodyId id);
   /// Wakes what touches the body, which is about to be taken from under it.
@@ -79,7 +85,8 @@ class Space {
   void for_each_awake(const std::function<void(BodyId)>& visit) const;
 
   /// One fixed step. Returns the bodies that were awake in it, by id; valid until the next.
-  std::span<const MovedBody> step();
+  /// `number` counts the steps. One with more than `most_contacts` is an error, and moves nothing.
+  Result<std::span<const MovedBody>> step(uint64_t number);
 
   /// `direction` has length 1.
   [[nodiscard]] std::optional<RayHit> cast(vec3 from, vec3 direction, float length,
@@ -93,7 +100,8 @@ class Space {
 
   /// Every body's motion and contacts, for `restore` in a space with the same bodies.
   [[nodiscard]] Bytes save() const;
-  void restore(ByteView saved);
+  /// False if they do not fit, and some may then have been restored.
+  [[nodiscard]] bool restore(ByteView saved);
   /// Names the layout of what the `save` functions of this module return.
   static std::string save_layout();
 

@@ -34,18 +34,31 @@ inline JPH::uint64 data_for(std::optional<CollisionRule::Response> response) {
 struct Space::Jolt final : JPH::BodyActivationListener, JPH::ContactListener {
   Jolt(Workers& workers, BodyId body_count, BodyId first_ground_id, BodyId moving);
 
-  void OnBodyActivated(const JPH::BodyID& /*id*/, JPH::uint64 /*data*/) override {}
-  void OnBodyDeactivated(const JPH::BodyID& id, JPH::uint64 /*data*/) override;
+  // stepping.cpp
+
+  void OnBodyActivated(const JPH::BodyID& id, JPH::uint64 /*data*/) override;
+  void OnBodyDeactivated(const JPH::BodyID& /*id*/, JPH::uint64 /*data*/) override {}
+
+  /// Steps the system. False if it ran out of room for contacts, and then all is as it was.
+  bool update();
+
+  // contact_room.cpp
+
+  /// Makes room for as many contacts as the dynamic bodies are likely to have at the most.
+  void fit_contacts();
+  /// `kept` is what Jolt saved of the contacts that it is to remember.
+  void make_room(uint32_t contacts, ByteView kept = {});
+
+  // contacts.cpp
 
   /// Drops the contacts with the cut edges of pieces of ground, which would be bumps.
   JPH::ValidateResult OnContactValidate(const JPH::Body& moving, const JPH::Body& ground,
                                         JPH::RVec3Arg origin,
                                         const JPH::CollideShapeResult& contact) override;
 
-  /// Applies the rule for the two bodies' materials, if there is one.
+  /// Applies the rule for the two bodies' materials, and lets a light body bear a heavy one.
   void OnContactAdded(const JPH::Body& one, const JPH::Body& other,
-                      const JPH::ContactManifold& /*contact*/,
-                      JPH::ContactSettings& settings) override;
+                      const JPH::ContactManifold& contact, JPH::ContactSettings& settings) override;
   void OnContactPersisted(const JPH::Body& one, const JPH::Body& other,
                           const JPH::ContactManifold& contact,
                           JPH::ContactSettings& settings) override {
@@ -58,7 +71,7 @@ struct Space::Jolt final : JPH::BodyActivationListener, JPH::ContactListener {
   JPH::ObjectLayerPairFilterTable pairs{layer_count};
   std::optional<JPH::ObjectVsBroadPhaseLayerFilterTable> broad_pairs;
   Reserve reserve;
-  JPH::TempAllocatorImplWithMallocFallback scratch;
+  std::unique_ptr<JPH::TempAllocatorImplWithMallocFallback> scratch;
   JobSystem jobs;
   JPH::PhysicsSystem system;
 
@@ -68,9 +81,32 @@ struct Space::Jolt final : JPH::BodyActivationListener, JPH::ContactListener {
   std::vector<MaterialPair> rules;
   std::vector<std::string> materials;  ///< Of each body, if there are rules.
   float drag = 0;
-  std::mutex moved_mutex;
+  size_t dynamic_bodies = 0;
+  uint32_t contact_room = 0;  ///< 0 after memory for it ran out.
+
+  /// A body as it was before this step moved it.
+  struct Start {
+    JPH::Body* body;
+    Motion motion;
+    vec3 core;
+    bool woken;
+  };
+  bool updating = false;
+  std::mutex starts_mutex;
+  std::vector<Start> starts;
   std::vector<MovedBody> moved;
 };
+
+inline Pose pose_of(const JPH::Body& body) {
+  return {from_jolt(body.GetPosition()), from_jolt(body.GetRotation())};
+}
+
+/// Stands in for rolling resistance, without which round things never come to rest.
+inline constexpr float spin_damping = 0.4F;
+
+/// Far from the origin, a float's steps are so coarse that rounding would change a speed. This
+/// gives the whole steps to take in place of `way`, which over many `number`s come to the same.
+vec3 in_whole_steps(vec3 position, vec3 way, uint64_t number);
 
 /// What `write` puts into a recorder.
 Bytes record(const std::function<void(JPH::StateRecorder&)>& write);

@@ -19,6 +19,12 @@ constexpr float padding = 0.02F;
 
 using Response = CollisionRule::Response;
 
+/// A thrown cup neither shoves a person nor carries one.
+bool moves_walker(const JPH::Body& body) {
+  constexpr float heavy = 40;
+  return !body.IsDynamic() || body.GetMotionProperties()->GetInverseMass() < 1 / heavy;
+}
+
 struct StopsWalker final : JPH::BodyFilter {
   bool ShouldCollideLocked(const JPH::Body& body) const override {
     return body.GetUserData() != data_for(std::nullopt);
@@ -32,11 +38,7 @@ struct LooseThings final : JPH::CharacterContactListener {
   void OnContactAdded(const JPH::CharacterVirtual* /*walker*/, const JPH::BodyID& id,
                       const JPH::SubShapeID& /*part*/, JPH::RVec3Arg /*point*/,
                       JPH::Vec3Arg /*normal*/, JPH::CharacterContactSettings& settings) override {
-    // A thrown cup does not shove a person.
-    constexpr float heavy = 40;
-    const JPH::Body& body = *space.bodies[id.GetIndex()];
-    settings.mCanPushCharacter =
-        !body.IsDynamic() || body.GetMotionProperties()->GetInverseMass() < 1 / heavy;
+    settings.mCanPushCharacter = moves_walker(*space.bodies[id.GetIndex()]);
   }
 
   void OnContactPersisted(const JPH::CharacterVirtual* walker, const JPH::BodyID& id,
@@ -74,6 +76,28 @@ struct LooseThings final : JPH::CharacterContactListener {
   const Space::Jolt& space;
 };
 
+/// The upward speed that rolls the capsule over the edge of a step. Jolt steps up only at a steep
+/// face, and an edge that is level with the capsule's widest part passes for the flat top.
+float climb_over_edge(const JPH::CharacterVirtual& walker, vec3 velocity, float step_height) {
+  // Any faster, and one step's straight move would leave the edge.
+  constexpr float fastest = 1;
+  float climb = 0;
+  for (const JPH::CharacterVirtual::Contact& contact : walker.GetActiveContacts()) {
+    const vec3 normal = from_jolt(contact.mContactNormal);
+    const float into = -glm::dot(normal, velocity);
+    if (!contact.mHadCollision || contact.mWasDiscarded || into <= 0 ||
+        !walker.IsSlopeTooSteep(contact.mContactNormal)) {
+      continue;
+    }
+    if (walker.IsSlopeTooSteep(contact.mSurfaceNormal) ||
+        contact.mPosition.GetY() - walker.GetPosition().GetY() > step_height) {
+      return 0;
+    }
+    climb = std::max(climb, into / std::max(normal.y, into / fastest));
+  }
+  return climb;
+}
+
 }  // namespace
 
 struct Walker::Character {
@@ -103,36 +127,54 @@ Walker::Walker(Space& space, vec3 feet, float height, const Movement& movement)
 
 Walker::~Walker() = default;
 
-void Walker::step(vec3 velocity, bool jump) {
+void Walker::step(vec3 velocity, vec3 carried, bool jump, uint64_t number) {
   const Reserve::Loan loan = space_.jolt().reserve.open();
   JPH::CharacterVirtual& walker = *character_->jolt;
   const JPH::Vec3 pull(0, -movement_.gravity.value_or(-space_.jolt().system.GetGravity().GetY()),
                        0);
+  const bool pushing = character_->listener.in_the_way(walker, velocity * vec3(1, 0, 1));
   const float rising = walker.GetLinearVelocity().GetY();
+  const float step_height = pushing ? 0 : movement_.step_height;
+  const float climb =
+      on_ground() && !jump ? climb_over_edge(walker, velocity * vec3(1, 0, 1), step_height) : 0;
+  velocity += carried;
   velocity.y = std::clamp(rising + pull.GetY() * scene::step_seconds, -fastest_fall, fastest_fall);
-  if (on_ground() && rising <= movement_.jump_speed / 2) {
+  if (on_ground() && rising - carried.y <= movement_.jump_speed / 2) {
     // No gravity while standing, or the walker would creep down every slope.
-    velocity.y = jump ? movement_.jump_speed : 0;
+    velocity.y = carried.y + (jump ? movement_.jump_speed : 0);
   }
-  walker.SetLinearVelocity(to_jolt(velocity));
+  const vec3 before = feet();
+  const vec3 way = velocity * scene::step_seconds;
+  const JPH::Vec3 rounding =
+      to_jolt(in_whole_steps(before, way, number) - way) / scene::step_seconds;
+  const JPH::Vec3 this_step_only = rounding + JPH::Vec3(0, climb, 0);
+  walker.SetLinearVelocity(to_jolt(velocity) + this_step_only);
   JPH::CharacterVirtual::ExtendedUpdateSettings settings;
-  const bool pushing = character_->listener.in_the_way(walker, velocity);
-  settings.mWalkStairsStepUp = {0, pushing ? 0 : movement_.step_height, 0};
-  const float before = walker.GetPosition().GetY();
+  settings.mWalkStairsStepUp = {0, step_height, 0};
   walker.ExtendedUpdate(scene::step_seconds, pull, settings, {}, {}, StopsWalker(), {},
-                        space_.jolt().scratch);
-  if (velocity.y > 0 &&
-      walker.GetPosition().GetY() - before < velocity.y * scene::step_seconds / 4) {
+                        *space_.jolt().scratch);
+  walker.SetLinearVelocity(walker.GetLinearVelocity() - this_step_only);
+  if (way.y > 0 && feet().y - before.y < (way.y + rounding.GetY() * scene::step_seconds) / 4) {
     // A ceiling ends the jump.
     walker.SetLinearVelocity(to_jolt(velocity * vec3(1, 0, 1)));
   }
+}
+
+Motion Walker::ground_motion() {
+  const JPH::Body* body = space_.jolt().bodies[ground()];
+  if (body == nullptr || !body->IsActive() || !moves_walker(*body)) {
+    return {};
+  }
+  character_->jolt->UpdateGroundVelocity();
+  return {.velocity = from_jolt(character_->jolt->GetGroundVelocity()),
+          .spin = from_jolt(body->GetAngularVelocity())};
 }
 
 void Walker::teleport(vec3 feet, vec3 velocity) {
   const Reserve::Loan loan = space_.jolt().reserve.open();
   character_->jolt->SetPosition(to_jolt(feet));
   character_->jolt->SetLinearVelocity(to_jolt(velocity));
-  character_->jolt->RefreshContacts({}, {}, StopsWalker(), {}, space_.jolt().scratch);
+  character_->jolt->RefreshContacts({}, {}, StopsWalker(), {}, *space_.jolt().scratch);
 }
 
 vec3 Walker::feet() const {

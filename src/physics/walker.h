@@ -14,8 +14,11 @@ class Walker {
   Walker(const Walker&) = delete;
   Walker& operator=(const Walker&) = delete;
 
-  /// One fixed step at the level part of `velocity`.
-  void step(vec3 velocity, bool jump);
+  /// One fixed step at the level part of `velocity`, on top of the velocity at which it is
+  /// `carried`. `number` counts the steps.
+  void step(vec3 velocity, vec3 carried, bool jump, uint64_t number);
+  /// How the ground under the feet moves, while `on_ground`.
+  [[nodiscard]] Motion ground_motion();
   void teleport(vec3 feet, vec3 velocity = vec3(0));
 
   [[nodiscard]] vec3 feet() const;

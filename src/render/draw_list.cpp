@@ -19,13 +19,10 @@ std::pair<const assets::Material&, WGPUBindGroup> material_for(const scene::Mode
 }
 
 /// A skinned vertex lies among the places to which its joints would each take it.
-Bounds reach_of(const assets::Primitive& primitive, std::span<const mat4> skin) {
-  if (skin.empty() || primitive.influences.empty()) {
-    return primitive.bounds;
-  }
+Bounds reach_of(const Bounds& own, std::span<const mat4> skin) {
   Bounds reach;
   for (const mat4& joint : skin) {
-    reach.add(primitive.bounds.transformed(joint));
+    reach.add(own.transformed(joint));
   }
   return reach;
 }
@@ -98,6 +95,15 @@ void DrawList::add(Draw draw, bool translucent, const View& view) {
   }
 }
 
+std::optional<Bounds> DrawList::add_morphed(const assets::Primitive& primitive,
+                                            std::span<const float> weights) {
+  Bounds bounds;
+  for (const assets::Vertex& vertex : primitive.morphed(weights)) {
+    bounds.add(morphed.emplace_back(vertex).position);
+  }
+  return bounds.empty() ? std::nullopt : std::optional(bounds);
+}
+
 void DrawList::add_node(const scene::ModelObject& object, uint32_t index, const Copies& copies,
                         const View& view) {
   const GpuAsset& copy = *copies.model;
@@ -116,7 +122,11 @@ void DrawList::add_node(const scene::ModelObject& object, uint32_t index, const 
     const bool casts = object.casts_shadow && primitive.topology == assets::Topology::triangles &&
                        !material.translucent();
     const bool cuts = material.alpha_mode != assets::AlphaMode::opaque || object.opacity < 1;
-    const Bounds local = reach_of(primitive, skin);
+    const size_t first_morphed = morphed.size();
+    const std::optional<Bounds> moved = add_morphed(
+        primitive, object.weights.empty() ? node.transform.weights : object.weights[index]);
+    const Bounds own = moved.value_or(primitive.bounds);
+    const Bounds local = skinned ? reach_of(own, skin) : own;
     for (const mat4& instance : instances) {
       const mat4 matrix = skinned ? object.matrix : object.matrix * matrices[index] * instance;
       const bool mirrored = glm::determinant(mat3(skinned ? matrix * skin[0] : matrix)) < 0;
@@ -127,7 +137,8 @@ void DrawList::add_node(const scene::ModelObject& object, uint32_t index, const 
                 .index_buffer = copy.meshes[node.mesh][number].indices.get(),
                 .indices = static_cast<uint32_t>(primitive.indices.size()),
                 .instance = instance_of(object, matrix, first_joint, mirrored),
-                .box = local.transformed(matrix)};
+                .box = local.transformed(matrix),
+                .first_morphed = moved.transform([&](const Bounds&) { return first_morphed; })};
       // A skin's joints may scale it, which its matrix does not tell.
       if (copies.levels && !skinned) {
         coarsen(draw, copies.levels->levels[node.mesh][number], *copies.levels_copy,
@@ -152,7 +163,8 @@ Result<> DrawList::add_model(const scene::ModelObject& object, Copies copies, co
   const bool whole = copies.model->materials.size() == object.model->materials.size() &&
                      (copies.material == nullptr || !copies.material->materials.empty());
   for (uint32_t node = 0; whole && node < object.model->nodes.size(); ++node) {
-    if (object.model->nodes[node].mesh >= 0 && (object.chosen.empty() || object.chosen[node])) {
+    if (object.model->nodes[node].mesh >= 0 && !object.model->nodes[node].hidden &&
+        (object.chosen.empty() || object.chosen[node])) {
       add_node(object, node, copies, view);
     }
   }
@@ -193,6 +205,7 @@ Result<> DrawList::gather(const scene::Frame& frame, const View& view, float mos
   casters.clear();
   caster_bounds = {};
   joints.clear();
+  morphed.clear();
   for (const scene::ModelObject& object : frame.models) {
     const bool coarser = most_error > 0 && is_too_fine(object, view);
     DIORAMA_TRY(

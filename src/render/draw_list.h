@@ -45,10 +45,12 @@ struct Draw {
   float order = 0;  ///< Its depth, by which what is translucent is sorted.
   Instance instance{};
   Bounds box;
+  /// If it is morphed: where its vertices start in the list's own, in place of those in `buffers`.
+  std::optional<size_t> first_morphed;
 
   /// Draws that have the same are copies of each other.
   [[nodiscard]] auto what() const {
-    return std::tuple(state, buffers, material, index_buffer, first_index);
+    return std::tuple(state, buffers, material, index_buffer, first_index, first_morphed);
   }
 };
 
@@ -59,6 +61,7 @@ struct DrawList {
   std::vector<Draw> casters;
   Bounds caster_bounds;
   std::vector<mat4> joints;
+  std::vector<assets::Vertex> morphed;
 
   /// Models are drawn coarser where that strays less than `most_error` pixels; with 0, never.
   Result<> gather(const scene::Frame& frame, const View& view, float most_error,
@@ -83,6 +86,10 @@ struct DrawList {
                      GpuAssets& gpu_assets);
   void add_node(const scene::ModelObject& object, uint32_t index, const Copies& copies,
                 const View& view);
+  /// Adds a primitive's vertices under these weights, and gives their bounds, if they are not its
+  /// own.
+  std::optional<Bounds> add_morphed(const assets::Primitive& primitive,
+                                    std::span<const float> weights);
   void add(Draw draw, bool translucent, const View& view);
 };
 

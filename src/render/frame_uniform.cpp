@@ -11,8 +11,9 @@ LampUniform lamp_uniform(const scene::PlacedLamp& placed, float gain) {
   const Lamp& lamp = placed.lamp;
   const bool spot = lamp.kind == Lamp::Kind::spot;
   const float outer = spot ? std::cos(glm::radians(lamp.outer / 2)) : -3;
+  const float range = placed.inverse_square ? -lamp.range : lamp.range;
   return {placed.position,
-          lamp.kind == Lamp::Kind::sun ? 0 : lamp.range,
+          lamp.kind == Lamp::Kind::sun ? 0 : range,
           to_glm(lamp.colour) * lamp.strength * gain,
           outer,
           to_glm(lamp.direction),

@@ -55,6 +55,7 @@ struct alignas(uniform_stride) ObjectUniform {
   uint32_t linear;
   uint32_t lit;
   uint32_t takes_shadow;
+  uint32_t adds_light;
 };
 
 glm::uvec2 squares_over(const Rect& part, uint32_t side) {
@@ -111,7 +112,8 @@ Result<> GpuSplats::project(const VisibleSplats& visible) {
                         local.chunk_count, local.ahead, plane_words(cloud), cloud.count,
                         cloud.harmonic_terms, cloud.antialiased,
                         cloud.rotation_coding == assets::RotationCoding::three_bytes,
-                        local.object->linear, local.object->lit, local.takes_shadow()});
+                        local.object->linear, local.object->lit, local.takes_shadow(),
+                        local.object->cloud->linear});
     copies.push_back(DIORAMA_TRY(assets_.upload(local.cloud)));
   }
   gpu_.fill(objects_, bytes_of(uniforms), WGPUBufferUsage_Uniform);

@@ -61,6 +61,13 @@ Result<std::array<uint32_t, 3>> MeshPass::upload_instances() {
     return fail("{} meshes with {} joints in one picture are more than the buffers of {} hold",
                 instances.size(), list_.joints.size(), gpu_.name());
   }
+  if (bytes_of(list_.morphed).size() > gpu_.largest_buffer()) {
+    return fail("{} morphing vertices in one picture are more than the buffers of {} hold",
+                list_.morphed.size(), gpu_.name());
+  }
+  if (!list_.morphed.empty()) {
+    gpu_.fill(morphed_, bytes_of(list_.morphed), WGPUBufferUsage_Vertex);
+  }
   gpu_.fill(instances_, bytes_of(instances), WGPUBufferUsage_Storage);
   gpu_.fill(joints_, bytes_of(list_.joints), WGPUBufferUsage_Storage);
   return starts;
@@ -106,7 +113,9 @@ void MeshPass::draw_all(WGPURenderPassEncoder encoder, Pass pass, std::span<cons
     state.behind = behind;
     wgpuRenderPassEncoderSetPipeline(encoder, pipelines_.get(pass, state));
     wgpuRenderPassEncoderSetBindGroup(encoder, 1, draw.material, 0, nullptr);
-    wgpuRenderPassEncoderSetVertexBuffer(encoder, 0, buffers.vertices.get(), 0, WGPU_WHOLE_SIZE);
+    wgpuRenderPassEncoderSetVertexBuffer(
+        encoder, 0, (draw.first_morphed ? morphed_ : buffers.vertices).get(),
+        draw.first_morphed.value_or(0) * sizeof(assets::Vertex), WGPU_WHOLE_SIZE);
     if (draw.state.skinned) {
       wgpuRenderPassEncoderSetVertexBuffer(encoder, 1, buffers.influences.get(), 0,
                                            WGPU_WHOLE_SIZE);
@@ -119,7 +128,8 @@ void MeshPass::draw_all(WGPURenderPassEncoder encoder, Pass pass, std::span<cons
 }
 
 void MeshPass::draw_shadows(const ShadowBox& shadow, uint32_t first_instance) {
-  uint64_t key = hash_bytes(bytes_of(list_.joints), hash_bytes(bytes_of_value(shadow)));
+  uint64_t key = hash_bytes(bytes_of(list_.joints), hash_bytes(bytes_of_value(shadow))) ^
+                 fingerprint_of(bytes_of(list_.morphed));
   for (const Draw& draw : list_.casters) {
     const std::array<uint64_t, 3> what{key, draw.buffers->serial << 32 | draw.indices,
                                        fingerprint_of(bytes_of_value(draw.instance))};

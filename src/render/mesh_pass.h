@@ -46,6 +46,7 @@ class MeshPass {
   Buffer regions_;
   Buffer instances_;
   Buffer joints_;
+  Buffer morphed_;
   Buffer planes_;
   Image colour_;
   Image depth_;

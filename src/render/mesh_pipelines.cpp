@@ -8,18 +8,21 @@ namespace {
 using assets::Influence;
 using assets::Vertex;
 
-constexpr std::array<WGPUVertexAttribute, 6> attributes{{
+constexpr std::array<WGPUVertexAttribute, 9> attributes{{
     {WGPUVertexFormat_Float32x3, offsetof(Vertex, position), 0},
     {WGPUVertexFormat_Float32x3, offsetof(Vertex, normal), 1},
     {WGPUVertexFormat_Float32x4, offsetof(Vertex, uv), 2},
     {WGPUVertexFormat_Unorm16x4, offsetof(Vertex, colour), 3},
-    {WGPUVertexFormat_Uint16x4, offsetof(Influence, joints), 4},
-    {WGPUVertexFormat_Unorm16x4, offsetof(Influence, weights), 5},
+    {WGPUVertexFormat_Snorm8x4, offsetof(Vertex, tangent), 4},
+    {WGPUVertexFormat_Uint16x4, offsetof(Influence, joints), 5},
+    {WGPUVertexFormat_Unorm16x4, offsetof(Influence, weights), 6},
+    {WGPUVertexFormat_Uint16x4, offsetof(Influence, more_joints), 7},
+    {WGPUVertexFormat_Unorm16x4, offsetof(Influence, more_weights), 8},
 }};
 
 constexpr std::array<WGPUVertexBufferLayout, 2> vertex_buffers{{
-    {WGPUVertexStepMode_Vertex, sizeof(Vertex), 4, attributes.data()},
-    {WGPUVertexStepMode_Vertex, sizeof(Influence), 2, &attributes[4]},
+    {WGPUVertexStepMode_Vertex, sizeof(Vertex), 5, attributes.data()},
+    {WGPUVertexStepMode_Vertex, sizeof(Influence), 4, &attributes[5]},
 }};
 
 constexpr WGPUBlendComponent over{WGPUBlendOperation_Add, WGPUBlendFactor_One,

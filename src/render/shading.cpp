@@ -1,5 +1,7 @@
 #include "render/shading.h"
 
+#include "assets/splat_cloud.h"
+
 namespace diorama::render {
 
 Shading::Shading(const scene::Frame& frame) {
@@ -13,6 +15,9 @@ Shading::Shading(const scene::Frame& frame) {
   vignette = effects.vignette;
   tints = light != vec3(1) || haze.y + haze.z > 0 || gain != vec3(1) || saturation != 1 ||
           contrast != 1 || vignette != 0;
+  const auto largest = std::ranges::max_element(
+      frame.splats, {}, [](const scene::SplatObject& object) { return object.cloud->count; });
+  in_light = largest != frame.splats.end() && largest->cloud->linear;
 }
 
 void Shading::add_shadow(const Light& lit_by, const ShadowBox& shadow, uint32_t side,
@@ -27,7 +32,8 @@ void Shading::add_shadow(const Light& lit_by, const ShadowBox& shadow, uint32_t 
   const float sun = glm::dot(to_glm(lit_by.sun->colour), vec3(1)) * lit_by.sun->strength *
                     std::max(0.0F, -lit_by.sun->direction.y) / pi;
   constexpr float least_left = 0.2F;
-  shade = 1 - std::pow(std::max((sky + 1e-6F) / (sky + sun + 1e-6F), least_left), 1 / 2.2F);
+  shade = 1 - std::pow(std::max((sky + 1e-6F) / (sky + sun + 1e-6F), least_left),
+                       in_light != 0 ? 1 : 1 / 2.2F);
   shadow_side = static_cast<float>(side);
   constexpr float blur = 0.008F;  // metres
   shadow_blur = std::max(blur / shadow.texel, 0.8F);

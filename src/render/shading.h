@@ -20,6 +20,7 @@ struct alignas(16) ShadingUniform {
   float shadow_depth = 0;  ///< Metres from 0 to 1 in the map.
   /// From a pixel times its depth, and that depth, to texels and depth in the map.
   mat4 to_shadow{1};
+  uint32_t in_light = 0;  ///< Whether splats blend in linear light, as the largest cloud asks.
 };
 
 /// The place is not in the shadow map, so a shadow would go through a floor to the one below. It

@@ -46,6 +46,8 @@ struct ModelObject {
   std::shared_ptr<const assets::Model> material;  ///< Its first is used in place of the model's.
   Morph morph;
   Index thing = no_index;
+  /// Each node's morph weights; empty for those at rest.
+  std::vector<std::vector<float>> weights;
 };
 
 struct Sky {
@@ -61,6 +63,7 @@ struct Sky {
 struct PlacedLamp {
   Lamp lamp;
   vec3 position{0};
+  bool inverse_square = false;  ///< As a real lamp. Otherwise it fades evenly over its range.
 };
 inline constexpr size_t most_lamps = 32;
 

@@ -12,6 +12,26 @@ namespace diorama::scene {
 
 inline constexpr float step_seconds = 1.0F / 60;
 
+/// How far from the origin, along each axis, the player and things can be put. Beyond it, a float
+/// has steps of 4 mm, which is all the overlap that bodies are allowed.
+inline constexpr float play_reach = 32'000;
+
+/// An error for a point that is farther out than that.
+inline Result<> check_playable(vec3 point) {
+  return glm::all(glm::lessThanEqual(glm::abs(point), vec3(play_reach)))
+             ? Result<>()
+             : fail(
+                   "is more than 32 km from the origin, where positions are too coarse to play: "
+                   "bring the world nearer to its origin");
+}
+/// The same for where the player starts.
+inline Result<> check_playable(const Description& world) {
+  return check_playable(to_glm(world.spawn.value_or(Stand()).position))
+      .transform_error([&](const Error& error) {
+        return Error{world.record, world.spawn_named_at, "the spawn " + error.message};
+      });
+}
+
 inline Pose pose_of(const Placement& placement) {
   return {to_glm(placement.position), to_glm(placement.rotation)};
 }

@@ -26,11 +26,27 @@
   let installed;
   let steps = 0;
 
+  // gameable's games read `joints` as a list, and `sim` gives each value by its id. It is both.
+  /** @type {(thing: any) => void} */
+  const listJoints = ({ joints, jointList }) => {
+    for (const [key, value] of [...jointList.entries(), ["length", jointList.length]]) {
+      if (!Object.hasOwn(joints, key)) Object.defineProperty(joints, key, { value });
+    }
+    Object.setPrototypeOf(joints, Array.prototype);
+  };
   /** @type {(name: string, members?: object) => any} */
   const request = (name, members) => {
     const answer = JSON.parse(host(JSON.stringify({ ...members, do: name })));
     if (!answer.ok) throw new Error(`${name}: ${answer.error}`);
+    if (answer.thing) listJoints(answer.thing);
+    answer.things?.forEach(listJoints);
     return answer;
+  };
+  // The members of a class's object, or of a typed array, may not be ones that JSON takes.
+  /** @type {(point: any) => unknown} */
+  const listOf = (point) => {
+    if (typeof point !== "object" || point === null || Array.isArray(point)) return point;
+    return "x" in point ? [point.x, point.y ?? 0, point.z] : Array.from(point);
   };
   /** @type {(thing: ThingRef) => string} */
   const idOf = (thing) => (typeof thing === "string" ? thing : thing?.id);
@@ -56,20 +72,25 @@
     get: (thing) => about("thing", thing).thing,
     find: (words) => request("find", { words }).thing,
     tagged: (tag) => request("tagged", { tag }).things,
-    near: (point, radius) => request("near", { point, radius }).things,
-    standFor: (thing, from) => about("standFor", thing, { from }),
-    limit: (x, z, velocity) => request("limit", { point: [x, 0, z], velocity }).velocity,
+    near: (point, radius) => request("near", { point: listOf(point), radius }).things,
+    standFor: (thing, from) => about("standFor", thing, { from: listOf(from) }),
+    /** @type {(x: number, z: number, velocity: any) => any} */
+    limit(x, z, velocity) {
+      const allowed = request("limit", { point: [x, 0, z], velocity: listOf(velocity) }).velocity;
+      return "x" in velocity ? Object.assign(velocity, { x: allowed[0], z: allowed[2] }) : allowed;
+    },
     spot: (thing, spot) => about("spot", thing, { spot }),
     joint: (thing, joint, value) => about("joint", thing, { joint, value }).value,
-    push: (thing, impulse) => void about("push", thing, { impulse }),
-    move: (thing, point) => void about("move", thing, { point }),
+    push: (thing, impulse) => void about("push", thing, { impulse: listOf(impulse) }),
+    move: (thing, point, options) => void about("move", thing, { ...options, point: listOf(point) }),
     reset: (thing) => void request("reset", { thing: thing && idOf(thing) }),
     use: (thing) => void about("use", thing),
     drive: (thing, throttle, right, brake) =>
       void about("drive", thing, { throttle, right, brake }),
     getOn: (thing) => void about("getOn", thing),
     getOff: (thing) => void about("getOff", thing),
-    breakApart: (thing, kick, parts) => about("breakApart", thing, { kick, parts }).pieces,
+    breakApart: (thing, kick, parts) =>
+      about("breakApart", thing, { kick: listOf(kick), parts }).pieces,
   };
 
   const makeBehaviours = () => {
@@ -93,8 +114,11 @@
     request,
     things,
     player: () => request("player"),
-    goTo: (goal) => (Array.isArray(goal) ? request("goTo", { point: goal }) : about("goTo", goal)),
-    path: (from, to) => request("path", { from, to }),
+    goTo: (goal) =>
+      typeof goal === "string" || "id" in goal
+        ? about("goTo", goal)
+        : request("goTo", { point: listOf(goal) }),
+    path: (from, to) => request("path", { from: listOf(from), to: listOf(to) }),
     travel: (level, spawn) => void request("travel", { level, spawn }),
     give: (item) => void request("give", { item }),
     take: (item) => void request("take", { item }),

@@ -1,335 +1,192 @@
 #include "script/runtime.h"
 
-#include <algorithm>
-#include <cmath>
-#include <deque>
-#include <list>
-#include <ranges>
+#include <pthread.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
-#include "script/allowance.h"
-#include "script/watchdog.h"
+#include <algorithm>
+
+#include "io/open_file.h"
+#include "io/own_files.h"
+#include "script/channel.h"
 
 namespace diorama::script {
-
 namespace {
 
-constexpr const char* context_name = "<diorama>";
-constexpr std::string_view context_source =
-#include "context.js.inc"
-    ;
-constexpr size_t stack_bytes = size_t{512} << 10;
-/// One request costs a script this share of its time at most: a navmesh is not its fault.
+using enum Message::Kind;
+
+/// What a request takes beyond this share of a call's time counts as waiting: a navmesh that has to
+/// be built is not the script's fault.
 constexpr double dearest_request = 0.05;
 
-/// Owns one reference.
-class Value {
+class Process {
  public:
-  Value(JSContext* context, JSValue value) : context_(context), value_(value) {}
-  ~Value() { JS_FreeValue(context_, value_); }
-  Value(const Value&) = delete;
-  Value& operator=(const Value&) = delete;
-
-  JSValue operator*() const { return value_; }
-  Value operator[](const char* key) const {
-    return {context_,
-            JS_IsObject(value_) ? JS_GetPropertyStr(context_, value_, key) : JS_UNDEFINED};
-  }
-  [[nodiscard]] JSValue shared() const { return JS_DupValue(context_, value_); }
-  [[nodiscard]] bool threw() const { return JS_IsException(value_) != 0; }
-  [[nodiscard]] std::string string() const {
-    size_t size = 0;
-    const char* letters = JS_ToCStringLen(context_, &size, value_);
-    std::string copy = letters != nullptr ? std::string(letters, size) : "";
-    JS_FreeCString(context_, letters);
-    return copy;
-  }
-
- private:
-  JSContext* context_;
-  JSValue value_;
-};
-
-/// The first place in a stack trace that is in game code. Its lines end in `file:line:column`.
-void locate(std::string_view stack, Error& error) {
-  for (const auto piece : std::views::split(stack, '\n')) {
-    std::string_view frame(piece);
-    frame.remove_suffix(frame.ends_with(')') ? 1 : 0);
-    const size_t column = frame.rfind(':');
-    const size_t line = frame.substr(0, column).rfind(':');
-    if (line != std::string_view::npos && !frame.contains(context_name)) {
-      const size_t start = frame.contains(" (") ? frame.find(" (") + 2 : frame.find("at ") + 3;
-      error.file = frame.substr(0, line).ends_with(error.file) || start > line
-                       ? error.file
-                       : std::string(frame.substr(start, line - start));
-      error.path = text("line {}", frame.substr(line + 1, column - line - 1));
-      return;
+  Process() = default;
+  ~Process() {
+    channel.hang_up();
+    while (id_ > 0 && waitpid(id_, nullptr, 0) < 0 && errno == EINTR) {
     }
   }
-}
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+
+  Result<> start() {
+    const io::File memory(fdopen(memfd_create("scripts", MFD_CLOEXEC), "r+b"));
+    const int file = memory ? fileno(memory.get()) : -1;
+    DIORAMA_TRY(channel.open(file, Channel::End::engine, [this] {
+      // A host that reaps its own children makes this an error, which means the same.
+      id_ = id_ > 0 && waitpid(id_, nullptr, WNOHANG) == 0 ? id_ : 0;
+      return id_ > 0;
+    }));
+    id_ = DIORAMA_TRY(io::start_program(io::own_file("diorama_scripts", DIORAMA_SCRIPTS),
+                                        std::to_string(getpid()), file, file));
+    return {};
+  }
+
+  Channel channel;
+  std::string ended_by;  ///< The script that was running when it ended.
+
+ private:
+  int id_ = 0;
+};
 
 struct Script {
   std::string id;
   std::string file;
-  Allowance allowance;
-  JSContext* context = nullptr;
-  JSValue entries = JS_UNDEFINED;  ///< What `context.js` returned.
-  JSValue exports = JS_UNDEFINED;
-  double budget = 0;
-  double deadline = 0;
-  bool late = false;
-  bool stopped = false;
+  std::shared_ptr<Process> process;
 };
 
 }  // namespace
 
 struct Runtime::State {
-  static State& of(JSContext* context) {
-    return *static_cast<State*>(JS_GetRuntimeOpaque(JS_GetRuntime(context)));
+  /// Answers one request. What is slow about it is taken from the time that is left for `waiting`.
+  Message answer_to(const std::string& request, double budget, double& waiting) {
+    clockid_t clock = CLOCK_THREAD_CPUTIME_ID;
+    pthread_getcpuclockid(pthread_self(), &clock);
+    const double start = seconds_on(clock);
+    const double others = in_children;
+    const auto is_late = [clock, until = start + waiting + budget] {
+      return seconds_on(clock) > until;
+    };
+    std::string said = answer(request, is_late);
+    const double cost = seconds_on(clock) - start + in_children - others;
+    const double waited = std::clamp(cost - dearest_request * budget, 0.0, waiting);
+    waiting -= waited;
+    return {Message::Kind::answer, cost - waited, {std::move(said)}};
   }
 
-  bool must_stop() const {
-    if (script == nullptr) {
-      return false;
+  /// Sends a message, and answers the script's requests until it is done. Nothing if its process
+  /// has ended.
+  std::optional<Message> converse(Channel& channel, const Message& first) {
+    double waiting = limits.waiting;
+    std::optional<Message> reply = channel.send(first) ? channel.receive() : std::nullopt;
+    while (reply && reply->kind == request && reply->parts.size() == 1) {
+      reply = channel.send(answer_to(reply->parts[0], first.seconds, waiting)) ? channel.receive()
+                                                                               : std::nullopt;
     }
-    script->late |= thread_seconds() > script->deadline;
-    return script->late || script->stopped || script->allowance.exceeded;
+    return reply;
   }
 
-  static JSValue request(JSContext* context, JSValue /*self*/, int /*count*/, JSValue* arguments) {
-    State& state = of(context);
-    if (state.must_stop()) {
-      JS_ThrowInternalError(context, "interrupted");
-      JS_SetUncatchableException(context, 1);
-      return JS_EXCEPTION;
+  /// Why a script has ended with its process.
+  static Error loss_of(const Script& script, double budget) {
+    if (script.process->ended_by != script.id) {
+      return {script.file, "",
+              text(R"(was stopped with "{}", whose process it shares)", script.process->ended_by)};
     }
-    Script& asker = *state.script;
-    const double before = thread_seconds();
-    state.watchdog.set_deadline(INFINITY);
-    const std::string said =
-        state.answer(Value(context, JS_DupValue(context, *arguments)).string());
-    asker.deadline += std::max(0.0, thread_seconds() - before - dearest_request * asker.budget);
-    state.watchdog.set_deadline(asker.deadline);
-    return JS_NewStringLen(context, said.data(), said.size());
+    return {script.file, "",
+            script.process->channel.is_overdue()
+                ? overdue_message(budget)
+                : "was stopped: its process has crashed, or was killed"};
   }
 
-  static JSModuleDef* refuse_import(JSContext* context, const char* name, void* /*unused*/) {
-    JS_ThrowReferenceError(context,
-                           "cannot import \"%s\": game code is one bundled module, and "
-                           "reaches the engine through ctx.ferret",
-                           name);
-    return nullptr;
-  }
-
-  static void track(JSContext* context, JSValue promise, JSValue reason, int handled, void* self) {
-    auto& list = static_cast<State*>(self)->rejected;
-    const auto known = std::ranges::find_if(list, [&](const auto& entry) {
-      return JS_VALUE_GET_PTR(*entry.first) == JS_VALUE_GET_PTR(promise);
-    });
-    if (handled == 0) {
-      list.emplace_back(std::piecewise_construct,
-                        std::tuple(context, JS_DupValue(context, promise)),
-                        std::tuple(context, JS_DupValue(context, reason)));
-    } else if (known != list.end()) {
-      list.erase(known);
+  /// `script` is a copy, since the list changes meanwhile.
+  // NOLINTNEXTLINE(performance-unnecessary-value-param)
+  Result<std::string> run(Script script, const Message& message) {
+    Process& process = *script.process;
+    calling.push_back(script.id);
+    std::optional<Message> reply = guarded([&]() -> Result<std::optional<Message>> {
+                                     return converse(process.channel, message);
+                                   }).value_or(std::nullopt);
+    calling.pop_back();
+    in_children += reply ? reply->seconds : message.seconds;
+    if (reply && reply->kind == done && reply->parts.size() == 1) {
+      return std::move(reply->parts[0]);
     }
-  }
-
-  /// Reading what was thrown can run the script's own code, so its limits still hold.
-  Error describe(const Value& thrown) const {
-    const bool late = must_stop() && script->late;
-    Error error{script->file, "", thrown.string()};
-    locate(thrown["stack"].string(), error);
-    if (script->allowance.exceeded) {
-      error.message =
-          text("was stopped: it needs more than its {} MiB of memory", limits.memory >> 20);
-    } else if (late) {
-      error.message =
-          text("was stopped: it ran for more than {:g} ms at once", 1000 * script->budget);
+    std::erase_if(scripts, [&](const Script& each) { return each.id == script.id; });
+    if (reply && reply->kind == failed && reply->parts.size() == 3) {
+      return std::unexpected(Error{reply->parts[0], reply->parts[1], reply->parts[2]});
     }
-    return error;
-  }
-
-  Result<> outcome_of(const Value& value) {
-    JSContext* context = script->context;
-    bool threw = value.threw();
-    for (JSContext* of_job = nullptr; !threw && !must_stop() && JS_IsJobPending(runtime) != 0;) {
-      threw = JS_ExecutePendingJob(runtime, &of_job) < 0;
-    }
-    if (threw || !rejected.empty() || script->allowance.exceeded || JS_IsJobPending(runtime) != 0) {
-      const Value thrown(context, threw || rejected.empty() ? JS_GetException(context)
-                                                            : rejected.front().second.shared());
-      return std::unexpected(describe(thrown));
-    }
-    return {};
-  }
-
-  /// Runs `work` as a script, and stops the script if that fails.
-  Result<std::string> within(Script& which, double seconds,
-                             const std::function<Result<std::string>()>& work) {
-    Script* const outer = std::exchange(script, &which);
-    if (outer == nullptr) {
-      JS_UpdateStackTop(runtime);
-    }
-    if (outer != &which) {
-      which.budget = seconds;
-      which.deadline = thread_seconds() + seconds;
-      which.late = false;
-    }
-    // A caller may yet handle the promises that it has left rejected.
-    auto callers = std::exchange(rejected, {});
-    allowance = &which.allowance;
-    watchdog.set_deadline(which.deadline);
-    Result<std::string> result = work();
-    if (!result) {
-      // With no memory, the promises that it left behind cannot make more.
-      which.stopped = true;
-      which.allowance.limit = 0;
-      for (JSContext* of_job = nullptr; JS_IsJobPending(runtime) != 0;) {
-        JS_ExecutePendingJob(runtime, &of_job);
-      }
-      rejected.clear();
-      JS_FreeValue(which.context, JS_GetException(which.context));
-    }
-    watchdog.set_deadline(outer != nullptr ? outer->deadline : INFINITY);
-    rejected.splice(rejected.end(), callers);
-    script = outer;
-    allowance = outer != nullptr ? &outer->allowance : nullptr;
-    return result;
-  }
-
-  Result<std::string> invoke(const char* function, std::span<JSValue> arguments) {
-    JSContext* context = script->context;
-    const Value callee(context, JS_GetPropertyStr(context, script->entries, function));
-    const Value result(context, JS_Call(context, *callee, JS_UNDEFINED,
-                                        static_cast<int>(arguments.size()), arguments.data()));
-    DIORAMA_TRY(outcome_of(result));
-    return result.string();
-  }
-
-  Result<std::string> start(const Module& module) {
-    JSContext* context = script->context;
-    const Value code(
-        context, JS_Eval(context, module.source.c_str(), module.source.size(), module.file.c_str(),
-                         JS_EVAL_TYPE_MODULE | JS_EVAL_FLAG_COMPILE_ONLY));
-    DIORAMA_TRY(outcome_of(code));
-    if (module.compile_only) {
-      return "";
-    }
-    DIORAMA_TRY(outcome_of(Value(context, JS_EvalFunction(context, code.shared()))));
-    script->exports =
-        JS_GetModuleNamespace(context, static_cast<JSModuleDef*>(JS_VALUE_GET_PTR(*code)));
-    const Value others(context, JS_NewObject(context));
-    for (const std::string& id : module.dependencies) {
-      if (const Script* other = find(id)) {
-        JS_SetPropertyStr(context, *others, id.c_str(), JS_DupValue(context, other->exports));
+    process.channel.hang_up();
+    process.ended_by = process.ended_by.empty() ? script.id : process.ended_by;
+    for (const Script& other : std::vector(scripts)) {
+      // One that is waiting for this call finds out by itself.
+      if (other.process == script.process && !std::ranges::contains(calling, other.id)) {
+        std::erase_if(scripts, [&](const Script& each) { return each.id == other.id; });
+        lost(other.id, loss_of(other, 0));
       }
     }
-    const Value host(context, JS_NewCFunction(context, request, "request", 1));
-    const Value package(context, JS_NewString(context, module.package.c_str()));
-    std::array arguments{script->exports, *host, *package, *others};
-    return invoke("install", arguments);
+    return std::unexpected(loss_of(script, message.seconds));
   }
 
-  Script* find(const std::string& id) {
-    const auto found = std::ranges::find_if(
-        scripts, [&](const Script& each) { return each.id == id && !each.stopped; });
-    return found != scripts.end() ? &*found : nullptr;
-  }
-
-  void free_stopped() {
-    for (Script& each : scripts) {
-      if (each.stopped && each.context != nullptr && script == nullptr) {
-        JS_FreeValue(each.context, each.entries);
-        JS_FreeValue(each.context, each.exports);
-        JS_FreeContext(std::exchange(each.context, nullptr));
-        JS_RunGC(runtime);
-      }
+  Result<std::shared_ptr<Process>> process_for(const Module& module) {
+    const bool is_package = module.package != "null";
+    std::shared_ptr<Process> process = is_package ? of_packages.lock() : nullptr;
+    if (!process || !process->ended_by.empty()) {
+      process = std::make_shared<Process>();
+      DIORAMA_TRY(in_file(module.file, process->start()));
+      of_packages = is_package ? process : of_packages;
     }
+    return process;
   }
 
   Limits limits;
   Answer answer;
-  Script* script = nullptr;  ///< The one that is running.
-  Allowance* allowance = nullptr;
-  std::deque<Script> scripts;  ///< Those that have stopped too: blocks point to their allowances.
-  std::list<std::pair<Value, Value>> rejected;  ///< Promises that nothing handles, and why.
-  JSRuntime* runtime = new_runtime(&allowance);
-  /// QuickJS asks whether to stop only every 10,000 steps, and a step may be a slow built-in. With
-  /// no stack left, each call fails at once. The limit is one aligned word that the script's thread
-  /// only reads meanwhile, and QuickJS offers no lock for it.
-  Watchdog watchdog{[this](bool late) { JS_SetMaxStackSize(runtime, late ? 1 : stack_bytes); }};
+  Lost lost;
+  std::vector<Script> scripts;
+  std::vector<std::string> calling;  ///< The scripts that are in a call, the outermost first.
+  std::weak_ptr<Process> of_packages;
+  double in_children = 0;  ///< Seconds that scripts have run for so far.
 };
 
-Runtime::Runtime(const Limits& limits, Answer answer)
-    : state_(std::make_unique<State>(limits, std::move(answer))) {
-  JSRuntime* runtime = state_->runtime;
-  JS_SetRuntimeOpaque(runtime, state_.get());
-  JS_SetMaxStackSize(runtime, stack_bytes);
-  JS_SetModuleLoaderFunc(runtime, nullptr, State::refuse_import, nullptr);
-  JS_SetHostPromiseRejectionTracker(runtime, State::track, state_.get());
-  JS_SetInterruptHandler(
-      runtime, [](JSRuntime*, void* state) { return int{static_cast<State*>(state)->must_stop()}; },
-      state_.get());
-}
+Runtime::Runtime(const Limits& limits, Answer answer, Lost lost)
+    : state_(std::make_unique<State>(limits, std::move(answer), std::move(lost))) {}
 
-Runtime::~Runtime() {
-  for (Script& script : state_->scripts) {
-    script.stopped = true;
-  }
-  state_->free_stopped();
-  JS_FreeRuntime(state_->runtime);
-}
+Runtime::~Runtime() = default;
 
 Result<> Runtime::install(const Module& module) {
-  // The context itself is not charged to the script, so that no limit is too low to report.
-  Allowance* const outer = std::exchange(state_->allowance, nullptr);
-  if (state_->script == nullptr) {
-    JS_UpdateStackTop(state_->runtime);
-  }
-  JSContext* context = JS_NewContext(state_->runtime);
-  if (context == nullptr) {
-    state_->allowance = outer;
-    return out_of_memory();
-  }
-  Script& script = state_->scripts.emplace_back(
-      module.id, module.file, Allowance{state_->limits.memory}, context,
-      JS_Eval(context, context_source.data(), context_source.size(), context_name,
-              JS_EVAL_FLAG_STRICT));
-  const Result<std::string> started =
-      state_->within(script, state_->limits.install, [&] { return state_->start(module); });
-  state_->free_stopped();
-  return started.transform([](const std::string&) {});
+  Message message{module.compile_only ? compile : Message::Kind::install,
+                  state_->limits.install,
+                  {module.id, module.file, module.source, module.package,
+                   std::to_string(state_->limits.memory)}};
+  message.parts.append_range(module.dependencies);
+  const Script script{module.id, module.file, DIORAMA_TRY(state_->process_for(module))};
+  state_->scripts.push_back(script);
+  DIORAMA_TRY(state_->run(script, message));
+  return {};
 }
 
 Result<std::string> Runtime::call(const std::string& id, const char* function,
                                   std::string_view json) {
-  Script* script = state_->find(id);
-  if (script == nullptr) {
+  const auto script = std::ranges::find(state_->scripts, id, &Script::id);
+  if (script == state_->scripts.end()) {
     return "null";
   }
-  Result<std::string> result = state_->within(*script, state_->limits.step, [&] {
-    const Value given(script->context, JS_NewStringLen(script->context, json.data(), json.size()));
-    std::array arguments{given.threw() ? JS_UNDEFINED : *given};
-    return state_->invoke(function, arguments);
-  });
-  state_->free_stopped();
-  return result;
+  return state_->run(*script,
+                     {Message::Kind::call, state_->limits.step, {id, function, std::string(json)}});
 }
 
 void Runtime::remove(const std::string& id) {
-  if (Script* script = state_->find(id)) {
-    script->stopped = true;
-    state_->free_stopped();
+  if (const auto script = std::ranges::find(state_->scripts, id, &Script::id);
+      script != state_->scripts.end()) {
+    std::ignore = state_->run(*script, {Message::Kind::remove, 0, {id}});
+    std::erase_if(state_->scripts, [&](const Script& each) { return each.id == id; });
   }
 }
 
 std::vector<std::string> Runtime::running() const {
-  std::vector<std::string> ids;
-  for (const Script& script : state_->scripts) {
-    if (!script.stopped) {
-      ids.push_back(script.id);
-    }
-  }
+  std::vector<std::string> ids(state_->scripts.size());
+  std::ranges::transform(state_->scripts, ids.begin(), &Script::id);
   return ids;
 }
 

@@ -2,35 +2,33 @@
 
 #include <functional>
 #include <memory>
-#include <span>
 
 #include "core/error.h"
+#include "script/module.h"
 
 namespace diorama::script {
 
 struct Limits {
   size_t memory = 0;  ///< Bytes.
-  double step = 0;    ///< Seconds of the thread's own time.
+  double step = 0;    ///< Seconds of CPU time.
   double install = 0;
+  double waiting = 0;  ///< For the slow requests of one call.
 };
 
-struct Module {
-  std::string id;
-  std::string file;  ///< For messages.
-  std::string source;
-  std::string package = "null";           ///< JSON, for `ctx.pkg`.
-  std::vector<std::string> dependencies;  ///< Modules that are running.
-  bool compile_only = false;              ///< None of it runs.
-};
-
-/// Runs ES modules in QuickJS, each with globals, memory and time of its own. All that one can
-/// reach outside itself is `answer`. One that fails is stopped, and is not called again.
+/// Runs ES modules in child processes, each with globals, memory and time of its own. All that one
+/// can reach outside itself is `answer`. One that fails is stopped, and is not called again.
+/// Packages share a process, since they can call each other's exports. Other modules have their
+/// own.
 class Runtime {
  public:
-  /// Carries out a JSON request. It may call the runtime.
-  using Answer = std::function<std::string(std::string_view request)>;
+  /// Carries out a JSON request. It may call the runtime. Work that can take long gives up once
+  /// `is_late` returns true, which any thread may ask.
+  using Answer =
+      std::function<std::string(std::string_view request, const std::function<bool()>& is_late)>;
+  /// Hears of a module that has ended with its process, through no fault of its own.
+  using Lost = std::function<void(const std::string& id, const Error& error)>;
 
-  Runtime(const Limits& limits, Answer answer);
+  Runtime(const Limits& limits, Answer answer, Lost lost);
   ~Runtime();
   Runtime(const Runtime&) = delete;
   Runtime& operator=(const Runtime&) = delete;

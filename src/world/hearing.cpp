@@ -33,7 +33,7 @@ void Hearing::fill(scene::SoundFrame& frame) {
   frame.cues.clear();
   frame.room_volume = content_.options.room_volume;
   for (const Index loop : content_.description.room_sounds) {
-    if (auto sound = content_.store.get<assets::Sound>(loop)) {
+    if (auto sound = content_.sound(loop)) {
       frame.room.push_back(std::move(sound));
     }
   }

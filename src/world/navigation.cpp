@@ -47,9 +47,8 @@ Navigation::Navigation(load::Content& content, const physics::Space& space, cons
 std::vector<Navigation::Obstacle> Navigation::obstacles() const {
   std::vector<Obstacle> all;
   for (Index thing = 0; std::cmp_less(thing, things_.size()); ++thing) {
-    const Thing& record = things_.record(thing);
     const ThingState& state = things_[thing];
-    const bool late = content_.has_late_body(record);
+    const bool late = things_.is_late(thing);
     // The pieces that a broken thing still has stand for it.
     const Index owner = things_.owner(thing);
     if (!things_.stops_player(owner) || is_light(things_.record(owner)) ||
@@ -62,7 +61,7 @@ std::vector<Navigation::Obstacle> Navigation::obstacles() const {
     const Pose pose = door != content_.description.doors.end()
                           ? door_pose(door->second, state, state.opening ? 1 : 0)
                           : state.pose;
-    const physics::Shape shape = late ? physics::Shape() : content_.solids[thing].shape;
+    const physics::Shape shape = late ? physics::Shape() : things_.solid(thing).shape;
     all.push_back({thing, shape, pose,
                    (shape ? shape.bounds() : things_.extent(thing)).transformed(pose.matrix())});
   }
@@ -77,29 +76,33 @@ nav::Navmesh& Navigation::current() {
     const Description& description = content_.description;
     std::optional<nav::TileSet> baked;
     if (const auto file = content_.store.get<Bytes>(description.navigation.baked)) {
-      // The load has checked it, unless it is a placeholder.
+      // The load has warned of one that cannot be read.
       if (Result<nav::TileSet> set = nav::decode_tile_set(*file)) {
         baked = *std::move(set);
       }
     }
     mesh_.emplace(rules_of(description), std::move(baked), content_.fetcher->commons.workers);
-    // A baked navmesh does not say whether its doors were open.
-    for (const auto& [thing, door] : description.doors) {
-      changed.push_back(things_.box(thing));
-    }
-  } else {
-    add_differences(now, known_, changed);
-    add_differences(known_, now, changed);
+    as_baked_ = now;
   }
+  add_differences(now, known_, changed);
+  add_differences(known_, now, changed);
   if (is_new || !changed.empty()) {
-    mesh_->set_geometry(geometry_of(content_, now), walkable_extent(content_, now), changed);
+    std::vector<Bounds> unbaked;
+    add_differences(now, as_baked_, unbaked);
+    add_differences(as_baked_, now, unbaked);
+    // A baked navmesh does not say whether its doors were open.
+    for (const auto& [thing, door] : content_.description.doors) {
+      unbaked.push_back(to_glm(things_.record(thing).box));
+    }
+    mesh_->set_geometry(geometry_of(content_, now), walkable_extent(content_, now), changed,
+                        unbaked);
     known_ = std::move(now);
   }
   return *mesh_;
 }
 
 Result<nav::Way> Navigation::path(vec3 from, vec3 to) {
-  return current().find(from, to);
+  return current().find(from, to, gives_up != nullptr ? *gives_up : nav::GivesUp());
 }
 
 Result<std::vector<vec3>> Navigation::edges(vec3 point, float reach, bool wait) {

@@ -23,6 +23,9 @@ class Navigation {
   /// See `nav::Navmesh::edges`.
   Result<std::vector<vec3>> edges(vec3 point, float reach, bool wait);
 
+  /// If it is set, a path is an error once this returns true. Workers ask it between tiles.
+  const std::function<bool()>* gives_up = nullptr;
+
   struct Obstacle {
     Index thing = no_index;
     physics::Shape shape;  ///< Nothing where a streaming world has yet to make it.
@@ -38,6 +41,7 @@ class Navigation {
   const physics::Space& space_;
   const Things& things_;
   std::vector<Obstacle> known_;
+  std::vector<Obstacle> as_baked_;  ///< As the world began.
   std::optional<nav::Navmesh> mesh_;
 };
 

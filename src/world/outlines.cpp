@@ -103,7 +103,7 @@ void Outlines::add_collision(const load::Content& content, const Things& things,
   }
   for (Index thing = 0; std::cmp_less(thing, things.size()); ++thing) {
     if (things[thing].separate && things.is_active(thing)) {
-      add(content.solids[thing].shape, things.pose_between(thing, share), loose_colour);
+      add(things.solid(thing).shape, things.pose_between(thing, share), loose_colour);
     }
   }
   traced_ = std::move(still_used);

@@ -26,7 +26,8 @@ void Things::describe_remains(Index thing, physics::BodyOptions& options) const 
     }
   }
   if (!shapes.empty()) {
-    options.shape = physics::compound_shape(shapes);
+    // The whole had more parts, and Jolt took that.
+    options.shape = physics::compound_shape(shapes).value_or(options.shape);
   }
   options.mass = stays ? 0 : mass;
 }

@@ -11,6 +11,10 @@ constexpr float eyes_below_crown = 0.1F;
 /// Only a fall off the edge of the world goes on long enough to get this fast, m/s.
 constexpr float lost_fall_speed = 40;
 
+void turn(float& facing, float degrees) {
+  facing = degrees != 0 ? glm::mod(facing + degrees, 360.0F) : facing;
+}
+
 }  // namespace
 
 Player::Player(const load::Content& content, physics::Space& space, Things& things,
@@ -73,6 +77,7 @@ Result<> Player::teleport(vec3 feet) {
     rider = std::nullopt;
   }
   put(feet);
+  state.carried = {};
   return {};
 }
 
@@ -140,12 +145,38 @@ void Player::step() {
     wish -=
         unit_or(next, vec3(0)) * std::max(0.0F, glm::length(next) - allowed) / scene::step_seconds;
   }
-  walker.step(wish, std::exchange(state.jump, false));
+  if (walker.on_ground()) {
+    const physics::Motion floor = walker.ground_motion();
+    state.carried = floor.velocity;
+    turn(state.facing, glm::degrees(floor.spin.y) * scene::step_seconds);
+  }
+  for (const int axis : {0, 2}) {
+    const bool leaves = std::abs(before_[axis] + wish[axis] * scene::step_seconds) >
+                        std::max(scene::play_reach, std::abs(before_[axis]));
+    wish[axis] = leaves ? 0 : wish[axis];
+  }
+  walker.step(wish, state.carried, std::exchange(state.jump, false), things_.steps);
   if (content_.description.collision.kind == Collision::Kind::none && walker.feet().y < spawn().y) {
     // With nothing solid, the player walks on the level of the spawn.
     walker.teleport({walker.feet().x, spawn().y, walker.feet().z});
   } else if (is_lost()) {
     put(spawn());
+    state.carried = {};
+  }
+}
+
+void Player::follow_floor() {
+  if (state.riding != no_index || !walker.on_ground() || walker.ground() >= things_.size()) {
+    return;
+  }
+  const auto floor = static_cast<Index>(walker.ground());
+  const Pose& now = things_[floor].pose;
+  const Pose before = things_.pose_between(floor, 0);
+  if (things_.has_just_moved(floor) && !space_.is_awake(floor) &&
+      things_.record(floor).body.kind != Body::Kind::dynamic) {
+    const Pose change = now * before.inverse();
+    walker.teleport(change * walker.feet(), walker.velocity());
+    turn(state.facing, yaw_of(change.rotation));
   }
 }
 

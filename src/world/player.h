@@ -11,6 +11,7 @@ struct PlayerState {
   float facing = 0;
   float pitch = 0;  ///< Degrees above level.
   vec3 wish{0};     ///< The velocity asked for.
+  vec3 carried{0};  ///< That of the ground last stood on, which a jump from it keeps.
   bool jump = false;
   Index riding = no_index;
   std::string character;  ///< The rider's file; empty for the built-in figure.
@@ -37,6 +38,9 @@ class Player {
   /// Takes the player off a thing that is no longer there to be ridden.
   void keep_seat();
   void step();
+  /// After the things' step: goes along with a floor that has moved without a velocity, such as a
+  /// door or a child of what moves.
+  void follow_floor();
 
   PlayerState state;
   std::optional<Rider> rider;

@@ -41,7 +41,7 @@ std::vector<vec3> mark_of(const RigHelper& helper) {
 
 }  // namespace
 
-void RigModels::add(const load::Content& content, Index thing, const Pose& pose, bool helpers,
+void RigModels::add(const load::Content& content, Index thing, const mat4& matrix, bool helpers,
                     scene::Frame& frame) {
   const Body& body = content.description.things[thing].body;
   const physics::Shape& shape = content.solids[thing].shape;
@@ -59,11 +59,11 @@ void RigModels::add(const load::Content& content, Index thing, const Pose& pose,
             lines_model(ends, {1, 0.6F, 0.05F})};
   }
   if (made.shapes) {
-    frame.models.push_back({made.shapes, pose.matrix()});
+    frame.models.push_back({made.shapes, matrix});
   }
   if (helpers && !made.helpers->bounds.empty()) {
     frame.models.push_back(
-        {.model = made.helpers, .matrix = pose.matrix(), .casts_shadow = false, .overlay = true});
+        {.model = made.helpers, .matrix = matrix, .casts_shadow = false, .overlay = true});
   }
 }
 

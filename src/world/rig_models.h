@@ -10,7 +10,7 @@ namespace diorama::world {
 /// Draws bodies that have a rig and no model: their shapes, and marks for their helpers.
 class RigModels {
  public:
-  void add(const load::Content& content, Index thing, const Pose& pose, bool helpers,
+  void add(const load::Content& content, Index thing, const mat4& matrix, bool helpers,
            scene::Frame& frame);
 
  private:

@@ -30,7 +30,12 @@ bool holds_player(const RigHelper& sensor, const Pose& pose, const Bounds& playe
 
 Rigs::Rigs(load::Content& content, physics::Space& space, Things& things, GroundKeeper& ground,
            std::vector<Event>& events)
-    : content_(content), space_(space), things_(things), ground_(ground), events_(events) {}
+    : content_(content),
+      space_(space),
+      things_(things),
+      ground_(ground),
+      events_(events),
+      loaded_rigs_(content.description.rigs.size()) {}
 
 const RigHelper* Rigs::helper(Index thing, Index index) const {
   if (thing < 0 || std::cmp_greater_equal(thing, things_.size())) {
@@ -55,7 +60,8 @@ Result<Index> Rigs::find(Index thing, RigHelper::Kind kind, std::string_view key
 
 Pose Rigs::pose(Index thing, Index index) const {
   const RigHelper& own = *helper(thing, index);
-  return things_[thing].pose * Pose{to_glm(own.position), to_glm(own.rotation)};
+  return things_[thing].pose *
+         Pose{to_glm(own.position) * things_[thing].scale, to_glm(own.rotation)};
 }
 
 physics::BodyTest Rigs::others(Index thing) const {

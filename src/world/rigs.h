@@ -10,6 +10,14 @@ namespace diorama::world {
 struct Spawned {
   std::variant<Rig, std::string> what;  ///< A rig, or the id of a model.
   SpawnOptions options;
+  Index first = no_index;  ///< Its place in the list of things.
+  size_t number = 0;       ///< It was this one of the world's spawns, from 1.
+
+  /// A ragdoll is a thing for each bone.
+  [[nodiscard]] size_t things() const {
+    const Rig* rig = std::get_if<Rig>(&what);
+    return std::max<size_t>(1, rig != nullptr ? rig->ragdoll.size() : 0);
+  }
 };
 
 /// What a saved state holds of sensors.
@@ -24,11 +32,16 @@ class Rigs {
   Rigs(load::Content& content, physics::Space& space, Things& things, GroundKeeper& ground,
        std::vector<Event>& events);
 
-  /// A failure leaves nothing behind.
-  /// One that a saved state brings back `again` keeps the handle that it had.
-  Result<Index> spawn(Spawned spawned, bool again = false);
+  /// A failure leaves nothing behind. Spawns that were removed give up their room, the oldest
+  /// first, when there is no other, and so does one whose id is wanted.
+  Result<Index> spawn(Spawned spawned);
+  /// Brings one back from a saved state, after the last in the list. It keeps its handle.
+  Result<> respawn(Spawned spawned);
+  /// Makes the list of things this long, with vacant places, if there is room for that.
+  void pad_to(size_t count);
   /// Takes out all that were spawned.
   void clear();
+  /// In the order of the list of things.
   [[nodiscard]] const std::vector<Spawned>& spawned() const { return spawned_; }
 
   Result<Index> find(Index thing, RigHelper::Kind kind, std::string_view key) const;
@@ -46,7 +59,11 @@ class Rigs {
   SensorState sensors;
 
  private:
-  Result<> describe(const Spawned& spawned, Description& description) const;
+  /// The things of a spawn, and the rig if it has one, as if there were no others.
+  Result<Description> describe(const Spawned& spawned) const;
+  [[nodiscard]] Result<Index> room_for(const Spawned& spawned) const;
+  Result<> put(Spawned spawned, bool again);
+  void give_up(const Spawned& spawned);
   [[nodiscard]] physics::BodyTest others(Index thing) const;
 
   load::Content& content_;
@@ -55,7 +72,7 @@ class Rigs {
   GroundKeeper& ground_;
   std::vector<Event>& events_;
   std::vector<Spawned> spawned_;
-  std::pair<size_t, size_t> sizes_before_;  ///< Of the lists of things and rigs.
+  size_t loaded_rigs_;  ///< After these, each place for a spawned thing has a place for a rig.
 };
 
 }  // namespace diorama::world

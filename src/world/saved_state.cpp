@@ -35,7 +35,8 @@ struct Saved {
   float spare_steps = 0;
 };
 
-// Each member is listed once, here, for writing and for reading.
+// Each member is listed once, here, for writing and for reading. Those of the first release are
+// required. One that came `later` is written only when it is not at its default, and may be absent.
 
 void members(Saved& saved, auto& field) {
   field("steps", saved.steps);
@@ -49,6 +50,7 @@ void members(Saved& saved, auto& field) {
   field("walk", saved.player.wish);
   field("jump", saved.player.jump);
   field("character", saved.player.character);
+  field.later("carried", saved.player.carried, vec3(0));
 }
 
 void members(SavedThing& saved, auto& field) {
@@ -89,6 +91,7 @@ void members(SavedThing& saved, auto& field) {
   field("lastKnock", state.tracker.last_knock);
   field("sinceKnock", state.tracker.since_knock);
   field("sinceReport", state.tracker.since_report);
+  field.later("scale", state.scale, vec3(1));
 }
 
 struct Writer {
@@ -98,6 +101,11 @@ struct Writer {
   }
   /// As text, since JSON's numbers hold only 53 bits.
   void operator()(std::string_view key, uint64_t value) { object.add(key, std::to_string(value)); }
+  void later(std::string_view key, const auto& value, const auto& usual) {
+    if (value != usual) {
+      (*this)(key, value);
+    }
+  }
 
   JsonText object = JsonText::object();
 };
@@ -144,19 +152,25 @@ struct Reader {
       values.push_back(item.number(0, -world_reach, world_reach));
     }
   }
+  void later(std::string_view key, auto& value, const auto& usual) const {
+    value = usual;
+    if (object[key]) {
+      (*this)(key, value);
+    }
+  }
 
   Json object;
 };
 
-JsonText plain_state(const World& world) {
+/// `id` is what the state calls the world.
+JsonText plain_state(const World& world, std::string_view id) {
   const Things& things = world.things;
   const Player& player = world.player;
   Saved saved{things.steps,     things.ride_speed,    world.hearing.random.state,
               player.state,     player.walker.feet(), player.walker.velocity(),
               world.spare_steps};
-  Writer writer{JsonText::object({{"format", format_name},
-                                  {"version", state_version},
-                                  {"world", world.content->description.id}})};
+  Writer writer{
+      JsonText::object({{"format", format_name}, {"version", state_version}, {"world", id}})};
   members(saved, writer);
   const Index ridden = player.state.riding;
   writer.object.add("riding", ridden == no_index ? JsonText() : things.record(ridden).id);
@@ -192,8 +206,9 @@ std::vector<Bytes> exact_blocks(const World& world) {
 }
 
 /// Ties the blocks to the plain state, the world's bodies and the build that they came from.
-std::string seal_of(const World& world, std::span<const Bytes> blocks) {
-  uint64_t hash = hash_bytes(bytes_of(physics::Space::save_layout()), state_hash(world));
+std::string seal_of(const World& world, std::string_view id, std::span<const Bytes> blocks) {
+  uint64_t hash = hash_bytes(bytes_of(physics::Space::save_layout()),
+                             hash_bytes(bytes_of(plain_state(world, id).text())));
   // The ids of the ground's bodies follow from these.
   const std::array counts{world.content->most_things, world.content->ground.pieces().size()};
   hash = hash_bytes(bytes_of(counts), hash);
@@ -208,16 +223,20 @@ std::string seal_of(const World& world, std::span<const Bytes> blocks) {
   return text("{:016x}", hash);
 }
 
-void restore_exact(World& world, const Json& exact) {
+/// False if Jolt has refused the blocks half way through.
+bool restore_exact(World& world, const Json& root) {
+  const Json exact = root["exact"];
   std::vector<Bytes> blocks;
   for (const Json& block : exact["blocks"].items()) {
     blocks.push_back(io::from_base64(block.view()).value_or(Bytes()));
   }
   if (blocks.size() != exact_blocks(world).size() ||
-      exact["seal"].view() != seal_of(world, blocks)) {
-    return;
+      exact["seal"].view() != seal_of(world, root["world"].view(), blocks)) {
+    return true;
   }
-  world.space.restore(blocks[0]);
+  if (!world.space.restore(blocks[0])) {
+    return false;
+  }
   world.player.walker.restore(blocks[1]);
   size_t next = 2;
   for (Index thing = 0; std::cmp_less(thing, world.things.size()); ++thing) {
@@ -227,6 +246,14 @@ void restore_exact(World& world, const Json& exact) {
       ragdoll->restore(blocks[next++]);
     }
   }
+  return true;
+}
+
+bool is_of_world(const Json& root, const Description& description) {
+  // The first release wrote no name, and made a level's id of the ASCII in its name.
+  const std::string_view id = root.required("world").view();
+  return id == description.id || (!root["name"] && description.id == slug_of(description.name) &&
+                                  id == ascii_slug_of(description.name));
 }
 
 void check_header(const Json& root, const Description& description) {
@@ -235,7 +262,7 @@ void check_header(const Json& root, const Description& description) {
   } else if (const size_t version = root.required("version").whole(); version > state_version) {
     root["version"].fail(text("is {}: it was saved by a newer Diorama, and this one reads up to {}",
                               version, state_version));
-  } else if (root.required("world").view() != description.id) {
+  } else if (!is_of_world(root, description)) {
     root["world"].fail(
         text(R"(is "{}", and this world is "{}")", root["world"].view(), description.id));
   }
@@ -258,6 +285,10 @@ std::vector<SavedThing> read_things(const Json& list, const Things& things) {
         state.told.size() != joints || (!state.targets.empty() && state.targets.size() != joints)) {
       entries[index].fail(text("does not match this world's thing \"{}\"", record.id));
     }
+    if (const Result<> scalable = things.check_scale(static_cast<Index>(index), state.scale);
+        !scalable) {
+      entries[index]["scale"].fail(scalable.error().message);
+    }
     state.drive = scene::within_range(state.drive);
     saved[index].motion.pose = state.pose;
     state.held = saved[index].held ? std::optional(saved[index].motion) : std::nullopt;
@@ -276,6 +307,21 @@ Index read_riding(const Json& json, const Things& things) {
     json.fail("names no thing of this world that has a seat");
   }
   return no_index;
+}
+
+void put_things(World& world, std::span<const SavedThing> things) {
+  // All the states first: what a thing's body is made of depends on those of its pieces.
+  for (Index thing = 0; std::cmp_less(thing, things.size()); ++thing) {
+    world.things[thing] = things[thing].state;
+  }
+  world.things.inherit_all();
+  for (Index thing = 0; std::cmp_less(thing, things.size()); ++thing) {
+    world.things.rebuild(thing, things[thing].motion, things[thing].awake);
+  }
+  world.things.link_ragdolls();
+  world.things.resume_joints();
+  world.ground.find_held();
+  world.space.optimise();
 }
 
 /// After an error, nothing has changed but what was spawned.
@@ -307,37 +353,36 @@ Result<> restore(World& world, ByteView saved, const std::string& file,
   world.things.ride_speed = std::clamp(state.ride_speed, 0.0F, fastest_ride);
   world.hearing.random.state = state.random;
   restore_extras(world, std::move(extras));
-  // All the states first: what a thing's body is made of depends on those of its pieces.
-  for (Index thing = 0; std::cmp_less(thing, things.size()); ++thing) {
-    world.things[thing] = things[thing].state;
-  }
-  world.things.inherit_all();
-  for (Index thing = 0; std::cmp_less(thing, things.size()); ++thing) {
-    world.things.rebuild(thing, things[thing].motion, things[thing].awake);
-  }
-  world.things.link_ragdolls();
-  world.things.resume_joints();
-  world.ground.find_held();
-  world.space.optimise();
   world.player.state = state.player;
   world.player.rider = std::move(rider);
-  world.player.put(state.feet, state.velocity);
-  restore_exact(world, root["exact"]);
+  const auto make_bodies = [&] {
+    put_things(world, things);
+    world.player.put(state.feet, state.velocity);
+  };
+  make_bodies();
+  if (!restore_exact(world, root)) {
+    make_bodies();
+  }
   return {};
 }
 
 }  // namespace
 
 uint64_t state_hash(const World& world) {
-  return hash_bytes(bytes_of(plain_state(world).text()));
+  return hash_bytes(bytes_of(plain_state(world, world.content->description.id).text()));
 }
 
 std::string save_state(World& world) {
   make_all_solid(world);
   const std::vector<Bytes> blocks = exact_blocks(world);
-  const JsonText exact = JsonText::object(
-      {{"seal", seal_of(world, blocks)}, {"blocks", JsonText::list_of(blocks, io::to_base64)}});
-  return plain_state(world).add("exact", exact).text() + "\n";
+  const Description& description = world.content->description;
+  const JsonText exact = JsonText::object({{"seal", seal_of(world, description.id, blocks)},
+                                           {"blocks", JsonText::list_of(blocks, io::to_base64)}});
+  return plain_state(world, description.id)
+             .add("name", description.name)
+             .add("exact", exact)
+             .text() +
+         "\n";
 }
 
 Result<> restore_state(World& world, ByteView saved, const std::string& file,

@@ -42,6 +42,17 @@ void add_cloud(const Particles& kind, const Pose& pose, double seconds,
   }
 }
 
+void add_own_lamps(const scene::ModelObject& object, std::vector<scene::PlacedLamp>& lamps) {
+  for (auto [node, lamp] : object.model->lamps) {
+    const mat4 matrix =
+        object.matrix * (object.nodes.empty() ? object.model->rest : object.nodes)[node];
+    if ((object.chosen.empty() || object.chosen[node]) && within_reach(matrix[3])) {
+      lamp.direction = to_public(unit_or(-vec3(matrix[2]), -z_axis));
+      lamps.push_back({lamp, matrix[3], true});
+    }
+  }
+}
+
 }  // namespace
 
 void add_look(const Zones::Look& look, const load::Content& content, scene::Frame& frame) {
@@ -86,6 +97,9 @@ void add_lamps(const Description& description, const Things& things, vec3 eye,
     } else {
       frame.lamps.push_back({lamp, pose.position});
     }
+  }
+  for (const scene::ModelObject& object : frame.models) {
+    add_own_lamps(object, frame.lamps);
   }
   std::ranges::stable_sort(frame.lamps, {}, [&](const scene::PlacedLamp& placed) {
     return placed.lamp.kind == Lamp::Kind::sun

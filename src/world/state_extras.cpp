@@ -99,7 +99,18 @@ void write_extras(const World& world, JsonText& state) {
   state.add("inventory", JsonText::list_of(world.behaviours.inventory));
   state.add("journey", journey_json(world.journey.state));
   state.add("terrains", JsonText::list_of(world.terrains, terrain_json));
-  state.add("spawned", JsonText::list_of(world.rigs.spawned(), spawned_json));
+  JsonText list = JsonText::list();
+  size_t next = world.things.loaded();
+  for (const auto& [before, spawned] : std::views::enumerate(world.rigs.spawned())) {
+    // Until a spawn has taken another's room, both of these follow from the order.
+    JsonText json = spawned_json(spawned);
+    if (std::cmp_not_equal(spawned.first, next) || std::cmp_not_equal(spawned.number, before + 1)) {
+      json.add("index", spawned.first).add("number", spawned.number);
+    }
+    next = spawned.first + spawned.things();
+    list.add(json);
+  }
+  state.add("spawned", list);
 }
 
 Result<> respawn(World& world, const Json& state, Problems& problems) {
@@ -110,7 +121,9 @@ Result<> respawn(World& world, const Json& state, Problems& problems) {
         {json["motion"].choice(motion_names, Motion::dynamic), to_public(json["position"].vector()),
          to_public(json["rotation"].turn()),
          json["mass"] ? std::optional(json["mass"].positive(1)) : std::nullopt,
-         json["material"].string(), json.required("id").name(), json["surface"].string()}};
+         json["material"].string(), json.required("id").name(), json["surface"].string()},
+        static_cast<Index>(json["index"].whole(world.things.size(), INT_MAX)),
+        json["number"].whole(world.rigs.spawned().size() + 1)};
     if (json["rig"]) {
       // A rig that a program made may be larger than an authoring file.
       const auto rig =
@@ -118,7 +131,11 @@ Result<> respawn(World& world, const Json& state, Problems& problems) {
       spawned.what = formats::jolt_authoring::read(rig.root(), json.file(), problems);
     }
     DIORAMA_TRY(problems.status());
-    DIORAMA_TRY(in_file(json.file(), world.rigs.spawn(std::move(spawned), true)));
+    DIORAMA_TRY(in_file(json.file(), world.rigs.respawn(std::move(spawned))));
+  }
+  if (const std::vector<Json> things = state["things"].items();
+      !things.empty() && things.back()["id"].view().empty()) {
+    world.rigs.pad_to(things.size());
   }
   return {};
 }

@@ -165,6 +165,13 @@ void LiveTerrain::set_heights(const std::map<size_t, float>& heights) {
     }
   }
   load::Solid& solid = content_.solids[record_.thing];
+  // The load has built the same shapes with other heights, so a refusal is not to be expected.
+  const auto replace = [&](physics::Shape& shape, const Result<physics::Shape>& made) {
+    shape = made.value_or(shape);
+    if (!made) {
+      things_.warn(record_.thing, "keeps its old collision: it " + made.error().message);
+    }
+  };
   for (const int square : squares) {
     const glm::ivec2 first = glm::ivec2(square % across, square / across) * load::terrain_square;
     if (const glm::ivec4 cells(first, first + load::terrain_square);
@@ -172,11 +179,12 @@ void LiveTerrain::set_heights(const std::map<size_t, float>& heights) {
       stale.push_back(cells);
     }
     if (!solid.parts.empty()) {
-      solid.parts[square] =
-          load::terrain_square_shape(*own_, scene::frame_of(things_.record(record_.thing)), square);
+      replace(solid.parts[square],
+              load::terrain_square_shape(*own_, scene::frame_of(things_.record(record_.thing)),
+                                         square));
     }
   }
-  solid.shape = load::joined_squares(solid.parts);
+  replace(solid.shape, load::joined_squares(solid.parts));
   things_.reshape(record_.thing);
 }
 

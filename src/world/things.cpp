@@ -10,8 +10,9 @@ namespace {
 
 /// A thing that drives is reported this often while it is under way, seconds.
 constexpr float vehicles_move_every = 0.1F;
-/// Jolt's own limit on a body's speed, m/s.
-constexpr float fastest = 500;
+constexpr const char* too_fast = "has been held to the limit of 500 m/s, for itself and its rim";
+
+using physics::fastest;
 
 }  // namespace
 
@@ -22,9 +23,11 @@ Things::Things(load::Content& content, physics::Space& space, std::vector<Event>
       space_(space),
       events_(events),
       world_(world),
+      loaded_(records_.size()),
       tenants_(content.most_things),
       index_([this](Index thing) { return box(thing); }) {
   add_states();
+  inherit_all();
   for (Live& live : live_) {
     live.reached = !content.streams();
   }
@@ -39,39 +42,59 @@ void Things::add_states() {
   index_.resize(size());
   knocks_.reserve(size());
   for (Index thing = first; std::cmp_less(thing, size()); ++thing) {
-    const Thing& made = record(thing);
-    ThingState& state = states_[thing];
-    state = {.pose = scene::pose_of(made.placement),
-             .visible = made.visible,
-             .enabled = made.enabled,
-             .separate = made.whole == no_index,
-             .playing = {.state = made.animation_graph != no_index ? made.first_state : no_index}};
-    for (const Joint& joint : made.joints) {
-      state.joints.push_back(joint.rest);
-    }
-    state.told = state.joints;
-    live_[thing].in = !made.loose;
-    if (made.parent != no_index) {
-      live_[made.parent].children.push_back(thing);
-    }
-    if (made.body.pick_shape) {
-      picked_otherwise.push_back(thing);
-    }
-    if (made.vehicle) {
-      vehicles_.push_back(thing);
-    } else if (made.body.bone == 0) {
-      ragdolls_.push_back(thing);
-    }
-  }
-  if (first == 0) {
-    inherit_all();
+    start_state(thing);
   }
 }
 
-void Things::take_new(bool again) {
-  const auto first = static_cast<Index>(size());
+void Things::start_state(Index thing) {
+  const Thing& made = record(thing);
+  ThingState& state = states_[thing];
+  state = {.pose = scene::pose_of(made.placement),
+           .present = !is_vacant(thing),
+           .visible = made.visible,
+           .enabled = made.enabled,
+           .separate = made.whole == no_index && !is_vacant(thing),
+           .generation = state.generation,
+           .playing = {.state = made.animation_graph != no_index ? made.first_state : no_index}};
+  for (const Joint& joint : made.joints) {
+    state.joints.push_back(joint.rest);
+  }
+  state.told = state.joints;
+  live_[thing].in = !made.loose;
+  if (made.parent != no_index) {
+    live_[made.parent].children.push_back(thing);
+  }
+  if (made.body.pick_shape) {
+    picked_otherwise.push_back(thing);
+  }
+  if (made.vehicle) {
+    vehicles_.push_back(thing);
+  } else if (made.body.bone == 0) {
+    ragdolls_.push_back(thing);
+  }
+}
+
+void Things::vacate(Index thing) {
+  // Its bodies went when it was removed.
+  std::erase(ragdolls_, thing);
+  live_[thing] = {};
+  start_state(thing);
+  inherit(thing);
+  index_.moved(thing);
+  tenants_[thing] = {tenants_[thing].generation + 1};
+}
+
+void Things::take_new(Index first, size_t count, bool again) {
+  const auto known = static_cast<Index>(size());
+  const auto end = static_cast<Index>(first + count);
+  for (Index thing = first; thing < std::min(end, known); ++thing) {
+    start_state(thing);
+  }
   add_states();
-  for (Index thing = first; std::cmp_less(thing, size()); ++thing) {
+  for (Index thing = std::min(first, known); thing < end; ++thing) {
+    inherit(thing);
+  }
+  for (Index thing = first; thing < end; ++thing) {
     const auto fingerprint = static_cast<uint32_t>(hash_bytes(
         bytes_of(record(thing).id), hash_bytes(bytes_of_value(record(thing).placement))));
     Tenant& tenant = tenants_[thing];
@@ -130,9 +153,21 @@ physics::Motion Things::motion(Index thing) const {
 }
 
 Pose Things::pose_between(Index thing, float share) const {
-  const bool moving = steps != 0 && live_[thing].moved_at == steps && share < 1;
-  return moving ? interpolate(live_[thing].before, states_[thing].pose, share)
-                : states_[thing].pose;
+  return has_just_moved(thing) && share < 1
+             ? interpolate(live_[thing].before, states_[thing].pose, share)
+             : states_[thing].pose;
+}
+
+std::optional<Stand> Things::stand(Index thing) const {
+  // A thing that has only settled is still where it was put.
+  constexpr float slack = 0.1F;
+  constexpr float same_turn = 0.996F;  // The cosine of half of 10 degrees.
+  const Pose home = scene::pose_of(record(thing).placement);
+  const ThingState& state = states_[thing];
+  const bool is_home = glm::distance(state.pose.position, home.position) < slack &&
+                       std::abs(glm::dot(state.pose.rotation, home.rotation)) > same_turn &&
+                       state.scale == vec3(1);
+  return is_home ? record(thing).stand : std::nullopt;
 }
 
 ThingStatus Things::status(Index thing) const {
@@ -158,7 +193,9 @@ ThingStatus Things::status(Index thing) const {
       .drives = drives,
       .open =
           content_.description.doors.contains(thing) ? std::optional(state.opening) : std::nullopt,
-      .joints = state.joints};
+      .joints = state.joints,
+      .scale = to_public(state.scale),
+      .stand = stand(thing)};
 }
 
 std::vector<Index> Things::near(vec3 point, float radius) {
@@ -192,7 +229,7 @@ void Things::make_body(Index thing, const physics::Motion& motion, bool awake) {
   const Thing& made = record(thing);
   const ThingState& state = states_[thing];
   physics::BodyOptions options{
-      .shape = content_.solids[thing].shape,
+      .shape = solid(thing).shape,
       .motion = motion,
       .mass = made.body.kind == Body::Kind::dynamic ? made.body.mass : 0,
       .surface = made.body.surface.value_or(material_of(made.body.material)),
@@ -232,6 +269,7 @@ void Things::link_ragdolls() {
 }
 
 void Things::rebuild(Index thing, const physics::Motion& motion, bool awake) {
+  rescale(thing);
   index_.moved(thing);
   live_[thing].moved_at = 0;
   make_body(thing, motion, awake);
@@ -246,6 +284,7 @@ void Things::release(Index thing) {
 void Things::place(Index thing, const Pose& pose, bool awake) {
   ThingState& state = states_[thing];
   release(thing);
+  rescale(thing);
   set_pose(thing, pose);
   state.tracker.placed(middle(thing), content_.options.motion);
   state.tracked_at = steps;
@@ -282,8 +321,8 @@ Result<> Things::set_velocity(Index thing, vec3 velocity, vec3 spin) {
   const vec3 before = motion(thing).velocity;
   if (std::optional<physics::Motion>& held = states_[thing].held) {
     held = {held->pose, glm::clamp(velocity, -fastest, fastest), spin};
-  } else if (space_.has(thing)) {
-    space_.set_velocity(thing, velocity, spin);
+  } else if (space_.has(thing) && !space_.set_velocity(thing, velocity, spin)) {
+    warn(thing, too_fast);
   }
   states_[thing].tracker.pushed(motion(thing).velocity - before);
   return {};
@@ -301,8 +340,8 @@ Result<> Things::push(Index thing, vec3 impulse, std::optional<vec3> at) {
   if (state.held) {
     const float mass = made.vehicle ? made.vehicle->mass : made.body.mass;
     state.held->velocity = glm::clamp(before + impulse / mass, -fastest, fastest);
-  } else if (space_.has(thing)) {
-    space_.push(thing, impulse, at);
+  } else if (space_.has(thing) && !space_.push(thing, impulse, at)) {
+    warn(thing, too_fast);
   }
   state.tracker.pushed(motion(thing).velocity - before);
   return {};
@@ -314,21 +353,9 @@ void Things::tell_moved(Index thing) {
       event::Moved{id(thing), to_public(pose * extent(thing).base()), to_public(pose.rotation)});
 }
 
-Result<> Things::move(Index thing, vec3 base) {
-  DIORAMA_TRY(check_movable(thing));
-  if (record(thing).body.bone > 0) {
-    return fail(R"("{}" is a bone: move "{}")", record(thing).id, record(record(thing).parent).id);
-  }
-  if (is_in(thing)) {
-    wake_neighbours(thing);
-    states_[thing].drive = {};
-    const Pose before = states_[thing].pose;
-    const quat upright = yaw_turn(yaw_of(before.rotation));
-    place(thing, {base - upright * extent(thing).base(), upright}, true);
-    carry_children(thing, before, record(thing).body.bone == 0);
-    tell_moved(thing);
-  }
-  return {};
+void Things::warn(Index thing, const std::string& message) const {
+  content_.fetcher->problems.add({.message = text("\"{}\" {}", record(thing).id, message)},
+                                 Severity::warning);
 }
 
 std::vector<Index> Things::reset_with(Index thing) const {
@@ -365,6 +392,7 @@ void Things::reset_alone(Index thing) {
     states_[piece].present = states_[piece].visible = states_[piece].enabled = true;
     inherit(piece);
   }
+  state.scale = vec3(1);
   state.drive = {};
   state.balanced = true;
   state.opening = false;
@@ -420,13 +448,13 @@ void Things::follow(const physics::MovedBody& moved) {
   }
 }
 
-std::span<const Knock> Things::step() {
+Result<std::span<const Knock>> Things::step() {
   ++steps;
   knocks_.clear();
   step_joints();
   control_rides();
   link_ragdolls();
-  for (const physics::MovedBody& moved : space_.step()) {
+  for (const physics::MovedBody& moved : DIORAMA_TRY(space_.step(steps))) {
     follow(moved);
   }
   return knocks_;

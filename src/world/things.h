@@ -1,7 +1,7 @@
 #pragma once
 
 #include <diorama/events.h>
-#include <diorama/status.h>
+#include <diorama/world.h>
 
 #include <ranges>
 
@@ -28,7 +28,8 @@ struct Playing {
 
 /// What changes about a thing. A saved state holds all of it.
 struct ThingState {
-  Pose pose;  ///< Of its own frame.
+  Pose pose;      ///< Of its own frame.
+  vec3 scale{1};  ///< Along that frame's axes, on top of its record's.
   // Its own. Its parents' count too.
   bool present = true;
   bool visible = true;
@@ -75,11 +76,23 @@ class Things {
   /// Gives the things that have come their bodies, until the deadline.
   void admit(load::Deadline deadline);
   [[nodiscard]] bool is_in(Index thing) const { return live_[thing].in; }
-  /// Takes on the things that have been added to the description, whose solids are there.
-  /// The handles of those that had their places before are refused, unless the same come `again`.
-  void take_new(bool again);
+  /// Takes on the things that have been put into the description from `first` on, whose solids are
+  /// there. The handles of those that had their places before are refused, unless the same come
+  /// `again`.
+  void take_new(Index first, size_t count, bool again);
+  /// Forgets a spawned thing, whose record has been blanked. Its place waits for a later one.
+  void vacate(Index thing);
+  [[nodiscard]] bool is_vacant(Index thing) const {
+    return std::cmp_greater_equal(thing, loaded_) && record(thing).id.empty();
+  }
+  /// How many of them came with the load, and were not spawned.
+  [[nodiscard]] size_t loaded() const { return loaded_; }
   void keep_first(size_t count);
-  [[nodiscard]] const Bounds& extent(Index thing) const { return content_.solids[thing].extent; }
+  /// At its present scale.
+  [[nodiscard]] const load::Solid& solid(Index thing) const {
+    return live_[thing].scaled ? *live_[thing].scaled : content_.solids[thing];
+  }
+  [[nodiscard]] const Bounds& extent(Index thing) const { return solid(thing).extent; }
   [[nodiscard]] Bounds box(Index thing) const;
   [[nodiscard]] bool stops_player(physics::BodyId body) const {
     return body >= size() || records_[body].body.response;
@@ -98,12 +111,16 @@ class Things {
   [[nodiscard]] physics::Motion motion(Index thing) const;
   /// `share` of the way through the last step.
   [[nodiscard]] Pose pose_between(Index thing, float share) const;
+  [[nodiscard]] bool has_just_moved(Index thing) const {
+    return steps != 0 && live_[thing].moved_at == steps;
+  }
+  /// The record's, while the thing is about where the record put it.
+  [[nodiscard]] std::optional<Stand> stand(Index thing) const;
   [[nodiscard]] ThingStatus status(Index thing) const;
   std::vector<Index> near(vec3 point, float radius);
 
   Result<> push(Index thing, vec3 impulse, std::optional<vec3> at = std::nullopt);
   Result<> set_velocity(Index thing, vec3 velocity, vec3 spin);
-  Result<> move(Index thing, vec3 base);
   /// What `reset` puts back: the whole that a piece or a bone belongs to, and all that hangs from
   /// it.
   [[nodiscard]] std::vector<Index> reset_with(Index thing) const;
@@ -113,7 +130,9 @@ class Things {
   void free(Index thing);
 
   /// One fixed step of the whole space. Returns the knocks in it.
-  std::span<const Knock> step();
+  Result<std::span<const Knock>> step();
+  /// Adds to the world's problems.
+  void warn(Index thing, const std::string& message) const;
   /// Makes a thing's body anew from its state, after that was replaced.
   void rebuild(Index thing, const physics::Motion& motion, bool awake);
 
@@ -136,6 +155,12 @@ class Things {
   /// Puts a thing that no force moves somewhere else, with its children.
   void glide(Index thing, const Pose& pose);
 
+  // moving.cpp
+
+  /// The options have been checked, but for whether the thing can take their scale.
+  Result<> move(Index thing, vec3 base, const MoveOptions& options);
+  [[nodiscard]] Result<> check_scale(Index thing, vec3 scale) const;
+
   // sliding.cpp
   Result<> slide(Index thing, vec3 way);
 
@@ -155,6 +180,11 @@ class Things {
   [[nodiscard]] bool is_broken(Index thing) const;
 
   // late_bodies.cpp
+  /// Whether workers can make its shape from its record, and it may not have one yet.
+  [[nodiscard]] bool is_late(Index thing) const {
+    return std::cmp_less(thing, loaded_) && content_.has_late_body(record(thing)) &&
+           !live_[thing].scaled;
+  }
   void make_solid_near(vec3 point, float reach);
   /// Gives its body to the first thing that a ray could hit and that has none. False if none is.
   bool make_first_solid(vec3 from, vec3 direction, float length);
@@ -184,6 +214,7 @@ class Things {
     std::unique_ptr<physics::Ride> ride;
     std::unique_ptr<physics::Ragdoll> ragdoll;
     std::vector<Index> children;
+    std::unique_ptr<load::Solid> scaled;  ///< Unless its scale is 1.
   };
 
   /// The last thing that was spawned into a place in the list.
@@ -215,6 +246,10 @@ class Things {
   void mend(Index thing);
 
   void add_states();
+  void start_state(Index thing);
+  /// Brings its solid to the scale that its state has.
+  void rescale(Index thing);
+  void scale_children(Index thing, float factor);
   void reset_alone(Index thing);
   [[nodiscard]] bool starts_awake(Index thing) const;
   /// The thing, and then all that hangs from it.
@@ -234,6 +269,7 @@ class Things {
   physics::Space& space_;
   std::vector<Event>& events_;
   uint32_t world_;
+  size_t loaded_;
   std::vector<Tenant> tenants_;  ///< For every place that a thing can have.
   std::vector<ThingState> states_;
   std::vector<Live> live_;

@@ -123,18 +123,22 @@ void Viewer::add_layer(const Layer& layer, Index asset, scene::Frame& frame) con
   }
 }
 
-std::vector<mat4> Viewer::posed_nodes(Index thing, const assets::Model& model, const mat4& fit,
-                                      float share) const {
+void Viewer::pose_model(Index thing, const mat4& fit, float share,
+                        scene::ModelObject& object) const {
+  const assets::Model& model = *object.model;
   const Thing& record = things_.record(thing);
   const ThingState& state = things_[thing];
   std::vector<assets::Transform> transforms;
   if (!animations_.pose(thing, model, transforms)) {
     if (record.parts.empty()) {
-      return {};
+      return;
     }
     transforms = model.rest_transforms();
   }
-  std::vector<mat4> nodes = model.matrices(transforms);
+  std::vector<mat4>& nodes = object.nodes = model.matrices(transforms);
+  for (assets::Transform& transform : transforms) {
+    object.weights.push_back(std::move(transform.weights));
+  }
   const Pose back = things_.pose_between(thing, share).inverse();
   const mat4 unfit = glm::inverse(fit);
   const std::vector<Index> parts = load::parts_of_nodes(record, model);
@@ -147,7 +151,6 @@ std::vector<mat4> Viewer::posed_nodes(Index thing, const assets::Model& model, c
     const bool gone = off && !things_.is_shown(record.first_piece + part);
     nodes[node] = unfit * moved.matrix(vec3(gone ? 0 : 1)) * fit * nodes[node];
   }
-  return nodes;
 }
 
 void Viewer::add_thing(Index thing, float share, scene::Frame& frame) {
@@ -169,19 +172,19 @@ void Viewer::add_thing(Index thing, float share, scene::Frame& frame) {
     frame.splats.push_back(
         {.cloud = std::move(cloud),
          .pose = pose,
-         .scale = scale,
+         .scale = scale * things_[thing].scale.y,
          .thing = thing,
          .casts_shadow = record.casts_shadow && is_small(things_.extent(thing))});
   } else if (const auto model = content_.store.get<assets::Model>(asset)) {
     const mat4 fit = scene::model_fit(record, model->bounds);
     const bool fades = content_.streams() && !content_.options.patient;
     frame.models.push_back({.model = model,
-                            .matrix = pose.matrix() * fit,
-                            .nodes = posed_nodes(thing, *model, fit, share),
+                            .matrix = pose.matrix(things_[thing].scale) * fit,
                             .opacity = fades ? content_.streamer.opacity(asset) : 1,
                             .casts_shadow = record.casts_shadow,
                             .chosen = model->select(record.nodes.only, record.nodes.without),
                             .material = content_.store.get<assets::Model>(record.material)});
+    pose_model(thing, fit, share, frame.models.back());
   }
 }
 
@@ -204,7 +207,9 @@ void Viewer::add_things(const Camera& camera, const RenderOptions& options, floa
     } else if (options.place_only) {
       continue;
     } else if (record.shows_shapes && record.body.rig != no_index) {
-      rig_models_.add(content_, thing, things_.pose_between(thing, share), helpers, frame);
+      rig_models_.add(content_, thing,
+                      things_.pose_between(thing, share).matrix(things_[thing].scale), helpers,
+                      frame);
     }
     add_thing(thing, share, frame);
     for (scene::ModelObject& object : std::span(frame.models).subspan(first)) {
@@ -239,7 +244,6 @@ Result<> Viewer::fill(const Camera& camera, const RenderOptions& options, float 
     }
     add_look(*look, content_, frame);
   }
-  add_lamps(description, things_, to_glm(camera.eye), frame);
   add_layer(description.place, content_.place_asset(), frame);
   if (description.backdrop) {
     add_layer(*description.backdrop, content_.places.asset_of(*description.backdrop), frame);
@@ -266,6 +270,7 @@ Result<> Viewer::fill(const Camera& camera, const RenderOptions& options, float 
     DIORAMA_TRY(stream(camera, options));
   }
   add_things(camera, options, share, frame);
+  add_lamps(description, things_, to_glm(camera.eye), frame);
   if (options.place_only) {
     frame.panorama = nullptr;
     frame.background = {};

@@ -41,8 +41,8 @@ class Viewer {
   void add_things(const Camera& camera, const RenderOptions& options, float share,
                   scene::Frame& frame);
   [[nodiscard]] const Viewpoint* viewpoint_of(const RenderOptions& options) const;
-  std::vector<mat4> posed_nodes(Index thing, const assets::Model& model, const mat4& fit,
-                                float share) const;
+  /// Sets its nodes and weights, unless they are at rest.
+  void pose_model(Index thing, const mat4& fit, float share, scene::ModelObject& object) const;
   Result<> stream(const Camera& camera, const RenderOptions& options);
   void list_wants();
   static load::Vantage vantage_of(const Camera& camera);

@@ -103,7 +103,7 @@ std::optional<Index> find_thing(std::span<const Thing> things, std::string_view 
   std::optional<Index> best;
   int best_score = 0;
   for (size_t index = 0; index < things.size(); ++index) {
-    if (things[index].id == words) {
+    if (!words.empty() && things[index].id == words) {
       return static_cast<Index>(index);
     }
     if (const int score = said.empty() ? 0 : match(things[index], exact, said);

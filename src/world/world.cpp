@@ -80,10 +80,11 @@ Result<> World::step() {
   if (has_ground) {
     player.step();
   }
-  for (const Knock& knock : things.step()) {
+  for (const Knock& knock : DIORAMA_TRY(things.step())) {
     hearing.knock(knock);
   }
   behaviours.step(upright());
+  player.follow_floor();
   animations.step();
   zones.step(player.position(), [this](Index sound, vec3 at) { soundscapes.play(sound, at); });
   rigs.step(upright());
@@ -100,7 +101,7 @@ Result<std::optional<RayHit>> World::pick(vec3 from, vec3 direction, float lengt
   std::optional<physics::RayHit> hit = DIORAMA_TRY(ground.cast(from, direction, length, counts));
   for (const Index thing : things.picked_otherwise) {
     const Pose& pose = things[thing].pose;
-    const physics::Shape& shape = content->solids[thing].pick;
+    const physics::Shape& shape = things.solid(thing).pick;
     const auto own =
         shape && things.is_active(thing)
             ? shape.cast(pose.inverse() * from, glm::conjugate(pose.rotation) * direction,

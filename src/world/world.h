@@ -16,7 +16,7 @@ struct World {
 
   /// How many steps `seconds` more come to. What is left over is kept.
   size_t steps_in(double seconds);
-  /// One fixed step. On an error nothing has moved.
+  /// One fixed step. On an error no thing has moved.
   Result<> step();
   /// Takes in what has loaded, until the deadline.
   void update(load::Deadline deadline);

@@ -75,7 +75,8 @@ float Zones::distance(const Zone& zone, vec3 point, float within) const {
                              : infinity;
   }
   const mat3 frame(scene::frame_of(things_.record(zone.thing)));
-  const vec3 scale(glm::length(frame[0]), glm::length(frame[1]), glm::length(frame[2]));
+  const vec3 scale = things_[zone.thing].scale *
+                     vec3(glm::length(frame[0]), glm::length(frame[1]), glm::length(frame[2]));
   const vec3 own = things_[zone.thing].pose.inverse() * point;
   if (zone.shape == Zone::Shape::box) {
     return glm::length(glm::max(glm::abs(own) - to_glm(zone.size) * scale / 2.0F, 0.0F));

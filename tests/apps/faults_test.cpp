@@ -17,7 +17,7 @@ struct Faults : testing::Test {
 };
 
 TEST_F(Faults, AFullDiskOrAKillLeavesTheOldFileWhole) {
-  const std::string old = folder.write("out/old.ply", "as it was");
+  const std::string old = folder.write("out/old.ply", "ply\nas it was");
   const Outcome full =
       run_shell(text("trap '' XFSZ; ulimit -f 8; {} convert {} {}", program(), scan, old));
   EXPECT_EQ(full.status, 1);
@@ -26,7 +26,7 @@ TEST_F(Faults, AFullDiskOrAKillLeavesTheOldFileWhole) {
   // Past that size, the system kills it in the middle of the write.
   EXPECT_GT(run_shell(text("ulimit -f 8; {} convert {} {}; exit $?", program(), scan, old)).status,
             128);
-  EXPECT_EQ(folder.read("out/old.ply"), "as it was");
+  EXPECT_EQ(folder.read("out/old.ply"), "ply\nas it was");
   EXPECT_NE(
       run_shell(text("ulimit -f 8; {} make {} -o {}; exit $?", program(), scan, folder / "made"))
           .status,
@@ -106,13 +106,13 @@ TEST_F(Faults, ThreadsThatCannotStartAreAnError) {
 }
 
 TEST_F(Faults, AKillLeavesAnOldRecordingWhole) {
-  const std::string old = folder.write("old.wav", "as it was");
+  const std::string old = folder.write("old.wav", "RIFF....WAVE as it was");
   const Outcome outcome = run_shell(
       text("mkfifo {2}; {0} sim {1} --audio {3} <{2} >{2}.out & exec 3>{2}; echo '{{}}' >&3; "
            "until [ -s {2}.out ]; do sleep 0.1; done; kill -9 $!; cat {2}.out",
            program(), scan, folder / "in", old));
   EXPECT_TRUE(holds(outcome.output, "ok"));
-  EXPECT_EQ(folder.read("old.wav"), "as it was");
+  EXPECT_EQ(folder.read("old.wav"), "RIFF....WAVE as it was");
 }
 
 TEST_F(Faults, AFileOverItsLimitIsRefusedUnread) {

@@ -155,13 +155,14 @@ TEST(Gltf, CannotNameItsPackedSplatsWithoutEnd) {
     const Folder folder;
     folder.write("a.bin", packed);
     Workers workers(1);
+    Problems problems;
     return assets::decode_gltf_splats(
         bytes_of(text(R"({{"asset": {{"version": "2.0"}}, "scenes": [{{"nodes": [0]}}],
         "nodes": [{{"mesh": 0}}], "meshes": [{{"primitives": [{0}]}}],
         "bufferViews": [{{"buffer": 0, "byteLength": {1}}}],
         "buffers": [{{"byteLength": {1}, "uri": "a.bin"}}]}})",
                       list, packed.size())),
-        *must(io::locate(folder.path())).source, "a.gltf", workers);
+        *must(io::locate(folder.path())).source, "a.gltf", workers, problems);
   };
   EXPECT_EQ(must(splats_in(2)).splats.size(), 200'000U);
   EXPECT_TRUE(fails_with(splats_in(1000), "more often than its bytes can account for"));

@@ -37,6 +37,18 @@ std::vector<std::string> between(const std::string& page, const std::string& ope
   return found;
 }
 
+/// `console` blocks are for what needs a window, a user's own files or a build of its own.
+std::string commands_of(const std::string& name) {
+  return between(text_in(DIORAMA_SOURCES "/docs/" + name + ".md"), "```sh\n", "```") |
+         std::views::join | std::ranges::to<std::string>();
+}
+
+std::vector<std::string> pages_with_commands() {
+  std::vector<std::string> names = pages();
+  std::erase_if(names, [](const std::string& name) { return commands_of(name).empty(); });
+  return names;
+}
+
 std::string without_spaces(std::string code) {
   std::erase_if(code, [](char letter) { return letter == ' ' || letter == '\n'; });
   return code;
@@ -47,15 +59,14 @@ struct Manual : testing::TestWithParam<std::string> {
   std::string page = text_in(path);
 };
 
-/// `console` blocks are for what needs a window, a user's own files or a build of its own.
-TEST_P(Manual, CommandsWorkInTheOrderGiven) {
+struct ManualCommands : Manual {};
+
+TEST_P(ManualCommands, WorkInTheOrderGiven) {
   const Folder folder;
   fs::create_directory_symlink(DIORAMA_SOURCES "/examples", folder / "examples");
-  const std::string script =
-      between(page, "```sh\n", "```") | std::views::join | std::ranges::to<std::string>();
   const Outcome outcome =
       run_shell(text("cd {} && unset DISPLAY && PATH=$(dirname {}):$PATH bash -eo pipefail {}",
-                     folder.path(), program(), folder.write("page.sh", script)));
+                     folder.path(), program(), folder.write("page.sh", commands_of(GetParam()))));
   EXPECT_EQ(outcome.status, 0) << outcome.messages;
   for (const char* fault : {R"("ok": false)", "code:failed"}) {
     EXPECT_FALSE(outcome.output.contains(fault)) << outcome.output;
@@ -80,11 +91,14 @@ TEST_P(Manual, CodeIsThatOfTheExamplesAndLinksLeadSomewhere) {
   EXPECT_TRUE(holds(text_in(DIORAMA_SOURCES "/README.md"), "docs/" + GetParam() + ".md"));
 }
 
-INSTANTIATE_TEST_SUITE_P(Page, Manual, testing::ValuesIn(pages()), [](const auto& run) {
+std::string name_of(const testing::TestParamInfo<std::string>& run) {
   std::string name = run.param;
   std::erase(name, '-');
   return name;
-});
+}
+
+INSTANTIATE_TEST_SUITE_P(Page, Manual, testing::ValuesIn(pages()), name_of);
+INSTANTIATE_TEST_SUITE_P(Page, ManualCommands, testing::ValuesIn(pages_with_commands()), name_of);
 
 }  // namespace
 

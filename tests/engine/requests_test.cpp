@@ -1,3 +1,4 @@
+#include "support/level.h"
 #include "support/test.h"
 
 namespace diorama::test {
@@ -60,6 +61,63 @@ TEST_F(Requests, AreEachAnsweredWithTheirMembers) {
     EXPECT_TRUE(holds(answer, part)) << request;
   }
   EXPECT_TRUE(scene.folder.read("a.png").contains("IHDR"));
+}
+
+TEST_F(Requests, DrawThingsInTheFormThatIsAskedFor) {
+  Scene both;
+  both.add_box("box", {}, vec3(1), both.add_model(cube_model(unlit({1, 0, 0, 1}))))
+      .forms.splat.full.asset =
+      both.add_splats({{{.centre = {0, 0.5F, 0}, .size = vec3(0.5F), .colour = {0, 1, 0}}}});
+  world = both.play();
+  for (const auto& [form, is_red] : {std::pair{"splat", false}, {"mesh", true}, {"record", true}}) {
+    EXPECT_TRUE(holds(ask(text(R"({{"do": "drawThingsAs", "form": "{}"}})", form)), "true"));
+    const glm::ivec3 seen = middle_pixel(must(world.render(view_from({0, 0.5F, 3}, {0, 0.5F, 0}))));
+    EXPECT_EQ(seen.r > seen.g, is_red) << form;
+  }
+  EXPECT_TRUE(holds(ask(R"({"do": "drawThingsAs", "form": "voxels"})"), "form: needs one of"));
+}
+
+TEST_F(Requests, PlayAnAnimationAndSignalAGraph) {
+  Level level;
+  level.add_box("Flag", {-1, 0, -1}, {1, 1, 1});
+  for (const auto& [name, height] : {std::pair{"Down", 0.0F}, {"Up", 50.0F}}) {
+    const vec4 at(0, height, 0, 0);
+    level.model.animations.push_back({name, 1, {{.node = 1, .times = {0, 1}, .values = {at, at}}}});
+  }
+  world = level.play(R"("entities": [{"id": "flag", "node": "Flag", "animGraph": "flag"}],
+    "animGraphs": {"flag": {"initial": "low", "states": {"high": {"clip": "Up"}, "low": {"clip": "Down"}},
+                            "transitions": [{"from": "low", "to": "high", "on": "hoist"}]}})");
+  const auto seen = [&] {
+    return middle_pixel(must(world.render(view_from({0, 0.5F, 5}, {0, 0.5F, 0}))));
+  };
+  const glm::ivec3 flag = seen();
+  const std::string hoist = R"({"do": "signal", "thing": "flag", "signal": "hoist"})";
+  EXPECT_TRUE(holds(ask(hoist), R"("taken": true)"));
+  EXPECT_NE(seen(), flag);
+  EXPECT_TRUE(holds(ask(hoist), R"("taken": false)"));
+
+  world = level.play(R"("entities": [{"id": "flag", "node": "Flag"}])");
+  EXPECT_TRUE(holds(ask(R"({"do": "animate", "thing": "flag", "animation": "Up"})"), "true"));
+  EXPECT_NE(seen(), flag);
+  EXPECT_TRUE(holds(ask(R"({"do": "animate", "thing": "flag", "animation": "Fly"})"), "Fly"));
+}
+
+TEST_F(Requests, AskAndFireTheHelpersOfARig) {
+  using enum RigHelper::Kind;
+  const ThingId rocket = must(world.spawn(
+      {.shapes = {{.size = {1, 1, 1}}},
+       .helpers = {{.kind = socket, .key = "nose", .position = {0, 2, 0}},
+                   {.kind = raycast, .key = "down", .rotation = {1, 0, 0, 0}, .length = 9},
+                   {.kind = force_point, .key = "jet", .strength = 6}}},
+      {.position = {9, 3, 0}, .mass = 2, .id = "rocket"}));
+  const auto helper = [&](std::string_view members) {
+    return ask(text(R"({{"do": "helper", "thing": "rocket", {}}})", members));
+  };
+  EXPECT_TRUE(holds(helper(R"("key": "nose")"), R"("position": [9, 5, 0])"));
+  EXPECT_TRUE(holds(helper(R"("key": "down", "list": "raycasts")"), R"("distance": 3)"));
+  helper(R"("key": "jet", "list": "force_points", "scale": 2)");
+  EXPECT_TRUE(is_near(must(world.status(rocket)).velocity, {0, 6, 0}));
+  EXPECT_TRUE(holds(helper(R"("key": "tail")"), R"("ok": false)"));
 }
 
 TEST_F(Requests, ThatAreBadGetAnErrorAndChangeNothing) {

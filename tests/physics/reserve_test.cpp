@@ -56,17 +56,14 @@ TEST(FaultsInAStep, OneThatRunsOutOfMemoryEndsAsItWouldHaveAndTheNextIsRefused) 
   Result<> next;
   {
     const Famine famine;
-    moved = starved.step().size();
-    next = guarded([&]() -> Result<> {
-      starved.step();
-      return {};
-    });
+    moved = must(starved.step(0)).size();
+    next = guarded([&]() -> Result<> { return starved.step(1).transform([](auto /*moved*/) {}); });
   }
-  EXPECT_EQ(moved, fed.step().size());
+  EXPECT_EQ(moved, must(fed.step(0)).size());
   EXPECT_TRUE(fails_with(next, "out of memory"));
   for (int step = 0; step < 3; ++step) {
-    fed.step();
-    starved.step();
+    must(fed.step(1 + step));
+    must(starved.step(1 + step));
   }
   EXPECT_EQ(starved.save(), fed.save());
 }

@@ -12,7 +12,6 @@
 
 #include "core/memory.h"
 #include "core/text.h"
-#include "support/folder.h"
 
 namespace diorama::test {
 
@@ -67,6 +66,17 @@ int Background::wait() {
   int status = 0;
   waitpid(std::exchange(process_, 0), &status, 0);
   return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
+Listener::Listener(const std::string& command)
+    : process_(text("exec {} >{} 2>&1", command, folder_.write("out", ""))) {
+  const Outcome found = run_shell(
+      text("timeout 60 sh -c 'until grep -m1 -o \"127.0.0.1:[0-9]*\" {}; do sleep 0.05; done'",
+           folder_ / "out"));
+  if (found.status != 0) {
+    throw std::runtime_error(command + " does not listen: " + folder_.read("out"));
+  }
+  host_ = found.output.substr(0, found.output.find('\n'));
 }
 
 }  // namespace diorama::test

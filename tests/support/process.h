@@ -2,6 +2,8 @@
 
 #include <string>
 
+#include "support/folder.h"
+
 namespace diorama::test {
 
 struct Outcome {
@@ -34,6 +36,20 @@ class Background {
 
  private:
   int process_ = 0;
+};
+
+/// A server program that runs beside the test. It must print `127.0.0.1:PORT` once it listens.
+class Listener {
+ public:
+  explicit Listener(const std::string& command);
+
+  /// As `127.0.0.1:PORT`.
+  [[nodiscard]] const std::string& host() const { return host_; }
+
+ private:
+  Folder folder_;
+  Background process_;
+  std::string host_;
 };
 
 }  // namespace diorama::test

@@ -95,7 +95,7 @@ Result<> read_gltf(ByteView bytes) {
   const auto source = beside_others("a.glb", {});
   Problems problems;
   if (assets::content_of(bytes).splats) {
-    return assets::decode_gltf_splats(bytes, *source, "a.glb", workers())
+    return assets::decode_gltf_splats(bytes, *source, "a.glb", workers(), problems)
         .transform([](const assets::SplatSet&) {});
   }
   return assets::decode_gltf(bytes, *source, "a.glb", {}, workers(), problems).transform(use);

@@ -11,22 +11,26 @@ struct Server::State {
     std::unique_lock lock(mutex);
     const Treatment treatment = policy ? policy(request.path, asked[request.path]++) : Treatment();
     most_at_once = std::max(most_at_once, ++at_once);
+    targets.push_back(request.target);
     lock.unlock();
     std::this_thread::sleep_for(std::chrono::milliseconds(treatment.pause_milliseconds));
+    response.headers.insert(treatment.headers.begin(), treatment.headers.end());
     if (!treatment.redirect.empty()) {
       response.set_redirect(treatment.redirect);
     } else if (treatment.status != 0) {
       response.status = treatment.status;
     } else {
-      send_file(request, response, treatment.drop);
+      send_file(request, response, treatment);
     }
     lock.lock();
     --at_once;
     answers[request.path].push_back(response.status);
   }
 
-  void send_file(const httplib::Request& request, httplib::Response& response, bool drop) const {
-    const Result<Bytes> file = io::read_file(folder + request.path);
+  void send_file(const httplib::Request& request, httplib::Response& response,
+                 const Treatment& treatment) const {
+    const std::string path = treatment.file.empty() ? request.path : treatment.file;
+    const Result<Bytes> file = io::read_file(folder + path);
     if (!file) {
       response.status = 404;
       return;
@@ -36,8 +40,9 @@ struct Server::State {
     response.status = request.get_header_value("If-None-Match") == tag ? 304 : 200;
     if (response.status == 200) {
       response.set_content_provider(
-          file->size(), "application/octet-stream",
-          [body = std::string(text_of(*file)), drop](size_t, size_t size, httplib::DataSink& sink) {
+          file->size(), path.ends_with(".html") ? "text/html" : "application/octet-stream",
+          [body = std::string(text_of(*file)), drop = treatment.drop](size_t, size_t size,
+                                                                      httplib::DataSink& sink) {
             return sink.write(body.data(), drop ? size / 2 : size) && !drop;
           });
     }
@@ -48,6 +53,7 @@ struct Server::State {
   std::mutex mutex;
   std::map<std::string, int> asked;
   std::map<std::string, std::vector<int>> answers;
+  std::vector<std::string> targets;
   int at_once = 0;
   int most_at_once = 0;
   int port = 0;
@@ -76,6 +82,11 @@ std::string Server::url() const {
 std::vector<int> Server::answers(const std::string& path) const {
   const std::scoped_lock lock(state_->mutex);
   return state_->answers[path];
+}
+
+std::vector<std::string> Server::targets() const {
+  const std::scoped_lock lock(state_->mutex);
+  return state_->targets;
 }
 
 int Server::most_at_once() const {

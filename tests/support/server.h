@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -13,6 +14,8 @@ struct Treatment {
   int pause_milliseconds = 0;
   bool drop = false;  ///< Hangs up half way through the file.
   std::string redirect;
+  std::string file;  ///< The path of a file to send in place of the one that was asked for.
+  std::map<std::string, std::string> headers;
 };
 
 /// Serves a folder on the loopback address, with entity tags.
@@ -30,6 +33,8 @@ class Server {
   [[nodiscard]] std::string url() const;
   /// The status of each answer so far to a path such as `/world.json`.
   [[nodiscard]] std::vector<int> answers(const std::string& path) const;
+  /// The path and query of each request so far, as they were sent.
+  [[nodiscard]] std::vector<std::string> targets() const;
   [[nodiscard]] int most_at_once() const;
 
  private:

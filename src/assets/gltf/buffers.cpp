@@ -2,7 +2,7 @@
 
 #include "assets/gltf/reader.h"
 #include "io/base64.h"
-#include "io/web_source.h"
+#include "io/url.h"
 
 namespace diorama::assets::gltf {
 namespace {

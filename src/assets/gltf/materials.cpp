@@ -2,6 +2,7 @@
 #include <atomic>
 #include <cmath>
 #include <glm/gtc/type_ptr.hpp>
+#include <ranges>
 
 #include "assets/gltf/reader.h"
 #include "assets/image.h"
@@ -55,7 +56,7 @@ class Textures {
     const Json transform = info["extensions"]["KHR_texture_transform"];
     const size_t uv_set = transform["texCoord"].whole(info["texCoord"].whole());
     TextureUse use{.texture = shared,
-                   .uv_set = uv_set == 0 ? 0U : 1U,
+                   .uv_set = slot_for(uv_set, info),
                    .uv_transform = uv_transform_of(transform)};
     if (const auto sampler = texture["sampler"].index(samplers_.size())) {
       constexpr size_t nearest = 9728;
@@ -65,7 +66,16 @@ class Textures {
     return use;
   }
 
-  void decode(Workers& workers) const {
+  /// Those of the textures that were used since the last call.
+  UvSets take_uv_sets() {
+    sets_.resize(2);
+    const UvSets sets{sets_[0], sets_[1]};
+    sets_.clear();
+    return sets;
+  }
+
+  /// Returns their bytes.
+  size_t decode(Workers& workers) const {
     std::atomic<size_t> bytes = 0;
     workers.for_each(wanted_.size(), [&](size_t index) {
       if (bytes > options_.most_texture_bytes) {
@@ -81,14 +91,20 @@ class Textures {
       *texture = make_texture(*std::move(picture), key.second, options_.largest_texture_side);
       bytes += texture->bytes();
     });
-    if (bytes > options_.most_texture_bytes) {
-      reader_.root["images"].fail(
-          text("are over the limit on decoded bytes: requested {} or more, limit {}", bytes.load(),
-               options_.most_texture_bytes));
-    }
+    return bytes;
   }
 
  private:
+  uint32_t slot_for(size_t set, const Json& info) {
+    if (!std::ranges::contains(sets_, set) && sets_.size() < 2) {
+      sets_.push_back(set);
+    }
+    if (!std::ranges::contains(sets_, set)) {
+      info.warn("needs a third set of texture coordinates in one material, and gets the first");
+    }
+    return uint32_t{sets_.size() == 2 && sets_[1] == set};
+  }
+
   Result<Picture> picture_of(const Json& image) const {
     if (const auto view = image["bufferView"].index(reader_.views.size())) {
       return decode_image(reader_.views[*view].bytes);
@@ -102,20 +118,30 @@ class Textures {
   std::vector<Json> images_ = reader_.root["images"].items();
   std::vector<Json> samplers_ = reader_.root["samplers"].items();
   std::map<std::pair<size_t, bool>, std::shared_ptr<Texture>> wanted_;
+  std::vector<size_t> sets_;
 };
 
 float share(const Json& value, float fallback) {
   return std::clamp(value.number(fallback), 0.0F, 1.0F);
 }
 
-Material read_material(const Json& json, Textures& textures) {
+/// If it is a specular-glossiness one, it is added to `glossies` as number `index`.
+Material read_material(const Json& json, size_t index, Textures& textures,
+                       std::vector<Glossy>& glossies) {
   const Json extensions = json["extensions"];
   Material material;
   if (const Json glossy = extensions["KHR_materials_pbrSpecularGlossiness"]) {
     glossy["diffuseFactor"].numbers({glm::value_ptr(material.colour), 4});
-    material.metallic = 0;
-    material.roughness = 1 - share(glossy["glossinessFactor"], 1);
     material.maps[Material::colour_map] = textures.use(glossy["diffuseTexture"], true);
+    glossies.push_back({index, glm::clamp(glossy["specularFactor"].vector(vec3(1)), 0.0F, 1.0F),
+                        share(glossy["glossinessFactor"], 1),
+                        textures.use(glossy["specularGlossinessTexture"], true)});
+    if (const TextureUse &one = material.maps[Material::colour_map], &other = glossies.back().map;
+        one.texture && other.texture &&
+        (one.uv_set != other.uv_set || one.uv_transform != other.uv_transform)) {
+      glossy.warn(
+          "lays its two textures out differently, and both are drawn as the diffuse one lies");
+    }
   } else {
     const Json surface = json["pbrMetallicRoughness"];
     surface["baseColorFactor"].numbers({glm::value_ptr(material.colour), 4});
@@ -133,7 +159,9 @@ Material read_material(const Json& json, Textures& textures) {
   material.glow =
       json["emissiveFactor"].vector() *
       extensions["KHR_materials_emissive_strength"]["emissiveStrength"].number(1, 0, 1e6F);
-  material.transmission = share(extensions["KHR_materials_transmission"]["transmissionFactor"], 0);
+  const Json glass = extensions["KHR_materials_transmission"];
+  material.transmission = share(glass["transmissionFactor"], 0);
+  material.maps[Material::transmission_map] = textures.use(glass["transmissionTexture"], false);
   material.alpha_mode = json["alphaMode"].choice<AlphaMode>(
       {{"OPAQUE", AlphaMode::opaque}, {"MASK", AlphaMode::mask}, {"BLEND", AlphaMode::blend}},
       AlphaMode::opaque);
@@ -143,17 +171,41 @@ Material read_material(const Json& json, Textures& textures) {
   return material;
 }
 
+/// A material whose map lets no light through anywhere is opaque, and so casts shadows.
+void settle_transmission(Material& material) {
+  TextureUse& map = material.maps[Material::transmission_map];
+  if (map.texture && std::ranges::all_of(map.texture->levels[0].pixels | std::views::stride(4),
+                                         [](uint8_t red) { return red == 0; })) {
+    material.transmission = 0;
+    map = {};
+  }
+}
+
 }  // namespace
 
-void read_materials(const Reader& reader, const ModelOptions& options, Workers& workers,
-                    Model& model) {
+std::vector<UvSets> read_materials(const Reader& reader, const ModelOptions& options,
+                                   Workers& workers, Model& model) {
   Textures textures(reader, options);
+  std::vector<UvSets> uv_sets;
+  std::vector<Glossy> glossies;
   for (const Json& material : reader.root["materials"].items()) {
-    model.materials.push_back(read_material(material, textures));
+    model.materials.push_back(read_material(material, model.materials.size(), textures, glossies));
+    uv_sets.push_back(textures.take_uv_sets());
   }
   // glTF's default is a rough metal, which hides the vertex colours of the scans that rely on it.
   model.materials.push_back({.colour = vec4(0.8F, 0.8F, 0.8F, 1), .metallic = 0});
-  textures.decode(workers);
+  uv_sets.push_back({});
+  const size_t most = options.most_texture_bytes;
+  size_t bytes = textures.decode(workers);
+  if (bytes <= most && reader.problems.status()) {
+    bytes += convert_glossy(glossies, most - bytes, workers, model);
+    std::ranges::for_each(model.materials, settle_transmission);
+  }
+  if (bytes > most) {
+    reader.root["images"].fail(
+        text("are over the limit on decoded bytes: requested {} or more, limit {}", bytes, most));
+  }
+  return uv_sets;
 }
 
 }  // namespace diorama::assets::gltf

@@ -126,7 +126,8 @@ void check_skin(const Json& json, const Node& node, const Model& model) {
   for (const Primitive& primitive : model.meshes[node.mesh]) {
     const auto past_skin = [&](const Influence& influence) {
       const glm::uvec4 count(model.skins[node.skin].joints.size());
-      return glm::any(glm::greaterThanEqual(glm::uvec4(influence.joints), count));
+      return glm::any(glm::greaterThanEqual(
+          glm::uvec4(glm::max(influence.joints, influence.more_joints)), count));
     };
     if (std::ranges::any_of(primitive.influences, past_skin)) {
       json["skin"].fail("has fewer joints than the node's mesh names");
@@ -151,6 +152,7 @@ std::vector<uint32_t> read_nodes(const Reader& reader, Model& model) {
   read_skins(reader, places, model);
 
   std::vector<bool> shown = scene_roots(reader.root, nodes.size());
+  const std::vector<Lamp> lamps = read_lamps(reader.root);
   size_t room = most_instances;
   std::set<std::pair<int, int>> checked;
   for (const uint32_t index : tree.order) {
@@ -165,8 +167,17 @@ std::vector<uint32_t> read_nodes(const Reader& reader, Model& model) {
              .transform = transform_of(json),
              .mesh = shown[index] ? index_or_none(json["mesh"], model.meshes.size()) : -1,
              .skin = index_or_none(json["skin"], model.skins.size())});
+    const Json extensions = json["extensions"];
+    node.hidden = !extensions["KHR_node_visibility"]["visible"].boolean(true) ||
+                  (attached && model.nodes[node.parent].hidden);
+    if (const auto lamp = extensions["KHR_lights_punctual"]["light"].optional().index(lamps.size());
+        lamp && shown[index] && !node.hidden) {
+      model.lamps.emplace_back(places[index], lamps[*lamp]);
+    }
     if (node.mesh >= 0) {
       node.instances = instances_of(reader, json, room);
+      node.transform.weights = read_weights(json, model.meshes[node.mesh]);
+      reader.spend(json, node.transform.weights.size());
     }
     if (node.mesh >= 0 && node.skin >= 0 && checked.emplace(node.mesh, node.skin).second) {
       check_skin(json, node, model);

@@ -32,18 +32,7 @@ void check_version(const Json& root) {
   if (version && !version.view().starts_with('2')) {
     version.fail(text("is glTF {}, and this reader knows glTF 2", version.view()));
   }
-  constexpr auto known = std::to_array<std::string_view>(
-      {"EXT_mesh_gpu_instancing", "EXT_meshopt_compression", "EXT_texture_webp",
-       "KHR_draco_mesh_compression", "KHR_lights_punctual", "KHR_mesh_quantization",
-       "KHR_meshopt_compression", "KHR_texture_basisu", "KHR_texture_transform", splat_extension,
-       packed_splat_extension});
-  for (const Json& extension : root["extensionsRequired"].items()) {
-    // A material extension that is not drawn leaves a plainer look, never a wrong shape.
-    if (!std::ranges::contains(known, extension.view()) &&
-        !extension.view().starts_with("KHR_materials_")) {
-      extension.fail(text("requires {}, which this reader does not have", extension.view()));
-    }
-  }
+  check_required_extensions(root);
 }
 
 Result<Model> read_model(Reader& reader, ByteView binary, const ModelOptions& options,
@@ -55,8 +44,7 @@ Result<Model> read_model(Reader& reader, ByteView binary, const ModelOptions& op
   DIORAMA_TRY(reader.problems.status());
   DIORAMA_TRY(reader.unpack_draco());
   Model model;
-  read_materials(reader, options, workers, model);
-  read_meshes(reader, model);
+  read_meshes(reader, read_materials(reader, options, workers, model), model);
   DIORAMA_TRY(reader.problems.status());
   read_animations(reader, read_nodes(reader, model), model);
   DIORAMA_TRY(reader.problems.status());
@@ -71,6 +59,14 @@ Result<Model> read_model(Reader& reader, ByteView binary, const ModelOptions& op
   return model;
 }
 
+void pass_on_warnings(const Problems& own, Problems& to) {
+  for (const Problem& problem : own.list()) {
+    if (problem.severity == Severity::warning) {
+      to.add(static_cast<const Error&>(problem), Severity::warning);
+    }
+  }
+}
+
 }  // namespace
 
 Result<Model> decode_gltf(ByteView file, const io::Source& source, const std::string& path,
@@ -81,24 +77,25 @@ Result<Model> decode_gltf(ByteView file, const io::Source& source, const std::st
   const auto document = DIORAMA_TRY(io::JsonDocument::parse(container.json, name, own));
   Reader reader{.source = source, .path = path, .problems = own, .root = document.root()};
   Result<Model> model = in_file(name, read_model(reader, container.binary, options, workers));
-  for (const Problem& problem : own.list()) {
-    if (problem.severity == Severity::warning) {
-      problems.add(static_cast<const Error&>(problem), Severity::warning);
-    }
+  if (options.textures) {
+    warn_of_extensions(reader.root);
   }
+  pass_on_warnings(own, problems);
   return model;
 }
 
 Result<SplatSet> decode_gltf_splats(ByteView file, const io::Source& source,
-                                    const std::string& path, Workers& workers) {
+                                    const std::string& path, Workers& workers, Problems& problems) {
   const Container container = DIORAMA_TRY(open_container(file));
   Problems own;
   const auto document =
       DIORAMA_TRY(io::JsonDocument::parse(container.json, source.name_of(path), own));
   Reader reader{.source = source, .path = path, .problems = own, .root = document.root()};
-  return read_splats(
-      reader, DIORAMA_TRY(read_model(reader, container.binary, {.textures = false}, workers)),
-      workers);
+  const Model model =
+      DIORAMA_TRY(read_model(reader, container.binary, {.textures = false}, workers));
+  warn_of_extensions(reader.root);
+  pass_on_warnings(own, problems);
+  return read_splats(reader, model, workers);
 }
 
 }  // namespace diorama::assets

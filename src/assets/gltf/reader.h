@@ -97,9 +97,39 @@ struct Reader {
 float full_scale(size_t component_type);
 
 Geometry read_draco(const Reader& reader, const Json& primitive);
-void read_materials(const Reader& reader, const ModelOptions& options, Workers& workers,
-                    Model& model);
-void read_meshes(const Reader& reader, Model& model);
+/// Refuses a file that requires an extension without which its shape would be wrong.
+void check_required_extensions(const Json& root);
+/// One warning for each extension that the file uses and that is not drawn.
+void warn_of_extensions(const Json& root);
+
+/// Which of the file's sets of texture coordinates a material's vertices hold as their two.
+using UvSets = std::array<size_t, 2>;
+std::vector<UvSets> read_materials(const Reader& reader, const ModelOptions& options,
+                                   Workers& workers, Model& model);
+
+/// The members of `KHR_materials_pbrSpecularGlossiness` that a `Material` has no place for.
+struct Glossy {
+  size_t material = 0;  ///< Its colour and colour map are the diffuse ones.
+  vec3 specular{1};
+  float glossiness = 1;
+  TextureUse map;
+};
+/// Gives each such material the metalness, roughness and colour that look the same. Returns the
+/// bytes of the textures that it made, and stops once they are more than `most_bytes`.
+size_t convert_glossy(std::span<const Glossy> all, size_t most_bytes, Workers& workers,
+                      Model& model);
+
+/// For each mesh, whether a node or an animation gives its morph targets other weights.
+std::vector<bool> meshes_that_morph(const Json& root);
+/// Applies the mesh's own weights, and with `keep` also keeps the targets.
+void read_morphs(const Reader& reader, const Json& json, std::span<const Json> weights, bool keep,
+                 Primitive& primitive);
+/// One for each of the mesh's targets that were kept.
+std::vector<float> read_weights(const Json& node, std::span<const Primitive> mesh);
+
+void read_meshes(const Reader& reader, std::span<const UvSets> uv_sets, Model& model);
+/// The lamps of `KHR_lights_punctual`, in the file's order.
+std::vector<Lamp> read_lamps(const Json& root);
 /// Also reads the skins. Returns each of the file's nodes' place in the model.
 std::vector<uint32_t> read_nodes(const Reader& reader, Model& model);
 Result<SplatSet> read_splats(const Reader& reader, const Model& model, Workers& workers);

@@ -39,6 +39,13 @@ void read_harmonics(const Attributes& attributes, SplatSet& set) {
   }
 }
 
+void take_colour_space(const Json& extension, SplatSet& set) {
+  set.linear = extension["colorSpace"].view().starts_with("lin");
+  for (Splat& splat : set.linear ? set.splats : std::span<Splat>()) {
+    splat.colour = linear_to_srgb(splat.colour);
+  }
+}
+
 SplatSet read_plain(const Reader& reader, const Json& primitive) {
   const Json all = primitive.required("attributes");
   const Elements<float> centres = reader.floats(all.required("POSITION"), 3);
@@ -57,8 +64,6 @@ SplatSet read_plain(const Reader& reader, const Json& primitive) {
   const bool logs = std::ranges::any_of(sizes.values, [](float size) { return size < 0; });
   const bool logits =
       std::ranges::any_of(opacities.values, [](float value) { return value < 0 || value > 1; });
-  const bool linear =
-      primitive["extensions"][splat_extension]["colorSpace"].view().starts_with("lin");
   SplatSet set;
   for (size_t index = 0; index < centres.count(); ++index) {
     const vec4 turn = turns.at(index);
@@ -66,10 +71,11 @@ SplatSet read_plain(const Reader& reader, const Json& primitive) {
     const vec3 colour = terms.values.empty() ? vec3(given) : 0.5F + constant_term * vec3(given);
     const float opacity = opacities.values.empty() ? given.a : opacities.at(index).x;
     set.splats.push_back({centres.at(index), logs ? glm::exp(sizes.at(index)) : sizes.at(index),
-                          quat(turn.w, vec3(turn)), linear ? linear_to_srgb(vec3(colour)) : colour,
+                          quat(turn.w, vec3(turn)), colour,
                           logits ? opacity_of(opacity) : opacity});
   }
   read_harmonics(attributes, set);
+  take_colour_space(primitive["extensions"][splat_extension], set);
   return set;
 }
 
@@ -80,7 +86,8 @@ Result<SplatSet> read_mesh(const Reader& reader, const Json& mesh) {
     if (const auto view = extension["extensions"][packed_splat_extension]["bufferView"].index(
             reader.views.size())) {
       const ByteView packed = reader.views[*view].bytes;
-      const SplatSet own = DIORAMA_TRY(read_spz({packed.begin(), packed.end()}));
+      SplatSet own = DIORAMA_TRY(read_spz({packed.begin(), packed.end()}));
+      take_colour_space(extension, own);
       const size_t numbers = own.splats.size() * sizeof(Splat) / sizeof(float);
       if (numbers > reader.numbers_left) {
         return fail("names its packed splats more often than its bytes can account for");
@@ -100,7 +107,7 @@ Result<SplatSet> read_splats(const Reader& reader, const Model& model, Workers& 
   const std::vector<Json> meshes = reader.root["meshes"].items();
   SplatSet all;
   for (size_t node = 0; node < model.nodes.size(); ++node) {
-    if (model.nodes[node].mesh < 0) {
+    if (model.nodes[node].mesh < 0 || model.nodes[node].hidden) {
       continue;
     }
     SplatSet own = DIORAMA_TRY(read_mesh(reader, meshes[model.nodes[node].mesh]));

@@ -93,6 +93,20 @@ class Writer {
                             [](const Vertex& vertex) { return vertex.normal != vec3(0); })) {
       attributes.add("NORMAL", accessor(column(vertices, &Vertex::normal), "VEC3"));
     }
+    if (std::ranges::all_of(vertices, [](const Vertex& vertex) { return vertex.tangent.w != 0; })) {
+      const auto tangent_of = [](const Vertex& vertex) {
+        return vec4(unit_or(vec3(vertex.tangent), x_axis), vertex.tangent.w / 127);
+      };
+      attributes.add("TANGENT", accessor(column(vertices, tangent_of), "VEC4"));
+    }
+    if (std::ranges::any_of(primitive.influences, [](const Influence& influence) {
+          return influence.more_weights != glm::u16vec4(0);
+        })) {
+      attributes.add("JOINTS_1", accessor(column(primitive.influences, &Influence::more_joints),
+                                          "VEC4", unsigned_short));
+      attributes.add("WEIGHTS_1", accessor(column(primitive.influences, &Influence::more_weights),
+                                           "VEC4", unsigned_short, {{"normalized", true}}));
+    }
     if (!primitive.influences.empty()) {
       attributes.add("JOINTS_0", accessor(column(primitive.influences, &Influence::joints), "VEC4",
                                           unsigned_short));
@@ -174,8 +188,9 @@ class Writer {
                JsonText::object({{"emissiveStrength", strength}}));
     }
     if (material.transmission > 0) {
-      more.add(extension("KHR_materials_transmission"),
-               JsonText::object({{"transmissionFactor", material.transmission}}));
+      JsonText glass = JsonText::object({{"transmissionFactor", material.transmission}});
+      DIORAMA_TRY(add_map(glass, "transmissionTexture", maps[Material::transmission_map]));
+      more.add(extension("KHR_materials_transmission"), glass);
     }
     add("materials", entry.add("extensions", more));
     return {};

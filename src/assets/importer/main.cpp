@@ -3,26 +3,15 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include <filesystem>
 #include <fstream>
 #include <iostream>
 
 #include "assets/importer/importer.h"
 #include "io/files.h"
+#include "io/own_files.h"
 
 namespace diorama::assets::importer {
 namespace {
-
-/// A host's pipe or socket would not end for as long as this runs.
-void close_inherited_files() {
-  const std::vector<std::filesystem::path> open(
-      std::filesystem::directory_iterator("/proc/self/fd"), {});
-  for (const std::filesystem::path& entry : open) {
-    if (const int file = std::stoi(entry.filename()); file > STDERR_FILENO) {
-      close(file);
-    }
-  }
-}
 
 /// `more_bytes` and `more_seconds` are beyond what the size of the input allows.
 void limit_self(ByteView input, size_t more_bytes = 0, size_t more_seconds = 0) {
@@ -68,7 +57,7 @@ void run_legacy(ByteView input, const std::string& kind) {
 }
 
 Result<> run(const std::string& kind) {
-  close_inherited_files();
+  io::close_inherited_files();
   const Bytes input = DIORAMA_TRY(io::read_file("/proc/self/fd/0"));
   std::cout << importer_started << std::flush;
   if (kind == draco_kind && input.size() >= sizeof(uint64_t)) {

@@ -40,7 +40,8 @@ void check_heading(const Entry& entry) {
     return;
   }
   if (json["version"].whole(1) != 1) {
-    json["version"].fail("needs to be 1, the only version of resources that this reader knows");
+    json["version"].strict().fail(
+        "needs to be 1, the only version of resources that this reader knows");
   }
   if (const std::string_view name = kind_names[std::to_underlying(entry.kind)];
       json["kind"] && json["kind"].view() != name) {
@@ -109,6 +110,7 @@ void Assets::read(const Json& list) {
     }
     read_source(entry);
     if (entry.kind > Kind::shader) {
+      entry.definition = entry.definition.optional();
       check_heading(entry);
       description_.resources.push_back({entry.id,
                                         std::string(kind_names[std::to_underlying(entry.kind)]),
@@ -125,8 +127,11 @@ bool Assets::is(const Json& id, Kind kind) const {
 Entry* Assets::use(const Json& id, Kind kind) {
   if (!is(id, kind)) {
     if (id.is_string()) {
-      id.fail(text(R"("{}" is not the id of an asset of the kind "{}")", id.view(),
-                   kind_names[std::to_underlying(kind)]));
+      // Which kind a member of ours takes is a guess, but an id that is no asset's is plainly
+      // wrong.
+      (by_id_.contains(id.view()) ? id : id.strict())
+          .fail(text(R"("{}" is not the id of an asset of the kind "{}")", id.view(),
+                     kind_names[std::to_underlying(kind)]));
     }
     return nullptr;
   }
@@ -135,7 +140,7 @@ Entry* Assets::use(const Json& id, Kind kind) {
     consumer->needs.push_back(&entry);
     raise(entry, consumer->loading);
   } else if (entry.loading != Loading::required) {
-    id.fail(
+    id.strict().fail(
         text(R"("{}" is used from the start, so its loading needs to be "required")", entry.id));
   }
   return &entry;

@@ -10,9 +10,11 @@ namespace {
 struct Components {
   Thing& thing() const { return world.things[index]; }
 
-  void draw(const Json& json, Index asset, std::optional<Box> bounds) {
+  /// False if the entity has something to draw already.
+  bool draw(const Json& json, Index asset, std::optional<Box> bounds) {
     if (std::exchange(drawn, true)) {
-      json.fail("is a second model, primitive or terrain: give it an entity of its own");
+      json.fail("is a second model, primitive or terrain, which needs an entity of its own");
+      return false;
     }
     if (asset != no_index) {
       const bool splats = world.assets[asset].kind == AssetKind::splats;
@@ -23,13 +25,19 @@ struct Components {
       return to_public(to_glm(box).transformed(scene::frame_of(thing())));
     });
     thing().casts_shadow = json["castShadows"].boolean(true);
+    return true;
+  }
+
+  void draw_with_material(const Json& json, Index asset, std::optional<Box> bounds) {
+    if (draw(json, asset, bounds)) {
+      thing().material = reader.assets.resource(json["material"], Kind::material);
+    }
   }
 
   void model(const Json& json) {
-    const Entry* entry = reader.assets.use(json.required("asset"), Kind::model);
-    draw(json, reader.assets.file(entry, AssetKind::model),
-         entry != nullptr ? entry->bounds : std::nullopt);
-    thing().material = reader.assets.resource(json["material"], Kind::material);
+    const Entry* entry = reader.assets.use(json.strict().required("asset"), Kind::model);
+    draw_with_material(json, reader.assets.file(entry, AssetKind::model),
+                       entry != nullptr ? entry->bounds : std::nullopt);
   }
 
   void primitive(const Json& json) {
@@ -43,28 +51,29 @@ struct Components {
     const auto known = static_cast<size_t>(
         std::ranges::find(world.assets, shape, &Asset::primitive) - world.assets.begin());
     const float height = shape == plane ? 0 : 1;
-    draw(json,
-         known < world.assets.size() ? static_cast<Index>(known)
-                                     : reader.assets.made({.primitive = shape}),
-         Box{{-1, -height, -1}, {1, height, 1}});
-    thing().material = reader.assets.resource(json["material"], Kind::material);
+    draw_with_material(json,
+                       known < world.assets.size() ? static_cast<Index>(known)
+                                                   : reader.assets.made({.primitive = shape}),
+                       Box{{-1, -height, -1}, {1, height, 1}});
   }
 
   void terrain(const Json& json) {
-    draw(json, no_index, {});
-    read_terrain(reader, json, index);
+    if (draw(json, no_index, {})) {
+      read_terrain(reader, json.strict(), index);
+      drawn = thing().terrain != no_index;
+    }
   }
 
   void collision(const Json& json) {
     Body& body = thing().body;
     collides = true;
-    body.type = static_cast<int>(json["entityType"].whole(0, last_type));
+    body.type = static_cast<int>(json["entityType"].strict().whole(0, last_type));
     body.radius = json["radius"].positive(1);
     body.box = read_bounds(json["box"]).transform([&](const Box& box) {
       return to_public(to_glm(box).transformed(scene::frame_of(thing())));
     });
     if (json["pickMode"] && json["pickMode"].view() != "none") {
-      pick = read_method(json["pickMode"]);
+      pick = read_method(json["pickMode"].strict());
     }
   }
 
@@ -107,6 +116,9 @@ struct Components {
   void sound_emitter(const Json& json) {
     world.emitters.push_back({index, use_sound(reader, json.required("sound")),
                               json["volume"].number(1, 0, 1), json["loop"].boolean(true)});
+    if (world.emitters.back().sound == no_index) {
+      world.emitters.pop_back();
+    }
   }
 
   void particles(const Json& json) {
@@ -129,15 +141,16 @@ struct Components {
           std::ranges::find(states, clip, &AnimationGraph::State::name) - states.begin());
       if (std::cmp_equal(thing().first_state, states.size())) {
         json["clip"].fail("names no clip of the animset");
+        thing().first_state = 0;
       }
     }
   }
 
   void marker(const Json& /*json*/) { pending.markers.push_back(index); }
-  void zone(const Json& json) { pending.zones.emplace_back(index, json); }
+  void zone(const Json& json) { pending.zones.emplace_back(index, json.strict()); }
   void prefab(const Json& json) {
     if (std::exchange(has_prefab, true)) {
-      json.fail("is a second prefab: give it an entity of its own");
+      json.fail("is a second prefab, which needs an entity of its own");
     } else {
       pending.prefabs.emplace_back(index, json.required("asset"));
     }
@@ -203,12 +216,17 @@ constexpr auto types =
 void read_components(Reader& reader, const Json& list, Index thing, Pending& pending) {
   Components components{reader, reader.description, pending, thing};
   Thing& record = reader.description.things[thing];
-  for (const Json& json : list.items()) {
+  const std::vector<Json> all = list.items();
+  if (all.empty()) {
+    pending.bare.push_back(thing);
+  }
+  for (const Json& json : all) {
     const Json type = json.required("type");
     const auto* known =
         std::ranges::find(types, type.view(), [](const auto& entry) { return entry.first; });
     if (known != types.end()) {
-      (components.*known->second)(json);
+      // Only a few of their members are described, and those are read strictly.
+      (components.*known->second)(json.optional());
       record.kind =
           record.kind == "entity" || record.kind == "collision" ? known->first : record.kind;
     } else if (type.is_string()) {
@@ -218,7 +236,8 @@ void read_components(Reader& reader, const Json& list, Index thing, Pending& pen
   }
   components.apply_rules();
   if (record.terrain != no_index && scene::moves(record.body)) {
-    list.fail("has a terrain and a physics-body that is not static, and a terrain cannot move");
+    list.strict().fail(
+        "has a terrain and a physics-body that is not static, and a terrain cannot move");
   }
   if (record.body.shape == Body::Shape::sphere && record.extent && !components.collides) {
     const vec3 half = to_glm(*record.extent).size() / 2.0F;

@@ -106,7 +106,7 @@ class Placer {
     for (const auto& [thing, id] : std::exchange(pending.prefabs, {})) {
       const Entry* prefab = reader_.assets.use(id, Kind::prefab);
       if (std::ranges::contains(within, prefab)) {
-        id.fail("makes a prefab a part of itself");
+        id.strict().fail("makes a prefab a part of itself");
       } else if (prefab != nullptr) {
         copies_.emplace_back(thing, within).prefabs.push_back(prefab);
       }
@@ -182,11 +182,16 @@ void try_templates(Reader& reader) {
         read_terrain(reader, entry.definition,
                      static_cast<Index>(reader.description.things.size() - 1));
       }
+      if (entry.kind == kind && entry.definition.unreadable()) {
+        entry.definition = {};
+        entry.dropped = true;
+      }
     }
   }
   reader.assets.consumer = nullptr;
   reader.assets.files = files;
   reader.needed_extensions = extensions;
+  reader.incomplete.clear();
   reader.description = before;
 }
 
@@ -206,6 +211,7 @@ Scope read_entities(Reader& reader, const Json& list, std::vector<Index>& marker
   Placer placer(reader);
   Scope scope = placer.place(list);
   markers = std::move(placer.pending.markers);
+  markers.append_range(placer.pending.bare);
   return scope;
 }
 

@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <map>
+#include <set>
 #include <unordered_map>
 
 #include "core/math.h"
@@ -36,7 +37,7 @@ enum class Kind : uint8_t {
 /// One entry of `assets`.
 struct Entry {
   Json json;
-  Json definition;  ///< Of a resource. Nothing if its file is not read.
+  Json definition;  ///< Of a resource. Nothing if its file is not read, or it is `dropped`.
   std::string id;
   Kind kind = Kind::model;
   Loading loading = Loading::required;
@@ -44,6 +45,7 @@ struct Entry {
   std::optional<Box> bounds;  ///< From its summary.
   Index index = no_index;     ///< Of a resource, in the description's list of its kind.
   std::vector<Entry*> needs;
+  bool dropped = false;  ///< A template that could not be read.
 };
 
 /// The table of assets, and who uses which.
@@ -90,6 +92,7 @@ struct Reader {
   Json settings;
   std::vector<Body::Shape> methods;                      ///< Of each collision rule.
   std::map<std::string, std::string> needed_extensions;  ///< With the path that needs each.
+  std::set<Index> incomplete;  ///< Entities whose terrain, or one of its region maps, was left out.
 };
 
 // From Blitz3D's left-handed frame.
@@ -123,7 +126,8 @@ struct Scope {
   /// `{"entity": id}`.
   [[nodiscard]] Index thing_in(const Json& reference) const;
 };
-/// Returns the world's own scope. `markers` gets the things that are markers.
+/// Returns the world's own scope. `markers` gets the things that are markers, and then those that
+/// have no components.
 Scope read_entities(Reader& reader, const Json& list, std::vector<Index>& markers);
 
 // components.cpp, terrain.cpp, zones.cpp
@@ -133,6 +137,7 @@ struct Pending {
   std::vector<std::pair<Index, Json>> zones;
   std::vector<std::pair<Index, Json>> rigs;
   std::vector<Index> markers;
+  std::vector<Index> bare;  ///< Entities with no components.
 };
 void read_components(Reader& reader, const Json& list, Index thing, Pending& pending);
 void read_terrain(Reader& reader, const Json& json, Index thing);

@@ -85,6 +85,7 @@ SoundDefinition read_definition(Reader& reader, const Json& json) {
                                               sound.spatial ? AssetKind::effect : AssetKind::sound,
                                               sound.spatial));
   }
+  std::erase(sound.assets, no_index);
   return sound;
 }
 
@@ -110,6 +111,8 @@ Soundscape read_soundscape(Reader& reader, const Json& json) {
                                     shot["every"].positive(10),
                                     shot["distance"].number(8, 0, world_reach)});
   }
+  std::erase(soundscape.beds, no_index);
+  std::erase_if(soundscape.one_shots, [](const auto& shot) { return shot.sound == no_index; });
   return soundscape;
 }
 
@@ -144,6 +147,17 @@ AnimationGraph read_animset(const Json& json) {
   return graph;
 }
 
+Index read_physics(Reader& reader, const Json& json) {
+  if (json["format"].view() == jolt_authoring::format_name) {
+    return add(reader.description.rigs,
+               jolt_authoring::read(json.strict(), json.file(), reader.problems));
+  }
+  if (json) {
+    json.fail("is not a Jolt authoring document");
+  }
+  return no_index;
+}
+
 Index read_resource(Reader& reader, Entry& entry) {
   Description& world = reader.description;
   const Json& json = entry.definition;
@@ -151,8 +165,7 @@ Index read_resource(Reader& reader, Entry& entry) {
     case Kind::material:
       return read_material(reader, entry);
     case Kind::physics:
-      return json ? add(world.rigs, jolt_authoring::read(json, json.file(), reader.problems))
-                  : no_index;
+      return read_physics(reader, json);
     case Kind::particles:
       read_particles(json);
       break;
@@ -161,14 +174,18 @@ Index read_resource(Reader& reader, Entry& entry) {
                  add(world.ambience.environments, read_environment(reader, json));
     case Kind::postfx:
       return add(world.ambience.effects, read_effects(json));
-    case Kind::sound_definition:
-      return add(world.ambience.sounds, read_definition(reader, json));
+    case Kind::sound_definition: {
+      SoundDefinition sound = read_definition(reader, json);
+      return sound.assets.empty() ? no_index : add(world.ambience.sounds, std::move(sound));
+    }
     case Kind::soundscape:
       return add(world.ambience.soundscapes, read_soundscape(reader, json));
     case Kind::audiomix:
       return add(world.ambience.mixes, read_mix(json));
-    case Kind::animset:
-      return json ? add(world.animation_graphs, read_animset(json)) : no_index;
+    case Kind::animset: {
+      AnimationGraph graph = read_animset(json);
+      return json && !json.unreadable() ? add(world.animation_graphs, std::move(graph)) : no_index;
+    }
     default:
       // Terrain definitions and prefabs are read with the entities.
       break;

@@ -70,7 +70,7 @@ std::vector<float> ranges_for(const Json& detail, const Json& given) {
   for (const Json& each : given.items()) {
     ranges.push_back(each.positive(1));
   }
-  return ranges.empty() ? std::vector{by_detail} : ranges;
+  return ranges.empty() || given.unreadable() ? std::vector{by_detail} : ranges;
 }
 
 }  // namespace
@@ -83,17 +83,26 @@ void read_terrain(Reader& reader, const Json& json, Index thing) {
   const auto member = [&](const char* key) {
     return json[key] || shared == nullptr ? json[key] : shared->definition[key];
   };
+  if (shared != nullptr && shared->dropped && !json["heightmap"]) {
+    reader.incomplete.insert(thing);
+    return;
+  }
   Description& world = reader.description;
   const Json heightmap = definition ? member("heightmap") : json.required("heightmap");
   Terrain terrain{.thing = thing,
                   .relief = reader.assets.file(reader.assets.use(heightmap, Kind::heightmap),
                                                AssetKind::relief, false),
-                  .level_ranges = ranges_for(member("detail"), member("lodRanges")),
+                  .level_ranges = ranges_for(member("detail"), member("lodRanges").optional()),
                   .morph = member("morph").boolean(true),
                   .shading = member("shading").boolean(true)};
   std::vector<std::string> ids;
-  for (const Json& map : member("regionMaps").items()) {
+  const Json maps = member("regionMaps").optional();
+  for (const Json& map : maps.items()) {
     terrain.region_maps.push_back(read_region_map(reader, map, ids));
+  }
+  if (maps.unreadable()) {
+    terrain.region_maps.clear();
+    reader.incomplete.insert(thing);
   }
   world.materials.push_back(read_material(reader, member("material")));
   world.things[thing].material =

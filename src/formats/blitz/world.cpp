@@ -73,9 +73,9 @@ DayCycle read_cycle(Reader& reader, const Json& json) {
 void read_settings(Reader& reader) {
   const Json& json = reader.settings;
   Description& world = reader.description;
-  const Json gravity = json["physics"]["gravity"];
+  const Json gravity = json["physics"]["gravity"].optional();
   world.gravity = to_public(from_blitz(gravity.vector({0, -diorama::gravity, 0})));
-  const Json shadows = json["shadows"];
+  const Json shadows = json["shadows"].optional();
   const bool shadowed =
       shadows.is_object() ? shadows["enabled"].boolean(true) : shadows.boolean(true);
   const float reach = shadows.is_object() ? shadows["distance"].positive(60) : 60;
@@ -134,11 +134,6 @@ Stand read_start(const Json& start, const Description& world, const Scope& scope
   };
   if (const auto marker = std::ranges::find_if(markers, says_spawn); marker != markers.end()) {
     return stand_at(world, *marker);
-  }
-  for (Index thing = 0; std::cmp_less(thing, world.things.size()); ++thing) {
-    if (says_spawn(thing)) {
-      return stand_at(world, thing);
-    }
   }
   return world.viewpoints.empty() ? Stand{{}, 180}
                                   : stand_at(world, world.viewpoints.front().thing);

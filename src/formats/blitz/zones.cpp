@@ -36,6 +36,9 @@ Trigger read_trigger(Reader& reader, const Json& json, const Scope& scope) {
   for (const Json& action : json["actions"].items()) {
     trigger.actions.push_back(read_action(reader, action, scope));
   }
+  std::erase_if(trigger.actions, [](const TriggerAction& action) {
+    return action.kind == TriggerAction::Kind::play_sound && action.sound == no_index;
+  });
   return trigger;
 }
 
@@ -43,7 +46,7 @@ void read_region(Reader& reader, const Json& json, const Scope& scope, Zone& zon
   reader.needed_extensions.emplace(regions_extension, json.path());
   zone.terrain = scope.thing_in(json.required("terrain"));
   zone.region = json.required("region").name();
-  if (zone.terrain == no_index) {
+  if (zone.terrain == no_index || reader.incomplete.contains(zone.terrain)) {
     return;
   }
   const Index terrain = reader.description.things[zone.terrain].terrain;
@@ -81,6 +84,10 @@ void read_zone(Reader& reader, const Json& json, Index thing, const Scope& scope
   }
   if (zone.shape == region) {
     read_region(reader, json, scope, zone);
+  }
+  if (reader.incomplete.contains(zone.terrain)) {
+    json.optional().fail("needs a region that could not be read");
+    return;
   }
   if (json["trigger"]) {
     zone.trigger = read_trigger(reader, json["trigger"], scope);

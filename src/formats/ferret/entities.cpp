@@ -14,7 +14,7 @@ struct Behaviours {
 
   void door(const Json& params) const {
     Door& door = reader.world.doors[index];
-    door = {to_public(params["slide"].vector()), read_yaw(params["turn"]),
+    door = {to_public(params["slide"].strict().vector()), read_yaw(params["turn"]),
             params["seconds"].positive(door.seconds, 1000), params["requires"].string()};
     if (!params["slide"] && !params["turn"]) {
       door.slide.y = thing().size.y;
@@ -29,27 +29,32 @@ struct Behaviours {
         {{"hull", Body::Shape::hull}, {"box", Body::Shape::box}}, Body::Shape::hull);
   }
 
-  void add(const Json& name, const Json& params) const {
+  void add(const Json& name, const Json& given) const {
     Description& world = reader.world;
     const std::string kind = name.name();
-    if (params && !params.is_object()) {
-      params.fail("needs an object");
+    if (given && !given.is_object()) {
+      given.fail("needs an object");
     }
+    if (kind.empty()) {
+      return;
+    }
+    const Json params = given.optional();
     thing().kind = thing().kind == "entity" ? kind : thing().kind;
     if (kind == "Door") {
       door(params);
     } else if (kind == "Pickup") {
-      world.pickups[index] = {params["item"].string(thing().id), params["onTouch"].boolean()};
+      world.pickups[index] = {params["item"].strict().string(thing().id),
+                              params["onTouch"].boolean()};
     } else if (kind == "LevelDoor") {
-      world.level_doors[index] = {params["level"].string(), params["spawn"].string(),
-                                  params["requires"].string()};
-      if (!params["level"]) {
-        name.fail("needs a level among its params");
+      if (const std::string level = params["level"].string(); !level.empty()) {
+        world.level_doors[index] = {level, params["spawn"].string(), params["requires"].string()};
+      } else {
+        name.optional().fail("needs a level among its params");
       }
     } else if (kind == "RigidBody") {
       rigid_body(params);
     } else {
-      world.components[index].push_back({kind, params ? params.raw() : "{}"});
+      world.components[index].push_back({kind, params.is_object() ? params.raw() : "{}"});
       world.wants.push_back({"kinds", kind, name.path()});
     }
   }
@@ -71,13 +76,13 @@ Pose rigid_part(const mat4& matrix) {
 
 /// The thing is where its node is, unless its `transform` says otherwise.
 void place(Thing& thing, const Json& json, const Pose& node) {
-  const Json given = json["transform"] ? json["transform"] : json;
+  const Json given = (json["transform"] ? json["transform"] : json).optional();
   const quat turn = given["yaw"] ? yaw_turn(read_yaw(given["yaw"])) : node.rotation;
   const Json scale = given["scale"];
   thing.placement = {to_public(given["position"].vector(node.position)),
                      to_public(given["rotation"].turn(turn))};
   thing.frame = scene::to_matrix(
-      Pose().matrix(scale.is_list() ? scale.vector() : vec3(scale.positive(1, 1000))) *
+      Pose().matrix(scale.is_list() ? scale.vector(vec3(1)) : vec3(scale.positive(1, 1000))) *
       node.inverse().matrix());
 }
 
@@ -88,14 +93,15 @@ Index add_thing(Description& world, const std::string& id, const Json& json,
         .fail(text("\"{}\" is already the id of an entity or zone", id));
   }
   Thing& thing = world.things.emplace_back(Thing{.id = id,
-                                                 .label = json["name"].string(id),
+                                                 .label = json["name"].optional().string(id),
                                                  .kind = "entity",
                                                  .loose = true,
                                                  .extent = Box(),
                                                  .body = {.response = std::nullopt}});
-  for (const Json& tag : json["tags"].items()) {
+  for (const Json& tag : json["tags"].optional().items()) {
     thing.tags.push_back(tag.name());
   }
+  std::erase(thing.tags, "");
   return static_cast<Index>(world.things.size() - 1);
 }
 
@@ -132,12 +138,12 @@ void read_entity(Reader& reader, const Json& json, Index index) {
   if (json["behaviour"]) {
     behaviours.add(json["behaviour"], json["params"]);
   }
-  for (const Json& part : json["components"].items()) {
+  for (const Json& part : json["components"].optional().items()) {
     behaviours.add(part.is_string() ? part : part.required("type"),
                    part.is_string() ? Json() : part["params"]);
   }
   Body& body = thing.body;
-  body.material = json["material"].string(body.material);
+  body.material = json["material"].optional().string(body.material);
   body.surface = reader.surface(body.material);
   // A collision file takes the place of what is seen, but it cannot stand for what moves.
   const bool moves = world.doors.contains(index) || body.kind == Body::Kind::dynamic;
@@ -149,7 +155,7 @@ void read_entity(Reader& reader, const Json& json, Index index) {
     body.pick_shape = body.shape;
     body.kind = Body::Kind::none;
   }
-  if (const Json graph = json["animGraph"]; reader.graphs.contains(graph.view())) {
+  if (const Json graph = json["animGraph"].optional(); reader.graphs.contains(graph.view())) {
     thing.animation_graph = reader.graphs.find(graph.view())->second;
   } else if (graph) {
     graph.fail(text("\"{}\" is not one of animGraphs", graph.view()));
@@ -192,7 +198,8 @@ void read_zones(Reader& reader, const Json& json) {
   for (const Thing& thing : world.things) {
     ids.insert(thing.id);
   }
-  for (const auto& [id, given] : named_entries(json)) {
+  for (const auto& [id, entry] : named_entries(json)) {
+    const Json given = entry.optional();
     Zone zone{.thing = add_thing(world, id, given, ids),
               .fade = 0,
               .trigger = Trigger{given["enteredBy"].string("player"), given["once"].boolean()}};
@@ -213,7 +220,11 @@ void read_zones(Reader& reader, const Json& json) {
     thing.frame = scene::to_matrix(mat4(1));
     thing.extent = Box{to_public(-box.size() / 2.0F), to_public(box.size() / 2.0F)};
     scene::measure(thing);
-    world.ambience.zones.push_back(std::move(zone));
+    if (id.empty() || given.unreadable()) {
+      world.things.pop_back();
+    } else {
+      world.ambience.zones.push_back(std::move(zone));
+    }
   }
 }
 

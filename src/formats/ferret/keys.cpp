@@ -2,6 +2,7 @@
 
 #include <sodium.h>
 
+#include <algorithm>
 #include <filesystem>
 
 #include "io/files.h"
@@ -63,20 +64,39 @@ Result<> write_keys(const std::string& name) {
   const std::array files{std::tuple{name + ".key", private_word, seed},
                          std::tuple{name + ".secret", secret_word, secret},
                          std::tuple{name + ".pub", public_word, open}};
+  std::vector<io::Draft> drafts;
+  for (const auto& [file, word, key] : files) {
+    drafts.push_back(DIORAMA_TRY(
+        io::Draft::write(file, bytes_of(text("{} {}\n", word, hex_of(key))),
+                         word == public_word ? io::Readers::anyone : io::Readers::owner)));
+  }
+  const auto lock = DIORAMA_TRY(io::FolderLock::round(std::get<0>(files[0])));
   for (const auto& [file, word, key] : files) {
     if (std::error_code error; std::filesystem::exists(file, error)) {
       return in_file<void>(file, fail("is there already, and a key is never replaced"));
     }
   }
-  for (const auto& [file, word, key] : files) {
-    DIORAMA_TRY(io::write_file(file, bytes_of(text("{} {}\n", word, hex_of(key))),
-                               word == public_word ? io::Readers::anyone : io::Readers::owner));
+  for (io::Draft& draft : drafts) {
+    DIORAMA_TRY(draft.commit());
   }
   return {};
 }
 
-bool is_private_key(ByteView file) {
-  return content_of(file).starts_with(private_word) || content_of(file).starts_with(secret_word);
+bool holds_private_key(ByteView file) {
+  const std::string_view content = text_of(file);
+  for (const std::string_view word : {private_word, secret_word}) {
+    for (size_t at = 0; (at = content.find(word, at)) != std::string_view::npos;) {
+      at += word.size();
+      if (PublicKey key{};
+          from_hex(content.substr(std::min(at + 1, content.size()), 2 * key.size()), key)) {
+        return true;
+      }
+    }
+  }
+  // PEM and OpenSSH, OpenPGP, PuTTY and age.
+  return std::ranges::any_of(std::array{"PRIVATE KEY-----", "PRIVATE KEY BLOCK-----",
+                                        "PuTTY-User-Key-File-", "AGE-SECRET-KEY-1"},
+                             [&](const char* words) { return content.contains(words); });
 }
 
 Result<PublicKey> read_public_key(const std::string& file) {

@@ -13,8 +13,8 @@ using PublicKey = std::array<uint8_t, 32>;
 
 /// See `diorama::write_keys`.
 Result<> write_keys(const std::string& name);
-/// Whether these are the bytes of a `.key` or a `.secret`.
-bool is_private_key(ByteView file);
+/// Whether a `.key`, a `.secret` or another program's private key stands anywhere in a file.
+bool holds_private_key(ByteView file);
 Result<PublicKey> read_public_key(const std::string& file);
 std::string hex_of(ByteView bytes);
 std::string sha256_of(ByteView bytes);

@@ -66,13 +66,15 @@ void read_movement(Description& world, const Json& json) {
 void read_navigation(Reader& reader, const Json& file, const Json& json) {
   NavigationRules& rules = reader.world.navigation;
   const auto optional = [&](const char* key, float least, float most) {
-    return json[key] ? std::optional(json[key].number(least, least, most)) : std::nullopt;
+    const Json given = json[key].optional();
+    const float value = given.number(least, least, most);
+    return given && !given.unreadable() ? std::optional(value) : std::nullopt;
   };
-  rules = {.agent_radius = json["agentRadius"].number(rules.agent_radius, 0, 4),
+  rules = {.agent_radius = json["agentRadius"].optional().number(rules.agent_radius, 0, 4),
            .agent_height = optional("agentHeight", 0.1F, 12),
            .climb = optional("agentClimb", 0, 10),
            .slope = optional("agentSlope", 0, 89),
-           .cell = json["cellSize"].number(rules.cell, 0.02F, 10),
+           .cell = json["cellSize"].optional().number(rules.cell, 0.02F, 10),
            .at_load = true};
   const Json bounds = json["bounds"];
   for (const Json& box : bounds.is_object() ? std::vector{bounds} : bounds.items()) {
@@ -99,7 +101,12 @@ void read_chunks(Reader& reader, const Json& json) {
   collision.by_piece = true;
   collision.tile_radii = radii;
   for (const Json& chunk : json.required("chunks").items()) {
-    const Box box = read_box(chunk["min"] ? chunk : chunk.required("bounds")).value_or(Box());
+    // A chunk whose bounds cannot be read is always in, so that nobody falls where it should be.
+    const Json bounds = chunk.optional();
+    const std::optional<Box> given = read_box(bounds["min"] ? bounds : bounds.required("bounds"));
+    const Box box = given && !bounds.unreadable()
+                        ? *given
+                        : to_public(Bounds{vec3(-world_reach), vec3(world_reach)});
     collision.tiles.push_back({reader.add_file(chunk.required("file"), AssetKind::shape),
                                {box.min.x, box.min.z},
                                {box.max.x, box.max.z}});
@@ -154,7 +161,7 @@ Index Reader::add_file(const Json& json, AssetKind kind) {
 Index Reader::add_file(const Json& json, std::string_view name, AssetKind kind) {
   const Result<std::string> file = io::confined_beside(path, name);
   if (!file) {
-    json.fail(file.error().message);
+    json.strict().fail(file.error().message);
     return no_index;
   }
   world.assets.push_back({kind, *file, json.path()});
@@ -204,23 +211,23 @@ Result<Description> read_level(const io::Source& source, const std::string& path
     root["version"].fail(text("is {}, and this reader knows version 1", version));
     DIORAMA_TRY(problems.status());
   }
-  world.name = root["name"].string(root["id"].string("Level"));
-  world.id = root["id"].string(slug_of(world.name));
+  world.name = root["name"].string(root["id"].optional().string("Level"));
+  world.id = root["id"].optional().string(slug_of(world.name));
   Reader reader{source, path, world};
   open_scene(reader, root["scene"], options, problems);
   world.place.forms = {.mesh = {.full = {reader.scene_asset}}, .use = FormKind::mesh};
   read_spawns(world, root["spawns"], root["defaultSpawn"]);
-  read_movement(world, root["movement"]);
+  read_movement(world, root["movement"].optional());
   read_physics(reader, root["physics"]);
-  read_environment(reader, root["environment"]);
-  read_graphs(reader, root["animGraphs"]);
+  read_environment(reader, root["environment"].optional());
+  read_graphs(reader, root["animGraphs"].optional());
   for (const Json& json : root["colliders"].items()) {
     reader.node(json.required("node"), "an override");
     reader.colliders[json["node"].string()] = json.required("collide").boolean();
   }
   reader.has_collision_file = static_cast<bool>(root["collision"]);
   read_entities(reader, root["entities"]);
-  read_zones(reader, root["zones"]);
+  read_zones(reader, root["zones"].optional());
   read_collision(reader, root);
   read_navigation(reader, root["navmesh"], root["navBuild"]);
   for (const auto& [key, value] : root.members()) {

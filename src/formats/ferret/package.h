@@ -36,11 +36,16 @@ Result<io::FileSet> files_of(const io::Location& location, Problems& problems);
 /// What `ferret.json` says. `has` tells whether the package holds a file.
 PackageInfo read_record(const io::Json& root, const std::function<bool(const std::string&)>& has);
 
+/// Whether a file of a folder that is just a world is the record of one of its levels.
+bool is_level_record(const std::string& path);
 /// The `ferret.json` of files that are just a world.
 Result<Bytes> record_for(const io::FileSet& files);
+struct Gathered {
+  io::FileSet files;
+  std::vector<Problem> left_out;  ///< By their paths in the folder, in order.
+};
 /// Every file of a folder that belongs in its package, with a `ferret.json` if it has none.
-Result<io::FileSet> gather(const std::string& folder, const PackOptions& options,
-                           Problems& problems);
+Result<Gathered> gather(const std::string& folder, const PackOptions& options, Problems& problems);
 Result<Bytes> seal(io::FileSet files, const PackOptions& options);
 /// `ferret.json` without the members that packing adds.
 Result<Bytes> without_seal(ByteView record);

@@ -38,13 +38,17 @@ Bytes file_of(const JsonText& json) {
 
 }  // namespace
 
+bool is_level_record(const std::string& path) {
+  const std::string name = lower_case(path);
+  return name == manifest_name || name == package::record_name ||
+         (!path.contains('/') && name.ends_with(".world"));
+}
+
 // Its id is the world's, so the folder's name does not matter.
 Result<Bytes> record_for(const io::FileSet& files) {
   std::vector<std::string> records;
   for (const auto& [path, bytes] : files) {
-    const std::string name = lower_case(path);
-    if (name == manifest_name || name == package::record_name ||
-        (!path.contains('/') && name.ends_with(".world"))) {
+    if (is_level_record(path)) {
       records.push_back(path);
     }
   }
@@ -67,40 +71,6 @@ Result<Bytes> record_for(const io::FileSet& files) {
   }
   return file_of(JsonText::object(
       {{"id", ids.front()}, {"version", "1.0.0"}, {"kind", "game"}, {"levels", levels}}));
-}
-
-Result<io::FileSet> gather(const std::string& folder, const PackOptions& options,
-                           Problems& problems) {
-  const io::Location location = DIORAMA_TRY(io::locate(folder));
-  if (!location.file.empty() || io::is_url(folder)) {
-    return in_file<io::FileSet>(folder, fail("is not a folder"));
-  }
-  io::FileSet files;
-  std::error_code error;
-  for (fs::recursive_directory_iterator at(folder, error), end; !error && at != end;
-       at.increment(error)) {
-    const std::string path = at->path().lexically_relative(folder).generic_string();
-    std::error_code absent;
-    if (at->path().filename().string().starts_with('.')) {
-      at.disable_recursion_pending();
-    } else if (at->is_symlink(absent) && at->is_directory(absent)) {
-      return in_file<io::FileSet>(at->path().string(), fail("is a link to a folder: copy that in"));
-    } else if (!at->is_directory(absent) && io::extension_of(path) != ".ferret" &&
-               path != signature_name && !fs::equivalent(at->path(), options.encrypt, absent)) {
-      if (Bytes bytes = DIORAMA_TRY(location.source->read(path, problems));
-          !is_private_key(bytes)) {
-        files[path] = std::move(bytes);
-      }
-    }
-  }
-  if (error) {
-    return in_file<io::FileSet>(folder, fail("cannot be read: {}", error.message()));
-  }
-  if (const std::string record(record_name); !files.contains(record)) {
-    Bytes made = DIORAMA_TRY(in_file(folder, record_for(files)));
-    files[record] = std::move(made);
-  }
-  return files;
 }
 
 Result<Bytes> without_seal(ByteView record) {

@@ -14,8 +14,11 @@ using io::Json;
 
 std::string read_id(const Json& json) {
   const std::string id = json.name();
-  if (id.starts_with('.') || lower_case(id).find_first_not_of(
-                                 "abcdefghijklmnopqrstuvwxyz0123456789_-.") != std::string::npos) {
+  const auto fits = [](unsigned char byte) {
+    return byte >= 0x80 ||
+           std::string_view("abcdefghijklmnopqrstuvwxyz0123456789_-.").contains(byte);
+  };
+  if (id.starts_with('.') || printable(id) != id || !std::ranges::all_of(lower_case(id), fits)) {
     json.fail("needs letters, digits, _, - and dots, and no dot at its start");
   }
   return id;
@@ -47,7 +50,7 @@ void read_levels(const Json& root, const std::function<bool(const std::string&)>
   if (const std::string found = record_at(".", has); !root["levels"] && found != ".") {
     info.levels.push_back({info.id, found});
   }
-  const Json first = root["entry"]["level"];
+  const Json first = root["entry"].optional()["level"].strict();
   if (const auto named = std::ranges::find(info.levels, first.view(), &PackageLevel::id);
       named != info.levels.end()) {
     std::rotate(info.levels.begin(), named, named + 1);
@@ -74,7 +77,8 @@ PackageInfo read_record(const Json& root, const std::function<bool(const std::st
   }
   info.kind = root["kind"].string(info.kind);
   read_levels(root, has, info);
-  if (const Json code = root["code"] ? root["code"].required("entry") : root["entry"]["code"]) {
+  if (const Json code = root["code"] ? root["code"].required("entry")
+                                     : root["entry"].optional()["code"].strict()) {
     info.code = io::confined_path(code.view()).value_or("");
     if (!info.code.starts_with("code/") || !has(info.code)) {
       code.fail("needs the path of a module that the package has under code/");

@@ -24,13 +24,20 @@ Vec3 read_colour(const Json& json, Vec3 fallback) {
   if (digits.size() != 7 || digits[0] != '#' ||
       std::from_chars(digits.begin() + 1, digits.end(), value, 16).ptr != digits.end()) {
     json.fail(R"(needs a colour such as "#88aaff", or three numbers)");
+    return fallback;
   }
   return to_public(linear_colour(value));
 }
 
+bool is_picture_file(std::string_view name) {
+  return std::ranges::contains(
+      std::array<std::string_view, 6>{".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tga"},
+      io::extension_of(name));
+}
+
 Fog read_fog(const Json& json, Vec3 horizon) {
   Fog fog{read_colour(json["color"], horizon), json["start"].number(0, 0, world_reach), 0,
-          json["density"].number(0, 0, 1000)};
+          json["density"].strict().number(0, 0, 1000)};
   if (json["end"]) {
     fog.rate =
         1 / std::max(json["end"].number(world_reach, fog.start, world_reach) - fog.start, 1e-3F);
@@ -87,13 +94,17 @@ void read_environment(Reader& reader, const Json& json) {
   const Json sky = json["sky"];
   look.sun = {to_public(sun["direction"].direction(to_glm(look.sun.direction))),
               read_colour(sun["color"], look.sun.colour),
-              sun["intensity"].number(look.sun.strength, 0, 1000)};
+              sun["intensity"].strict().number(look.sun.strength, 0, 1000)};
   look.ambient = to_public(to_glm(read_colour(json["ambient"]["color"], look.ambient)) *
                            json["ambient"]["intensity"].number(1, 0, 1000));
   look.zenith = read_colour(sky["zenith"], read_colour(sky["color"], look.zenith));
   look.horizon = read_colour(sky["horizon"], read_colour(sky["color"], look.horizon));
   look.stars = sky["stars"].number(0, 0, 1);
-  look.panorama = reader.add_file(sky["texture"], AssetKind::image);
+  if (const Json texture = sky["texture"]; is_picture_file(texture.view())) {
+    look.panorama = reader.add_file(texture, AssetKind::image);
+  } else if (texture.is_string()) {
+    texture.fail("is not a PNG, JPEG, WebP, BMP or TGA panorama");
+  }
   Description& world = reader.world;
   if (look.panorama != no_index) {
     world.assets[look.panorama].loading = Loading::required;
@@ -129,29 +140,36 @@ void read_physics(Reader& reader, const Json& json) {
   }
   reader.friction = has("friction");
   reader.restitution = has("restitution");
-  world.drag = has("drag") ? json["drag"]["linear"].number(world.drag, 0, 100) : 0;
-  for (const auto& [name, material] : named_entries(json["materials"])) {
+  world.drag = has("drag") ? json["drag"].optional()["linear"].number(world.drag, 0, 100) : 0;
+  for (const auto& [name, material] : named_entries(json["materials"].optional())) {
     const Surface usual = material_of(name);
     reader.materials[name] = {material["friction"].number(usual.friction, 0, 100),
                               material["restitution"].number(usual.restitution, 0, 1)};
   }
-  for (const Json& pair : json["pairs"].items()) {
+  for (const Json& entry : json["pairs"].optional().items()) {
+    const Json pair = entry.optional();
     const auto value = [&](const char* key, bool on, float most) {
       return pair[key] && on ? std::optional(pair[key].number(0, 0, most)) : std::nullopt;
     };
     world.material_pairs.push_back({pair.required("a").name(), pair.required("b").name(),
                                     value("friction", reader.friction, 100),
                                     value("restitution", reader.restitution, 1)});
+    if (!pair || pair.unreadable()) {
+      world.material_pairs.pop_back();
+    }
   }
   reader.materials.try_emplace(world.collision.material, world.collision.surface);
-  world.collision.material = json["ground"].string(world.collision.material);
+  world.collision.material = json["ground"].optional().string(world.collision.material);
   world.collision.surface = reader.surface(world.collision.material);
 }
 
 void read_graphs(Reader& reader, const Json& json) {
-  for (const auto& [name, graph] : named_entries(json)) {
-    reader.graphs[name] = static_cast<Index>(reader.world.animation_graphs.size());
-    reader.world.animation_graphs.push_back(read_graph(reader, graph));
+  for (const auto& [name, entry] : named_entries(json)) {
+    const Json given = entry.optional();
+    if (AnimationGraph graph = read_graph(reader, given); !given.unreadable()) {
+      reader.graphs[name] = static_cast<Index>(reader.world.animation_graphs.size());
+      reader.world.animation_graphs.push_back(std::move(graph));
+    }
   }
 }
 

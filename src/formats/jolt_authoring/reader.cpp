@@ -93,12 +93,13 @@ RigHelper read_helper(const Json& json, RigHelper::Kind kind) {
     return helper;
   }
   read_pose(json, helper.position, helper.rotation);
-  if (kind == sensor && json["size"]) {
-    helper.size = read_size(json["size"]);
+  if (const Json size = json["size"].optional(); kind == sensor && size) {
+    const Vec3 given = read_size(size);
+    helper.size = size.unreadable() ? std::nullopt : std::optional(given);
   }
   helper.radius = json["radius"].number(1);
   helper.length = json["length"].number(1);
-  helper.strength = json["strength"].number(1);
+  helper.strength = json["strength"].optional().number(1);
   return helper;
 }
 
@@ -106,8 +107,11 @@ RigHelper read_helper(const Json& json, RigHelper::Kind kind) {
 std::vector<RigBone> read_ragdoll(const Json& json) {
   const std::vector<Json> skeleton = json.required("skeleton").items();
   const std::vector<Json> parts = json.required("parts").items();
+  if (json.unreadable()) {
+    return {};
+  }
   if (constexpr size_t most = 1024; std::max(skeleton.size(), parts.size()) > most) {
-    json.fail(text("has more than the limit of {} bones or parts", most));
+    json.strict().fail(text("has more than the limit of {} bones or parts", most));
     return {};
   }
   const auto name_of = [](const Json& bone) { return bone.required("name").view(); };
@@ -177,7 +181,10 @@ Rig read(const Json& root, const std::string& file, Problems& problems) {
       rig.helpers.push_back(read_helper(helper, static_cast<RigHelper::Kind>(kind)));
     }
   }
-  rig.ragdoll = read_ragdoll(since("ragdoll", ragdoll_version));
+  const Json ragdoll = since("ragdoll", ragdoll_version).optional();
+  if (std::vector<RigBone> bones = read_ragdoll(ragdoll); !ragdoll.unreadable()) {
+    rig.ragdoll = std::move(bones);
+  }
   scene::check_rig(rig, file, root.path().empty() ? "" : root.path() + ".",
                    boxes_alone ? "boxes" : "shapes", problems);
   return rig;

@@ -41,9 +41,17 @@ std::string asset_id(std::string_view world, std::string_view owner, std::string
 Index Files::add(const Json& path, AssetKind kind, const Owner& owner, std::string_view part) {
   const Result<std::string> confined = io::confined_path(path.view());
   if (!confined && path.is_string()) {
-    path.fail(confined.error().message);
+    path.strict().fail(confined.error().message);
   }
   return confined ? add_path(*confined, path, kind, owner, part) : no_index;
+}
+
+bool Files::can_read(const Json& part, const std::function<void(const Json&, Files&)>& read) const {
+  Description scratch;
+  Files trial(source_, scratch);
+  const Json optional = part.optional();
+  read(optional, trial);
+  return !optional.unreadable();
 }
 
 Index Files::add_if_there(const std::string& path, const Json& reason, AssetKind kind,

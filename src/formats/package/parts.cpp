@@ -6,6 +6,8 @@ namespace diorama::formats::package {
 namespace {
 
 constexpr size_t most_parts = 1024;
+constexpr auto usual_spots =
+    std::to_array<std::string_view>({"seat", "gripLeft", "gripRight", "footLeft", "footRight"});
 
 /// The entries with each parent before its children, and otherwise in their own order.
 std::vector<Json> parents_first(const Json& list) {
@@ -46,8 +48,8 @@ Part read_part(const Json& json, Files& files, Owner owner, const Thing& thing, 
   part.parent = find_id(json["parent"], thing.parts, "part");
   part.box = read_box(json["box"]);
   part.hull = files.add(body["hull"], AssetKind::shape, owner, "hull");
-  part.hulls = files.add(body["hulls"], AssetKind::shape, owner, "hulls");
-  part.fixed = json["fixed"].boolean() || body["kind"].view() == "static";
+  part.hulls = files.add(body["hulls"].optional(), AssetKind::shape, owner, "hulls");
+  part.fixed = json["fixed"].optional().boolean() || body["kind"].view() == "static";
   const float mass = body["mass"].number(0, 0, 1e6F);
   part.mass = std::max(mass > 0 ? mass : thing.body.mass * share, 0.01F);
   part.impact_sounds =
@@ -120,6 +122,10 @@ void read_parts(const Json& json, Files& files, const Owner& owner, Thing& thing
   }
   join(parts, joints, thing);
   for (const auto& [name, spot] : json["rider"].members()) {
+    // A member of another name is a spot only if it looks like one.
+    if (!std::ranges::contains(usual_spots, name) && !(spot.is_object() && spot["position"])) {
+      continue;
+    }
     thing.rider.push_back(
         {.name = name,
          .part = parts.empty() ? no_index : find_id(spot["part"], thing.parts, "part"),

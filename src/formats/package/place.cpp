@@ -19,8 +19,8 @@ Layer read_layer(const Json& json, Files& files, const Owner& owner) {
               {.scale = transform["scale"].positive(1),
                .flip_y = transform["flipY"].boolean(),
                .floor_offset = transform["floorOffset"].number(0, -world_reach, world_reach),
-               .position = read_point(transform["position"]),
-               .rotation = read_turn(transform)}),
+               .position = read_point(transform["position"].optional()),
+               .rotation = read_turn(transform.optional())}),
           .bounds = read_box(json["bounds"]),
           .priority = json["priority"].number()};
 }
@@ -40,23 +40,36 @@ void add_ring(const Json& corners, std::vector<Ring>& rings) {
   }
 }
 
+Layer read_backdrop(const Json& json, Files& files) {
+  json.required("forms").required("splat");
+  return read_layer(json, files, {"backdrop"});
+}
+
+Layer read_one_place(const Json& json, Files& files, size_t index) {
+  const std::string id = json.required("id").name();
+  json.required("forms").required("splat");
+  Layer place = read_layer(json, files, {"places." + id, index});
+  place.id = id;
+  place.name = json["name"].string(id);
+  const Json good = json["good"].optional();
+  add_ring(good["points"], place.good);
+  for (const Json& ring : good["more"].items()) {
+    add_ring(ring.is_object() ? ring["points"] : ring, place.good);
+  }
+  place.good.resize(good.unreadable() ? 0 : place.good.size());
+  return place;
+}
+
 void read_places(const Json& root, Files& files, Description& description) {
-  if (const Json backdrop = root["backdrop"]) {
-    backdrop.required("forms").required("splat");
-    description.backdrop = read_layer(backdrop, files, {"backdrop"});
+  if (const Json backdrop = root["backdrop"]; backdrop && files.can_read(backdrop, read_backdrop)) {
+    description.backdrop = read_backdrop(backdrop, files);
   }
   std::set<std::string> ids;
-  for (const Json& json : root["places"].items()) {
-    const std::string id = read_id(json, ids);
-    json.required("forms").required("splat");
-    Layer place = read_layer(json, files, {"places." + id, description.places.size()});
-    place.id = id;
-    place.name = json["name"].string(id);
-    add_ring(json["good"]["points"], place.good);
-    for (const Json& ring : json["good"]["more"].items()) {
-      add_ring(ring.is_object() ? ring["points"] : ring, place.good);
+  for (const Json& json : root["places"].optional().items()) {
+    if (json && files.can_read(json, std::bind_back(read_one_place, 0))) {
+      read_id(json.strict(), ids);
+      description.places.push_back(read_one_place(json, files, description.places.size()));
     }
-    description.places.push_back(std::move(place));
   }
 }
 
@@ -103,7 +116,12 @@ Collision read_collision(const Json& json, Files& files, const Description& desc
           json["file"] ? mesh : unsaid),
       .lines = json["lines"].raw()};
   if (collision.kind == mesh) {
-    collision.tiles = read_tiles(json["tiles"], files);
+    if (files.can_read(json["tiles"], read_tiles)) {
+      collision.tiles = read_tiles(json["tiles"], files);
+    } else if (!json["file"]) {
+      collision.kind = none;
+      return collision;
+    }
     const Json file = collision.tiles.empty() ? json.required("file") : json["file"];
     collision.asset = files.add(file, AssetKind::shape, {"place"}, "collision");
     collision.placement = description.place.placement;
@@ -152,7 +170,9 @@ std::optional<Probe> read_probe(const Json& json) {
 }
 
 Light read_light(const Json& json) {
-  Light light{.probe = read_probe(json["ambient"])};
+  const Json ambient = json["ambient"].optional();
+  const std::optional<Probe> probe = read_probe(ambient);
+  Light light{.probe = ambient.unreadable() ? std::nullopt : probe};
   if (const Json sun = json["sun"]) {
     light.sun = Sun{to_public(sun.required("direction").direction(-y_axis)),
                     to_public(glm::max(sun["colour"].vector(vec3(1)), 0.0F)),
@@ -195,13 +215,16 @@ void read_place(const Json& root, Files& files, Description& description) {
   description.place = read_layer(place, files, {"place"});
   read_places(root, files, description);
   std::set<std::string> route_ids;
-  for (const Json& route : root["routes"].items()) {
-    description.routes.push_back(read_route(route, route_ids));
+  for (const Json& entry : root["routes"].optional().items()) {
+    const Json json = entry.optional();
+    if (Route route = read_route(json, route_ids); json && !json.unreadable()) {
+      description.routes.push_back(std::move(route));
+    }
   }
   description.collision = read_collision(place["collision"], files, description);
   description.look = {.light = read_light(place["light"]),
                       .panorama = files.add(place["panorama"], AssetKind::image, {}, ""),
-                      .picture = files.add(place["picture"], AssetKind::image, {}, "")};
+                      .picture = files.add(place["picture"].optional(), AssetKind::image, {}, "")};
   // A picture is taken from the origin, looking along -z.
   description.spawn = read_stand(place["spawn"], 180);
   description.spawn_named_at = place.path() + ".spawn.position";

@@ -34,6 +34,9 @@ class Files {
                                 std::string_view part);
   /// Reads `forms` and `use`. Without `use`, of two forms it is the preferred one.
   Forms add_forms(const Json& holder, const Owner& owner, FormKind preferred);
+  /// Tries `read` on an optional part, and adds none of its files. What it finds wrong is a
+  /// warning.
+  bool can_read(const Json& part, const std::function<void(const Json&, Files&)>& read) const;
 
   [[nodiscard]] const std::string& path_of(Index asset) const {
     return description_.assets[asset].file;

@@ -50,7 +50,7 @@ Body read_body(const Json& json, Files& files, const Owner& owner, const Thing& 
       .shape = json["shape"].choice<Body::Shape>({{"box", box}, {"hull", hull}, {"mesh", mesh}},
                                                  json["hull"] || json["hulls"] ? hull : box),
       .hull = files.add(json["hull"], AssetKind::shape, owner, "hull"),
-      .hulls = files.add(json["hulls"], AssetKind::shape, owner, "hulls"),
+      .hulls = files.add(json["hulls"].optional(), AssetKind::shape, owner, "hulls"),
       .mass = std::clamp(guess, 0.1F, heaviest),
       .material = json["material"].string("wood")};
   // Only what moves needs a weight, and makers write 0 for what does not.
@@ -81,7 +81,7 @@ Thing read_thing(const Json& json, Files& files, std::set<std::string>& ids, siz
   }
   const Owner owner{thing.id, index};
   thing.forms = files.add_forms(json, owner, FormKind::mesh);
-  thing.keep_loaded = json["keepLoaded"].boolean();
+  thing.keep_loaded = json["keepLoaded"].optional().boolean();
   thing.body = read_body(json["body"], files, owner, thing);
   thing.impact_sounds =
       files.add_sounds(json["sounds"]["impact"], AssetKind::effect, owner, "impact");

@@ -70,7 +70,7 @@ class Checker {
     }
     for (int step = 0; step < steps_awake && !things.empty(); ++step) {
       DIORAMA_TRY(world_.ground.keep(world_.player.position(), vec3(0)));
-      things_.step();
+      DIORAMA_TRY(things_.step());
     }
     for (size_t at = 0; at < things.size(); ++at) {
       const vec3 way = things_.box(things[at]).centre() - before[at].centre();

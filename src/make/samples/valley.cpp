@@ -2,7 +2,7 @@
 #include "assets/image.h"
 #include "core/random.h"
 #include "io/files.h"
-#include "io/json_text.h"
+#include "io/json_tree.h"
 #include "make/samples/meshes.h"
 #include "make/samples/noise.h"
 #include "make/samples/samples.h"
@@ -10,8 +10,6 @@
 
 namespace diorama::make {
 namespace {
-
-using io::JsonText;
 
 // Points of the ground are Blitz3D's (x, z), metres, with the spawn at the origin.
 
@@ -158,7 +156,7 @@ Result<std::string> write_valley(const std::string& folder) {
   std::string json(record);
   json.insert(json.rfind(']'), trees());
   std::string file = folder + "/valley.world";
-  DIORAMA_TRY(io::write_file(file, bytes_of(JsonText::raw(json).indented())));
+  DIORAMA_TRY(io::write_file(file, bytes_of(DIORAMA_TRY(io::JsonTree::parse(json)).text() + "\n")));
   return file;
 }
 

@@ -82,6 +82,17 @@ HWY_INLINE Shorts channel_of(const std::array<int32_t, block_pixels>& pixels, in
   return hn::OrderedDemote2To(shorts, half(0), half(8));
 }
 
+/// Applies `change` to colours that are stored times their coverage.
+HWY_INLINE Shorts each_share(Shorts shares, Shorts covered, auto change) {
+  const auto half = [&](Ints share, Ints whole) {
+    const Floats cover = hn::Max(hn::ConvertTo(floats, whole), all(1));
+    return hn::NearestInt(cover * change(hn::ConvertTo(floats, share) / cover));
+  };
+  return hn::OrderedDemote2To(
+      shorts, half(hn::PromoteLowerTo(ints, shares), hn::PromoteLowerTo(ints, covered)),
+      half(hn::PromoteUpperTo(ints, shares), hn::PromoteUpperTo(ints, covered)));
+}
+
 /// A layer of meshes within one tile. Its depths are squeezed to 15 bits over the tile's range.
 struct MeshLayer {
   const uint32_t* colours = nullptr;
@@ -292,9 +303,12 @@ class Tile final : public OpenTile {
       darken(index);
     }
     Block& block = blocks_[index];
+    const bool in_light = canvas_.shading.in_light != 0;
     const auto add = [&](Shorts weight, const std::array<int32_t, block_pixels>& pixels) {
       for (int channel = 0; channel < 3; ++channel) {
-        const Shorts colour = hn::ShiftRight<2>(channel_of(pixels, channel));
+        const Shorts shown = channel_of(pixels, channel);
+        const Shorts colour = in_light ? each_share(shown, channel_of(pixels, 3), to_light)
+                                       : hn::ShiftRight<2>(shown);
         block.colour[channel] = hn::SaturatedAdd(block.colour[channel], times(weight, colour));
       }
     };
@@ -314,8 +328,10 @@ class Tile final : public OpenTile {
     std::array packed{hn::Set(ints, 255 << 24), hn::Set(ints, 255 << 24)};
     for (int channel = 0; channel < 3; ++channel) {
       constexpr auto to_byte = static_cast<int16_t>(255 * 32768 / colour_scale);
-      const Shorts byte =
-          hn::Min(times(block.colour[channel], hn::Set(shorts, to_byte)), hn::Set(shorts, 255));
+      const Shorts shown = in_light ? hn::ShiftRight<2>(each_share(
+                                          block.colour[channel], hn::Set(shorts, full), to_display))
+                                    : block.colour[channel];
+      const Shorts byte = hn::Min(times(shown, hn::Set(shorts, to_byte)), hn::Set(shorts, 255));
       packed[0] |= hn::ShiftLeftSame(hn::PromoteLowerTo(ints, byte), 8 * channel);
       packed[1] |= hn::ShiftLeftSame(hn::PromoteUpperTo(ints, byte), 8 * channel);
     }

@@ -111,10 +111,14 @@ HWY_INLINE Words colour_of(const ObjectView& object, const Shading& shading, uin
   for (Floats& channel : colour) {
     channel = channel * all(assets::colour_step) + all(assets::colour_floor);
   }
+  const bool adds_light = object.object->cloud->linear;
+  if (adds_light) {
+    colour = {to_light(colour[0]), to_light(colour[1]), to_light(colour[2])};
+  }
   if (object.cloud->harmonic_terms != 0) {
     add_harmonics(*object.cloud, index, to, colour);
   }
-  if (object.object->linear) {
+  if (object.object->linear || adds_light) {
     colour = {to_display(colour[0]), to_display(colour[1]), to_display(colour[2])};
   }
   const Floats scale = all(object.object->scale);
@@ -122,6 +126,11 @@ HWY_INLINE Words colour_of(const ObjectView& object, const Shading& shading, uin
   if (shading.tints != 0) {
     tint(shading, object.object->lit ? shading.light : vec3(1),
          hn::Sqrt(to[0] * to[0] + to[1] * to[1] + to[2] * to[2]) * scale, off_middle, colour);
+  }
+  if (shading.in_light != 0) {
+    // Dark light needs finer steps, so white takes the whole range.
+    colour = {all(4) * to_light(colour[0]), all(4) * to_light(colour[1]),
+              all(4) * to_light(colour[2])};
   }
   const auto rounded = [](Floats value, float steps) {
     return whole(value * all(steps / 4) + all(0.5F), steps - 1);

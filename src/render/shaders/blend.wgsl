@@ -37,6 +37,17 @@ fn channel_of(colours: vec4u, channel: u32) -> vec4f {
   return vec4f((colours >> vec4u(8u * channel)) & vec4u(255u)) / 255.0;
 }
 
+// A channel, times its coverage, in the space in which the splats blend.
+fn blended_channel(colours: vec4u, channel: u32) -> vec4f {
+  let shown = channel_of(colours, channel);
+  if shading.in_light == 0u {
+    return shown;
+  }
+  let covered = max(channel_of(colours, 3u), vec4f(1e-6));
+  let whole = shown / covered;
+  return covered * vec4f(to_light(whole.xyz), to_light(whole.www).x);
+}
+
 fn read_layer(plane: u32, drawn: vec4u, pixel: vec2u) -> MeshLayer {
   var layer = MeshLayer(vec4u(0u), vec4f(0.0), vec4f(1.0), vec4f(1.0));
   if all(pixel >= drawn.xy) && all(pixel < drawn.zw) {
@@ -159,16 +170,18 @@ fn blend(@builtin(workgroup_id) tile: vec3u, @builtin(global_invocation_id) quad
     sky = read_plane(0u, pixel);
   }
   for (var channel = 0u; channel < 3u; channel++) {
-    let behind = opaque.reached * channel_of(opaque.colours, channel) +
-                 light * opaque.through * channel_of(sky, channel);
-    let between = glass.reached * channel_of(glass.colours, channel) + glass.through * behind;
-    colour[channel] += front.reached * channel_of(front.colours, channel) + front.through * between;
+    let behind = opaque.reached * blended_channel(opaque.colours, channel) +
+                 light * opaque.through * blended_channel(sky, channel);
+    let between = glass.reached * blended_channel(glass.colours, channel) + glass.through * behind;
+    colour[channel] += front.reached * blended_channel(front.colours, channel) +
+        front.through * between;
   }
   let pixels = transpose(colour);
   for (var corner = 0u; corner < 4u; corner++) {
     let at = pixel + vec2u(corner % 2u, corner / 2u);
     if all(at < screen.size) {
-      textureStore(picture, at, vec4f(pixels[corner], 1.0));
+      let shown = select(pixels[corner], to_display(pixels[corner]), shading.in_light != 0u);
+      textureStore(picture, at, vec4f(shown, 1.0));
     }
   }
 }

@@ -1,6 +1,6 @@
 struct Lamp {
   position: vec3f,
-  range: f32,  // 0 for a sun.
+  range: f32,  // 0 for a sun, and negative if its light falls with the square of the distance.
   light: vec3f,
   cos_outer: f32,
   direction: vec3f,

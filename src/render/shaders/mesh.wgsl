@@ -29,7 +29,7 @@ struct Material {
   blends: u32,
   unlit: u32,
   layered: u32,
-  maps: array<Map, 5>,
+  maps: array<Map, 6>,
 }
 
 @group(0) @binding(1) var<storage, read> instances: array<Instance>;
@@ -47,6 +47,8 @@ struct Material {
 @group(1) @binding(8) var occlusion_sampler: sampler;
 @group(1) @binding(9) var glow_map: texture_2d<f32>;
 @group(1) @binding(10) var glow_sampler: sampler;
+@group(1) @binding(11) var transmission_map: texture_2d<f32>;
+@group(1) @binding(12) var transmission_sampler: sampler;
 
 // Set for each pipeline.
 override for_shadow = false;
@@ -58,6 +60,7 @@ struct Vertex {
   @location(1) normal: vec3f,
   @location(2) uv: vec4f,
   @location(3) colour: vec4f,
+  @location(4) tangent: vec4f,
   @builtin(instance_index) instance: u32,
 }
 
@@ -70,6 +73,7 @@ struct Point {
   @location(3) uv: vec4f,
   @location(4) @interpolate(flat) opacity: f32,
   @location(5) @interpolate(flat) label: u32,
+  @location(6) tangent: vec4f,  // Zero when the file has none.
 }
 
 fn place(vertex: Vertex, matrix: mat4x4f) -> Point {
@@ -83,8 +87,10 @@ fn place(vertex: Vertex, matrix: mat4x4f) -> Point {
   if for_shadow {
     clip = frame.to_shadow * vec4f(position, 1.0);
   }
+  let tangent = (matrix * vec4f(vertex.tangent.xyz, 0.0)).xyz;
   return Point(clip, normal / max(length(normal), 1e-30), vertex.colour, position - frame.eye,
-               vertex.uv, instance.opacity, instance.label);
+               vertex.uv, instance.opacity, instance.label,
+               vec4f(tangent / max(length(tangent), 1e-30), vertex.tangent.w * instance.mirrored));
 }
 
 @vertex
@@ -92,11 +98,19 @@ fn rigid(vertex: Vertex) -> Point {
   return place(vertex, instances[vertex.instance].matrix);
 }
 
+fn pull_of(at: vec4u, weights: vec4f) -> mat4x4f {
+  return joints[at.x] * weights.x + joints[at.y] * weights.y + joints[at.z] * weights.z +
+         joints[at.w] * weights.w;
+}
+
 @vertex
-fn skinned(vertex: Vertex, @location(4) numbers: vec4u, @location(5) weights: vec4f) -> Point {
-  let at = instances[vertex.instance].first_joint + numbers;
-  let skin = joints[at.x] * weights.x + joints[at.y] * weights.y + joints[at.z] * weights.z +
-             joints[at.w] * weights.w;
+fn skinned(vertex: Vertex, @location(5) numbers: vec4u, @location(6) weights: vec4f,
+           @location(7) more_numbers: vec4u, @location(8) more_weights: vec4f) -> Point {
+  let first = instances[vertex.instance].first_joint;
+  var skin = pull_of(first + numbers, weights);
+  if any(more_weights > vec4f(0.0)) {
+    skin += pull_of(first + more_numbers, more_weights);
+  }
   return place(vertex, instances[vertex.instance].matrix * skin);
 }
 
@@ -110,7 +124,8 @@ fn terrain(given: Vertex) -> Point {
   let position = select(mix(given.position, given.uv.xyz, share), given.uv.xyz, share == 1.0);
   let normal = mix(given.normal, given.colour.xyz * 2.0 - 1.0, share);
   let uv = vec4f(position.xz, position.xz / given.uv.w + vec2f(0.0, 1.0));
-  return place(Vertex(position, normal, uv, vec4f(1.0), given.instance), instance.matrix);
+  return place(Vertex(position, normal, uv, vec4f(1.0), vec4f(0.0), given.instance),
+               instance.matrix);
 }
 
 fn uv_for(point: Point, map: Map) -> vec2f {
@@ -158,19 +173,23 @@ fn is_cut(point: Point, alpha: f32) -> bool {
   return cuts && (alpha < material.alpha_cutoff || point.opacity <= pattern);
 }
 
-// The tangent frame comes from how position and uv change across the screen, so a file needs none.
+// Where a file has no tangents, they come from how position and uv change across the screen.
 fn bumped(point: Point, normal: vec3f, side: f32) -> vec3f {
   let uv = uv_for(point, material.maps[2]);
   let bump = textureSample(normal_map, normal_sampler, uv).xyz * 2.0 - 1.0;
   let across = cross(dpdy(point.from_eye), normal);
   let along = cross(normal, dpdx(point.from_eye));
   let handed = sign(dot(dpdx(point.from_eye), across)) * side;
-  let tangent = across * dpdx(uv.x) + along * dpdy(uv.x);
+  var tangent = (across * dpdx(uv.x) + along * dpdy(uv.x)) * handed;
   // A map's green points up, and glTF's v runs down.
-  let bitangent = -(across * dpdx(uv.y) + along * dpdy(uv.y));
+  var bitangent = -(across * dpdx(uv.y) + along * dpdy(uv.y)) * handed;
+  if dot(point.tangent.xyz, point.tangent.xyz) > 1e-6 {
+    tangent = (point.tangent.xyz - normal * dot(normal, point.tangent.xyz)) * side;
+    bitangent = cross(normal, point.tangent.xyz) * point.tangent.w;
+  }
   let slope = bump.x * tangent / max(length(tangent), 1e-30) +
       bump.y * bitangent / max(length(bitangent), 1e-30);
-  return normalize(slope * handed * material.normal_scale + max(bump.z, 1e-3) * normal);
+  return normalize(slope * material.normal_scale + max(bump.z, 1e-3) * normal);
 }
 
 // Display values, times coverage.
@@ -191,7 +210,8 @@ fn colour_of(point: Point, front: bool) -> vec4f {
     let packed = detail(point, 1u, surface_map, surface_sampler);
     let metallic = material.metallic * packed.b;
     // Glass is a faint veil of its own colour, with its reflections whole.
-    let clear = material.transmission * (1.0 - metallic);
+    let clear = material.transmission * (1.0 - metallic) *
+        detail(point, 5u, transmission_map, transmission_sampler).r;
     covered = 1.0 - 0.75 * clear;
     let occlusion = mix(1.0, detail(point, 3u, occlusion_map, occlusion_sampler).r,
         material.occlusion_strength);

@@ -16,6 +16,7 @@ struct Object {
   linear: u32,
   lit: u32,
   takes_shadow: u32,
+  adds_light: u32,  // Its harmonics are in linear light.
 
 }
 
@@ -145,14 +146,21 @@ fn project(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups:
       any(centre - reach > vec2f(screen.part.zw)) {
     return;
   }
-  var colour = 0.5 + colour_step * (stored.rgb - 0.5) + view_colour(index, normalize(to));
-  if object.linear != 0u {
+  var colour = 0.5 + colour_step * (stored.rgb - 0.5);
+  if object.adds_light != 0u {
+    colour = to_light(colour);
+  }
+  colour += view_colour(index, normalize(to));
+  if object.linear != 0u || object.adds_light != 0u {
     colour = to_display(colour);
   }
 
   if shading.tints != 0u {
     let light = select(vec3f(1.0), shading.light, object.lit != 0u);
     colour = tinted(colour, light, length(to) * object.scale, 0.5 * uv / screen.tangent);
+  }
+  if shading.in_light != 0u {
+    colour = to_light(colour);
   }
   let marked = bitcast<f32>((bitcast<u32>(depth) & ~1u) | object.takes_shadow);
   splats[slot] = Projected(centre, sqrt(half_log2e * variance.y / spread), dot(x, y) / variance.y,

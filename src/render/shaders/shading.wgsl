@@ -14,6 +14,7 @@ struct Shading {
   shadow_blur: f32,
   shadow_depth: f32,
   to_shadow: mat4x4f,
+  in_light: u32,
 }
 
 @group(0) @binding(8) var<uniform> shading: Shading;

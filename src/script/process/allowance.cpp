@@ -1,4 +1,4 @@
-#include "script/allowance.h"
+#include "script/process/allowance.h"
 
 #include <algorithm>
 #include <cstdlib>

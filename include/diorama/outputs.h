@@ -1,0 +1,40 @@
+#pragma once
+
+#include <diorama/error.h>
+
+namespace diorama {
+
+// Every function that writes a file to a name that you give follows one rule: it replaces only an
+// empty file or a file of its own kind, and never one of its own inputs. Anything else is an error.
+
+class World;
+struct RenderOptions;
+
+/// The kinds of file that Diorama writes. A file's content shows its kind, and its name does not.
+enum class FileKind : std::uint8_t {
+  png,
+  pfm,
+  wav,
+  spz,
+  ply,
+  navmesh,
+  package,  ///< A `.ferret`.
+  state,
+  authoring,
+};
+
+/// Checks that an output of this kind may be written to `file`, which must not be one of the files
+/// that the world is made from. It writes nothing.
+Result<> check_output(const World& world, const std::string& file, FileKind kind);
+
+/// The files for the images of one frame. An image whose name is empty is not written.
+struct PictureFiles {
+  std::string colour;  ///< As `write_png` writes it.
+  std::string depth;   ///< As `write_depth` writes it.
+  std::string ids;     ///< As `write_thing_ids` writes it.
+};
+
+/// Draws one frame and writes its images. If one of the names is refused, nothing is written.
+Result<> render_to_files(World& world, const RenderOptions& options, const PictureFiles& files);
+
+}  // namespace diorama

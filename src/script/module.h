@@ -1,0 +1,32 @@
+#pragma once
+
+#include <ctime>
+#include <string>
+#include <vector>
+
+#include "core/text.h"
+
+namespace diorama::script {
+
+struct Module {
+  std::string id;
+  std::string file;  ///< For messages.
+  std::string source;
+  std::string package = "null";           ///< JSON, for `ctx.pkg`.
+  std::vector<std::string> dependencies;  ///< Modules that are running.
+  bool compile_only = false;              ///< None of it runs.
+};
+
+/// Reads a clock of CPU time. A signal handler may call it.
+inline double seconds_on(clockid_t clock) {
+  timespec now{};
+  clock_gettime(clock, &now);
+  return static_cast<double>(now.tv_sec) + 1e-9 * static_cast<double>(now.tv_nsec);
+}
+
+/// What is said of a script that has passed its time.
+inline std::string overdue_message(double seconds) {
+  return text("was stopped: it ran for more than {:g} ms at once", 1000 * seconds);
+}
+
+}  // namespace diorama::script

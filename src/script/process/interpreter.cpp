@@ -1,0 +1,332 @@
+#include "script/process/interpreter.h"
+
+#include <algorithm>
+#include <cmath>
+#include <deque>
+#include <list>
+#include <ranges>
+#include <span>
+
+#include "script/process/allowance.h"
+#include "script/process/watchdog.h"
+
+namespace diorama::script {
+
+namespace {
+
+constexpr const char* context_name = "<diorama>";
+constexpr std::string_view context_source =
+#include "context.js.inc"
+    ;
+constexpr size_t stack_bytes = size_t{512} << 10;
+
+/// Owns one reference.
+class Value {
+ public:
+  Value(JSContext* context, JSValue value) : context_(context), value_(value) {}
+  ~Value() { JS_FreeValue(context_, value_); }
+  Value(const Value&) = delete;
+  Value& operator=(const Value&) = delete;
+
+  JSValue operator*() const { return value_; }
+  Value operator[](const char* key) const {
+    return {context_,
+            JS_IsObject(value_) ? JS_GetPropertyStr(context_, value_, key) : JS_UNDEFINED};
+  }
+  [[nodiscard]] JSValue shared() const { return JS_DupValue(context_, value_); }
+  [[nodiscard]] bool threw() const { return JS_IsException(value_) != 0; }
+  [[nodiscard]] std::string string() const {
+    size_t size = 0;
+    const char* letters = JS_ToCStringLen(context_, &size, value_);
+    std::string copy = letters != nullptr ? std::string(letters, size) : "";
+    JS_FreeCString(context_, letters);
+    return copy;
+  }
+
+ private:
+  JSContext* context_;
+  JSValue value_;
+};
+
+/// The first place in a stack trace that is in game code. Its lines end in `file:line:column`.
+void locate(std::string_view stack, Error& error) {
+  for (const auto piece : std::views::split(stack, '\n')) {
+    std::string_view frame(piece);
+    frame.remove_suffix(frame.ends_with(')') ? 1 : 0);
+    const size_t column = frame.rfind(':');
+    const size_t line = frame.substr(0, column).rfind(':');
+    if (line != std::string_view::npos && !frame.contains(context_name)) {
+      const size_t start = frame.contains(" (") ? frame.find(" (") + 2 : frame.find("at ") + 3;
+      error.file = frame.substr(0, line).ends_with(error.file) || start > line
+                       ? error.file
+                       : std::string(frame.substr(start, line - start));
+      error.path = text("line {}", frame.substr(line + 1, column - line - 1));
+      return;
+    }
+  }
+}
+
+struct Script {
+  std::string id;
+  std::string file;
+  Allowance allowance;
+  JSContext* context = nullptr;
+  JSValue entries = JS_UNDEFINED;  ///< What `context.js` returned.
+  JSValue exports = JS_UNDEFINED;
+  double budget = 0;
+  double deadline = 0;
+  bool late = false;
+  bool stopped = false;
+};
+
+}  // namespace
+
+struct Interpreter::State {
+  static State& of(JSContext* context) {
+    return *static_cast<State*>(JS_GetRuntimeOpaque(JS_GetRuntime(context)));
+  }
+
+  bool must_stop() const {
+    if (script == nullptr) {
+      return false;
+    }
+    script->late |= watchdog::now() > script->deadline;
+    return script->late || script->stopped || script->allowance.exceeded;
+  }
+
+  void set_deadline(double deadline) const {
+    watchdog::set_deadline(deadline);
+    JS_SetMaxStackSize(runtime, stack_bytes);
+  }
+
+  static JSValue interrupt(JSContext* context) {
+    JS_ThrowInternalError(context, "interrupted");
+    JS_SetUncatchableException(context, 1);
+    return JS_EXCEPTION;
+  }
+
+  static JSValue request(JSContext* context, JSValue /*self*/, int /*count*/, JSValue* arguments) {
+    State& state = of(context);
+    if (state.must_stop()) {
+      return interrupt(context);
+    }
+    Script& asker = *state.script;
+    std::string asked = Value(context, JS_DupValue(context, *arguments)).string();
+    const double left = asker.deadline - watchdog::now();
+    state.set_deadline(INFINITY);
+    const Answered said = state.answer(std::move(asked));
+    // However dear the request was, the script has its grace in which to stop.
+    asker.deadline = watchdog::now() + std::max(0.0, left - said.seconds);
+    state.set_deadline(asker.deadline);
+    if (state.must_stop()) {
+      return interrupt(context);
+    }
+    return JS_NewStringLen(context, said.json.data(), said.json.size());
+  }
+
+  static JSModuleDef* refuse_import(JSContext* context, const char* name, void* /*unused*/) {
+    JS_ThrowReferenceError(context,
+                           "cannot import \"%s\": game code is one bundled module, and "
+                           "reaches the engine through ctx.ferret",
+                           name);
+    return nullptr;
+  }
+
+  static void track(JSContext* context, JSValue promise, JSValue reason, int handled, void* self) {
+    auto& list = static_cast<State*>(self)->rejected;
+    const auto known = std::ranges::find_if(list, [&](const auto& entry) {
+      return JS_VALUE_GET_PTR(*entry.first) == JS_VALUE_GET_PTR(promise);
+    });
+    if (handled == 0) {
+      list.emplace_back(std::piecewise_construct,
+                        std::tuple(context, JS_DupValue(context, promise)),
+                        std::tuple(context, JS_DupValue(context, reason)));
+    } else if (known != list.end()) {
+      list.erase(known);
+    }
+  }
+
+  /// Reading what was thrown can run the script's own code, so its limits still hold.
+  Error describe(const Value& thrown) const {
+    const bool late = must_stop() && script->late;
+    Error error{script->file, "", thrown.string()};
+    locate(thrown["stack"].string(), error);
+    if (script->allowance.exceeded) {
+      error.message = text("was stopped: it needs more than its {} MiB of memory",
+                           script->allowance.limit >> 20);
+    } else if (late) {
+      error.message = overdue_message(script->budget);
+    }
+    return error;
+  }
+
+  Result<> outcome_of(const Value& value) {
+    JSContext* context = script->context;
+    bool threw = value.threw();
+    for (JSContext* of_job = nullptr; !threw && !must_stop() && JS_IsJobPending(runtime) != 0;) {
+      threw = JS_ExecutePendingJob(runtime, &of_job) < 0;
+    }
+    if (threw || !rejected.empty() || script->allowance.exceeded || JS_IsJobPending(runtime) != 0) {
+      const Value thrown(context, threw || rejected.empty() ? JS_GetException(context)
+                                                            : rejected.front().second.shared());
+      return std::unexpected(describe(thrown));
+    }
+    return {};
+  }
+
+  /// Runs `work` as a script, and stops the script if that fails.
+  Result<std::string> within(Script& which, double seconds,
+                             const std::function<Result<std::string>()>& work) {
+    Script* const outer = std::exchange(script, &which);
+    if (outer == nullptr) {
+      JS_UpdateStackTop(runtime);
+    }
+    if (outer != &which) {
+      which.budget = seconds;
+      which.deadline = watchdog::now() + seconds;
+      which.late = false;
+    }
+    // A caller may yet handle the promises that it has left rejected.
+    auto callers = std::exchange(rejected, {});
+    allowance = &which.allowance;
+    set_deadline(which.deadline);
+    Result<std::string> result = work();
+    if (!result) {
+      // With no memory, the promises that it left behind cannot make more.
+      which.stopped = true;
+      which.allowance.limit = 0;
+      for (JSContext* of_job = nullptr; JS_IsJobPending(runtime) != 0;) {
+        JS_ExecutePendingJob(runtime, &of_job);
+      }
+      rejected.clear();
+      JS_FreeValue(which.context, JS_GetException(which.context));
+    }
+    // A script that has called this one is still waiting for its answer.
+    set_deadline(INFINITY);
+    rejected.splice(rejected.end(), callers);
+    script = outer;
+    allowance = outer != nullptr ? &outer->allowance : nullptr;
+    return result;
+  }
+
+  Result<std::string> invoke(const char* function, std::span<JSValue> arguments) {
+    JSContext* context = script->context;
+    const Value callee(context, JS_GetPropertyStr(context, script->entries, function));
+    const Value result(context, JS_Call(context, *callee, JS_UNDEFINED,
+                                        static_cast<int>(arguments.size()), arguments.data()));
+    DIORAMA_TRY(outcome_of(result));
+    return result.string();
+  }
+
+  Result<std::string> start(const Module& module) {
+    JSContext* context = script->context;
+    const Value code(
+        context, JS_Eval(context, module.source.c_str(), module.source.size(), module.file.c_str(),
+                         JS_EVAL_TYPE_MODULE | JS_EVAL_FLAG_COMPILE_ONLY));
+    DIORAMA_TRY(outcome_of(code));
+    if (module.compile_only) {
+      return "";
+    }
+    DIORAMA_TRY(outcome_of(Value(context, JS_EvalFunction(context, code.shared()))));
+    script->exports =
+        JS_GetModuleNamespace(context, static_cast<JSModuleDef*>(JS_VALUE_GET_PTR(*code)));
+    const Value others(context, JS_NewObject(context));
+    for (const std::string& id : module.dependencies) {
+      if (const Script* other = find(id)) {
+        JS_SetPropertyStr(context, *others, id.c_str(), JS_DupValue(context, other->exports));
+      }
+    }
+    const Value host(context, JS_NewCFunction(context, request, "request", 1));
+    const Value package(context, JS_NewString(context, module.package.c_str()));
+    std::array arguments{script->exports, *host, *package, *others};
+    return invoke("install", arguments);
+  }
+
+  Script* find(const std::string& id) {
+    const auto found = std::ranges::find_if(
+        scripts, [&](const Script& each) { return each.id == id && !each.stopped; });
+    return found != scripts.end() ? &*found : nullptr;
+  }
+
+  void free_stopped() {
+    for (Script& each : scripts) {
+      if (each.stopped && each.context != nullptr && script == nullptr) {
+        JS_FreeValue(each.context, each.entries);
+        JS_FreeValue(each.context, each.exports);
+        JS_FreeContext(std::exchange(each.context, nullptr));
+        JS_RunGC(runtime);
+      }
+    }
+  }
+
+  Answer answer;
+  Script* script = nullptr;  ///< The one that is running.
+  Allowance* allowance = nullptr;
+  std::deque<Script> scripts;  ///< Those that have stopped too: blocks point to their allowances.
+  std::list<std::pair<Value, Value>> rejected;  ///< Promises that nothing handles, and why.
+  JSRuntime* runtime = new_runtime(&allowance);
+};
+
+Interpreter::Interpreter(Answer answer) : state_(std::make_unique<State>(std::move(answer))) {
+  JSRuntime* runtime = state_->runtime;
+  JS_SetRuntimeOpaque(runtime, state_.get());
+  JS_SetMaxStackSize(runtime, stack_bytes);
+  JS_SetModuleLoaderFunc(runtime, nullptr, State::refuse_import, nullptr);
+  JS_SetHostPromiseRejectionTracker(runtime, State::track, state_.get());
+  JS_SetInterruptHandler(
+      runtime, [](JSRuntime*, void* state) { return int{static_cast<State*>(state)->must_stop()}; },
+      state_.get());
+}
+
+Interpreter::~Interpreter() = default;
+
+void Interpreter::cut_short() {
+  // QuickJS asks whether to stop only every 10,000 steps, and a step may be a slow built-in. With
+  // no stack left, each call fails at once.
+  JS_SetMaxStackSize(state_->runtime, 1);
+}
+
+Result<std::string> Interpreter::install(const Module& module, size_t memory, double seconds) {
+  // The context itself is not charged to the script, so that no limit is too low to report.
+  Allowance* const outer = std::exchange(state_->allowance, nullptr);
+  if (state_->script == nullptr) {
+    JS_UpdateStackTop(state_->runtime);
+  }
+  JSContext* context = JS_NewContext(state_->runtime);
+  if (context == nullptr) {
+    state_->allowance = outer;
+    return out_of_memory();
+  }
+  Script& script =
+      state_->scripts.emplace_back(module.id, module.file, Allowance{memory}, context,
+                                   JS_Eval(context, context_source.data(), context_source.size(),
+                                           context_name, JS_EVAL_FLAG_STRICT));
+  Result<std::string> started =
+      state_->within(script, seconds, [&] { return state_->start(module); });
+  state_->free_stopped();
+  return started;
+}
+
+Result<std::string> Interpreter::call(const std::string& id, const char* function,
+                                      std::string_view json, double seconds) {
+  Script* script = state_->find(id);
+  if (script == nullptr) {
+    return "null";
+  }
+  Result<std::string> result = state_->within(*script, seconds, [&] {
+    const Value given(script->context, JS_NewStringLen(script->context, json.data(), json.size()));
+    std::array arguments{given.threw() ? JS_UNDEFINED : *given};
+    return state_->invoke(function, arguments);
+  });
+  state_->free_stopped();
+  return result;
+}
+
+void Interpreter::remove(const std::string& id) {
+  if (Script* script = state_->find(id)) {
+    script->stopped = true;
+    state_->free_stopped();
+  }
+}
+
+}  // namespace diorama::script
