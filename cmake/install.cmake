@@ -14,7 +14,7 @@ install(FILES src/render/layer/layer.json DESTINATION lib/diorama)
 
 install(DIRECTORY include/diorama DESTINATION include)
 install(DIRECTORY docs examples schemas types DESTINATION share/diorama)
-install(FILES LICENSE README.md DESTINATION share/diorama)
+install(FILES CHANGELOG.md LICENSE README.md DESTINATION share/diorama)
 
 install(EXPORT diorama NAMESPACE diorama:: FILE diorama-config.cmake DESTINATION lib/cmake/diorama)
 # Programs keep building against every later release.

@@ -232,7 +232,7 @@ class World {
   /// Changes the detail, wait, fade and budget. Whether the world streams is settled at its load.
   Result<> set_streaming(const StreamingOptions& options);
   /// Starts loading an asset, by an id such as `attic.chest.mesh`, and says whether it is in.
-  /// A patient world waits for it.
+  /// A patient world waits for one that is on its way already, so it is in at the second asking.
   Result<bool> request_asset(std::string_view id);
   /// Loads it on the spot if it is not in.
   Result<AssetHandle> asset(std::string_view id);

@@ -82,10 +82,11 @@ Result<bool> World::request_asset(std::string_view id) try {
   load::Content& content = *DIORAMA_TRY(live_->running())->content;
   load::Store& store = content.store;
   const Index asset = DIORAMA_TRY(asset_named(description(), id));
-  store.request(asset);
-  if (content.options.patient) {
+  // Whether it was on its way does not depend on timing, while whether it has come does.
+  if (content.options.patient && store[asset].coming == load::Detail::full) {
     DIORAMA_TRY(store.need(asset));
   }
+  store.request(asset);
   if (const std::optional<Error>& error = store[asset].error) {
     return std::unexpected(*error);
   }

@@ -63,7 +63,7 @@ void choose_certificates(CURL* curl) {
     return value != nullptr && *value != 0 ? value : nullptr;
   };
   const char* file =
-      variable("CURL_CA_BUNDLE") ? variable("CURL_CA_BUNDLE") : variable("SSL_CERT_FILE");
+      variable("SSL_CERT_FILE") ? variable("SSL_CERT_FILE") : variable("CURL_CA_BUNDLE");
   const char* folder = variable("SSL_CERT_DIR");
   // A libcurl that was installed beside Diorama names the certificates of the machine that built
   // it.

@@ -106,7 +106,9 @@ void Space::add(BodyId id, const BodyOptions& options) {
     settings.mMassPropertiesOverride.SetMassAndInertiaOfSolidBox(JPH::Vec3::sOne(), 1);
   } else if (moves) {
     settings.mOverrideMassProperties = JPH::EOverrideMassProperties::CalculateInertia;
-    settings.mMassPropertiesOverride.mMass = options.mass;
+    // Jolt takes an inertia below a millionth for none, and puts a huge one in its place, so that
+    // a marble could not roll. It is worked out for a heavy body, and scaled down below.
+    settings.mMassPropertiesOverride.mMass = 1e6F;
     // Scanned floors are one triangle thick, and a falling cup covers more than its size in a step.
     settings.mMotionQuality = JPH::EMotionQuality::LinearCast;
     settings.mAngularDamping = spin_damping;
@@ -117,7 +119,10 @@ void Space::add(BodyId id, const BodyOptions& options) {
   if (body == nullptr) {
     throw std::logic_error(text("Jolt has no room for body {}", id));
   }
-  jolt_->dynamic_bodies += size_t{body->IsDynamic()};
+  if (body->IsDynamic()) {
+    body->GetMotionProperties()->ScaleToMass(options.mass);
+    ++jolt_->dynamic_bodies;
+  }
   if (moves) {
     body->SetLinearVelocityClamped(to_jolt(options.motion.velocity));
     body->SetAngularVelocityClamped(to_jolt(options.motion.spin));

@@ -79,13 +79,15 @@ struct LooseThings final : JPH::CharacterContactListener {
 /// The upward speed that rolls the capsule over the edge of a step. Jolt steps up only at a steep
 /// face, and an edge that is level with the capsule's widest part passes for the flat top.
 float climb_over_edge(const JPH::CharacterVirtual& walker, vec3 velocity, float step_height) {
-  // Any faster, and one step's straight move would leave the edge.
+  // Metres a second. The capsule's side is upright, and would be thrown up without a limit.
   constexpr float fastest = 1;
+  // An edge gives support only while it is pressed, and Jolt overlooks 0.1 mm in a step.
+  constexpr float pressing = 0.012F;
+  constexpr float touching = Walker::radius + padding;
   float climb = 0;
   for (const JPH::CharacterVirtual::Contact& contact : walker.GetActiveContacts()) {
     const vec3 normal = from_jolt(contact.mContactNormal);
-    const float into = -glm::dot(normal, velocity);
-    if (!contact.mHadCollision || contact.mWasDiscarded || into <= 0 ||
+    if (!contact.mHadCollision || contact.mWasDiscarded || glm::dot(normal, velocity) >= 0 ||
         !walker.IsSlopeTooSteep(contact.mContactNormal)) {
       continue;
     }
@@ -93,9 +95,15 @@ float climb_over_edge(const JPH::CharacterVirtual& walker, vec3 velocity, float 
         contact.mPosition.GetY() - walker.GetPosition().GetY() > step_height) {
       return 0;
     }
-    climb = std::max(climb, into / std::max(normal.y, into / fastest));
+    // The contact is as the last move found it, so the slope is measured from its point anew.
+    const vec3 out = glm::normalize(normal * vec3(1, 0, 1));
+    const vec3 apart = from_jolt(walker.GetPosition() - contact.mPosition) + y_axis * touching;
+    const vec2 from_edge(glm::dot(apart, out), apart.y);
+    const float gap = std::max(0.0F, glm::length(from_edge) - touching) / scene::step_seconds;
+    const float away = -glm::dot(out, velocity) * from_edge.x - (gap + pressing) * touching;
+    climb = std::max(climb, away / std::max(from_edge.y, 0.003F));
   }
-  return climb;
+  return std::min(climb, fastest);
 }
 
 }  // namespace
@@ -154,6 +162,11 @@ void Walker::step(vec3 velocity, vec3 carried, bool jump, uint64_t number) {
   walker.ExtendedUpdate(scene::step_seconds, pull, settings, {}, {}, StopsWalker(), {},
                         *space_.jolt().scratch);
   walker.SetLinearVelocity(walker.GetLinearVelocity() - this_step_only);
+  if (climb > 0 && !walker.IsSupported()) {
+    // The edge was the foot of a wall, and gave nothing to stand on.
+    walker.StickToFloor(settings.mStickToFloorStepDown, {}, {}, StopsWalker(), {},
+                        *space_.jolt().scratch);
+  }
   if (way.y > 0 && feet().y - before.y < (way.y + rounding.GetY() * scene::step_seconds) / 4) {
     // A ceiling ends the jump.
     walker.SetLinearVelocity(to_jolt(velocity * vec3(1, 0, 1)));

@@ -30,6 +30,7 @@ struct ProgramOutputs : testing::Test {
 
 TEST_F(ProgramOutputs, NeverReplaceAnInputOrAFileOfAnotherKind) {
   must(write_keys(folder / "me"));
+  folder.write("notes.ferret", "no package");
   ASSERT_EQ(run("convert scan.spz scan.ply").status, 0);
   fs::create_symlink("scan.ply", folder / "link.ply");
   const std::string world = level.folder.path();
@@ -39,7 +40,7 @@ TEST_F(ProgramOutputs, NeverReplaceAnInputOrAFileOfAnotherKind) {
            {"sim scan.spz --audio scan.spz", "scan.spz"},
            {"navmesh " + world + " -o me.key", "me.key"},
            {"check " + world + " --map me.secret", "me.secret"},
-           {"pack " + world + " -o me.pub", "me.pub"},
+           {"pack " + world + " -o notes.ferret", "notes.ferret"},
            {"convert scan.ply ./scan.ply", "scan.ply"},
            {"convert scan.ply link.ply", "scan.ply"}}) {
     const std::string before = folder.read(file);
@@ -65,10 +66,10 @@ TEST_F(ProgramOutputs, ReplaceAnEmptyFileAndOneOfTheirOwnKind) {
   for (const std::string& arguments :
        std::vector<std::string>{"render scan.spz --size 8x8 -o", "sim scan.spz --audio",
                                 "navmesh " + world + " -o", "pack " + world + " -o"}) {
-    folder.write("out", "");
+    folder.write("out.ferret", "");
     for (int round = 0; round < 2; ++round) {
-      EXPECT_EQ(run(arguments + " out").status, 0) << arguments;
-      EXPECT_FALSE(folder.read("out").empty());
+      EXPECT_EQ(run(arguments + " out.ferret").status, 0) << arguments;
+      EXPECT_FALSE(folder.read("out.ferret").empty());
     }
   }
 }

@@ -42,15 +42,7 @@ TEST(Images, AreReadFromBmpAndTga) {
 }
 
 TEST(Images, AreReadFromRunLengthBmp) {
-  // Three pixels by two: a run of red below, and green, red and green one by one above.
-  for (const auto& [bits, runs] : {std::pair{8U, Bytes{3, 0, 0, 0, 0, 3, 1, 0, 1, 0, 0, 1}},
-                                   {4U, Bytes{3, 0, 0, 0, 0, 3, 0x10, 0x10, 0, 1}}}) {
-    const auto size = static_cast<uint32_t>(runs.size());
-    Bytes file{'B', 'M'};
-    append(file,
-           bytes_of(std::array<uint32_t, 15>{62 + size, 0, 62, 40, 3, 2, 1 | bits << 16, 8 / bits,
-                                             size, 0, 0, 2, 0, 0xff0000, 0x00ff00}));
-    append(file, runs);
+  for (const Bytes& file : {run_length_bmp(4), run_length_bmp(8)}) {
     const Picture picture = must(assets::decode_image(file));
     EXPECT_EQ(pixel(picture, 2, 1), glm::ivec3(255, 0, 0));
     EXPECT_EQ(pixel(picture, 1, 0), glm::ivec3(255, 0, 0));

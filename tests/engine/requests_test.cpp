@@ -105,10 +105,10 @@ TEST_F(Requests, PlayAnAnimationAndSignalAGraph) {
 TEST_F(Requests, AskAndFireTheHelpersOfARig) {
   using enum RigHelper::Kind;
   const ThingId rocket = must(world.spawn(
-      {.shapes = {{.size = {1, 1, 1}}},
-       .helpers = {{.kind = socket, .key = "nose", .position = {0, 2, 0}},
-                   {.kind = raycast, .key = "down", .rotation = {1, 0, 0, 0}, .length = 9},
-                   {.kind = force_point, .key = "jet", .strength = 6}}},
+      with_ids({.shapes = {{.size = {1, 1, 1}}},
+                .helpers = {{.kind = socket, .key = "nose", .position = {0, 2, 0}},
+                            {.kind = raycast, .key = "down", .rotation = {1, 0, 0, 0}, .length = 9},
+                            {.kind = force_point, .key = "jet", .strength = 6}}}),
       {.position = {9, 3, 0}, .mass = 2, .id = "rocket"}));
   const auto helper = [&](std::string_view members) {
     return ask(text(R"({{"do": "helper", "thing": "rocket", {}}})", members));

@@ -20,19 +20,21 @@ std::string source_file(const std::string& name) {
 
 struct Worlds : testing::Test {
   /// One line for each problem.
-  std::string problems_of(const std::string& json, bool files = false) {
+  std::string problems_of(const std::string& json, bool files = false,
+                          Severity severity = Severity::error) {
     std::string lines;
     for (const Problem& problem :
          validate(engine, blitz.scene.folder.write("other.world", json), files)) {
-      lines += problem.severity == Severity::error ? problem.text() + "\n" : "";
+      lines += problem.severity == severity ? problem.text() + "\n" : "";
     }
     return lines;
   }
 
-  std::string problems_with(const std::string& pointer, const std::string& json) {
+  std::string problems_with(const std::string& pointer, const std::string& json,
+                            Severity severity = Severity::error) {
     io::JsonTree tree = must(io::JsonTree::parse(everything));
     must(json.empty() ? tree.remove(pointer) : tree.set(pointer, must(io::JsonTree::parse(json))));
-    return problems_of(tree.text());
+    return problems_of(tree.text(), false, severity);
   }
 
   Engine engine = headless_engine();
@@ -68,12 +70,6 @@ TEST_F(Worlds, AreRefusedForEachFaultThatASchemaCannotSee) {
            {"/assets/7/inline/entities/0/components", R"([{"type": "prefab", "asset": "pair"}])",
             "part of itself"},
            {"/entities/0/components/-", R"({"type": "physics-body"})", "a terrain cannot move"},
-           {"/entities/2/components",
-            R"([{"type": "prefab", "asset": "pair"}, {"type": "prefab", "asset": "pair"}])",
-            "is a second prefab"},
-           {"/assets/-",
-            R"({"id": "t", "kind": "terrain-definition", "inline": {"definition": "t"}})",
-            "heightmap: is missing"},
            {"/entities/0/components/0/material/layers/0/uvScale", "[1, 2]",
             "the same number twice"},
            {"/entities/3/components/1/trigger/actions/0/do", R"("startBehaviour")", "behaviour"},
@@ -95,6 +91,19 @@ TEST_F(Worlds, AreRefusedForEachFaultThatASchemaCannotSee) {
   EXPECT_TRUE(holds(problems_of(everything, true), "assets[0].source"));
 }
 
+TEST_F(Worlds, GetAWarningForAFaultInWhatOnlyDioramaSpells) {
+  for (const auto& [pointer, json, part] : std::vector<std::array<std::string, 3>>{
+           {"/entities/2/components",
+            R"([{"type": "prefab", "asset": "pair"}, {"type": "prefab", "asset": "pair"}])",
+            "is a second prefab"},
+           {"/assets/-",
+            R"({"id": "t", "kind": "terrain-definition", "inline": {"definition": "t"}})",
+            "heightmap: is missing"}}) {
+    EXPECT_TRUE(holds(problems_with(pointer, json, Severity::warning), part)) << pointer;
+    EXPECT_EQ(problems_with(pointer, json), "");
+  }
+}
+
 TEST_F(Worlds, AreJudgedAlikeByTheSchemaAndTheValidator) {
   rapidjson::Document parsed;
   const rapidjson::SchemaDocument schema(
@@ -107,6 +116,7 @@ TEST_F(Worlds, AreJudgedAlikeByTheSchemaAndTheValidator) {
 
   // Each value in turn is given the wrong type, put out of range, and left out.
   const io::JsonTree whole = must(io::JsonTree::parse(everything));
+  const std::string usual_warnings = problems_of(everything, false, Severity::warning);
   size_t refused = 0;
   for (std::vector<std::pair<std::string, const io::JsonTree*>> open{{"", &whole}};
        !open.empty();) {
@@ -126,7 +136,10 @@ TEST_F(Worlds, AreJudgedAlikeByTheSchemaAndTheValidator) {
                                   problems.contains("no terrain");
         const bool taken = schema_takes(tree.text());
         refused += taken ? 0 : 1;
-        EXPECT_TRUE(taken == problems.empty() || (taken && by_reference))
+        // An optional part that the schema refuses is left out, with a warning.
+        const bool warned = !taken && problems.empty() &&
+                            problems_of(tree.text(), false, Severity::warning) != usual_warnings;
+        EXPECT_TRUE(taken == problems.empty() || (taken && by_reference) || warned)
             << pointer << " = " << wrong << ": " << problems;
       }
     }

@@ -156,8 +156,8 @@ TEST_F(Packages, GiveEachLevelItsOwnIdWhateverItsFileIsCalled) {
   must(pack(engine, blitz.scene.folder.path(), file));
   const PackageInfo info = must(verify(engine, file));
   ASSERT_EQ(info.levels.size(), 2U);
-  EXPECT_EQ(info.levels[0].id, "unnamed");
-  EXPECT_EQ(info.levels[1].id, "unnamed-2");
+  EXPECT_EQ(info.levels[0].id, "город");
+  EXPECT_EQ(info.levels[1].id, "лес");
 }
 
 TEST_F(Packages, AreMadeAndPlayedByTheProgram) {

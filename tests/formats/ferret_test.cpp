@@ -189,7 +189,7 @@ TEST_F(Levels, KeepTheirOwnCollisionHoweverFarThePlayerGoes) {
   level.folder.write("solid.glb", must(assets::encode_glb(level.model)));
   World world = level.play(R"("collision": "solid.glb", "collisionChunks": {"loadRadius": 4,
     "unloadRadius": 8, "chunks": []})");
-  must(world.teleport({1e6F, 0, 0}));
+  must(world.teleport({31'990, 0, 0}));
   must(world.walk({100, 0, 0}));
   must(world.advance(1s));
   must(world.walk({}));

@@ -137,10 +137,8 @@ std::vector<std::array<std::string, 3>> refusals() {
       {"NoKey", R"("sensors": [{#}])", "sensors[0].key"},
       {"KeyTwice", R"("points": [{#, "key": "a"}, {#, "key": "a"}])", "points[1].key"},
       {"NoUuid", R"("sockets": [{"id": "7"}])", "needs a UUID"},
-      {"UuidTwice", text(R"("surfaces": [{{"id": "{}", "key": "a"}}])", uuid(0)), "surfaces[0].id"},
-      {"PartWithNoBone",
-       R"("ragdoll": {"skeleton": [], "parts": [{#, "bone": "arm", "type": "sphere", "radius": 1}]})",
-       "ragdoll.parts[0].bone"}};
+      {"UuidTwice", text(R"("surfaces": [{{"id": "{}", "key": "a"}}])", uuid(0)),
+       "surfaces[0].id"}};
 }
 
 INSTANTIATE_TEST_SUITE_P(Of, Refusals, testing::ValuesIn(refusals()),
@@ -195,6 +193,20 @@ TEST_F(Authoring, BodiesStandMoveOrFallAsTheirMotionSays) {
   EXPECT_TRUE(is_near(must(world.status(fixed)).origin, {0, 5, 0}));
   EXPECT_TRUE(is_near(must(world.status(lift)).origin, {3, 8, 0}, 0.01F));
   EXPECT_TRUE(is_near(must(world.status(loose)).position, {6, 0, 0}, 0.05F));
+}
+
+TEST_F(Authoring, ARagdollWhosePartHasNoBoneIsLeftOutWithAWarning) {
+  const std::string file = scene.folder.write(
+      "asset.json",
+      authoring(text(
+          R"({}, "ragdoll": {{"skeleton": [], "parts": [{{#, "bone": "arm", "type": "sphere", "radius": 1}}]}})",
+          cube)));
+  Engine engine = headless_engine();
+  const std::vector<Problem> problems = validate(engine, file, true);
+  ASSERT_EQ(problems.size(), 1);
+  EXPECT_EQ(problems[0].severity, Severity::warning);
+  EXPECT_EQ(problems[0].path, "ragdoll.parts[0].bone");
+  EXPECT_TRUE(must(read_rig(file)).ragdoll.empty());
 }
 
 TEST_F(Authoring, HelpersFollowTheirBodyAndActOnlyWhenAsked) {

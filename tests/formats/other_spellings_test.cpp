@@ -67,7 +67,8 @@ TEST_F(OtherSpellings, OfARagdollLeaveTheShapes) {
 }
 
 TEST_F(OtherSpellings, OfARiderMayHoldMembersThatAreNoSpots) {
-  const World world = package(R"("collision": {"shape": "plane"})", R"({"id": "horse",
+  const World world =
+      package(R"("collision": {"shape": "plane"})", R"({"id": "horse", "state": "loose",
       "placement": {"position": [0, 0, 3]}, "size": [1, 1, 1],
       "rider": {"seat": {"position": [0, 1, 0]}, "note": "measured"}})");
   EXPECT_EQ(warnings_of(world), "");

@@ -26,12 +26,12 @@ struct OptionalAssets : testing::Test {
                 [](const std::string&, int) { return Treatment{.pause_milliseconds = 300}; }};
 };
 
-TEST_F(OptionalAssets, AreInOnceSimHasAskedForThemHoweverSlowlyTheyCome) {
+TEST_F(OptionalAssets, AreInWhenSimAsksAgainHoweverSlowlyTheyCome) {
   const std::string output = sim("manual", "", R"({"do": "asset", "id": "later"}
       {"do": "step", "seconds": 0.1}
       {"do": "asset", "id": "later"})");
+  EXPECT_TRUE(holds(output.substr(0, output.find('\n')), R"("in": false)"));
   EXPECT_TRUE(holds(output, R"("in": true)"));
-  EXPECT_FALSE(output.contains(R"("in": false)"));
 }
 
 TEST_F(OptionalAssets, DoNotStartByThemselvesWithNoStreaming) {

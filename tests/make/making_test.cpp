@@ -168,8 +168,9 @@ TEST_F(Making, WritesAllOrNothingAndNeverOverWhatIsNoWorld) {
       make_world(engine, folder.write("few.spz", assets::encode_spz({{{}}})), folder / "new"),
       "too few"));
   EXPECT_FALSE(std::filesystem::exists(folder / "new"));
-  folder.write("made/world.json", "{}");
-  const std::string inside = folder.write("made/a.spz", folder.read("a.spz"));
+  folder.write("made/world.json", R"({"version": 1, "id": "a",
+      "place": {"forms": {"splat": {"file": "place/place.spz"}}}})");
+  const std::string inside = folder.write("made/place/place.spz", folder.read("a.spz"));
   EXPECT_TRUE(fails_with(make_world(engine, inside, made, {.overwrite = true}), "would be lost"));
   EXPECT_TRUE(std::filesystem::exists(inside));
 }

@@ -39,7 +39,7 @@ TEST_F(Navigation, IsBlockedByAClosedDoorAndNotByAnOpenOneBakedOrNot) {
   }
 }
 
-TEST_F(Navigation, UsesABakedFileAndRefusesADamagedOne) {
+TEST_F(Navigation, UsesABakedFileAndWarnsOfADamagedOne) {
   must(level.play().bake_navmesh(level.folder / "navmesh.bin"));
   level.add_wall(0);
   EXPECT_TRUE(joins(level.play()));
@@ -56,8 +56,10 @@ TEST_F(Navigation, UsesABakedFileAndRefusesADamagedOne) {
     }
   }
   level.folder.write("navmesh.bin", whole.substr(0, 99));
-  EXPECT_TRUE(
-      fails_with(headless_engine().load(level.folder.path()), "navmesh.bin: ends in tile 1"));
+  const World world = level.play();
+  ASSERT_EQ(world.problems().size(), 1);
+  EXPECT_TRUE(holds(world.problems().front().text(), "navmesh.bin: ends in tile 1"));
+  EXPECT_FALSE(joins(world)) << "it is built anew, with the wall";
 }
 
 TEST_F(Navigation, GoesThroughANarrowDoorInALargeLevel) {

@@ -60,7 +60,7 @@ TEST_F(Contacts, LetASmallBallRollOnAtFiveSeventhsOfItsSpeed) {
   World world = scene.play();
   for (const float radius : {0.0286F, 0.01F}) {
     const ThingId ball =
-        must(world.spawn({.shapes = {{.kind = RigShape::Kind::sphere, .radius = radius}}},
+        must(world.spawn(with_ids({.shapes = {{.kind = RigShape::Kind::sphere, .radius = radius}}}),
                          {.position = {-15, radius, 100 * radius}}));
     must(world.set_velocity(ball, {4, 0, 0}));
     must(world.advance(0.7s));

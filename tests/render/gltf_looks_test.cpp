@@ -52,17 +52,16 @@ struct GltfLooks : testing::Test {
     root += R"(, "images": [{"uri": "a.png"}], "textures": [{"source": 0}])";
   }
 
-  World load() const {
-    return must(headless_engine().load(
-        folder.write("a.gltf",
-                     text(R"({{"asset": {{"version": "2.0"}}, "scenes": [{{"nodes": [0]}}],
-            "nodes": [{}], "materials": [{{{}}}], "accessors": [{}], "bufferViews": [{}],
-            "meshes": [{{"primitives": [{{"material": 0, "attributes": {{{}}} {}}}]}}],
-            "buffers": [{{"byteLength": {}, "uri": "data:application/octet-stream;base64,{}"}}] {}}})",
-                          nodes, material, accessors, views, attributes, primitive, buffer.size(),
-                          io::to_base64(buffer), root)),
-        {.patient = true}));
+  std::string write() const {
+    return folder.write(
+        "a.gltf", text(R"({{"asset": {{"version": "2.0"}}, "scenes": [{{"nodes": [0]}}],
+        "nodes": [{}], "materials": [{{{}}}], "accessors": [{}], "bufferViews": [{}],
+        "meshes": [{{"primitives": [{{"material": 0, "attributes": {{{}}} {}}}]}}],
+        "buffers": [{{"byteLength": {}, "uri": "data:application/octet-stream;base64,{}"}}] {}}})",
+                       nodes, material, accessors, views, attributes, primitive, buffer.size(),
+                       io::to_base64(buffer), root));
   }
+  World load() const { return must(headless_engine().load(write(), {.patient = true})); }
 
   static glm::ivec3 seen(World& world, float height = 0, SplatBackEnd splats = SplatBackEnd::cpu) {
     return middle_pixel(must(world.render(view_from({0, height, 3}, {0, height, 0}, splats))));
@@ -130,15 +129,19 @@ TEST_F(GltfLooks, FollowAnimatedMorphWeights) {
   root = text(R"(, "animations": [{{"name": "Rise", "samplers": [{{"input": {}, "output": {}}}],
       "channels": [{{"sampler": 0, "target": {{"node": 0, "path": "weights"}}}}]}}])",
               times, accessor("SCALAR", {0, 1}));
-  World world = load();
-  EXPECT_NE(seen(world), black);
-  EXPECT_TRUE(
-      holds(answer_request(world, text(R"({{"do": "animate", "thing": "{}", "animation": "Rise"}})",
-                                       world.description().things.at(0).id)),
-            R"("ok": true)"));
+  write();
+  World world = must(headless_engine().load(folder.write("a.world", R"({"format": "blitz3d.world",
+      "version": 1, "id": "a", "assets": [{"id": "a", "kind": "model", "source": "a.gltf"}],
+      "entities": [{"id": "square", "components": [{"type": "model", "asset": "a"}]}]})")));
+  const auto is_at = [&](float height) {
+    const glm::ivec3 colour = seen(world, height);
+    return colour.r > colour.b + 20;
+  };
+  EXPECT_TRUE(is_at(0));
+  must(world.play_animation(id_of(world, "square"), "Rise"));
   must(world.advance(1s));
-  EXPECT_EQ(seen(world), black);
-  EXPECT_NE(seen(world, 5), black);
+  EXPECT_FALSE(is_at(0));
+  EXPECT_TRUE(is_at(5));
 }
 
 TEST_F(GltfLooks, FollowEightJoints) {

@@ -23,7 +23,7 @@ struct Scripts : testing::Test {
         "stand": {"position": [2, 0, 0], "facing": 90}, "rider": {"seat": {"position": [0, 1, 0]}},
         "parts": [{"id": "box"}, {"id": "lid", "parent": "box"}],
         "joints": [{"id": "hinge", "kind": "hinge", "parent": "box", "child": "lid", "at": [0, 1, 0],
-                    "axis": [1, 0, 0], "limits": {"min": 0, "max": 80}}]}]})");
+                    "axis": [1, 0, 0], "limits": [0, 80]}]}]})");
   }
 
   /// The answer to a command that runs this body.
@@ -81,10 +81,10 @@ TEST_F(Scripts, FindADependencyInTheCatalogueOfTheirOrigin) {
   site.write("catalog.json", R"({"packages": {"tools": {"url": "shelf/tools-1.0"}}})");
   site.write("shelf/tools-1.0/ferret.json",
              R"({"id": "tools", "version": "1.0.0", "kind": "library"})");
-  level.folder.write("ferret.json", R"({"id": "game", "version": "1.0.0", "kind": "game",
-      "levels": [{"id": "main", "path": "world.json"}], "dependencies": {"tools": "^1.0.0"}})");
-  for (const char* file : {"ferret.json", "world.json", "place.spz"}) {
-    site.write(text("game/{}", file), level.folder.read(file));
+  site.write("game/ferret.json", R"({"id": "game", "version": "1.0.0", "kind": "game",
+      "levels": [{"id": "main", "path": "yard/world.json"}], "dependencies": {"tools": "^1.0.0"}})");
+  for (const char* file : {"world.json", "place.spz"}) {
+    site.write(text("game/yard/{}", file), level.folder.read(file));
   }
   const Server server(site.path());
   for (const std::string& origin : {site.path(), server.url()}) {

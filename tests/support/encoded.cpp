@@ -40,6 +40,17 @@ Bytes small_jpeg(bool progressive) {
   return {file, file + size};
 }
 
+Bytes run_length_bmp(uint32_t bits) {
+  const Bytes runs = bits == 8 ? Bytes{3, 0, 0, 0, 0, 3, 1, 0, 1, 0, 0, 1}
+                               : Bytes{3, 0, 0, 0, 0, 3, 0x10, 0x10, 0, 1};
+  const auto size = static_cast<uint32_t>(runs.size());
+  Bytes file{'B', 'M'};
+  append(file, bytes_of(std::array<uint32_t, 15>{62 + size, 0, 62, 40, 3, 2, 1 | bits << 16,
+                                                 8 / bits, size, 0, 0, 2, 0, 0xff0000, 0x00ff00}));
+  append(file, runs);
+  return file;
+}
+
 Bytes small_sound(SoundFormat format) {
   constexpr int rate = 8000;
   constexpr std::array<int, 3> formats{int{SF_FORMAT_FLAC} | SF_FORMAT_PCM_S8,

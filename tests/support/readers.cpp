@@ -316,6 +316,8 @@ std::vector<Reader> readers() {
                                 must(assets::encode_webp({4, 4, Bytes(64, 9)})),
                                 small_jpeg(false),
                                 small_jpeg(true),
+                                run_length_bmp(4),
+                                run_length_bmp(8),
                                 small_sound(SoundFormat::flac),
                                 must(assets::encode_wav({.samples = std::vector<int16_t>(20)}))};
            },

@@ -18,6 +18,18 @@ testing::AssertionResult holds(std::string_view whole, std::string_view part) {
   return testing::AssertionResult(whole.contains(part)) << "the text is: " << whole;
 }
 
+Rig with_ids(Rig rig) {
+  auto next = [number = 0] mutable { return text("00000000-0000-4000-8000-{:012}", number++); };
+  rig.id = next();
+  for (RigShape& shape : rig.shapes) {
+    shape.id = next();
+  }
+  for (RigHelper& helper : rig.helpers) {
+    helper.id = next();
+  }
+  return rig;
+}
+
 ThingId id_of(const World& world, std::string_view id) {
   return must(world.thing(id));
 }

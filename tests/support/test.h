@@ -23,6 +23,9 @@ testing::AssertionResult fails_with(const Result<T>& result, std::string_view pa
   return holds(error_of(result), part);
 }
 
+/// Gives the rig, and each of its shapes and helpers, a UUID.
+Rig with_ids(Rig rig);
+
 ThingId id_of(const World& world, std::string_view id);
 ThingStatus status_of(const World& world, std::string_view id);
 

@@ -6,7 +6,7 @@ namespace {
 struct Floors : testing::Test {
   /// The player stands on it, a metre from its middle.
   static ThingId board_deck(World& world) {
-    const ThingId deck = must(world.spawn({.shapes = {{.size = {4, 0.2F, 4}}}},
+    const ThingId deck = must(world.spawn(with_ids({.shapes = {{.size = {4, 0.2F, 4}}}}),
                                           {.motion = Motion::kinematic, .position = {0, 0.5F, 0}}));
     must(world.teleport({0, 0.6F, 1}));
     must(world.look(0, 0));
@@ -28,7 +28,7 @@ TEST_F(Floors, ThatMoveCarryThePlayer) {
 
 TEST_F(Floors, ThatTurnTakeThePlayerRoundAndAreSavedSo) {
   World world = scene.play();
-  must(world.set_velocity(board_deck(world), {}, {0, pi / 4, 0}));
+  must(world.set_velocity(board_deck(world), {}, {0, 45, 0}));
   must(world.advance(1s));
   must(world.save(scene.folder / "state"));
   must(world.advance(1s));

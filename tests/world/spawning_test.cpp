@@ -5,7 +5,7 @@ namespace {
 
 struct Spawning : testing::Test {
   Scene scene;
-  Rig cube{.shapes = {{.size = {1, 1, 1}}}};
+  Rig cube = with_ids({.shapes = {{.size = {1, 1, 1}}}});
 };
 
 TEST_F(Spawning, GoesOnForEverIfWhatIsSpawnedIsRemoved) {
@@ -16,14 +16,14 @@ TEST_F(Spawning, GoesOnForEverIfWhatIsSpawnedIsRemoved) {
   EXPECT_LE(world.things().size(), 1024);
 }
 
-TEST_F(Spawning, TakesTheRoomOfWhatWasRemovedFirstAndOfNothingElse) {
+TEST_F(Spawning, TakesTheRoomOfTheOldestRemovedThingAndOfNoOther) {
   World world = scene.play({.room_to_spawn = 3});
   const auto spawn = [&](const char* id, float x) {
     return world.spawn(cube, {.position = {x, 2, 0}, .id = id});
   };
   must(spawn("kept", 0));
-  const ThingId second = must(spawn("second", 2));
-  const ThingId first = must(spawn("first", 4));
+  const ThingId first = must(spawn("first", 2));
+  const ThingId second = must(spawn("second", 4));
   EXPECT_TRUE(fails_with(spawn("more", 6), "room_to_spawn"));
   must(world.remove(first));
   must(world.remove(second));
