@@ -43,12 +43,12 @@ Index Files::add(const Json& path, AssetKind kind, const Owner& owner, std::stri
   if (!confined && path.is_string()) {
     path.strict().fail(confined.error().message);
   }
-  return confined ? add_path(*confined, path, kind, owner, part) : no_index;
+  return confined ? add_path(in_source(*confined), path, kind, owner, part) : no_index;
 }
 
 bool Files::can_read(const Json& part, const std::function<void(const Json&, Files&)>& read) const {
   Description scratch;
-  Files trial(source_, scratch);
+  Files trial(source_, record_, scratch);
   const Json optional = part.optional();
   read(optional, trial);
   return !optional.unreadable();
@@ -56,7 +56,13 @@ bool Files::can_read(const Json& part, const std::function<void(const Json&, Fil
 
 Index Files::add_if_there(const std::string& path, const Json& reason, AssetKind kind,
                           const Owner& owner, std::string_view part) {
-  return source_.has(path) ? add_path(path, reason, kind, owner, part) : no_index;
+  const std::string found = in_source(path);
+  return source_.has(found) ? add_path(found, reason, kind, owner, part) : no_index;
+}
+
+std::string Files::in_source(const std::string& path) const {
+  const std::string own = io::beside(record_, path);
+  return own == path || source_.has(own) || !source_.has(path) ? own : path;
 }
 
 Index Files::add_path(const std::string& path, const Json& where, AssetKind kind,

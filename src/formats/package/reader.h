@@ -21,8 +21,8 @@ struct Owner {
 /// Gathers the files that a record names into the description's assets.
 class Files {
  public:
-  Files(const io::Source& source, Description& description)
-      : source_(source), description_(description) {}
+  Files(const io::Source& source, std::string record, Description& description)
+      : source_(source), record_(std::move(record)), description_(description) {}
 
   /// `no_index` if `path` is absent. An empty `part` gives the file no id.
   Index add(const Json& path, AssetKind kind, const Owner& owner, std::string_view part);
@@ -43,11 +43,15 @@ class Files {
   }
 
  private:
+  /// A path is relative to the record. In a subfolder of a package, it may also be relative to the
+  /// package, as the first release packed it.
+  [[nodiscard]] std::string in_source(const std::string& path) const;
   Index add_path(const std::string& path, const Json& where, AssetKind kind, const Owner& owner,
                  std::string_view part);
   Form add_form(const Json& form, AssetKind kind, const Owner& owner, const std::string& part);
 
   const io::Source& source_;
+  std::string record_;
   Description& description_;
   std::map<std::pair<std::string, AssetKind>, Index> known_;
   std::set<std::string> ids_;

@@ -53,7 +53,7 @@ Result<Description> read(const io::Source& source, const std::string& record, Pr
   description.id = read_id(root, no_ids);
   description.name = root["name"].string(description.id);
   description.about = root["about"].string();
-  Files files(source, description);
+  Files files(source, record, description);
   read_place(root, files, description);
   read_things(root["things"], files, description);
   description.room_sounds =
