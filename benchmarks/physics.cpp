@@ -15,13 +15,13 @@ constexpr float side = 0.5F;
 constexpr unsigned threads = 2;
 constexpr int steps = 240;
 
-/// Cubes in the air, each turned its own way, in square layers of `across` a side.
-std::vector<Pose> tumblers(uint64_t seed, int count = 1000, int across = 10) {
+/// Cubes in the air, each turned its own way, in layers of ten by ten.
+std::vector<Pose> tumblers(uint64_t seed, int count = 1000) {
   Random random{seed};
   const auto any = [&] { return random.between(-1, 1); };
   std::vector<Pose> middles;
   for (int cube = 0; cube < count; ++cube) {
-    const glm::ivec3 cell(cube % across, cube / (across * across), cube / across % across);
+    const glm::ivec3 cell(cube % 10, cube / 100, cube / 10 % 10);
     middles.push_back(
         {vec3(cell) + vec3(5, 1, 5), glm::normalize(quat{any(), any(), any(), any()})});
   }
@@ -78,9 +78,9 @@ struct HeapCost {
   double contacts = 0;  ///< In a step.
 };
 
-/// Of cubes that fall into one heap, which is as tall as it is wide.
+/// Of cubes that fall into one heap.
 HeapCost heap_of(int count) {
-  const std::vector<Pose> middles = tumblers(1, count, static_cast<int>(std::lround(std::cbrt(count))));
+  const std::vector<Pose> middles = tumblers(1, count);
   World world = tumbling_world(middles, 0);
   const BareJolt bare = bare_jolt(middles, side, threads);
   const BareJolt counting = bare_jolt(middles, side, threads, true);
@@ -101,10 +101,10 @@ HeapCost heap_of(int count) {
 }  // namespace
 
 void heap(Report& report) {
-  const HeapCost small = heap_of(500);
-  const HeapCost large = heap_of(5000);
-  Report::note("step of a heap of 500 cubes, ms", small.ours);
-  Report::note("step of a heap of 5,000 cubes, ms", large.ours);
+  const HeapCost small = heap_of(300);
+  const HeapCost large = heap_of(3000);
+  Report::note("step of a heap of 300 cubes, ms", small.ours);
+  Report::note("step of a heap of 3,000 cubes, ms", large.ours);
   Report::note("times as long", large.ours / small.ours);
   Report::note("times as long in bare Jolt", large.bare / small.bare);
   Report::note("times as many contacts", large.contacts / small.contacts);
