@@ -35,7 +35,8 @@ struct ScriptLimits {
   Seconds step{0.1};                           ///< Of CPU time, at each call.
   Seconds install{2};
   /// The CPU time that the engine may spend on a call's slow requests, such as a first path, which
-  /// builds the navmesh. Beyond this, they count against the script's own time.
+  /// builds the navmesh. One that starts within this time may take ten times as long. Later ones
+  /// count against the script's own time.
   Seconds waiting{1};
 };
 

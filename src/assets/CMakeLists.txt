@@ -6,8 +6,8 @@ diorama_module(assets
     gltf/splats.cpp gltf/writer.cpp height_map.cpp image.cpp importing.cpp legacy_model.cpp
     model.cpp model_levels.cpp old_images.cpp picture_files.cpp ply.cpp ply_table.cpp png.cpp
     primitives.cpp relief.cpp run_length_bmp.cpp simplify.cpp sog.cpp sound.cpp splat_cloud.cpp
-    splat_files.cpp splat_merging.cpp splat_packing.cpp splat_set.cpp splat_transform.cpp splat_tree.cpp
-    spz_reader.cpp spz_writer.cpp texture.cpp
+    splat_files.cpp splat_merging.cpp splat_packing.cpp splat_set.cpp splat_transform.cpp
+    splat_tree.cpp spz_reader.cpp spz_writer.cpp texture.cpp
   USES io
   LIBRARIES
     found::stb found::png found::sndfile found::webp libdeflate::libdeflate_shared

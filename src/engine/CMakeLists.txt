@@ -4,9 +4,9 @@ diorama_module(engine
     core.cpp document.cpp engine.cpp game.cpp inputs.cpp live_world.cpp loading.cpp making.cpp
     outputs.cpp packages.cpp reports.cpp requests.cpp requests_game.cpp requests_level.cpp
     requests_loading.cpp requests_scene.cpp rig.cpp session.cpp session_code.cpp
-    session_packages.cpp sound.cpp summary.cpp
-    tools.cpp uploads.cpp window.cpp world.cpp world_level.cpp world_loading.cpp
-    world_player.cpp world_rigs.cpp world_scene.cpp world_things.cpp
+    session_packages.cpp sound.cpp summary.cpp tools.cpp uploads.cpp window.cpp world.cpp
+    world_files.cpp world_level.cpp world_loading.cpp world_player.cpp world_rigs.cpp
+    world_scene.cpp world_things.cpp
   USES audio make render script window world)
 add_dependencies(diorama_engine diorama_importer diorama_scripts)
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "engine/core.h"
 
 namespace diorama::engine {
@@ -38,6 +40,7 @@ struct LiveWorld {
   std::shared_ptr<void> callbacks;  ///< The program's, from the options of its load.
   std::shared_ptr<const Description> description;
   std::shared_ptr<world::World> world;
+  std::set<std::string> safe_outputs;  ///< Files that none of its unread files names.
   std::vector<Event> events;
   float share = 1;  ///< How far through the last step pictures are.
 };

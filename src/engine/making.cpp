@@ -146,8 +146,8 @@ Result<MakeReport> make_world(Engine& engine, const std::string& scan, const std
   if (vacant) {
     DIORAMA_TRY(io::write_folder(folder, made.files));
   } else if (const size_t things = DIORAMA_TRY(formats::package::replace_place(
-                 folder, std::move(made.files),
-                 std::array{scan, options.collider, options.meta}))) {
+                 folder, std::move(made.files), std::array{scan, options.collider, options.meta},
+                 !options.name.empty()))) {
     made.report.warnings.push_back(
         text("the world keeps its things ({}) where they were: `check` says whether they still fit "
              "the place",

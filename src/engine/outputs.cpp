@@ -1,29 +1,28 @@
 #include <diorama/outputs.h>
 
+#include <filesystem>
 #include <set>
 
 #include "engine/live_world.h"
+#include "engine/world_files.h"
 #include "io/files.h"
 #include "io/output.h"
 
 namespace diorama {
 
 Result<> check_output(const World& world, const std::string& file, FileKind kind) try {
-  const load::Fetcher& files =
-      *DIORAMA_TRY(engine::LiveWorld::of(world).running())->content->fetcher;
-  std::vector<std::string> paths = files.source->paths_read();
-  for (const Asset& asset : files.description->assets) {
-    paths.push_back(asset.file);
-  }
-  // A world may have thousands of files, and a picture may be written at each step.
-  const std::set extensions{io::extension_of(file), io::extension_of(io::real_path(file))};
-  std::vector<std::string> inputs;
-  for (const std::string& path : paths) {
-    if (extensions.contains(io::extension_of(path))) {
-      inputs.push_back(files.source->on_disk(path));
+  engine::LiveWorld& live = engine::LiveWorld::of(world);
+  const load::Fetcher& files = *DIORAMA_TRY(live.running())->content->fetcher;
+  DIORAMA_TRY(io::check_output(file, kind, engine::inputs_like(files, file)));
+  const std::string real = io::real_path(file);
+  if (std::error_code absent;
+      std::filesystem::exists(real, absent) && !live.safe_outputs.contains(real)) {
+    if (engine::is_named_by_unread_file(files, file)) {
+      return io::check_no_input(file, std::array{file});
     }
+    live.safe_outputs.insert(real);
   }
-  return io::check_output(file, kind, inputs);
+  return {};
 } catch (...) {
   return caught();
 }

@@ -34,14 +34,19 @@ std::string folder_of(const std::string& address) {
   return path.parent_path().string().ends_with(':') ? path.string() : path.parent_path().string();
 }
 
-/// What a reference in a file of the origin means.
-Result<std::string> resolved_in(const std::string& origin, const std::string& reference) {
-  if (!io::is_url(origin)) {
-    return io::is_url(reference) ? reference
-                                 : (fs::path(origin) / io::unescaped(reference)).string();
+/// What a reference means in the file at an address. Empty if that is a path where nothing is.
+Result<std::string> resolved_in(const std::string& file, const std::string& reference) {
+  if (io::is_url(file)) {
+    return DIORAMA_TRY(DIORAMA_TRY(io::Url::parse(file)).resolve(reference)).text();
   }
-  const std::string folder = origin.ends_with('/') ? origin : origin + "/";
-  return DIORAMA_TRY(DIORAMA_TRY(io::Url::parse(folder)).resolve(reference)).text();
+  if (io::is_url(reference)) {
+    return reference;
+  }
+  // A published game that was copied to a disk keeps the references that it had on its site.
+  const std::string path = io::unescaped(reference.substr(0, reference.find_first_of("?#")));
+  const fs::path beside = fs::path(file).parent_path() / fs::path(path).relative_path();
+  std::error_code absent;
+  return fs::exists(beside, absent) ? beside.string() : "";
 }
 
 /// Where the origin's catalog has a package, or else the origin itself. Empty if neither has.
@@ -62,7 +67,12 @@ Result<std::string> address_in_origin(const Core& core, const std::string& origi
       problems.add(catalog.error());
     } else if (const io::Json url = catalog->root()["packages"][id].required("url");
                !url.view().empty()) {
-      return in_file(source.name_of(name), resolved_in(origin, url.string()));
+      const std::string address = DIORAMA_TRY(
+          in_file(source.name_of(name), resolved_in(source.address_of(name), url.string())));
+      if (!address.empty()) {
+        return address;
+      }
+      url.fail("leads to no file or folder");
     }
   }
   for (const std::string& name : {id + ".ferret", id + "/ferret.json"}) {

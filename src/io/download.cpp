@@ -79,7 +79,8 @@ void choose_certificates(CURL* curl) {
 
 /// The `filename` of a Content-Disposition, without any folder.
 std::string file_name_in(std::string_view disposition) {
-  constexpr std::string_view key = "filename=";
+  const std::string_view key =
+      disposition.contains("filename=") ? "filename=" : "filename*=UTF-8''";
   const size_t at = disposition.find(key);
   std::string_view name = at != std::string_view::npos ? disposition.substr(at + key.size()) : "";
   name = name.starts_with('"') ? name.substr(1, name.find('"', 1) - 1)

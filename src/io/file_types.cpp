@@ -59,6 +59,12 @@ std::string name_by_content(const std::string& stem, ByteView file) {
     extension = content.contains("ferret.json") ? ".ferret" : ".sog";
   } else if (extension == ".json" && content.contains(R"("bufferViews")")) {
     extension = ".gltf";
+  } else if (extension == ".json" && !content.contains(R"("version")")) {
+    // Every record has one. This may be a host's listing of a folder.
+    return "";
+  } else if (extension == ".json" && content.contains(R"("levels")") &&
+             !content.contains(R"("position")")) {
+    return "ferret.json";
   }
   const std::string name = stem + std::string(extension);
   return !extension.empty() && has_world_extension(name) ? name : "";

@@ -25,6 +25,10 @@ class Source {
   virtual void prefetch(const std::string& /*path*/) const {}
   /// What messages call the file.
   [[nodiscard]] virtual std::string name_of(const std::string& path) const = 0;
+  /// What references in a file that has been read are relative to: its path, or its last URL.
+  [[nodiscard]] virtual std::string address_of(const std::string& path) const {
+    return name_of(path);
+  }
 
   /// The paths that have been read so far.
   [[nodiscard]] std::vector<std::string> paths_read() const;

@@ -5,17 +5,29 @@
 #include <memory>
 #include <ranges>
 
+#include "core/text.h"
+
 namespace diorama::io {
 namespace {
 
 using Held = std::unique_ptr<char, void (*)(void*)>;
 
+/// curl's own escaping would also change the case of the escapes that are there, which a signature
+/// may cover.
+std::string sendable(std::string_view url) {
+  std::string all;
+  for (const char letter : url) {
+    const auto byte = static_cast<uint8_t>(letter);
+    all += byte == ' ' || byte >= 0x80 ? text("%{:02X}", byte) : std::string(1, letter);
+  }
+  return all;
+}
+
 /// Each text is taken relative to the one before it.
 Result<Url> parse_in_turn(std::initializer_list<std::string> texts) {
   const std::unique_ptr<CURLU, decltype(&curl_url_cleanup)> url(curl_url(), curl_url_cleanup);
   for (const std::string& text : texts) {
-    if (const CURLUcode code = curl_url_set(url.get(), CURLUPART_URL, text.c_str(),
-                                            CURLU_ALLOW_SPACE | CURLU_URLENCODE);
+    if (const CURLUcode code = curl_url_set(url.get(), CURLUPART_URL, sendable(text).c_str(), 0);
         code != CURLUE_OK) {
       return fail("is not a valid URL: {}", curl_url_strerror(code));
     }

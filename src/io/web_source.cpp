@@ -34,9 +34,11 @@ Url sibling_of(Url url, const std::string& path) {
 struct Move {
   /// Its files are relative to where it came from (RFC 3986, section 5.1.3).
   [[nodiscard]] Url url_of(const std::string& path) const {
-    Url url = sibling_of(to, std::filesystem::path(path).lexically_relative(
-                                 std::filesystem::path(record).parent_path()));
-    // A query may be a secret, so it goes to no other host.
+    return with_query(sibling_of(to, std::filesystem::path(path).lexically_relative(
+                                         std::filesystem::path(record).parent_path())));
+  }
+  /// A query may be a secret, so it goes to no other host.
+  [[nodiscard]] Url with_query(Url url) const {
     url.query = to.query.empty() && to.host == from.host ? from.query : to.query;
     return url;
   }
@@ -89,6 +91,11 @@ class WebSource final : public Source {
   }
 
   std::string name_of(const std::string& path) const override { return url_of(path).shown(); }
+
+  std::string address_of(const std::string& path) const override {
+    const std::scoped_lock lock(mutex_);
+    return (move_ && move_->record == path ? move_->to : url_of(path)).text();
+  }
 
  protected:
   /// The size is known only once the file has come, within `largest_download`.
@@ -178,6 +185,16 @@ class WebSource final : public Source {
   mutable Workers connections_;
 };
 
+/// The folder that a URL names, given where asking for it led.
+Url folder_at(Url asked, const Url& reached) {
+  // A host's front page is where many send all that they do not know.
+  if (reached.path.ends_with('/') && reached.path != "/" && reached.path != asked.path + "/") {
+    return Move{.from = asked, .to = reached}.with_query(reached);
+  }
+  asked.path += '/';
+  return asked;
+}
+
 /// What to call the file that a URL with no telling extension gave. Empty if it is a folder.
 std::string name_for(const Url& url, const Response& response) {
   if (response.status != 200 || response.is_page || response.from.path.ends_with('/')) {
@@ -199,9 +216,10 @@ Result<Location> locate_on_web(const std::string& address, const SourceOptions& 
   std::string file = url.file_name();
   std::optional<Response> probed;
   if (!file.empty() && !has_world_extension(file)) {
-    probed = DIORAMA_TRY(in_file(url.shown(), cache.fetch(url, options)));
+    // A host may fail to answer for a folder, and still serve its files.
+    probed = cache.fetch(url, options).value_or(Response{.from = url});
     file = name_for(url, *probed);
-    url.path += file.empty() ? "/" : "";
+    url = file.empty() ? folder_at(url, probed->from) : url;
   }
   const auto source = std::make_shared<WebSource>(std::move(url), file, std::move(cache), options);
   if (probed && !file.empty()) {

@@ -91,7 +91,7 @@ bool is_sound(ByteView rest, const dtMeshHeader& header) {
 Result<TileSet> decode_tile_set(ByteView file) {
   const auto heading = take<SetHeader>(file, 1);
   if (heading.empty() || heading[0].magic != SetHeader().magic) {
-    return fail("is not a Detour tile set: bake it again, or delete it to have it built");
+    return fail("is not a Detour tile set: delete it, and bake a new one if you want one");
   }
   const SetHeader& header = heading[0];
   if (header.version != SetHeader().version) {

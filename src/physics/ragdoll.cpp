@@ -2,6 +2,7 @@
 
 // clang-format off
 #include "physics/space_jolt.h"
+#include <Jolt/Physics/Collision/Shape/EmptyShape.h>
 #include <Jolt/Physics/Constraints/SwingTwistConstraint.h>
 #include <Jolt/Physics/Ragdoll/Ragdoll.h>
 // clang-format on
@@ -22,18 +23,22 @@ Ragdoll::Ragdoll(Space& space, std::span<const BodyId> bodies, std::span<const R
   settings.mSkeleton = new JPH::Skeleton;
   for (size_t bone = 0; bone < bones.size(); ++bone) {
     settings.mSkeleton->AddJoint(bones[bone].name, bones[bone].parent);
-    settings.mParts.emplace_back().SetShape(body(bone).GetShape());
+    settings.mParts.emplace_back().SetShape(space.has(bodies[bone]) ? body(bone).GetShape()
+                                                                    : new JPH::EmptyShape);
   }
   // Bones that are joined, or that overlap at rest, pass through each other.
   const std::vector rest(bones.size(), JPH::Mat44::sIdentity());
   settings.DisableParentChildCollisions(rest.data());
 
   for (size_t bone = 0; bone < bones.size(); ++bone) {
+    if (!space.has(bodies[bone])) {
+      continue;
+    }
     JPH::CollisionGroup group = settings.mParts[bone].mCollisionGroup;
     group.SetGroupID(bodies[0]);
     body(bone).SetCollisionGroup(group);
     const RigBone& given = bones[bone];
-    if (given.parent == no_index || !body(bone).IsDynamic()) {
+    if (given.parent == no_index || !space.has(bodies[given.parent]) || !body(bone).IsDynamic()) {
       continue;
     }
     const JPH::Vec3 at = to_jolt(to_glm(given.joint));

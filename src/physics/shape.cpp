@@ -67,6 +67,13 @@ Shape scaled_shape(const Shape& shape, vec3 scale) {
 
 Shape::Shape(Data data) : data_(std::make_shared<Data>(std::move(data))) {}
 
+float Shape::lowest(quat turn) const {
+  const JPH::Shape& shape = *data_->shape;
+  const JPH::Mat44 place =
+      JPH::Mat44::sRotation(to_jolt(turn)).PreTranslated(shape.GetCenterOfMass());
+  return shape.GetWorldSpaceBounds(place, JPH::Vec3::sOne()).mMin.GetY();
+}
+
 Bounds Shape::bounds() const {
   const JPH::AABox box = at_origin(*data_->shape).GetWorldSpaceBounds();
   return {from_jolt(box.mMin), from_jolt(box.mMax)};

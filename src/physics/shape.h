@@ -29,6 +29,8 @@ class Shape {
   [[nodiscard]] const Data& data() const { return *data_; }
 
   [[nodiscard]] Bounds bounds() const;
+  /// How low it reaches when it is turned about its origin. A hull may end a little above that.
+  [[nodiscard]] float lowest(quat turn) const;
   /// `direction` has length 1.
   [[nodiscard]] std::optional<RayHit> cast(vec3 from, vec3 direction, float length) const;
   /// The corners of the triangles that reach into `region`, three by three.

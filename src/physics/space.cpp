@@ -33,6 +33,9 @@ struct ThingsOnly final : JPH::StateRecorderFilter {
 
 bool is_within_limits(const JPH::Body& body) {
   constexpr float nearly = 0.9999F;
+  if (body.IsStatic()) {
+    return true;
+  }
   const JPH::MotionProperties& motion = *body.GetMotionProperties();
   return body.GetLinearVelocity().Length() < nearly * motion.GetMaxLinearVelocity() &&
          body.GetAngularVelocity().Length() < nearly * motion.GetMaxAngularVelocity();

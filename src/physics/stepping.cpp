@@ -67,6 +67,11 @@ void keep_out_of_ground(Space::Jolt& space, const Space::Jolt::Start& start) {
 
 /// Makes up for what rounding has done to a body's move, far from the origin.
 void keep_pace(Space::Jolt& space, const JPH::Body& body, uint64_t number) {
+  // Setting its position would keep a resting body awake.
+  if (body.IsDynamic() && body.GetLinearVelocity().Length() <
+                              space.system.GetPhysicsSettings().mPointVelocitySleepThreshold) {
+    return;
+  }
   const vec3 centre = from_jolt(body.GetCenterOfMassPosition());
   const vec3 way = from_jolt(body.GetLinearVelocity()) * scene::step_seconds;
   if (const vec3 steps = in_whole_steps(centre, way, number); steps != way) {

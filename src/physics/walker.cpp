@@ -106,6 +106,23 @@ float climb_over_edge(const JPH::CharacterVirtual& walker, vec3 velocity, float 
   return std::min(climb, fastest);
 }
 
+/// The level way straight into a steep face that the walker slides along. Jolt looks for a tread
+/// along the way of walking, which at a slant falls short of it.
+std::optional<vec3> into_face_at_slant(const JPH::CharacterVirtual& walker, vec3 velocity) {
+  // The cosines of 75 and 10 degrees.
+  constexpr float grazing = 0.26F;
+  constexpr float head_on = 0.985F;
+  for (const JPH::CharacterVirtual::Contact& contact : walker.GetActiveContacts()) {
+    const vec3 into = -unit_or(from_jolt(contact.mContactNormal) * vec3(1, 0, 1), y_axis);
+    const float along = glm::dot(into, unit_or(velocity, y_axis));
+    if (contact.mHadCollision && walker.IsSlopeTooSteep(contact.mContactNormal) && into.y == 0 &&
+        along > grazing && along < head_on) {
+      return into;
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 struct Walker::Character {
@@ -162,6 +179,14 @@ void Walker::step(vec3 velocity, vec3 carried, bool jump, uint64_t number) {
   walker.ExtendedUpdate(scene::step_seconds, pull, settings, {}, {}, StopsWalker(), {},
                         *space_.jolt().scratch);
   walker.SetLinearVelocity(walker.GetLinearVelocity() - this_step_only);
+  if (const auto into = into_face_at_slant(walker, (velocity - carried) * vec3(1, 0, 1));
+      into && climb == 0 && step_height > 0 && walker.IsSupported() &&
+      feet().y - before.y < 1e-3F) {
+    walker.WalkStairs(scene::step_seconds, settings.mWalkStairsStepUp,
+                      to_jolt(*into * settings.mWalkStairsMinStepForward),
+                      to_jolt(*into * settings.mWalkStairsStepForwardTest), JPH::Vec3::sZero(), {},
+                      {}, StopsWalker(), {}, *space_.jolt().scratch);
+  }
   if (climb > 0 && !walker.IsSupported()) {
     // The edge was the foot of a wall, and gave nothing to stand on.
     walker.StickToFloor(settings.mStickToFloorStepDown, {}, {}, StopsWalker(), {},

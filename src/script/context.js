@@ -82,7 +82,8 @@
     spot: (thing, spot) => about("spot", thing, { spot }),
     joint: (thing, joint, value) => about("joint", thing, { joint, value }).value,
     push: (thing, impulse) => void about("push", thing, { impulse: listOf(impulse) }),
-    move: (thing, point, options) => void about("move", thing, { ...options, point: listOf(point) }),
+    move: (thing, point, options) =>
+      void about("move", thing, { ...options, point: listOf(point) }),
     reset: (thing) => void request("reset", { thing: thing && idOf(thing) }),
     use: (thing) => void about("use", thing),
     drive: (thing, throttle, right, brake) =>

@@ -19,6 +19,9 @@ using enum Message::Kind;
 /// What a request takes beyond this share of a call's time counts as waiting: a navmesh that has to
 /// be built is not the script's fault.
 constexpr double dearest_request = 0.05;
+/// A request that starts within the time for waiting may take this many times as long, since a
+/// script has no way to ask for less than one path.
+constexpr double longest_wait = 10;
 
 class Process {
  public:
@@ -66,12 +69,13 @@ struct Runtime::State {
     pthread_getcpuclockid(pthread_self(), &clock);
     const double start = seconds_on(clock);
     const double others = in_children;
-    const auto is_late = [clock, until = start + waiting + budget] {
+    const double allowed = waiting > 0 ? longest_wait * limits.waiting : 0;
+    const auto is_late = [clock, until = start + allowed + budget] {
       return seconds_on(clock) > until;
     };
     std::string said = answer(request, is_late);
     const double cost = seconds_on(clock) - start + in_children - others;
-    const double waited = std::clamp(cost - dearest_request * budget, 0.0, waiting);
+    const double waited = std::clamp(cost - dearest_request * budget, 0.0, allowed);
     waiting -= waited;
     return {Message::Kind::answer, cost - waited, {std::move(said)}};
   }

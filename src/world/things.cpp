@@ -10,9 +10,6 @@ namespace {
 
 /// A thing that drives is reported this often while it is under way, seconds.
 constexpr float vehicles_move_every = 0.1F;
-constexpr const char* too_fast = "has been held to the limit of 500 m/s, for itself and its rim";
-
-using physics::fastest;
 
 }  // namespace
 
@@ -262,7 +259,7 @@ void Things::link_ragdolls() {
     const std::vector<RigBone>& bones = content_.description.rigs[body.rig].ragdoll;
     std::vector<physics::BodyId> bodies(bones.size(), root);
     std::iota(bodies.begin() + 1, bodies.end(), body.next_bones);
-    if (std::ranges::all_of(bodies, [&](physics::BodyId bone) { return space_.has(bone); })) {
+    if (std::ranges::any_of(bodies, [&](physics::BodyId bone) { return space_.has(bone); })) {
       live_[root].ragdoll = std::make_unique<physics::Ragdoll>(space_, bodies, bones);
     }
   }
@@ -290,61 +287,6 @@ void Things::place(Index thing, const Pose& pose, bool awake) {
   state.tracked_at = steps;
   ++state.generation;
   rebuild(thing, {pose}, awake);
-}
-
-Result<> Things::check_present(Index thing) const {
-  return is_removed(thing) ? fail("\"{}\" has been removed; reset brings it back", record(thing).id)
-                           : Result<>();
-}
-
-Result<> Things::check_movable(Index thing) const {
-  const Thing& made = record(thing);
-  if (!made.loose) {
-    return fail("\"{}\" is fixed: it is part of the place", made.id);
-  }
-  DIORAMA_TRY(check_present(thing));
-  if (!states_[thing].separate) {
-    return made.whole != no_index
-               ? fail(R"("{}" has not come off "{}")", made.id, record(made.whole).id)
-               : fail("\"{}\" is in pieces; reset mends it", made.id);
-  }
-  return {};
-}
-
-Result<> Things::set_velocity(Index thing, vec3 velocity, vec3 spin) {
-  DIORAMA_TRY(check_movable(thing));
-  if (!scene::moves(record(thing).body)) {
-    return fail("\"{}\" has no velocity: its body is neither dynamic nor kinematic",
-                record(thing).id);
-  }
-  make_solid(thing);
-  const vec3 before = motion(thing).velocity;
-  if (std::optional<physics::Motion>& held = states_[thing].held) {
-    held = {held->pose, glm::clamp(velocity, -fastest, fastest), spin};
-  } else if (space_.has(thing) && !space_.set_velocity(thing, velocity, spin)) {
-    warn(thing, too_fast);
-  }
-  states_[thing].tracker.pushed(motion(thing).velocity - before);
-  return {};
-}
-
-Result<> Things::push(Index thing, vec3 impulse, std::optional<vec3> at) {
-  DIORAMA_TRY(check_movable(thing));
-  const Thing& made = record(thing);
-  if (made.body.kind != Body::Kind::dynamic) {
-    return fail("\"{}\" cannot be pushed: its body is not dynamic", made.id);
-  }
-  ThingState& state = states_[thing];
-  make_solid(thing);
-  const vec3 before = motion(thing).velocity;
-  if (state.held) {
-    const float mass = made.vehicle ? made.vehicle->mass : made.body.mass;
-    state.held->velocity = glm::clamp(before + impulse / mass, -fastest, fastest);
-  } else if (space_.has(thing) && !space_.push(thing, impulse, at)) {
-    warn(thing, too_fast);
-  }
-  state.tracker.pushed(motion(thing).velocity - before);
-  return {};
 }
 
 void Things::tell_moved(Index thing) {

@@ -136,7 +136,7 @@ class Things {
   /// Makes a thing's body anew from its state, after that was replaced.
   void rebuild(Index thing, const physics::Motion& motion, bool awake);
 
-  /// Joins the bones of each ragdoll that has all its bodies.
+  /// Joins the bones of each ragdoll, but for those that have no body now.
   void link_ragdolls();
   [[nodiscard]] physics::Ragdoll* ragdoll(Index thing) const { return live_[thing].ragdoll.get(); }
 

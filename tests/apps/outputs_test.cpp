@@ -51,6 +51,23 @@ TEST_F(ProgramOutputs, NeverReplaceAnInputOrAFileOfAnotherKind) {
   EXPECT_FALSE(fs::exists(folder / "new.png"));
 }
 
+TEST_F(ProgramOutputs, NeverReplaceAPictureThatAnUnloadedModelOrAnotherLevelUses) {
+  level.write("", "first");
+  level.folder.write("ferret.json", R"({"id": "a", "version": "1.0.0", "kind": "game",
+      "levels": [{"id": "first", "path": "first"}]})");
+  folder.write("a.world", R"({"format": "blitz3d.world", "version": 1, "id": "a", "entities": [],
+      "assets": [{"id": "later", "kind": "model", "source": "later/a.gltf", "loading": "manual"}]})");
+  for (const auto& [root, world] :
+       {std::pair{&folder, folder / "a.world"}, {&level.folder, level.folder.path()}}) {
+    root->write("later/a.gltf", R"({"images": [{"uri": "old%20wall.png"}]})");
+    for (const auto& [name, status] : {std::pair{"later/old wall.png", 1}, {"later/shot.png", 0}}) {
+      const std::string picture = root->write(name, "\x89PNG");
+      EXPECT_EQ(run(text("render {} -o '{}' --size 8x8", world, picture)).status, status)
+          << picture;
+    }
+  }
+}
+
 TEST_F(ProgramOutputs, OfRequestsFollowTheSameRule) {
   const std::string before = level.folder.read("manifest.json");
   for (const char* request : {"save", "render", "bakeNavmesh"}) {

@@ -275,6 +275,19 @@ TEST_F(Authoring, ARagdollFallsComesToRestInOnePieceAndIsSaved) {
   EXPECT_EQ(must(fresh.hash()), must(world.hash()));
 }
 
+TEST_F(Authoring, ARagdollWithAHiddenBoneReplaysExactly) {
+  World world = scene.play();
+  must(world.spawn(rig_of(std::string(doll)), {.position = {0, 1, 3}, .id = "doll"}));
+  must(world.advance(0.2s));
+  must(world.set_visible(id_of(world, "doll.head"), false));
+  must(world.save(scene.folder / "state"));
+  must(world.advance(2s));
+  const uint64_t hash = must(world.hash());
+  must(world.restore(scene.folder / "state"));
+  must(world.advance(2s));
+  EXPECT_EQ(must(world.hash()), hash);
+}
+
 TEST_F(Authoring, ServesAWorldSimAndTheTools) {
   const std::string file = scene.folder.write("asset.json", authoring(std::string(cube)));
   BlitzWorld blitz;

@@ -42,12 +42,14 @@ TEST_F(Packing, LeavesOutKeysLeftoversAndPrivateFilesAndNamesEach) {
   }
   make_private("passphrase");
   level.folder.write("credits.txt", "Thanks");
+  level.folder.write("pem.js", R"(const heading = "-----BEGIN PRIVATE KEY-----\n";)");
   const std::string messages = pack_and_unpack();
   for (const auto& [file, content] : secrets) {
     EXPECT_FALSE(fs::exists(out / ("opened/" + file))) << file;
     EXPECT_TRUE(holds(messages, file));
   }
   EXPECT_EQ(out.read("opened/credits.txt"), "Thanks");
+  EXPECT_TRUE(fs::exists(out / "opened/pem.js"));
 }
 
 TEST_F(Packing, TakesPrivateFilesWhenTheRecordIsPrivateToo) {

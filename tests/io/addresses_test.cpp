@@ -37,6 +37,8 @@ TEST_F(Addresses, GoOutAsTheyWereGiven) {
   EXPECT_EQ(points_at(server.url() + "/scans%2Fworld.json?alt=media"), 7);
   EXPECT_EQ(server.targets(), (std::vector<std::string>{"/scans%2Fworld.json?alt=media",
                                                         "/scans%2Froom.spz?alt=media"}));
+  EXPECT_EQ(points_at(server.url() + "/scans%2Froom.spz?key=%3d a"), 7);
+  EXPECT_EQ(server.targets().back(), "/scans%2Froom.spz?key=%3d%20a");
 }
 
 TEST_F(Addresses, OfARecordsFilesFollowItsRedirect) {
@@ -54,6 +56,18 @@ TEST_F(Addresses, NeedNoExtension) {
   const Server server(site.path());
   EXPECT_EQ(points_at(server.url() + "/download/8f3a"), 5);
   EXPECT_EQ(points_at(server.url() + "/scans/record"), 7);
+}
+
+TEST_F(Addresses, OfAFolderOpenWhateverTheHostAnswersForTheFolderItself) {
+  site.write("listing.json", R"({"files": ["world.json"]})");
+  for (const Treatment& answer : {Treatment{.file = "/listing.json"}, Treatment{.redirect = "/"},
+                                  Treatment{.redirect = "/scans"}}) {
+    const Server server(site.path(), [&](const std::string& path, int) {
+      return path == "/scans" ? answer : Treatment{.redirect = path == "/short" ? "/scans/" : ""};
+    });
+    EXPECT_EQ(points_at(server.url() + "/scans"), 7);
+    EXPECT_EQ(points_at(server.url() + "/short"), 7);
+  }
 }
 
 TEST_F(Addresses, GiveAFileThatWasRolledBackToAnOlderOne) {

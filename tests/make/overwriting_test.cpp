@@ -39,6 +39,13 @@ TEST_F(MakingAgain, ReplacesThePlaceAndKeepsAllThatTheUserAdded) {
   EXPECT_TRUE(must(engine.load(world.path())).thing("crate"));
 }
 
+TEST_F(MakingAgain, KeepsTheIdThatSavedStatesHold) {
+  must(make_world(engine, inputs.write("old.spz", assets::encode_spz(scanned_room(0.1F))),
+                  world.path(), {.name = "My Den"}));
+  must(make(0.1F));
+  EXPECT_EQ(must(engine.load(world.path())).description().id, "my-den");
+}
+
 TEST_F(MakingAgain, RefusesAFolderWhoseRecordIsOfAnotherProgram) {
   world.write("world.json", R"({"levels": []})");
   world.write("thesis.tex", "years of work");

@@ -177,6 +177,21 @@ TEST_F(GltfLooks, AreLitByTheLampsInTheFile) {
   }
 }
 
+TEST_F(GltfLooks, AreNeverDarkerUnderABrighterLamp) {
+  material =
+      R"("pbrMetallicRoughness": {"baseColorFactor": [0.2, 0.2, 0.2, 1], "metallicFactor": 0})";
+  nodes = R"({"mesh": 0, "children": [1]},
+      {"translation": [0, 0, 9], "extensions": {"KHR_lights_punctual": {"light": 0}}})";
+  int last = 0;
+  for (const int candela : {100, 199, 201, 5000}) {
+    root = text(R"(, "extensions": {{"KHR_lights_punctual": {{"lights": [
+        {{"type": "point", "intensity": {}}}]}}}})",
+                candela);
+    const int now = seen().g;
+    EXPECT_GE(now, std::exchange(last, now)) << candela;
+  }
+}
+
 TEST_F(GltfLooks, UseAnySetOfTextureCoordinates) {
   add_to_all("TEXCOORD_1", {0.125F, 0.5F});
   add_to_all("TEXCOORD_2", {0.875F, 0.5F});

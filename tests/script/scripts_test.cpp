@@ -78,7 +78,7 @@ TEST_F(Scripts, PassObjectsForVectorsAndNumbersForJoints) {
 
 TEST_F(Scripts, FindADependencyInTheCatalogueOfTheirOrigin) {
   const Folder site;
-  site.write("catalog.json", R"({"packages": {"tools": {"url": "shelf/tools-1.0"}}})");
+  site.write("catalog.json", R"({"packages": {"tools": {"url": "shelf/tools-1.0?v=3"}}})");
   site.write("shelf/tools-1.0/ferret.json",
              R"({"id": "tools", "version": "1.0.0", "kind": "library"})");
   site.write("game/ferret.json", R"({"id": "game", "version": "1.0.0", "kind": "game",

@@ -72,5 +72,33 @@ TEST_F(Floors, FarFromTheOriginAreWalkedAtTheRightSpeedOrRefused) {
   EXPECT_TRUE(fails_with(scene.start(engine).take(), "spawn"));
 }
 
+TEST_F(Floors, WithAStepAreClimbedAtASlant) {
+  for (const float riser : {0.18F, 0.25F, 0.35F}) {
+    TriangleMesh ground = grid_mesh(vec2(-9), vec2(9), {1, 1});
+    add_block(ground, {0, 0, -9}, {8, riser, 9});
+    scene.set_ground(ground);
+    for (const float angle : {30.0F, 50.0F, 65.0F}) {
+      for (const float speed : {0.3F, 1.4F}) {
+        World world = scene.play();
+        must(world.teleport({-0.6F, 0, 3}));
+        must(world.walk(to_public(yaw_turn(angle) * vec3(speed, 0, 0))));
+        must(world.advance(Seconds(4 / speed)));
+        EXPECT_NEAR(world.player().position.y, riser, 0.03F) << angle << " degrees at " << speed;
+      }
+    }
+  }
+}
+
+TEST_F(Floors, FarFromTheOriginLetThingsSleep) {
+  scene.set_ground(grid_mesh({4'990, -9}, {5'030, 9}, {1, 1}));
+  scene.description.spawn = Stand{{5'000, 0, 0}};
+  World world = scene.play();
+  const ThingId box = must(world.spawn(with_ids({.shapes = {{.size = {0.5F, 0.5F, 0.5F}}}}),
+                                       {.position = {5'003, 1, 0}}));
+  must(world.set_velocity(box, {1, 0, 0}, {0, 0, 90}));
+  must(world.advance(6s));
+  EXPECT_TRUE(must(world.status(box)).asleep);
+}
+
 }  // namespace
 }  // namespace diorama::test

@@ -71,5 +71,15 @@ TEST_F(Moving, TakesTheStandAlong) {
   EXPECT_TRUE(is_near(must(world.stand_for(trunk)).position, {0, 0, 2}));
 }
 
+TEST_F(Moving, StandsATumbledBodyOnItsLowestPoint) {
+  scene.add_box("crate", {0, 0, 3}, vec3(1));
+  World world = scene.play();
+  move(world, R"("thing": "crate", "point": [2, 0, 3], "rotation": [1, 0, 0, 0])");
+  EXPECT_TRUE(is_near(status_of(world, "crate").box.min, {1.5F, 0, 2.5F}));
+  move(world, R"("thing": "crate", "scale": 2)");
+  EXPECT_TRUE(is_near(up_of(world, "crate"), -y_axis));
+  EXPECT_TRUE(is_near(status_of(world, "crate").box.min, {1, 0, 2}));
+}
+
 }  // namespace
 }  // namespace diorama::test

@@ -48,6 +48,17 @@ TEST(Pieces, FlyOffWithTheKickWhileAFixedOneStaysAndAreMended) {
   EXPECT_EQ(must(must(world.ray({0, 5, 0}, {0, -1, 0}, 9))).thing, urn);
 }
 
+TEST(Pieces, ThatStayOnAFixedOneDoNotMoveWhenPushed) {
+  Scene scene;
+  add_urn(scene, true);
+  World world = scene.play();
+  const ThingId urn = id_of(world, "urn");
+  must(world.break_apart(id_of(world, "urn.bowl")));
+  must(world.push(urn, {100, 0, 0}));
+  must(world.set_velocity(urn, {1, 0, 0}));
+  EXPECT_TRUE(is_near(status_of(world, "urn").velocity, vec3(0)));
+}
+
 TEST(Pieces, ComeOffOneByOneAndTheLastTwoTogether) {
   Scene scene;
   add_urn(scene, false);

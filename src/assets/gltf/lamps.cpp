@@ -20,23 +20,29 @@ Lamp read_lamp(const Json& json) {
           .outer = cone("outerConeAngle", pi / 4)};
 }
 
-/// A file's lamps are either in the units of three.js, where a few light a room, or in true
-/// candelas and lux, as Blender writes them. Those would need a camera's exposure.
-bool is_photometric(const Lamp& lamp) {
-  return lamp.strength >= (lamp.kind == Lamp::Kind::sun ? 50 : 200);
+/// What a file's intensities are divided by. They are either in the units of three.js, where a few
+/// light a room, or in true candelas and lux, which would need a camera's exposure.
+float unit_of(std::span<const Lamp> lamps, std::string_view generator) {
+  constexpr float lumens_a_watt = 683;
+  float excess = 1;
+  for (const Lamp& lamp : lamps) {
+    excess = std::max(excess, lamp.strength / (lamp.kind == Lamp::Kind::sun ? 20 : 200));
+  }
+  // Blender multiplies its own watts by this, unless it is told not to.
+  return excess > 1 && generator.contains("Blender") ? lumens_a_watt
+                                                     : std::min(excess, lumens_a_watt);
 }
 
 }  // namespace
 
 std::vector<Lamp> read_lamps(const Json& root) {
-  constexpr float lumens_a_watt = 683;
   std::vector<Lamp> lamps;
   for (const Json& entry : root["extensions"]["KHR_lights_punctual"]["lights"].optional().items()) {
     const Json json = entry.optional();
     lamps.push_back(read_lamp(json));
     lamps.back().strength *= json && !json.unreadable() ? 1 : 0;
   }
-  const float unit = std::ranges::any_of(lamps, is_photometric) ? lumens_a_watt : 1;
+  const float unit = unit_of(lamps, root["asset"]["generator"].optional().view());
   for (Lamp& lamp : lamps) {
     lamp.strength = std::min(lamp.strength / unit, world_reach);
     // With no range, it ends where it adds less than a grey level.

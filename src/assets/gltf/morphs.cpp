@@ -20,6 +20,11 @@ MorphTarget read_target(const Reader& reader, const Json& json) {
     }
     return all;
   };
+  for (const char* name : {"COLOR_0", "TEXCOORD_0", "TEXCOORD_1"}) {
+    if (json[name]) {
+      json[name].warn("is not morphed: only positions and normals are");
+    }
+  }
   return {ways("POSITION", false), ways("NORMAL", true)};
 }
 

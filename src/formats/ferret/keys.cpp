@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <locale>
 
 #include "io/files.h"
 
@@ -50,6 +51,21 @@ Result<PublicKey> read_key(const std::string& file, std::string_view word, std::
   return key;
 }
 
+/// Code that reads keys holds their headings too, with a quote or an operator after them.
+bool is_before_a_key(std::string_view content, std::string_view heading) {
+  for (size_t at = 0; (at = content.find(heading, at)) != std::string_view::npos;) {
+    std::string_view rest = content.substr(at += heading.size());
+    while (rest.starts_with("\\n") || rest.starts_with("\\r") ||
+           rest.substr(0, 1).find_first_of(" \t\r\n") == 0) {
+      rest.remove_prefix(rest.starts_with('\\') ? 2 : 1);
+    }
+    if (!rest.empty() && std::isalnum(rest.front(), std::locale::classic())) {
+      return true;
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 Result<> write_keys(const std::string& name) {
@@ -93,10 +109,11 @@ bool holds_private_key(ByteView file) {
       }
     }
   }
-  // PEM and OpenSSH, OpenPGP, PuTTY and age.
-  return std::ranges::any_of(std::array{"PRIVATE KEY-----", "PRIVATE KEY BLOCK-----",
-                                        "PuTTY-User-Key-File-", "AGE-SECRET-KEY-1"},
-                             [&](const char* words) { return content.contains(words); });
+  // PEM and OpenSSH, OpenPGP and age, each with the start of a key after it, and then PuTTY.
+  return is_before_a_key(content, "PRIVATE KEY-----") ||
+         is_before_a_key(content, "PRIVATE KEY BLOCK-----") ||
+         is_before_a_key(content, "AGE-SECRET-KEY-1") ||
+         content.starts_with("PuTTY-User-Key-File-");
 }
 
 Result<PublicKey> read_public_key(const std::string& file) {

@@ -61,9 +61,11 @@ Result<> check_replaceable(const std::string& folder, const std::string& path, c
   return {};
 }
 
-Result<std::string> merged(std::string old, const Json& made) {
-  for (const char* key : {"id", "name", "kind"}) {
-    old = DIORAMA_TRY(io::with_member(std::move(old), "", key, made[key].view()));
+Result<std::string> merged(std::string old, const Json& made, bool rename) {
+  for (const std::string_view key : {"id", "name", "kind"}) {
+    if (rename || key == "kind") {
+      old = DIORAMA_TRY(io::with_member(std::move(old), "", key, made[key].view()));
+    }
   }
   for (const auto& [key, value] : made["place"].members()) {
     old =
@@ -86,7 +88,7 @@ Result<> check_is_package(const std::string& folder) {
 }
 
 Result<size_t> replace_place(const std::string& folder, io::FileSet made,
-                             std::span<const std::string> inputs) {
+                             std::span<const std::string> inputs, bool rename) {
   const std::string record = record_of(folder);
   const auto lock = DIORAMA_TRY(io::FolderLock::round(record));
   Problems ignored;
@@ -95,7 +97,7 @@ Result<size_t> replace_place(const std::string& folder, io::FileSet made,
   const auto fresh =
       DIORAMA_TRY(parse_record(made.extract(std::string(record_name)).mapped(), record, ignored));
   const std::string json =
-      DIORAMA_TRY(in_file(record, merged(std::string(text_of(typed)), fresh.root())));
+      DIORAMA_TRY(in_file(record, merged(std::string(text_of(typed)), fresh.root(), rename)));
   // All are written before any is put in place, so that a full disk leaves the old world whole.
   std::vector<io::Draft> drafts;
   for (const auto& [path, bytes] : made) {
