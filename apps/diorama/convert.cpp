@@ -14,8 +14,8 @@ void add_convert(Command program) {
   };
   const auto given = std::make_shared<Arguments>();
   Command command = program.add("convert", "Write splats in another format, or a model as splats");
-  command.required("IN", given->from, "SPZ, PLY, SOG, .splat, glTF or a model");
-  command.required("OUT", given->to, "A .spz or .ply file");
+  command.required("IN", given->from, "SPZ, PLY, SOG, .splat, .ksplat, glTF or a model");
+  command.required("OUT", given->to, "A .spz, .ply or .sog file");
   command.optional(
       "--spz-version", "2|3|4",
       whole_number(2, 4, [given](std::size_t version) { given->options.spz_version = version; }),

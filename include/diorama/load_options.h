@@ -51,7 +51,8 @@ struct LoadOptions {
   std::optional<ThingsForm> things_as;
   /// Textures are halved until no side is larger. 0 is 8192, which every adapter takes.
   std::uint32_t max_texture_size = 0;
-  /// The points that a world of several places holds at once. 0 is the desk's or phone's budget.
+  /// The points that a world of several places holds at once, and within which the level of a
+  /// streamed SOG is chosen. 0 is the desk's or phone's budget.
   std::size_t places_budget = 0;
 
   /// Only these things, by id, are in before the world is playable; the rest follow.

@@ -21,6 +21,7 @@ enum class FileKind : std::uint8_t {
   package,  ///< A `.ferret`.
   state,
   authoring,
+  sog,
 };
 
 /// Checks that an output of this kind may be written to `file`, which must not be one of the files

@@ -103,4 +103,29 @@ Result<Bytes> encode_webp(const Picture& picture) {
   return size != 0 ? Result<Bytes>(Bytes(data, data + size)) : fail("cannot be encoded as WebP");
 }
 
+Result<Bytes> encode_lossless_webp(const Picture& picture) {
+  constexpr int effort = 2;  // Of 9. More takes many times as long, for a few percent.
+  WebPConfig config;
+  WebPPicture image;
+  if (WebPConfigInit(&config) == 0 || WebPConfigLosslessPreset(&config, effort) == 0 ||
+      WebPPictureInit(&image) == 0) {
+    return fail("cannot be encoded: the WebP library is of another version");
+  }
+  config.exact = 1;
+  WebPMemoryWriter writer;
+  WebPMemoryWriterInit(&writer);
+  const std::unique_ptr<WebPMemoryWriter, void (*)(WebPMemoryWriter*)> held(&writer,
+                                                                            WebPMemoryWriterClear);
+  image.use_argb = 1;
+  image.width = static_cast<int>(picture.width);
+  image.height = static_cast<int>(picture.height);
+  image.writer = WebPMemoryWrite;
+  image.custom_ptr = &writer;
+  const bool done = WebPPictureImportRGBA(&image, picture.pixels.data(), 4 * image.width) != 0 &&
+                    WebPEncode(&config, &image) != 0;
+  WebPPictureFree(&image);
+  return done ? Result<Bytes>(Bytes(writer.mem, writer.mem + writer.size))
+              : fail("cannot be encoded as WebP");
+}
+
 }  // namespace diorama::assets

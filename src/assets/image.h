@@ -21,6 +21,8 @@ Result<Picture> decode_png(ByteView file, Bytes* low_bytes = nullptr);
 Result<Bytes> encode_png(const Picture& picture);
 
 Result<Bytes> encode_webp(const Picture& picture);
+/// Keeps every byte, also the colours of pixels that are clear.
+Result<Bytes> encode_lossless_webp(const Picture& picture);
 /// Sixteen bits of grey for each pixel.
 Result<Bytes> encode_grey_png(std::span<const uint16_t> values, uint32_t width, uint32_t height);
 

@@ -1,12 +1,18 @@
 #pragma once
 
+#include "assets/model.h"
 #include "assets/splat_set.h"
 #include "core/bytes.h"
 
 namespace diorama::assets {
 
-/// ASCII, binary of either byte order, or PlayCanvas's compressed kind.
-Result<SplatSet> decode_ply(ByteView file);
+/// ASCII, binary of either byte order, or PlayCanvas's compressed kind. Points that have no sizes
+/// get them from their neighbours.
+Result<SplatSet> decode_ply(ByteView file, Workers& workers);
+/// Whether its header lists faces.
+bool is_ply_mesh(ByteView file);
+/// With the colours of its vertices, which are not lit again.
+Result<Model> decode_ply_mesh(ByteView file);
 Bytes encode_ply(const SplatSet& set);
 
 }  // namespace diorama::assets

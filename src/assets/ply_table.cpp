@@ -17,7 +17,7 @@ std::string_view next_word(std::string_view& rest) {
   return word;
 }
 
-Result<> add_column(std::string_view line, bool ascii, PlyTable& table) {
+Result<PlyTable::Column> column_of(std::string_view type, bool ascii) {
   constexpr auto types =
       std::to_array<std::tuple<std::string_view, std::string_view, char, size_t>>(
           {{"char", "int8", 'i', 1},
@@ -28,18 +28,34 @@ Result<> add_column(std::string_view line, bool ascii, PlyTable& table) {
            {"uint", "uint32", 'u', 4},
            {"float", "float32", 'f', 4},
            {"double", "float64", 'f', 8}});
-  const std::string_view type = next_word(line);
-  table.has_lists |= type == "list";
   for (const auto& [name, other_name, kind, width] : types) {
-    if ((type == name || type == other_name) && table.columns.size() < most_columns) {
+    if (type == name || type == other_name) {
       // Text is parsed into doubles, which hold every type.
-      table.columns.push_back({std::string(next_word(line)), ascii ? 'f' : kind,
-                               ascii ? sizeof(double) : width, table.stride});
-      table.stride += table.columns.back().width;
-      return {};
+      return PlyTable::Column{.kind = ascii ? 'f' : kind,
+                              .width = ascii ? sizeof(double) : width,
+                              .full = kind == 'u' ? std::exp2(8.0 * width) - 1 : 0};
     }
   }
-  return type == "list" ? Result<>() : fail("has a property of the type \"{}\", or too many", type);
+  return fail("has a property of the type \"{}\"", type);
+}
+
+Result<> add_column(std::string_view line, bool ascii, PlyTable& table) {
+  if (table.columns.size() + table.lists.size() == most_columns) {
+    return fail("has more than {} properties", most_columns);
+  }
+  const std::string_view type = next_word(line);
+  if (type == "list") {
+    PlyTable::Column count = DIORAMA_TRY(column_of(next_word(line), ascii));
+    const PlyTable::Column item = DIORAMA_TRY(column_of(next_word(line), ascii));
+    count.name = next_word(line);
+    count.offset = table.columns.size();
+    table.lists.emplace_back(count, item);
+    return {};
+  }
+  PlyTable::Column& column = table.columns.emplace_back(DIORAMA_TRY(column_of(type, ascii)));
+  column.name = next_word(line);
+  column.offset = std::exchange(table.stride, table.stride + column.width);
+  return {};
 }
 
 /// Leaves `rest` at the first row. Returns whether the rows are text.
@@ -91,6 +107,45 @@ Result<> parse_rows(std::string_view& rest, PlyTable& table) {
   return {};
 }
 
+/// Takes one number from the front of rows whose lengths differ.
+Result<double> next_value(std::string_view& rest, const PlyFile& file, PlyTable::Column column) {
+  if (file.ascii) {
+    const std::string_view word = next_word(rest);
+    double value = 0;
+    return std::from_chars(word.begin(), word.end(), value).ec == std::errc()
+               ? Result<double>(value)
+               : fail("is cut short in its faces, or has a word there that is not a number");
+  }
+  if (rest.size() < column.width) {
+    return fail("is cut short in its faces");
+  }
+  const PlyTable one{.big_endian = file.faces.big_endian, .rows = bytes_of(rest)};
+  rest.remove_prefix(column.width);
+  column.offset = 0;
+  return one.at(0, column);
+}
+
+/// The items of one face's list of corners. Its other properties are passed over.
+Result<> read_face(std::string_view& rest, const PlyFile& file, std::vector<double>& corners) {
+  const PlyTable& faces = file.faces;
+  auto list = faces.lists.begin();
+  for (size_t column = 0; column <= faces.columns.size(); ++column) {
+    for (; list != faces.lists.end() && list->first.offset == column; ++list) {
+      const bool wanted = list->first.name.starts_with("vertex_ind");
+      const double count = DIORAMA_TRY(
+          next_value(rest, file, {.kind = list->first.kind, .width = list->first.width}));
+      for (size_t item = 0; item < count; ++item) {
+        const double value = DIORAMA_TRY(next_value(rest, file, list->second));
+        corners.insert(corners.end(), size_t{wanted}, value);
+      }
+    }
+    if (column < faces.columns.size()) {
+      DIORAMA_TRY(next_value(rest, file, faces.columns[column]));
+    }
+  }
+  return {};
+}
+
 }  // namespace
 
 const PlyTable::Column* PlyTable::column(std::string_view wanted) const {
@@ -128,7 +183,13 @@ Result<PlyFile> parse_ply(ByteView file) {
   }
   PlyFile ply;
   const bool ascii = DIORAMA_TRY(read_header(rest, ply));
-  ply.tables.erase(std::ranges::find_if(ply.tables, &PlyTable::has_lists), ply.tables.end());
+  ply.ascii = ascii;
+  const auto uneven =
+      std::ranges::find_if(ply.tables, [](const PlyTable& table) { return !table.lists.empty(); });
+  if (uneven != ply.tables.end() && uneven->name == "face") {
+    ply.faces = *uneven;
+  }
+  ply.tables.erase(uneven, ply.tables.end());
   for (PlyTable& table : ply.tables) {
     const size_t least_row = ascii ? 2 * table.columns.size() : table.stride;
     if (least_row != 0 && table.count > (rest.size() + size_t{ascii}) / least_row) {
@@ -141,7 +202,28 @@ Result<PlyFile> parse_ply(ByteView file) {
       rest.remove_prefix(table.rows.size());
     }
   }
+  ply.faces.rows = bytes_of(rest);
   return ply;
+}
+
+Result<std::vector<uint32_t>> triangles_in(const PlyFile& file, size_t vertices) {
+  std::string_view rest = text_of(file.faces.rows);
+  std::vector<uint32_t> indices;
+  std::vector<double> corners;
+  for (size_t face = 0; face < file.faces.count; ++face) {
+    corners.clear();
+    DIORAMA_TRY(read_face(rest, file, corners));
+    if (!std::ranges::all_of(corners,
+                             [&](double index) { return index >= 0 && index < vertices; })) {
+      return fail("has a corner in face {} that is none of its {} vertices", face + 1, vertices);
+    }
+    for (size_t last = 2; last < corners.size(); ++last) {
+      for (const size_t corner : {size_t{0}, last - 1, last}) {
+        indices.push_back(static_cast<uint32_t>(corners[corner]));
+      }
+    }
+  }
+  return indices;
 }
 
 }  // namespace diorama::assets

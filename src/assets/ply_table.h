@@ -14,6 +14,7 @@ struct PlyTable {
     char kind = 'f';  ///< Or `i` or `u`.
     size_t width = 4;
     size_t offset = 0;
+    double full = 0;  ///< The largest value of the declared type, if that is an unsigned one.
   };
 
   /// Null if there is none.
@@ -24,7 +25,8 @@ struct PlyTable {
   size_t count = 0;
   std::vector<Column> columns;
   size_t stride = 0;
-  bool has_lists = false;
+  /// Each list's count and items, which come before the column with the number `offset`.
+  std::vector<std::pair<Column, Column>> lists;
   bool big_endian = false;
   ByteView rows;  ///< In the file, or in `parsed`.
   Bytes parsed;
@@ -35,9 +37,13 @@ struct PlyFile {
   [[nodiscard]] const PlyTable* table(std::string_view name) const;
 
   std::string comments;
-  std::vector<PlyTable> tables;  ///< Up to the first that has lists, such as a mesh's faces.
+  std::vector<PlyTable> tables;  ///< Up to the first that has lists.
+  PlyTable faces;                ///< That one, if it is a mesh's faces. Its `rows` run to the end.
+  bool ascii = false;
 };
 
 Result<PlyFile> parse_ply(ByteView file);
+/// The corners of the faces, three by three.
+Result<std::vector<uint32_t>> triangles_in(const PlyFile& file, size_t vertices);
 
 }  // namespace diorama::assets

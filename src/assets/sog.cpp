@@ -113,6 +113,11 @@ Result<SplatSet> read(const Reader& reader, const Json& root) {
   const vec3 max = limits_of(means.required("maxs"));
   const Values sizes = values_of(root.required("scales"));
   const Values colours = values_of(root.required("sh0"));
+  for (const char* group : {"means", "scales", "quats", "sh0", "shN"}) {
+    for (const Json& file : root[group]["files"].items()) {
+      reader.source.prefetch(io::confined_beside(reader.path, file.view()).value_or(reader.path));
+    }
+  }
   const Picture low = DIORAMA_TRY(reader.image(means, 0, count));
   const Picture high = DIORAMA_TRY(reader.image(means, 1, count));
   const Picture scales = DIORAMA_TRY(reader.image(root["scales"], 0, count));

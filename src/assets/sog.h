@@ -11,4 +11,7 @@ inline constexpr std::string_view sog_record = "meta.json";
 Result<SplatSet> decode_sog(ByteView meta, const io::Source& source, const std::string& path,
                             Problems& problems);
 
+/// A `.sog` bundle of version 2.
+Result<Bytes> encode_sog(const SplatSet& set, Workers& workers);
+
 }  // namespace diorama::assets

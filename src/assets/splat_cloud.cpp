@@ -134,7 +134,7 @@ SplatChunk pack_chunk(SplatCloud& cloud, std::span<const vec3> centres,
     cloud.offsets[1][first + index] = offset.y;
     cloud.offsets[2][first + index] = offset.z;
     const uint32_t size = cloud.sizes[first + index];
-    largest = std::max({largest, size & 1023, size >> 10 & 1023, size >> 20});
+    largest = std::max({largest, size & 1023, size >> 10 & 1023, size >> 20 & 1023});
   }
   chunk.largest_size = std::exp(size_floor + largest * size_step);
   return chunk;
@@ -194,6 +194,39 @@ void arrange_splats(SplatCloud& cloud, std::span<const vec3> centres, const Fill
       cloud.bounds.add(chunk.centres);
     }
   }
+}
+
+SplatCloud joined(std::vector<SplatCloud> parts) {
+  SplatCloud all{.antialiased = parts.front().antialiased, .blur = parts.front().blur};
+  for (const SplatCloud& part : parts) {
+    all.count += part.count;
+    all.harmonic_terms = std::max(all.harmonic_terms, part.harmonic_terms);
+  }
+  make_room(all);
+  std::ranges::fill(all.harmonics, 128);
+  uint32_t first = 0;
+  for (SplatCloud& given : parts) {
+    const SplatCloud part = std::move(given);
+    const auto copy = [&](const auto& from, auto& to, size_t plane) {
+      std::copy_n(&from[plane * part.count], part.count, &to[plane * all.count + first]);
+    };
+    copy(part.colours, all.colours, 0);
+    copy(part.sizes, all.sizes, 0);
+    copy(part.rotations, all.rotations, 0);
+    for (size_t axis = 0; axis < 3; ++axis) {
+      copy(part.offsets[axis], all.offsets[axis], 0);
+    }
+    for (size_t plane = 0; plane < size_t{3} * part.harmonic_terms; ++plane) {
+      copy(part.harmonics, all.harmonics, plane);
+    }
+    for (SplatChunk chunk : part.chunks) {
+      chunk.first += first;
+      all.chunks.push_back(chunk);
+      all.bounds.add(chunk.centres);
+    }
+    first += part.count;
+  }
+  return all;
 }
 
 }  // namespace diorama::assets

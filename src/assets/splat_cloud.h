@@ -21,6 +21,15 @@ inline constexpr float colour_floor = 0.5F - colour_step * 127.5F;
 inline constexpr float size_step = 1.0F / 64;
 inline constexpr float size_floor = -10;
 
+/// The top two bits of a splat's sizes say how often the range of its colour, round 0.5, and that
+/// of its harmonics are doubled.
+inline constexpr int range_shift = 30;
+
+/// What a renderer adds to a splat's variance, in pixels², so that none is thinner than a pixel.
+inline constexpr float screen_blur = 0.3F;
+/// The same for splats that were trained as Mip-Splatting trains them.
+inline constexpr float mip_blur = 0.1F;
+
 /// Neighbouring splats: the unit of culling.
 struct SplatChunk {
   Bounds centres;
@@ -41,6 +50,7 @@ struct SplatCloud {
   uint32_t count = 0;
   uint32_t harmonic_terms = 0;  ///< For each colour: 0, 3, 8 or 15.
   bool antialiased = false;  ///< Trained so that opacity falls as the screen blur widens a splat.
+  float blur = screen_blur;
   /// Trained in linear light, where its harmonics add and its splats blend. Its colours are still
   /// stored as display values, which have finer steps in the dark.
   bool linear = false;
@@ -66,5 +76,9 @@ using FillSplats = std::function<void(uint32_t first, std::span<const uint32_t> 
 /// keep the file's order within a chunk, which decides between those at the same depth.
 void arrange_splats(SplatCloud& cloud, std::span<const vec3> centres, const FillSplats& fill,
                     Workers& workers);
+
+/// The chunks of all the parts, in their order. The parts have one coding of rotations, and are
+/// freed as they are copied. Those with fewer harmonics are filled up with zeros.
+SplatCloud joined(std::vector<SplatCloud> parts);
 
 }  // namespace diorama::assets

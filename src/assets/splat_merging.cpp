@@ -146,7 +146,7 @@ std::pair<SplatSet, float> merge(const SplatSet& set, size_t count, float gap, f
     groups.push(group_of(group.members.first(lower)));
     groups.push(group_of(group.members.subspan(lower)));
   }
-  SplatSet out{.degree = set.degree, .antialiased = set.antialiased};
+  SplatSet out{.degree = set.degree, .antialiased = set.antialiased, .blur = set.blur};
   float colour_error = 0;
   for (; !groups.empty(); groups.pop()) {
     add_merged(set, groups.top().members, blur, out);

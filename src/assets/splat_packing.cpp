@@ -46,27 +46,41 @@ quat unpack_rotation(uint32_t bits, RotationCoding coding) {
   return glm::normalize(quat(parts.w, parts.x, parts.y, parts.z));
 }
 
+float range_needed(vec3 colour, std::span<const vec3> harmonics) {
+  // Below zero a colour is black, unless harmonics bring it back up.
+  vec3 most = glm::abs((harmonics.empty() ? glm::max(colour, 0.0F) : colour) - 0.5F) /
+              (0.5F - colour_floor);
+  for (const vec3 term : harmonics) {
+    most = glm::max(most, glm::abs(term));
+  }
+  // What is just outside loses less by being clipped than by coarser steps.
+  return std::max({most.r, most.g, most.b}) / 1.01F;
+}
+
 void unpack_chunk(const SplatCloud& cloud, const SplatChunk& chunk, SplatSet& set) {
   set.degree = degree_for(cloud.harmonic_terms);
   set.antialiased = cloud.antialiased;
+  set.blur = cloud.blur;
   for (uint32_t index = chunk.first; index < chunk.first + chunk.count; ++index) {
     const glm::uvec4 colour = glm::uvec4(cloud.colours[index]) >> glm::uvec4(0, 8, 16, 24) & 255U;
     const glm::uvec3 size = glm::uvec3(cloud.sizes[index]) >> glm::uvec3(0, 10, 20) & 1023U;
+    const auto range = static_cast<float>(1U << (cloud.sizes[index] >> range_shift));
     set.splats.push_back({cloud.centre(chunk, index), glm::exp(size_floor + vec3(size) * size_step),
                           unpack_rotation(cloud.rotations[index], cloud.rotation_coding),
-                          colour_floor + vec3(colour) * colour_step, colour.a / 255.0F});
+                          0.5F + (vec3(colour) - 127.5F) * colour_step * range, colour.a / 255.0F});
     for (size_t term = 0; term < cloud.harmonic_terms; ++term) {
       const auto plane = [&](size_t channel) {
         return cloud.harmonics[(3 * term + channel) * cloud.count + index];
       };
-      set.harmonics.push_back(vec3(plane(0), plane(1), plane(2)) / 128.0F - 1.0F);
+      set.harmonics.push_back((vec3(plane(0), plane(1), plane(2)) / 128.0F - 1.0F) * range);
     }
   }
 }
 
 SplatCloud make_cloud(std::span<const Splat> splats, const SpzOptions& options, Workers& workers) {
   SplatCloud cloud{.harmonic_terms = options.degree * (options.degree + 2),
-                   .antialiased = options.antialiased};
+                   .antialiased = options.antialiased,
+                   .blur = options.blur};
   std::vector<vec3> centres(splats.size());
   std::ranges::transform(splats, centres.begin(), &Splat::centre);
   const auto rounded = [](vec3 values, float most) {
@@ -75,15 +89,19 @@ SplatCloud make_cloud(std::span<const Splat> splats, const SpzOptions& options, 
   const auto fill = [&](uint32_t to, std::span<const uint32_t> from) {
     for (const size_t index : from) {
       const Splat& splat = splats[index];
-      const glm::uvec3 colour = rounded((splat.colour - colour_floor) / colour_step, 255);
+      const auto terms =
+          options.harmonics.subspan(index * cloud.harmonic_terms, cloud.harmonic_terms);
+      const float needed = range_needed(splat.colour, terms);
+      const uint32_t doublings = uint32_t{needed > 1} + uint32_t{needed > 2} + uint32_t{needed > 4};
+      const float shrink = 1.0F / (1U << doublings);
+      const glm::uvec3 colour = rounded((splat.colour - 0.5F) * shrink / colour_step + 127.5F, 255);
       const glm::uvec3 size = rounded((glm::log(splat.size) - size_floor) / size_step, 1023);
       cloud.colours[to] = colour.r | colour.g << 8 | colour.b << 16 |
                           rounded(vec3(255 * splat.opacity), 255).x << 24;
-      cloud.sizes[to] = size.x | size.y << 10 | size.z << 20;
+      cloud.sizes[to] = size.x | size.y << 10 | size.z << 20 | doublings << range_shift;
       cloud.rotations[to] = smallest_three(splat.rotation);
       for (size_t term = 0; term < cloud.harmonic_terms; ++term) {
-        const glm::uvec3 bytes =
-            rounded(options.harmonics[index * cloud.harmonic_terms + term] * 128.0F + 128.0F, 255);
+        const glm::uvec3 bytes = rounded(terms[term] * shrink * 128.0F + 128.0F, 255);
         for (int colour_index = 0; colour_index < 3; ++colour_index) {
           cloud.harmonics[(3 * term + colour_index) * cloud.count + to] = bytes[colour_index];
         }

@@ -45,6 +45,7 @@ void SplatSet::append(const SplatSet& more) {
   harmonics.append_range(widened(more.harmonics, more.terms(), more.splats.size()));
   splats.append_range(more.splats);
   antialiased |= more.antialiased;
+  blur = std::min(blur, more.blur);
   linear |= more.linear;
 }
 

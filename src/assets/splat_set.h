@@ -7,9 +7,6 @@ namespace diorama::assets {
 
 inline constexpr uint32_t most_splats = 100'000'000;
 
-/// What a renderer adds to a splat's variance, in pixels², so that none is thinner than a pixel.
-inline constexpr float screen_blur = 0.3F;
-
 /// The highest degree of harmonics, up to 3, that this many terms for each colour fill.
 inline uint32_t degree_for(size_t terms) {
   return std::min(3U, static_cast<uint32_t>(std::sqrt(terms + 1.5)) - 1);
@@ -42,7 +39,10 @@ struct SplatSet {
   uint32_t degree = 0;
   std::vector<vec3> harmonics;  ///< For each splat in turn, each term's red, green and blue.
   bool antialiased = false;
+  float blur = screen_blur;
   bool linear = false;  ///< As for `SplatCloud`.
+  /// What has been taken from the file's positions, which were too large for 32 bits.
+  glm::dvec3 origin{0};
 
   [[nodiscard]] size_t terms() const { return size_t{degree} * (degree + 2); }
   /// The one with fewer harmonics is filled up with zeros.
@@ -52,6 +52,10 @@ struct SplatSet {
 /// Drops the splats that have no usable position, size or turn, and returns how many those were.
 /// Trainers leave a few in most files.
 size_t drop_unusable(SplatSet& set);
+/// How many times wider than an SPZ's the range of a splat's colour and harmonics must be.
+float range_needed(vec3 colour, std::span<const vec3> harmonics);
+/// Gives bare points the sizes and turns that make surfaces of them, from their neighbours.
+void shape_by_neighbours(std::span<Splat> points, Workers& workers);
 /// For a format that has only display values: the nearest that linear splats come to in those.
 void leave_linear_light(SplatSet& set);
 /// Positions, shapes and harmonics. The matrix may stretch and mirror.

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "assets/splat_set.h"
+#include "core/batches.h"
 #include "core/bytes.h"
 
 namespace diorama::assets {
@@ -72,19 +73,16 @@ void transform(SplatSet& set, const mat4& matrix, Workers& workers) {
       glm::distance(scales, vec3(scales.x)) < 1e-4F * scales.x && glm::determinant(turn) > 0.99999F;
   const quat rotation = glm::quat_cast(turn);
   const auto weights = turned_terms(turn);
-  constexpr size_t batch = 1 << 16;
-  workers.for_each(divide_up(set.splats.size(), batch), [&](size_t part) {
-    for (size_t at = part * batch; at < std::min((part + 1) * batch, set.splats.size()); ++at) {
-      Splat& splat = set.splats[at];
-      splat.centre = transform_point(matrix, splat.centre);
-      if (rigid) {
-        splat.size *= scales.x;
-        splat.rotation = rotation * splat.rotation;
-      } else {
-        splat.set_shape(linear * splat.covariance() * glm::transpose(linear));
-      }
-      turn_harmonics(std::span(set.harmonics).subspan(at * set.terms(), set.terms()), weights);
+  for_each_of_many(workers, set.splats.size(), [&](size_t at) {
+    Splat& splat = set.splats[at];
+    splat.centre = transform_point(matrix, splat.centre);
+    if (rigid) {
+      splat.size *= scales.x;
+      splat.rotation = rotation * splat.rotation;
+    } else {
+      splat.set_shape(linear * splat.covariance() * glm::transpose(linear));
     }
+    turn_harmonics(std::span(set.harmonics).subspan(at * set.terms(), set.terms()), weights);
   });
 }
 

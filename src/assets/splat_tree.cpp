@@ -13,35 +13,6 @@ constexpr uint32_t first_ratio = 3;
 constexpr uint32_t later_ratio = 2;
 constexpr size_t nodes_per_step = 32;
 
-SplatCloud joined(const SplatCloud& like, std::span<const SplatCloud> parts) {
-  SplatCloud all{.harmonic_terms = like.harmonic_terms,
-                 .antialiased = like.antialiased,
-                 .bounds = like.bounds};
-  for (const SplatCloud& part : parts) {
-    all.chunks.push_back(part.chunks.front());
-    all.chunks.back().first = std::exchange(all.count, all.count + part.count);
-  }
-  const auto join = [&](auto& to, auto array_of, size_t planes) {
-    to.resize(planes * all.count + splat_padding);
-    for (size_t part = 0; part < parts.size(); ++part) {
-      for (size_t plane = 0; plane < planes; ++plane) {
-        std::copy_n(&std::invoke(array_of, parts[part])[plane * parts[part].count],
-                    parts[part].count, &to[plane * all.count + all.chunks[part].first]);
-      }
-    }
-  };
-  join(all.colours, &SplatCloud::colours, 1);
-  join(all.sizes, &SplatCloud::sizes, 1);
-  join(all.rotations, &SplatCloud::rotations, 1);
-  join(all.harmonics, &SplatCloud::harmonics, size_t{3} * all.harmonic_terms);
-  for (size_t axis = 0; axis < 3; ++axis) {
-    join(
-        all.offsets[axis], [&](const SplatCloud& part) { return std::span(part.offsets[axis]); },
-        1);
-  }
-  return all;
-}
-
 }  // namespace
 
 const SplatChunk& TreeBuilder::chunk_of(const SplatCloud& cloud, uint32_t item) const {
@@ -95,7 +66,6 @@ void TreeBuilder::merge(const SplatCloud& cloud, size_t index, Workers& workers)
     node.largest_size = std::max(node.largest_size, below.largest_size);
     node.error = std::max(node.error, below.error);
   }
-  set.antialiased = cloud.antialiased;
   const size_t ratio = level_start_ == 0 ? first_ratio : later_ratio;
   set = merged_for_screen(set, divide_up(set.splats.size(), ratio), node.error);
   parts_[index] = make_cloud(set.splats, options_for(set), workers);
@@ -118,7 +88,7 @@ std::optional<SplatTree> TreeBuilder::step(const SplatCloud& cloud, Workers& wor
   if (merged_ != level_start_ + 1 || merged_ != nodes_.size()) {
     return std::nullopt;
   }
-  return SplatTree{std::move(nodes_), joined(cloud, std::exchange(parts_, {}))};
+  return SplatTree{std::move(nodes_), joined(std::exchange(parts_, {}))};
 }
 
 }  // namespace diorama::assets

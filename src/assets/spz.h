@@ -31,17 +31,24 @@ struct SpzOptions {
   uint32_t degree = 0;
   /// For each splat in turn, each term's red, green and blue.
   std::span<const vec3> harmonics;
+  float blur = screen_blur;  ///< For `make_cloud`. An SPZ cannot hold it.
 };
 
 /// It refers to the set's harmonics.
 inline SpzOptions options_for(const SplatSet& set, uint32_t version = 3) {
-  return {version, set.antialiased, set.degree, set.harmonics};
+  return {version, set.antialiased, set.degree, set.harmonics, set.blur};
 }
 
-/// Picks the finest grid of positions, up to 12 fractional bits, that holds every centre.
+/// Positions lie on the usual grid of 12 fractional bits, or on a finer one for very small splats,
+/// or on a coarser one to hold every centre. A few strays that would make it too coarse are
+/// brought nearer to the origin, and shrunk to look the same from there.
 Bytes encode_spz(std::span<const Splat> splats, const SpzOptions& options = {});
 
-/// As if they had been written as SPZ 3 and read again, but with their positions and sizes finer.
+/// One sentence for each kind of value of the set that an SPZ cannot hold.
+std::vector<std::string> lost_in_spz(const SplatSet& set);
+
+/// As if they had been written as SPZ 3 and read again, but with finer positions and sizes, and
+/// with colours and harmonics of up to eight times the range.
 SplatCloud make_cloud(std::span<const Splat> splats, const SpzOptions& options, Workers& workers);
 
 }  // namespace diorama::assets

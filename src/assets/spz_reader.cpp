@@ -58,9 +58,6 @@ Result<SpzHeader> read_header(ByteView bytes) {
     return fail("has a damaged header: harmonics of degree {} and {} fractional bits",
                 header.degree, header.fraction_bits);
   }
-  if (header.flags & detail_tree_flag) {
-    return fail("holds Spark's level-of-detail tree; export it as plain SPZ");
-  }
   return header;
 }
 
@@ -108,6 +105,32 @@ Result<Bytes> unpack_streams(const SpzHeader& header, ByteView file, size_t stor
   return body;
 }
 
+/// Spark stores a level-of-detail tree as splats, with a count of children for each after the
+/// harmonics. The leaves are the scan itself. Its opacities reach to 2.
+Result<> keep_leaves(Unpacked& file, size_t start) {
+  SpzHeader& header = file.header;
+  const size_t counts = start + body_size(header);
+  if (file.storage.size() - counts < sizeof(uint16_t) * header.count) {
+    return fail("is cut short: it claims a level-of-detail tree and does not hold it");
+  }
+  Bytes leaves;
+  const std::array widths = field_widths(header);
+  for (size_t field = 0, at = start; field < field_count; ++field) {
+    for (size_t index = 0; index < header.count; ++index, at += widths[field]) {
+      if (read_as<uint16_t>(&file.storage[counts + sizeof(uint16_t) * index]) != 0) {
+        continue;
+      }
+      append(leaves, ByteView(file.storage).subspan(at, widths[field]));
+      if (field == alphas) {
+        leaves.back() = std::min(2 * leaves.back(), 255);
+      }
+    }
+  }
+  header.count = leaves.size() / (body_size(header) / header.count);
+  file.storage = std::move(leaves);
+  return header.count != 0 ? Result<>() : fail("has a level-of-detail tree with no leaves");
+}
+
 Result<Unpacked> unpack(Bytes file) {
   const size_t stored = file.size();
   if (file.size() >= 2 && file[0] == 0x1f && file[1] == 0x8b) {
@@ -115,11 +138,14 @@ Result<Unpacked> unpack(Bytes file) {
   }
   Unpacked unpacked{.header = DIORAMA_TRY(read_header(file))};
   const SpzHeader& header = unpacked.header;
-  const size_t start = header.version == 4 ? 0 : sizeof header;
+  size_t start = header.version == 4 ? 0 : sizeof header;
   unpacked.storage =
       header.version == 4 ? DIORAMA_TRY(unpack_streams(header, file, stored)) : std::move(file);
   if (unpacked.storage.size() - start < body_size(header)) {
     return fail("is cut short: it claims {} points and holds fewer", header.count);
+  }
+  if ((header.flags & detail_tree_flag) != 0) {
+    DIORAMA_TRY(keep_leaves(unpacked, std::exchange(start, 0)));
   }
   const uint8_t* at = unpacked.storage.data() + start;
   for (size_t field = 0; field < field_count; ++field) {

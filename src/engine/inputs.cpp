@@ -5,6 +5,9 @@
 #include <filesystem>
 
 #include "assets/legacy_model.h"
+#include "assets/ply.h"
+#include "assets/sog.h"
+#include "assets/splat_files.h"
 #include "engine/core.h"
 #include "script/runtime.h"
 
@@ -18,16 +21,19 @@ Result<Input> Input::open(Engine& engine, const std::string& address) {
 }
 
 bool Input::is_model() const {
-  return assets::is_legacy_model(location.file) ||
+  return assets::is_legacy_model(location.file) || assets::is_ply_mesh(bytes) ||
          (assets::is_gltf(location.file) && !assets::content_of(bytes).splats);
 }
 
 Result<assets::Model> Input::model(Workers& workers, Problems& problems, bool looks) const {
+  if (assets::is_ply_mesh(bytes)) {
+    return in_file(location.source->name_of(location.file), assets::decode_ply_mesh(bytes));
+  }
   assets::Model model = DIORAMA_TRY(in_file<assets::Model>(
       location.source->name_of(location.file),
       is_model()
           ? assets::decode_model(bytes, *location.source, location.file, {looks}, workers, problems)
-          : fail("is not a model: give glTF, GLB, 3DS, X or B3D")));
+          : fail("is not a model: give glTF, GLB, PLY, 3DS, X or B3D")));
   if (looks) {
     assets::flatten_looks(model);
   }
@@ -54,8 +60,15 @@ Workers& workers_of(Engine& engine) {
 }
 
 std::string stem_of(const std::string& address) {
-  const std::filesystem::path path = std::filesystem::path(address).lexically_normal();
-  return (path.has_filename() ? path : path.parent_path()).stem().string();
+  namespace fs = std::filesystem;
+  fs::path path = io::is_url(address) ? fs::path(address.substr(0, address.find_first_of("?#")))
+                                      : fs::absolute(address).lexically_normal();
+  // Every SOG that is a folder has one of these names.
+  if (!path.has_filename() || path.filename() == assets::sog_record ||
+      assets::is_streamed(path.string())) {
+    path = path.parent_path();
+  }
+  return path.stem().string();
 }
 
 Result<World> open_whole(Engine& engine, const std::string& address, LoadOptions options) {

@@ -153,6 +153,7 @@ void Loading::start(const std::string& address, std::optional<Description> descr
           fetcher->largest_texture_side =
               std::min(fetcher->largest_texture_side, options.max_texture_size);
         }
+        fetcher->most_points = load::points_budget(options);
         fetcher->placeholders = options.placeholders;
         return std::make_shared<load::Content>(fetcher, std::move(options), core->uploads, watch);
       },

@@ -3,6 +3,7 @@
 #include <ranges>
 
 #include "assets/ply.h"
+#include "assets/sog.h"
 #include "assets/splat_files.h"
 #include "assets/spz.h"
 #include "engine/inputs.h"
@@ -96,21 +97,32 @@ Result<assets::SplatSet> splats_in(Engine& engine, const std::string& address, s
   return read_for_writing(engine, std::move(input), problems);
 }
 
+Result<Bytes> encoded(const assets::SplatSet& set, FileKind kind, const ConvertOptions& options,
+                      Workers& workers) {
+  if (kind == FileKind::sog) {
+    return assets::encode_sog(set, workers);
+  }
+  return kind == FileKind::ply
+             ? assets::encode_ply(set)
+             : assets::encode_spz(set.splats, options_for(set, options.spz_version));
+}
+
 }  // namespace
 
 Result<ConvertReport> convert(Engine& engine, const std::string& from, const std::string& to,
                               const ConvertOptions& options) try {
   const std::string extension = io::extension_of(to);
-  if (extension != ".spz" && extension != ".ply") {
-    return in_file<ConvertReport>(to,
-                                  fail("cannot be written: give a name that ends in .spz or .ply"));
+  if (extension != ".spz" && extension != ".ply" && extension != ".sog") {
+    return in_file<ConvertReport>(
+        to, fail("cannot be written: give a name that ends in .spz, .ply or .sog"));
   }
   if (options.spz_version < 2 || options.spz_version > 4 || options.points == 0 ||
       options.points > assets::most_splats) {
     return fail("the SPZ version needs to be 2, 3 or 4, and the points from 1 to {}",
                 assets::most_splats);
   }
-  const FileKind kind = extension == ".ply" ? FileKind::ply : FileKind::spz;
+  const FileKind other = extension == ".ply" ? FileKind::ply : FileKind::sog;
+  const FileKind kind = extension == ".spz" ? FileKind::spz : other;
   DIORAMA_TRY(io::check_output(to, kind, {&from, 1}));
   Problems problems;
   const assets::SplatSet set =
@@ -118,11 +130,12 @@ Result<ConvertReport> convert(Engine& engine, const std::string& from, const std
   if (set.splats.empty()) {
     return in_file<ConvertReport>(from, fail("has no surface to make points of"));
   }
+  for (std::string& lost :
+       kind == FileKind::spz ? assets::lost_in_spz(set) : std::vector<std::string>()) {
+    problems.add({from, "", std::move(lost)}, Severity::warning);
+  }
   DIORAMA_TRY(io::write_output(
-      to, kind,
-      kind == FileKind::ply
-          ? assets::encode_ply(set)
-          : assets::encode_spz(set.splats, options_for(set, options.spz_version))));
+      to, kind, DIORAMA_TRY(in_file(to, encoded(set, kind, options, workers_of(engine))))));
   return ConvertReport{set.splats.size(), problems.list()};
 } catch (...) {
   return in_file<ConvertReport>(from, caught());

@@ -84,6 +84,7 @@ Result<Summary> summarise(Engine& engine, const std::string& address, bool lite,
                           const std::string& root, const Keys& keys) try {
   Problems problems;
   const auto fetcher = DIORAMA_TRY(open(engine, address, {.root = root, .keys = keys}, problems));
+  fetcher->most_points = lite ? phone_places_budget : desk_places_budget;
   return engine::summary_of(*fetcher, lite);
 } catch (...) {
   return caught();

@@ -4,6 +4,7 @@
 #include "assets/legacy_model.h"
 #include "assets/sog.h"
 #include "assets/splat_files.h"
+#include "assets/streamed_sog.h"
 #include "formats/blitz/blitz.h"
 #include "formats/ferret/level.h"
 #include "formats/ferret/package.h"
@@ -116,8 +117,8 @@ Result<io::Location> level_at(const io::Location& location, const Keys& keys, Pr
 }
 
 io::Location record_in(const io::Location& location) {
-  for (const std::string_view name :
-       {package::record_name, ferret::manifest_name, assets::sog_record}) {
+  for (const std::string_view name : {package::record_name, ferret::manifest_name,
+                                      assets::sog_record, assets::streamed_sog_record}) {
     if (location.file.empty() && location.source->has(std::string(name))) {
       return {location.source, std::string(name)};
     }

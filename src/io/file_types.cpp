@@ -46,9 +46,9 @@ std::string_view extension_by_content(ByteView start) {
 }
 
 bool has_world_extension(std::string_view name) {
-  constexpr auto extensions =
-      std::to_array<std::string_view>({".json", ".jsonc", ".world", ".ferret", ".spz", ".ply",
-                                       ".sog", ".splat", ".glb", ".gltf", ".x", ".b3d", ".3ds"});
+  constexpr auto extensions = std::to_array<std::string_view>(
+      {".json", ".jsonc", ".world", ".ferret", ".spz", ".ply", ".sog", ".splat", ".ksplat", ".glb",
+       ".gltf", ".x", ".b3d", ".3ds"});
   return std::ranges::contains(extensions, extension_of(name));
 }
 
@@ -59,6 +59,8 @@ std::string name_by_content(const std::string& stem, ByteView file) {
     extension = content.contains("ferret.json") ? ".ferret" : ".sog";
   } else if (extension == ".json" && content.contains(R"("bufferViews")")) {
     extension = ".gltf";
+  } else if (extension == ".json" && content.contains(R"("lodLevels")")) {
+    return "lod-meta.json";
   } else if (extension == ".json" && !content.contains(R"("version")")) {
     // Every record has one. This may be a host's listing of a folder.
     return "";

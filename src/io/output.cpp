@@ -27,9 +27,10 @@ constexpr auto kinds = std::to_array<Kind>({{"a PNG picture", ".png"},
                                             {"an SPZ file", ".spz"},
                                             {"a PLY file", ".ply"},
                                             {"a navmesh of Diorama's", ".navmesh"},
-                                            {"a package", ".zip"},
+                                            {"a package", ".ferret"},
                                             {"a saved state", "", "diorama.state"},
-                                            {"an authoring file", "", "joltphysics-authoring"}});
+                                            {"an authoring file", "", "joltphysics-authoring"},
+                                            {"a SOG bundle", ".sog"}});
 
 Result<bool> is_of_kind(const std::string& path, const Kind& kind) {
   const File file(std::fopen(path.c_str(), "rb"));
@@ -39,6 +40,11 @@ Result<bool> is_of_kind(const std::string& path, const Kind& kind) {
   std::array<uint8_t, 64> start{};
   const std::string_view extension = extension_by_content(
       std::span(start).first(std::fread(start.data(), 1, start.size(), file.get())));
+  if (extension == ".zip") {
+    const Bytes archive = DIORAMA_TRY(read_file(path));
+    return extension_of(name_by_content("a", archive)) == kind.extension &&
+           (kind.extension != ".sog" || text_of(archive).contains("meta.json"));
+  }
   if (kind.format.empty() || extension != ".json") {
     return kind.format.empty() && extension == kind.extension;
   }

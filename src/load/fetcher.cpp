@@ -17,8 +17,8 @@ Result<AssetData> Fetcher::decode(Bytes bytes, const io::Source& beside, const s
                                   AssetKind kind, uint32_t texture_side) {
   switch (kind) {
     case AssetKind::splats:
-      return AssetData{DIORAMA_TRY(
-          assets::decode_splats(std::move(bytes), beside, file, commons.workers, problems))};
+      return AssetData{DIORAMA_TRY(assets::decode_splats(std::move(bytes), beside, file,
+                                                         commons.workers, problems, most_points))};
     case AssetKind::model:
     case AssetKind::shape:
       return AssetData{DIORAMA_TRY(assets::decode_model(
@@ -79,9 +79,11 @@ Result<AssetRef> Fetcher::read(const Asset& asset, AssetKind kind, uint32_t text
     const Error named{description->record, asset.named_at, bytes.error().text()};
     return std::unexpected(asset.named_at.empty() ? bytes.error() : named);
   }
+  const bool levelled = kind == AssetKind::splats && assets::is_streamed(asset.file);
   // The content is part of the key, so a file that has changed is decoded again.
-  const std::string key = text("{} {} {} {} {}", fingerprint_of(*bytes), bytes->size(),
-                               std::to_underlying(kind), texture_side, source->name_of(asset.file));
+  const std::string key =
+      text("{} {} {} {} {} {}", levelled ? most_points : 0, fingerprint_of(*bytes), bytes->size(),
+           std::to_underlying(kind), texture_side, source->name_of(asset.file));
   return commons.share(key, *source, [&]() -> Result<AssetRef> {
     if (*cancelled) {
       return fail("the load was cancelled");

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <diorama/rules.h>
+
 #include <atomic>
 
 #include "io/source.h"
@@ -19,6 +21,7 @@ struct Fetcher {
   /// Its lists of things, rigs, assets and materials have room to grow without moving.
   std::shared_ptr<Description> description;
   uint32_t largest_texture_side = 8192;
+  size_t most_points = desk_places_budget;  ///< Picks the level of a streamed SOG.
   bool placeholders = false;
   io::CancelFlag cancelled = std::make_shared<std::atomic<bool>>();
   Problems problems;

@@ -11,6 +11,11 @@ constexpr float start_kept_within = 10;
 
 }  // namespace
 
+size_t points_budget(const LoadOptions& options) {
+  const size_t usual = options.lite ? phone_places_budget : desk_places_budget;
+  return options.places_budget != 0 ? options.places_budget : usual;
+}
+
 const Copy& copy_of(const Form& form, bool lite) {
   return lite && form.lite.asset != no_index ? form.lite : form.full;
 }
@@ -21,9 +26,8 @@ Places::Places(const Description& description, const LoadOptions& options, Store
       store_(store),
       since_start_(since_start),
       lite_(options.lite),
-      budget_(options.lite ? phone_places_budget : desk_places_budget),
+      budget_(points_budget(options)),
       start_(start_place(description)) {
-  budget_ = options.places_budget != 0 ? options.places_budget : budget_;
   const Vec3 spawn = description.spawn.value_or(Stand{}).position;
   position_ = {spawn.x, spawn.z};
   if (description.backdrop) {

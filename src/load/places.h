@@ -9,6 +9,8 @@ namespace diorama::load {
 
 /// The lighter copy if it is wanted and there is one.
 const Copy& copy_of(const Form& form, bool lite);
+/// The points that a load holds at once.
+size_t points_budget(const LoadOptions& options);
 
 /// Keeps the nearest of a world's several places in, within a budget of points.
 class Places {

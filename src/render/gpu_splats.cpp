@@ -56,6 +56,7 @@ struct alignas(uniform_stride) ObjectUniform {
   uint32_t lit;
   uint32_t takes_shadow;
   uint32_t adds_light;
+  float blur;
 };
 
 glm::uvec2 squares_over(const Rect& part, uint32_t side) {
@@ -113,7 +114,7 @@ Result<> GpuSplats::project(const VisibleSplats& visible) {
                         cloud.harmonic_terms, cloud.antialiased,
                         cloud.rotation_coding == assets::RotationCoding::three_bytes,
                         local.object->linear, local.object->lit, local.takes_shadow(),
-                        local.object->cloud->linear});
+                        local.object->cloud->linear, cloud.blur});
     copies.push_back(DIORAMA_TRY(assets_.upload(local.cloud)));
   }
   gpu_.fill(objects_, bytes_of(uniforms), WGPUBufferUsage_Uniform);

@@ -12,7 +12,6 @@ namespace diorama::render {
 
 /// Splats whose centres are nearer than this are not drawn, metres.
 inline constexpr float splat_near = 0.1F;
-using assets::screen_blur;
 /// Beyond this many times the edge of the view, a splat's stretch with perspective stops growing.
 inline constexpr float stretch_limit = 1.3F;
 /// An opaque splat fades to 1/255 at this many standard deviations.

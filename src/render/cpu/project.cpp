@@ -69,13 +69,13 @@ HWY_INLINE std::array<Triple, 3> axes_of(const std::array<Floats, 4>& turn) {
 }
 
 /// Adds the view-dependent part of the colour, seen along `to`.
-void add_harmonics(const assets::SplatCloud& cloud, uint32_t index, const Triple& to,
+void add_harmonics(const assets::SplatCloud& cloud, uint32_t index, const Triple& to, Floats range,
                    Triple& colour) {
   const Floats inverse = all(1) / hn::Sqrt(to[0] * to[0] + to[1] * to[1] + to[2] * to[2]);
   const auto [x, y, z] = Triple{to[0] * inverse, to[1] * inverse, to[2] * inverse};
   const uint8_t* plane = &cloud.harmonics[index];
   const auto add = [&](float factor, Floats basis) {
-    basis *= all(factor / 128);
+    basis *= all(factor / 128) * range;
     for (Floats& channel : colour) {
       channel += basis * (widen(plane) - all(128));
       plane += cloud.count;
@@ -108,15 +108,19 @@ HWY_INLINE Words colour_of(const ObjectView& object, const Shading& shading, uin
                            const Triple& to, Floats off_middle) {
   const Words packed = hn::LoadU(words, &object.cloud->colours[index]);
   Triple colour{field<0, 8>(packed), field<8, 8>(packed), field<16, 8>(packed)};
+  // A power of two, put together from its exponent.
+  const Words doublings =
+      hn::ShiftRight<assets::range_shift>(hn::LoadU(words, &object.cloud->sizes[index]));
+  const Floats range = hn::BitCast(floats, hn::ShiftLeft<23>(doublings + hn::Set(words, 127)));
   for (Floats& channel : colour) {
-    channel = channel * all(assets::colour_step) + all(assets::colour_floor);
+    channel = (channel - all(127.5F)) * (range * all(assets::colour_step)) + all(0.5F);
   }
   const bool adds_light = object.object->cloud->linear;
   if (adds_light) {
     colour = {to_light(colour[0]), to_light(colour[1]), to_light(colour[2])};
   }
   if (object.cloud->harmonic_terms != 0) {
-    add_harmonics(*object.cloud, index, to, colour);
+    add_harmonics(*object.cloud, index, to, range, colour);
   }
   if (object.object->linear || adds_light) {
     colour = {to_display(colour[0]), to_display(colour[1]), to_display(colour[2])};
@@ -194,9 +198,9 @@ HWY_INLINE uint32_t project_group(const VisibleChunk& chunk, const ObjectView& o
   const Floats u = dot(to, object.right) * inverse;
   const Floats v = dot(to, object.down) * inverse;
   const Footprint sharp = footprint_of(object, view, index, u, v, inverse * all(view.focal));
-  const Floats xx = sharp.xx + all(screen_blur);
-  const Floats yy = sharp.yy + all(screen_blur);
-  const Floats determinant = sharp.determinant + all(screen_blur) * (sharp.xx + yy);
+  const Floats xx = sharp.xx + all(cloud.blur);
+  const Floats yy = sharp.yy + all(cloud.blur);
+  const Floats determinant = sharp.determinant + all(cloud.blur) * (sharp.xx + yy);
 
   Floats opacity = field<24, 8>(hn::LoadU(words, &cloud.colours[index]));
   if (cloud.antialiased) {

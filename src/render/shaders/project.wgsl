@@ -17,7 +17,7 @@ struct Object {
   lit: u32,
   takes_shadow: u32,
   adds_light: u32,  // Its harmonics are in linear light.
-
+  blur: f32,
 }
 
 struct Chunk {
@@ -39,7 +39,6 @@ struct Chunk {
 @group(0) @binding(7) var<storage, read_write> values: array<u32>;
 
 const near = 0.1;
-const blur = 0.3;
 const stretch_limit = 1.3;
 const colour_step = 0.28209479 / 0.15;
 
@@ -132,9 +131,9 @@ fn project(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups:
   let x = size * ((object.right - held.x * object.ahead) * axes);
   let y = size * ((object.down - held.y * object.ahead) * axes);
   let minors = cross(x, y);
-  let variance = vec2f(dot(x, x), dot(y, y)) + blur;
+  let variance = vec2f(dot(x, x), dot(y, y)) + object.blur;
   let sharp = dot(minors, minors);
-  let spread = sharp + blur * (variance.x + variance.y - blur);
+  let spread = sharp + object.blur * (variance.x + variance.y - object.blur);
 
   let stored = unpack4x8unorm(cloud[index]);
   let opacity = 255.0 * stored.a * select(1.0, sqrt(sharp / spread), object.antialiased != 0u);
@@ -146,11 +145,12 @@ fn project(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups:
       any(centre - reach > vec2f(screen.part.zw)) {
     return;
   }
-  var colour = 0.5 + colour_step * (stored.rgb - 0.5);
+  let range = f32(1u << (cloud[object.plane + index] >> 30u));
+  var colour = 0.5 + range * colour_step * (stored.rgb - 0.5);
   if object.adds_light != 0u {
     colour = to_light(colour);
   }
-  colour += view_colour(index, normalize(to));
+  colour += range * view_colour(index, normalize(to));
   if object.linear != 0u || object.adds_light != 0u {
     colour = to_display(colour);
   }
