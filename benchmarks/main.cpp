@@ -8,11 +8,18 @@
 int main(int count, char** words) try {
   namespace benchmark = diorama::benchmark;
   const std::map<std::string_view, void (*)(benchmark::Report&)> all{
-      {"splats", benchmark::splats},        {"physics", benchmark::physics},
-      {"heap", benchmark::heap}, {"points", benchmark::many_points},   {"memory", benchmark::memory},
-      {"crowd", benchmark::crowd},          {"make", benchmark::making},
-      {"load", benchmark::background_load}, {"laps", benchmark::laps},
-      {"entities", benchmark::entities},    {"streaming", benchmark::streaming_start}};
+      {"splats", benchmark::splats},
+      {"physics", benchmark::physics},
+      {"heap", benchmark::heap},
+      {"points", benchmark::many_points},
+      {"memory", benchmark::memory},
+      {"crowd", benchmark::crowd},
+      {"make", benchmark::making},
+      {"make-large", benchmark::making_large},
+      {"load", benchmark::background_load},
+      {"laps", benchmark::laps},
+      {"entities", benchmark::entities},
+      {"streaming", benchmark::streaming_start}};
   const std::vector<std::string_view> named(words + 1, words + count);
   if (!std::ranges::all_of(named, [&](std::string_view name) { return all.contains(name); })) {
     std::cerr << "usage: diorama_benchmarks";

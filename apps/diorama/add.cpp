@@ -14,9 +14,10 @@ void add_add(Command program) {
   };
   const auto given = std::make_shared<Arguments>();
   diorama::AddOptions& options = given->options;
-  Command command = program.add("add", "Make a model a loose thing of a world package");
+  Command command =
+      program.add("add", "Make a model or a splat file a loose thing of a world package");
   command.required("WORLD", given->world, "The package's folder");
-  command.required("MODEL", given->model, "glTF, GLB, 3DS, X or B3D");
+  command.required("MODEL", given->model, "glTF, GLB, 3DS, X, B3D, PLY or a splat file");
   command.optional("--at", "X,Y,Z", point([&](diorama::Vec3 at) { options.at = at; }),
                    "It rests on what is below this point");
   command.require("--at");
@@ -30,6 +31,13 @@ void add_add(Command program) {
   command.optional("--material", "NAME", into(options.material), "Default: wood");
   command.optional("--mass", "KG", number(0.001F, 1e6F, [&](float mass) { options.mass = mass; }),
                    "Default: from the material and the volume");
+  command.optional("--node", "NAME", into(options.node),
+                   "Only this node of the model, and what hangs from it");
+  command.optional("--up", "AXIS|X,Y,Z", direction(options.up),
+                   "Which way is up in a splat file (default: found)");
+  options.on_warning = [](std::string_view warning) {
+    std::cerr << "warning: " << diorama::printable(std::string(warning)) << '\n';
+  };
   command.flag("--hulls", options.hulls, "Several hulls, for a shape that is hollow");
   command.flag("--points", options.points, "Draw it as points, lit by the place");
   command.on_run(with_engine([given](diorama::Engine& engine) {
@@ -38,11 +46,6 @@ void add_add(Command program) {
           std::cout << thing.id << ": " << text_of(thing.size, " x ") << " m, " << thing.body.mass
                     << " kg, at " << text_of(thing.placement.position) << " ("
                     << diorama::printable(thing.rests) << ")\n";
-          if (std::max({thing.size.x, thing.size.y, thing.size.z}) > 6) {
-            std::cerr
-                << "warning: that is large for a loose thing; the model may hold a backdrop, or "
-                   "need --height to be in metres\n";
-          }
           return Status::success;
         });
   }));

@@ -83,4 +83,23 @@ Reader one_of(std::vector<std::string> words, std::function<void(std::size_t)> t
   };
 }
 
+Reader direction(std::optional<diorama::Vec3>& up) {
+  return [&up](const std::string& text) {
+    const Reader axis =
+        one_of({"x", "y", "z", "+x", "+y", "+z", "-x", "-y", "-z"}, [&](std::size_t which) {
+          const auto along = [&](std::size_t own) {
+            return which % 3 != own ? 0 : std::copysign(1.0F, 5.5F - which);
+          };
+          up = {along(0), along(1), along(2)};
+        });
+    if (text.contains(',')) {
+      return point([&](diorama::Vec3 given) { up = given; })(text);
+    }
+    return axis(text).transform_error([](diorama::Error error) {
+      error.message += ", or X,Y,Z";
+      return error;
+    });
+  };
+}
+
 }  // namespace cli

@@ -16,4 +16,7 @@ Reader number(float least, float most, std::function<void(float)> take);
 /// Reads one of `words`, and gives its place among them.
 Reader one_of(std::vector<std::string> words, std::function<void(std::size_t)> take);
 
+/// An axis such as `-y`, or X,Y,Z.
+Reader direction(std::optional<diorama::Vec3>& up);
+
 }  // namespace cli

@@ -2,14 +2,12 @@ diorama_module(assets
   SOURCES
     gltf/accessors.cpp gltf/animations.cpp gltf/buffers.cpp gltf/container.cpp gltf/draco.cpp
     gltf/extensions.cpp gltf/glossy.cpp gltf/lamps.cpp gltf/materials.cpp gltf/meshes.cpp
-    gltf/morphs.cpp gltf/nodes.cpp gltf/placing.cpp gltf/reader.cpp
-    gltf/splats.cpp gltf/writer.cpp height_map.cpp image.cpp importing.cpp ksplat.cpp legacy_model.cpp
-    model.cpp model_levels.cpp old_images.cpp picture_files.cpp ply.cpp ply_table.cpp
-    ply_writer.cpp png.cpp point_cloud.cpp
-    primitives.cpp relief.cpp run_length_bmp.cpp simplify.cpp sog.cpp sog_writer.cpp
-    sound.cpp splat_cloud.cpp
-    splat_files.cpp splat_merging.cpp splat_packing.cpp splat_set.cpp splat_transform.cpp
-    splat_tree.cpp spz_reader.cpp spz_writer.cpp streamed_sog.cpp texture.cpp
+    gltf/morphs.cpp gltf/nodes.cpp gltf/placing.cpp gltf/reader.cpp gltf/splats.cpp gltf/writer.cpp
+    height_map.cpp image.cpp importing.cpp ksplat.cpp legacy_model.cpp model.cpp model_levels.cpp
+    old_images.cpp picture_files.cpp ply.cpp ply_mesh.cpp ply_table.cpp ply_writer.cpp png.cpp
+    point_cloud.cpp primitives.cpp relief.cpp run_length_bmp.cpp simplify.cpp sog.cpp sog_writer.cpp
+    sound.cpp splat_cloud.cpp splat_files.cpp splat_merging.cpp splat_packing.cpp splat_set.cpp
+    splat_transform.cpp splat_tree.cpp spz_reader.cpp spz_writer.cpp streamed_sog.cpp texture.cpp
   USES io
   LIBRARIES
     found::stb found::png found::sndfile found::webp libdeflate::libdeflate_shared

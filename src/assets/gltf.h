@@ -34,8 +34,8 @@ struct GltfContent {
 
 /// From its JSON alone. A file that cannot be read holds nothing.
 GltfContent content_of(ByteView file);
-/// A self-contained GLB with its scene scaled and then moved, and all else as it was.
-Result<Bytes> placed_glb(ByteView file, float scale, vec3 offset);
+/// A self-contained GLB with its scene so placed, and all else as it was.
+Result<Bytes> placed_glb(ByteView file, const Placement& placement);
 
 /// A GLB of the model's nodes, meshes, skins, animations, materials and textures.
 Result<Bytes> encode_glb(const Model& model);

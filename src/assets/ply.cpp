@@ -1,15 +1,17 @@
 #include "assets/ply.h"
 
 #include <algorithm>
+#include <ranges>
 
-#include "assets/ply_table.h"
+#include "assets/ply_columns.h"
 #include "core/batches.h"
 
 namespace diorama::assets {
 
 namespace {
 
-constexpr auto position_names = std::to_array<std::string_view>({"x", "y", "z"});
+using namespace ply;
+
 constexpr auto packed_names = std::to_array<std::string_view>(
     {"packed_position", "packed_scale", "packed_rotation", "packed_color"});
 constexpr auto range_names = std::to_array<std::string_view>(
@@ -18,43 +20,6 @@ constexpr auto range_names = std::to_array<std::string_view>(
 constexpr auto colour_range_names =
     std::to_array<std::string_view>({"min_r", "min_g", "min_b", "max_r", "max_g", "max_b"});
 constexpr size_t packed_chunk = 256;
-
-/// Some columns of a table.
-struct Columns {
-  static Result<Columns> of(const PlyTable& table, std::span<const std::string_view> names) {
-    Columns found{&table};
-    for (const std::string_view name : names) {
-      if (found.columns.emplace_back(table.column(name)) == nullptr) {
-        return fail("has no \"{}\" for each {}", name, table.name);
-      }
-    }
-    return found;
-  }
-
-  /// PREFIX0, PREFIX1 and so on, as far as the table has them.
-  static Columns numbered(const PlyTable& table, std::string_view prefix) {
-    Columns found{&table};
-    while (const PlyTable::Column* next =
-               table.column(text("{}{}", prefix, found.columns.size()))) {
-      found.columns.push_back(next);
-    }
-    return found;
-  }
-
-  float at(size_t row, size_t column) const {
-    return static_cast<float>(table->at(row, *columns[column]));
-  }
-  vec3 vector(size_t row, size_t first) const {
-    return {at(row, first), at(row, first + 1), at(row, first + 2)};
-  }
-  uint32_t bits(size_t row, size_t column) const {
-    const double value = table->at(row, *columns[column]);
-    return value >= 0 && value <= UINT32_MAX ? static_cast<uint32_t>(value) : 0;
-  }
-
-  const PlyTable* table;
-  std::vector<const PlyTable::Column*> columns;
-};
 
 /// The file has all of red's terms, then green's, then blue's.
 void read_harmonics(const PlyTable& table, bool bytes, SplatSet& set) {
@@ -70,74 +35,6 @@ void read_harmonics(const PlyTable& table, bool bytes, SplatSet& set) {
     set.harmonics.push_back(bytes ? ((value + 0.5F) / 256.0F - 0.5F) * 8.0F : value);
   }
 }
-
-/// Where the points are, less an origin if they are surveyed coordinates that a float would
-/// coarsen.
-struct Positions {
-  static Result<Positions> of(const PlyTable& table) {
-    Positions found{DIORAMA_TRY(Columns::of(table, position_names))};
-    glm::dvec3 middle(0);
-    for (int axis = 0; axis < 3; ++axis) {
-      std::vector<double> some;
-      for (size_t row = 0; row < table.count; row += 1 + table.count / 1000) {
-        some.push_back(table.at(row, *found.xyz.columns[axis]));
-      }
-      std::erase_if(some, [](double value) { return !std::isfinite(value); });
-      std::ranges::sort(some);
-      middle[axis] = some.empty() ? 0 : std::round(some[some.size() / 2]);
-    }
-    // A float has steps of 4 mm there.
-    constexpr double far = 32'000;
-    found.origin =
-        glm::any(glm::greaterThan(glm::abs(middle), glm::dvec3(far))) ? middle : glm::dvec3(0);
-    return found;
-  }
-
-  vec3 at(size_t row) const {
-    const auto along = [&](size_t axis) { return xyz.table->at(row, *xyz.columns[axis]); };
-    return glm::dvec3(along(0), along(1), along(2)) - origin;
-  }
-
-  Columns xyz;
-  glm::dvec3 origin{0};
-};
-
-/// Display values, from the constant term of the harmonics or from red, green and blue.
-struct Colours {
-  static Colours of(const PlyTable& table) {
-    if (const Columns terms = Columns::numbered(table, "f_dc_"); terms.columns.size() >= 3) {
-      return {terms, 0.5F, constant_term};
-    }
-    using Names = std::array<std::string_view, 3>;
-    for (const Names names : {Names{"red", "green", "blue"}, Names{"r", "g", "b"},
-                              Names{"diffuse_red", "diffuse_green", "diffuse_blue"}}) {
-      if (const Result<Columns> found = Columns::of(table, names)) {
-        return {*found, 0, 1 / white_of(*found)};
-      }
-    }
-    return {};
-  }
-
-  /// Wider types than a byte often hold a byte's values.
-  static float white_of(const Columns& rgb) {
-    float most = 0;
-    for (size_t at = 0; at < 3 * rgb.table->count; ++at) {
-      most = std::max(most, rgb.at(at / 3, at % 3));
-    }
-    if (rgb.columns[0]->full == 0 && most < 16) {
-      return 1;
-    }
-    return most > 255 ? 65535 : 255;
-  }
-
-  vec3 at(size_t row) const {
-    return rgb.columns.empty() ? vec3(0.7F) : zero + unit * rgb.vector(row, 0);
-  }
-
-  Columns rgb{};
-  float zero = 0;
-  float unit = 1;
-};
 
 /// From three scales, the two of a disc, or the one of a ball.
 vec3 size_at(const Columns& scales, size_t row) {
@@ -155,6 +52,18 @@ void apply_filter(Splat& splat, float filter) {
   const vec3 kept = splat.size / glm::max(wider, 1e-30F);
   splat.opacity *= kept.x * kept.y * kept.z;
   splat.size = wider;
+}
+
+/// A file with one scale holds balls, unless it has kept only the first of three. Then many of its
+/// splats have their thickness for a size, and would leave whole walls open.
+void widen_thin_balls(std::span<Splat> splats, Workers& workers) {
+  std::vector<Splat> shaped(splats.begin(), splats.end());
+  shape_by_neighbours(shaped, workers);
+  const auto is_thin = [&](size_t at) { return 6 * splats[at].size.x < shaped[at].size.x; };
+  if (std::ranges::count_if(std::views::iota(size_t{0}, splats.size()), is_thin) >
+      std::ssize(splats) / 10) {
+    std::ranges::copy(shaped, splats.begin());
+  }
 }
 
 Result<> read_plain(const PlyTable& table, SplatSet& set, Workers& workers) {
@@ -184,6 +93,8 @@ Result<> read_plain(const PlyTable& table, SplatSet& set, Workers& workers) {
   });
   if (scales.columns.empty()) {
     shape_by_neighbours(set.splats, workers);
+  } else if (scales.columns.size() == 1) {
+    widen_thin_balls(set.splats, workers);
   }
   read_harmonics(table, false, set);
   return {};
@@ -227,14 +138,6 @@ Result<> read_packed(const PlyFile& file, const PlyTable& table, const PlyTable&
   return {};
 }
 
-Result<const PlyTable*> vertices_of(const PlyFile& ply) {
-  const PlyTable* table = ply.table("vertex");
-  if (table == nullptr || table->count > most_splats) {
-    return fail("needs an element \"vertex\", of {} points at most", most_splats);
-  }
-  return table;
-}
-
 }  // namespace
 
 Result<SplatSet> decode_ply(ByteView file, Workers& workers) {
@@ -250,35 +153,6 @@ Result<SplatSet> decode_ply(ByteView file, Workers& workers) {
   DIORAMA_TRY(chunks != nullptr ? read_packed(ply, table, *chunks, set)
                                 : read_plain(table, set, workers));
   return set;
-}
-
-bool is_ply_mesh(ByteView file) {
-  const std::string_view start = without_mark(text_of(file));
-  const std::string_view header =
-      start.starts_with("ply") ? start.substr(0, start.find("end_header")) : "";
-  return header.contains("element face ") && !header.contains("element face 0") &&
-         !header.contains("scale_0");
-}
-
-Result<Model> decode_ply_mesh(ByteView file) {
-  const PlyFile ply = DIORAMA_TRY(parse_ply(file));
-  const PlyTable& table = *DIORAMA_TRY(vertices_of(ply));
-  const Positions positions = DIORAMA_TRY(Positions::of(table));
-  const Colours colours = Colours::of(table);
-  Primitive mesh{.indices = DIORAMA_TRY(triangles_in(ply, table.count))};
-  for (size_t row = 0; row < table.count; ++row) {
-    if (!within_reach(positions.at(row)) || !within_reach(colours.at(row))) {
-      return fail("has a value in vertex {} that is not a number or is out of reach", row + 1);
-    }
-    const vec3 light = srgb_to_linear(glm::clamp(colours.at(row), 0.0F, 1.0F));
-    mesh.vertices.push_back({.position = positions.at(row), .colour = vec4(light, 1) * 65535.0F});
-    mesh.bounds.add(positions.at(row));
-  }
-  if (mesh.indices.empty()) {
-    return fail("has no triangles");
-  }
-  return model_of({std::move(mesh)},
-                  {{.metallic = 0, .double_sided = true, .unlit = !colours.rgb.columns.empty()}});
 }
 
 }  // namespace diorama::assets

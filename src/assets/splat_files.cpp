@@ -126,7 +126,7 @@ Result<> read_streamed(ByteView record, const io::Source& source, const std::str
     problems.add(far.error(), Severity::warning);
     far = SplatSet();
   }
-  const StreamedSog::Level& level = sog.within(budget - std::min(budget, far->splats.size()));
+  const StreamedSog::Level& level = sog.within(budget);
   const size_t all = level.points + far->splats.size();
   if (all > most_splats) {
     return in_file<void>(source.name_of(path),

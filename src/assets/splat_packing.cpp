@@ -3,6 +3,13 @@
 #include "assets/spz.h"
 
 namespace diorama::assets {
+namespace {
+
+float range_of(const SplatCloud& cloud, uint32_t index) {
+  return static_cast<float>(1U << (cloud.sizes[index] >> range_shift));
+}
+
+}  // namespace
 
 uint32_t smallest_three(quat turn) {
   const vec4 parts = glm::normalize(vec4(turn.x, turn.y, turn.z, turn.w));
@@ -57,22 +64,26 @@ float range_needed(vec3 colour, std::span<const vec3> harmonics) {
   return std::max({most.r, most.g, most.b}) / 1.01F;
 }
 
+Splat unpack_splat(const SplatCloud& cloud, const SplatChunk& chunk, uint32_t index) {
+  const glm::uvec4 colour = glm::uvec4(cloud.colours[index]) >> glm::uvec4(0, 8, 16, 24) & 255U;
+  const glm::uvec3 size = glm::uvec3(cloud.sizes[index]) >> glm::uvec3(0, 10, 20) & 1023U;
+  return {cloud.centre(chunk, index), glm::exp(size_floor + vec3(size) * size_step),
+          unpack_rotation(cloud.rotations[index], cloud.rotation_coding),
+          0.5F + (vec3(colour) - 127.5F) * colour_step * range_of(cloud, index), colour.a / 255.0F};
+}
+
 void unpack_chunk(const SplatCloud& cloud, const SplatChunk& chunk, SplatSet& set) {
   set.degree = degree_for(cloud.harmonic_terms);
   set.antialiased = cloud.antialiased;
   set.blur = cloud.blur;
   for (uint32_t index = chunk.first; index < chunk.first + chunk.count; ++index) {
-    const glm::uvec4 colour = glm::uvec4(cloud.colours[index]) >> glm::uvec4(0, 8, 16, 24) & 255U;
-    const glm::uvec3 size = glm::uvec3(cloud.sizes[index]) >> glm::uvec3(0, 10, 20) & 1023U;
-    const auto range = static_cast<float>(1U << (cloud.sizes[index] >> range_shift));
-    set.splats.push_back({cloud.centre(chunk, index), glm::exp(size_floor + vec3(size) * size_step),
-                          unpack_rotation(cloud.rotations[index], cloud.rotation_coding),
-                          0.5F + (vec3(colour) - 127.5F) * colour_step * range, colour.a / 255.0F});
+    set.splats.push_back(unpack_splat(cloud, chunk, index));
     for (size_t term = 0; term < cloud.harmonic_terms; ++term) {
       const auto plane = [&](size_t channel) {
         return cloud.harmonics[(3 * term + channel) * cloud.count + index];
       };
-      set.harmonics.push_back((vec3(plane(0), plane(1), plane(2)) / 128.0F - 1.0F) * range);
+      set.harmonics.push_back((vec3(plane(0), plane(1), plane(2)) / 128.0F - 1.0F) *
+                              range_of(cloud, index));
     }
   }
 }

@@ -81,4 +81,40 @@ size_t drop_unusable(SplatSet& set) {
   return dropped;
 }
 
+Bounds main_body_of(const SplatCloud& cloud) {
+  constexpr uint32_t in_sample = 4096;
+  const uint32_t stride = 1 + cloud.count / in_sample;
+  std::vector<vec3> some;
+  uint32_t index = 0;
+  for (const SplatChunk& chunk : cloud.chunks) {
+    for (; index < chunk.first + chunk.count; index += stride) {
+      some.push_back(cloud.centre(chunk, index));
+    }
+  }
+  // All that lies near the middle nine tenths belongs to it.
+  const Bounds core = core_of(some, 0.05F);
+  const float reach = 0.25F * glm::length(core.size());
+  Bounds body = core;
+  for (const vec3 centre : some) {
+    body.add(core.distance_to(centre) <= reach ? centre : core.centre());
+  }
+  const bool has_strays = core.distance_to(cloud.bounds.min) > 2 * reach ||
+                          core.distance_to(cloud.bounds.max) > 2 * reach;
+  return has_strays ? body : cloud.bounds;
+}
+
+Bounds core_of(std::span<const vec3> points, float share) {
+  Bounds core;
+  std::vector<float> values(points.size());
+  for (int axis = 0; axis < 3 && !points.empty(); ++axis) {
+    std::ranges::transform(points, values.begin(), [&](vec3 point) { return point[axis]; });
+    const auto skipped = static_cast<size_t>(share * (points.size() - 1));
+    std::ranges::nth_element(values, values.begin() + skipped);
+    core.min[axis] = values[skipped];
+    std::ranges::nth_element(values, values.end() - 1 - skipped);
+    core.max[axis] = values[values.size() - 1 - skipped];
+  }
+  return core;
+}
+
 }  // namespace diorama::assets

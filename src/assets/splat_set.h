@@ -60,6 +60,12 @@ void shape_by_neighbours(std::span<Splat> points, Workers& workers);
 void leave_linear_light(SplatSet& set);
 /// Positions, shapes and harmonics. The matrix may stretch and mirror.
 void transform(SplatSet& set, const mat4& matrix, Workers& workers);
+/// Without its harmonics. `index` counts through the whole cloud.
+Splat unpack_splat(const SplatCloud& cloud, const SplatChunk& chunk, uint32_t index);
+/// The box that holds all but this share of the points at each end of each axis.
+Bounds core_of(std::span<const vec3> points, float share);
+/// The box of a cloud's centres, without the floaters and the far sky.
+Bounds main_body_of(const SplatCloud& cloud);
 /// Appends the splats of one chunk.
 void unpack_chunk(const SplatCloud& cloud, const SplatChunk& chunk, SplatSet& set);
 /// From all but the largest of w, x, y and z, and the place of that one among them.

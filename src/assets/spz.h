@@ -44,8 +44,13 @@ inline SpzOptions options_for(const SplatSet& set, uint32_t version = 3) {
 /// brought nearer to the origin, and shrunk to look the same from there.
 Bytes encode_spz(std::span<const Splat> splats, const SpzOptions& options = {});
 
-/// One sentence for each kind of value of the set that an SPZ cannot hold.
-std::vector<std::string> lost_in_spz(const SplatSet& set);
+/// The two halves of that for versions 2 and 3. `decode_spz` also reads what the first gives.
+Bytes plain_spz(std::span<const Splat> splats, const SpzOptions& options);
+Bytes gzipped_spz(ByteView plain);
+
+/// One sentence for each kind of value of the set that an SPZ cannot hold. Clipped colours
+/// are told only if more than `overlooked` of the points have them, as a share.
+std::vector<std::string> lost_in_spz(const SplatSet& set, float overlooked = 0.02F);
 
 /// As if they had been written as SPZ 3 and read again, but with finer positions and sizes, and
 /// with colours and harmonics of up to eight times the range.

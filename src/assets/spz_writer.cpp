@@ -11,19 +11,29 @@ namespace diorama::assets {
 namespace {
 
 constexpr int compression_level = 6;
+/// Splats hardly repeat, so a longer search takes seconds on a large file and gains little.
+constexpr int quick_level = 2;
+constexpr size_t large_file = size_t{32} << 20;
 
-void add_bytes(Bytes& to, vec3 values) {
-  const glm::u8vec3 bytes(glm::clamp(glm::round(values), 0.0F, 255.0F));
-  to.insert(to.end(), {bytes.x, bytes.y, bytes.z});
+glm::u8vec3 as_bytes(vec3 values) {
+  return glm::clamp(values, 0.0F, 255.0F) + 0.5F;
 }
 
-void add_rotation(Bytes& to, quat turn, uint32_t version) {
-  if (version == 2) {
-    turn = glm::normalize(turn.w < 0 ? -turn : turn);
-    add_bytes(to, (vec3(turn.x, turn.y, turn.z) + 1.0F) * 127.5F);
-  } else {
-    append(to, bytes_of_value(smallest_three(turn)));
+uint32_t rotation_bits(quat turn, uint32_t version) {
+  if (version != 2) {
+    return smallest_three(turn);
   }
+  turn = glm::normalize(turn.w < 0 ? -turn : turn);
+  const glm::uvec3 bytes = as_bytes((vec3(turn.x, turn.y, turn.z) + 1.0F) * 127.5F);
+  return bytes.x | bytes.y << 8 | bytes.z << 16;
+}
+
+/// The bytes that each field has for a splat.
+std::vector<size_t> field_widths(const SpzOptions& options) {
+  std::vector<size_t> widths{9, 1, 3, 3, options.version == 2 ? 3U : 4U};
+  widths.insert(widths.end(), size_t{options.degree != 0},
+                size_t{3} * options.degree * (options.degree + 2));
+  return widths;
 }
 
 constexpr int usual_bits = 12;
@@ -64,19 +74,10 @@ float share_within(const Splat& splat, uint8_t bits) {
   return reach / std::max(farthest_axis(splat), reach);
 }
 
-Bytes gzip(ByteView raw) {
-  const std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)> deflater(
-      libdeflate_alloc_compressor(compression_level), libdeflate_free_compressor);
-  Bytes packed(libdeflate_gzip_compress_bound(deflater.get(), raw.size()));
-  packed.resize(libdeflate_gzip_compress(deflater.get(), raw.data(), raw.size(), packed.data(),
-                                         packed.size()));
-  return packed;
-}
-
-void add_streams(Bytes& file, std::span<const Bytes> fields) {
+void add_streams(Bytes& file, std::span<const ByteView> fields) {
   append(file, bytes_of(std::array<uint32_t, 4>{32}));
   Bytes streams;
-  for (const Bytes& field : fields) {
+  for (const ByteView field : fields) {
     Bytes packed(ZSTD_compressBound(field.size()));
     packed.resize(
         ZSTD_compress(packed.data(), packed.size(), field.data(), field.size(), compression_level));
@@ -88,44 +89,67 @@ void add_streams(Bytes& file, std::span<const Bytes> fields) {
 
 }  // namespace
 
-Bytes encode_spz(std::span<const Splat> splats, const SpzOptions& options) {
-  std::vector<Bytes> fields(options.degree == 0 ? 5 : 6);
+Bytes plain_spz(std::span<const Splat> splats, const SpzOptions& options) {
+  const std::vector<size_t> widths = field_widths(options);
   const SpzHeader header{.version = options.version,
                          .count = static_cast<uint32_t>(splats.size()),
                          .degree = static_cast<uint8_t>(options.degree),
                          .fraction_bits = fraction_bits_for(splats),
                          .flags = static_cast<uint8_t>(options.antialiased),
-                         .streams = static_cast<uint8_t>(options.version == 4 ? fields.size() : 0)};
-  for (Splat splat : splats) {
+                         .streams = static_cast<uint8_t>(options.version == 4 ? widths.size() : 0)};
+  std::vector<size_t> ends{sizeof header};
+  for (const size_t width : widths) {
+    ends.push_back(ends.back() + width * splats.size());
+  }
+  Bytes file(ends.back());
+  std::memcpy(file.data(), &header, sizeof header);
+  const auto put = [&](size_t field, const auto& value, size_t bytes) {
+    std::memcpy(&file[std::exchange(ends[field], ends[field] + bytes)], &value, bytes);
+  };
+  const auto steps = static_cast<double>(1U << header.fraction_bits);
+  for (const Splat& splat : splats) {
     const float within = share_within(splat, header.fraction_bits);
-    splat.centre *= within;
-    splat.size *= within;
     for (int axis = 0; axis < 3; ++axis) {
-      const int64_t fixed = std::lround(std::ldexp(splat.centre[axis], header.fraction_bits));
-      append(fields[0], bytes_of_value(fixed).first(3));
+      put(0, static_cast<int32_t>(std::floor(splat.centre[axis] * within * steps + 0.5)), 3);
     }
-    fields[1].push_back(std::lround(255 * std::clamp(splat.opacity, 0.0F, 1.0F)));
-    add_bytes(fields[2], (splat.colour - colour_floor) / colour_step);
-    add_bytes(fields[3], (glm::log(splat.size) - size_floor) * 16.0F);
-    add_rotation(fields[4], splat.rotation, options.version);
+    put(1, as_bytes(vec3(255 * splat.opacity)), 1);
+    put(2, as_bytes((splat.colour - colour_floor) / colour_step), 3);
+    put(3, as_bytes((glm::log(splat.size * within) - size_floor) * 16.0F), 3);
+    put(4, rotation_bits(splat.rotation, options.version), widths[4]);
   }
-  for (const vec3 term : options.harmonics) {
-    add_bytes(fields.back(), term * 128.0F + 128.0F);
+  for (const vec3 term :
+       options.harmonics.first(splats.size() * options.degree * (options.degree + 2))) {
+    put(5, as_bytes(term * 128.0F + 128.0F), 3);
   }
-
-  Bytes file;
-  append(file, bytes_of_value(header));
-  if (options.version == 4) {
-    add_streams(file, fields);
-    return file;
-  }
-  for (const Bytes& field : fields) {
-    append(file, field);
-  }
-  return gzip(file);
+  return file;
 }
 
-std::vector<std::string> lost_in_spz(const SplatSet& set) {
+Bytes gzipped_spz(ByteView plain) {
+  const std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)> deflater(
+      libdeflate_alloc_compressor(plain.size() > large_file ? quick_level : compression_level),
+      libdeflate_free_compressor);
+  Bytes packed(libdeflate_gzip_compress_bound(deflater.get(), plain.size()));
+  packed.resize(libdeflate_gzip_compress(deflater.get(), plain.data(), plain.size(), packed.data(),
+                                         packed.size()));
+  return packed;
+}
+
+Bytes encode_spz(std::span<const Splat> splats, const SpzOptions& options) {
+  const Bytes plain = plain_spz(splats, options);
+  if (options.version != 4) {
+    return gzipped_spz(plain);
+  }
+  std::vector<ByteView> fields;
+  for (size_t at = sizeof(SpzHeader); const size_t width : field_widths(options)) {
+    fields.push_back(ByteView(plain).subspan(at, width * splats.size()));
+    at += fields.back().size();
+  }
+  Bytes file(plain.begin(), plain.begin() + sizeof(SpzHeader));
+  add_streams(file, fields);
+  return file;
+}
+
+std::vector<std::string> lost_in_spz(const SplatSet& set, float overlooked) {
   const uint8_t bits = fraction_bits_for(set.splats);
   size_t strays = 0;
   size_t bright = 0;
@@ -141,7 +165,7 @@ std::vector<std::string> lost_in_spz(const SplatSet& set) {
              "others, so they are brought in to {} units from the origin",
              strays, 1U << (23 - bits)));
   }
-  if (bright != 0) {
+  if (bright > overlooked * set.splats.size()) {
     lost.push_back(
         text("has {} points whose colour is above 1.44 or whose harmonics are beyond "
              "±1, which an SPZ cannot hold, so they are clipped",

@@ -6,20 +6,22 @@
 
 #include "engine/inputs.h"
 #include "engine/live_world.h"
+#include "engine/loading.h"
 #include "engine/summary.h"
 #include "formats/ferret/package.h"
+#include "io/file_set.h"
 #include "make/check/check.h"
 
 namespace diorama {
 namespace {
 
-Result<CheckReport> check_level(const World& level) {
-  world::World& world = *engine::LiveWorld::of(level).world;
+Result<CheckReport> check_level(const engine::LiveWorld& level) {
+  world::World& world = *level.world;
   load::Fetcher& files = *world.content->fetcher;
   const Summary desk = DIORAMA_TRY(engine::summary_of(files, false));
   const Summary phone = DIORAMA_TRY(engine::summary_of(files, true));
   CheckReport report = DIORAMA_TRY(make::check(world));
-  make::check_budgets(level.description(), desk, phone, report.findings);
+  make::check_budgets(*level.description, desk, phone, report.findings);
   return report;
 }
 
@@ -42,7 +44,8 @@ Result<> check_later_levels(Engine& engine, const std::string& address, LoadOpti
     DIORAMA_TRY(game.finish_travel());
     DIORAMA_TRY(game.world()->finish_loading());
     DIORAMA_TRY(check_map_file(*game.world(), map_file));
-    for (Finding& finding : DIORAMA_TRY(check_level(*game.world())).findings) {
+    for (Finding& finding :
+         DIORAMA_TRY(check_level(engine::LiveWorld::of(*game.world()))).findings) {
       finding.message = text("in the level \"{}\", {}", level.id, finding.message);
       report.findings.push_back(std::move(finding));
     }
@@ -52,6 +55,16 @@ Result<> check_later_levels(Engine& engine, const std::string& address, LoadOpti
 
 }  // namespace
 
+Result<CheckReport> engine::check_files(Engine& engine, const io::FileSet& files) {
+  const io::Location location{io::source_of(files, "the new world"), "world.json"};
+  const auto loading =
+      std::make_shared<Loading>(Core::share(engine), "", std::nullopt,
+                                LoadOptions{.never_stream = true, .patient = true}, location);
+  const std::unique_ptr<LiveWorld> live = DIORAMA_TRY(loading->take());
+  DIORAMA_TRY(live->finish_loading());
+  return check_level(*live);
+}
+
 Result<CheckReport> check_world(Engine& engine, const std::string& address, LoadOptions options,
                                 const std::string& map_file) try {
   const World world = DIORAMA_TRY(engine::open_whole(engine, address, options));
@@ -60,7 +73,7 @@ Result<CheckReport> check_world(Engine& engine, const std::string& address, Load
         address, fail("is a bare file and no world: `make` makes a world of a scan"));
   }
   DIORAMA_TRY(check_map_file(world, map_file));
-  CheckReport report = DIORAMA_TRY(check_level(world));
+  CheckReport report = DIORAMA_TRY(check_level(engine::LiveWorld::of(world)));
   DIORAMA_TRY(check_later_levels(engine, address, std::move(options), map_file, report));
   DIORAMA_TRY(map_file.empty() ? Result<>() : write_png(report.map, map_file));
   return report;

@@ -40,6 +40,37 @@ Result<assets::Model> Input::model(Workers& workers, Problems& problems, bool lo
   return model;
 }
 
+Result<assets::SplatSet> Input::splats(Workers& workers, Problems& problems) && {
+  assets::SplatSet set = DIORAMA_TRY(
+      assets::read_splats(std::move(bytes), *location.source, location.file, workers, problems));
+  if (set.linear) {
+    assets::leave_linear_light(set);
+    problems.add({location.source->name_of(location.file), "",
+                  "blends in linear light, which the file that is written cannot say, so its soft "
+                  "edges will look darker"},
+                 Severity::warning);
+  }
+  return set;
+}
+
+Result<Bytes> Input::glb(const assets::Model& read) const {
+  return assets::is_gltf(location.file) && assets::content_of(bytes).self_contained
+             ? bytes
+             : assets::encode_glb(read);
+}
+
+make::scan::Habit Input::habit() const {
+  if (is_model() || assets::is_ply_of_points(bytes)) {
+    return {y_axis, 2.5F, false};
+  }
+  // Trainers keep the frame of their cameras, in which y is down. SPZ and glTF ask for y up, and
+  // many converters take no notice.
+  if (assets::is_gltf(location.file) || assets::is_spz(bytes, location.file)) {
+    return {y_axis, 0.3F};
+  }
+  return {-y_axis, 1};
+}
+
 Result<> check_code(const formats::ferret::Package& package) {
   const std::string& file = package.info.code;
   if (file.empty()) {

@@ -1,11 +1,14 @@
 #pragma once
 
 #include <diorama/engine.h>
+#include <diorama/making.h>
 
 #include "assets/model.h"
 #include "core/workers.h"
 #include "formats/ferret/package.h"
 #include "io/source.h"
+#include "io/zip.h"
+#include "make/scan/scan.h"
 
 // What the tools that make and check worlds read.
 
@@ -17,6 +20,11 @@ struct Input {
   [[nodiscard]] bool is_model() const;
   /// As it looks at rest. Without `looks`, it has no textures and keeps what is hidden.
   Result<assets::Model> model(Workers& workers, Problems& problems, bool looks = true) const;
+  /// For writing to a file that holds display values alone.
+  Result<assets::SplatSet> splats(Workers& workers, Problems& problems) &&;
+  /// The model that was read from it, as one GLB.
+  [[nodiscard]] Result<Bytes> glb(const assets::Model& read) const;
+  [[nodiscard]] make::scan::Habit habit() const;
 
   io::Location location;
   Bytes bytes;
@@ -24,6 +32,9 @@ struct Input {
 
 /// Compiles its module, if it has one, and runs none of it.
 Result<> check_code(const formats::ferret::Package& package);
+
+/// As `check_world`, for a package that is not on a disk yet.
+Result<CheckReport> check_files(Engine& engine, const io::FileSet& files);
 
 Workers& workers_of(Engine& engine);
 std::string stem_of(const std::string& address);

@@ -29,6 +29,7 @@ struct LiveWorld {
   /// How many steps to take for this time. A frame takes five at most.
   Result<size_t> steps_in(Seconds time, bool as_frame) const;
   Result<> step() const;
+  Result<> finish_loading() const;
   void end_advance(bool as_frame);
   Result<> advance(Seconds time, bool as_frame);
   void unload();

@@ -43,27 +43,19 @@ Result<float> scale_in(const std::string& meta) {
       meta, fail("has no metric_scale_factor, as a draft world has none: give the scale itself"));
 }
 
-/// SPZ and PLY hold display values alone.
-Result<assets::SplatSet> read_for_writing(Engine& engine, Input input, Problems& problems) {
-  const io::Location& from = input.location;
-  assets::SplatSet set = DIORAMA_TRY(assets::read_splats(std::move(input.bytes), *from.source,
-                                                         from.file, workers_of(engine), problems));
-  if (set.linear) {
-    assets::leave_linear_light(set);
-    problems.add({from.source->name_of(from.file), "",
-                  "blends in linear light, which the file that is written cannot say, so its soft "
-                  "edges will look darker"},
-                 Severity::warning);
-  }
-  return set;
-}
-
 Result<make::scan::Scan> read_scan(Engine& engine, const std::string& address,
                                    const MakeOptions& options, Problems& problems) {
   make::scan::Scan scan{.name = stem_of(address)};
   if (options.up &&
       (!within_reach(to_glm(*options.up)) || glm::length(to_glm(*options.up)) < 1e-6F)) {
     return fail("up needs to be a direction");
+  }
+  scan.up = options.up.transform([](Vec3 up) { return glm::normalize(to_glm(up)); });
+  DIORAMA_TRY(engine::checked(options.spawn_at.value_or(Vec3()), "the spawn"));
+  DIORAMA_TRY(engine::checked(options.facing.value_or(0), "the facing"));
+  if (!std::ranges::contains(std::array<std::string_view, 4>{"", "room", "open", "object"},
+                             options.kind)) {
+    return fail(R"(the kind needs to be room, open or object, and is "{}")", options.kind);
   }
   if (options.scale) {
     scan.scale = DIORAMA_TRY(engine::checked(*options.scale, "the scale", 1e-6F));
@@ -80,10 +72,18 @@ Result<make::scan::Scan> read_scan(Engine& engine, const std::string& address,
     scan.collider = std::move(mesh);
   }
   Input input = DIORAMA_TRY(Input::open(engine, address));
+  scan.habit = input.habit();
+  if (input.is_model()) {
+    scan.model = DIORAMA_TRY(input.model(workers_of(engine), problems));
+    scan.glb = DIORAMA_TRY(input.glb(*scan.model));
+    // These formats say which way is up, as PLY does not.
+    scan.up = scan.up || assets::is_ply_mesh(input.bytes) ? scan.up : y_axis;
+    return scan;
+  }
   if (assets::is_spz(input.bytes, input.location.file)) {
     scan.spz = input.bytes;
   }
-  scan.set = DIORAMA_TRY(read_for_writing(engine, std::move(input), problems));
+  scan.set = DIORAMA_TRY(std::move(input).splats(workers_of(engine), problems));
   return scan;
 }
 
@@ -94,7 +94,7 @@ Result<assets::SplatSet> splats_in(Engine& engine, const std::string& address, s
   if (input.is_model()) {
     return make::splats_of(DIORAMA_TRY(input.model(workers_of(engine), problems)), points);
   }
-  return read_for_writing(engine, std::move(input), problems);
+  return std::move(input).splats(workers_of(engine), problems);
 }
 
 Result<Bytes> encoded(const assets::SplatSet& set, FileKind kind, const ConvertOptions& options,
@@ -114,7 +114,7 @@ Result<ConvertReport> convert(Engine& engine, const std::string& from, const std
   const std::string extension = io::extension_of(to);
   if (extension != ".spz" && extension != ".ply" && extension != ".sog") {
     return in_file<ConvertReport>(
-        to, fail("cannot be written: give a name that ends in .spz, .ply or .sog"));
+        to, fail("cannot be written: give a name that ends in .sog, .spz or .ply"));
   }
   if (options.spz_version < 2 || options.spz_version > 4 || options.points == 0 ||
       options.points > assets::most_splats) {
@@ -131,7 +131,7 @@ Result<ConvertReport> convert(Engine& engine, const std::string& from, const std
     return in_file<ConvertReport>(from, fail("has no surface to make points of"));
   }
   for (std::string& lost :
-       kind == FileKind::spz ? assets::lost_in_spz(set) : std::vector<std::string>()) {
+       kind == FileKind::spz ? assets::lost_in_spz(set, 0) : std::vector<std::string>()) {
     problems.add({from, "", std::move(lost)}, Severity::warning);
   }
   DIORAMA_TRY(io::write_output(
@@ -155,7 +155,9 @@ Result<MakeReport> make_world(Engine& engine, const std::string& scan, const std
   Problems problems;
   make::scan::Scan read = DIORAMA_TRY(read_scan(engine, scan, options, problems));
   make::scan::MadeWorld made = DIORAMA_TRY(
-      in_file(scan, make::scan::world_from(std::move(read), options, workers_of(engine))));
+      in_file(scan, make::scan::world_from(std::move(read), options,
+                                           std::bind_front(engine::check_files, std::ref(engine)),
+                                           workers_of(engine))));
   if (vacant) {
     DIORAMA_TRY(io::write_folder(folder, made.files));
   } else if (const size_t things = DIORAMA_TRY(formats::package::replace_place(

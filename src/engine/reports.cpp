@@ -63,6 +63,8 @@ std::string to_json(const MakeReport& report) {
                            {"floor", report.floor},
                            {"floorConfidence", report.floor_confidence},
                            {"scale", report.scale},
+                           {"scaleGuessed", report.scale_guessed},
+                           {"offset", JsonText::list_of(report.offset)},
                            {"baked", report.baked},
                            {"kind", report.kind},
                            {"bounds", report.bounds},
@@ -72,6 +74,7 @@ std::string to_json(const MakeReport& report) {
                            {"floaters", report.floaters},
                            {"litePoints", report.lite_points},
                            {"collisionTriangles", report.collision_triangles},
+                           {"walkableArea", report.walkable_area},
                            {"warnings", JsonText::list_of(report.warnings)}})
       .text();
 }

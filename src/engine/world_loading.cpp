@@ -24,16 +24,18 @@ LoadStatus World::loading() const {
   return status;
 }
 
-Result<> World::finish_loading() try {
-  world::World& world = *DIORAMA_TRY(live_->running());
+Result<> engine::LiveWorld::finish_loading() const {
+  DIORAMA_TRY(running());
   while (true) {
-    const Result<> outcome = world.content->finish();
-    world.update(load::no_deadline);
-    if (!outcome || (!world.content->busy() && !world.viewer.preloading())) {
+    const Result<> outcome = world->content->finish();
+    world->update(load::no_deadline);
+    if (!outcome || (!world->content->busy() && !world->viewer.preloading())) {
       return outcome;
     }
   }
-} catch (...) {
+}
+
+Result<> World::finish_loading() try { return live_->finish_loading(); } catch (...) {
   return caught();
 }
 

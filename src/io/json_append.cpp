@@ -16,9 +16,19 @@ struct Finder : rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Finder> {
     return true;
   }
   bool Null() { return mark(inside && depth == 1, After::null); }
-  bool StartObject() { return mark(++depth == 1, After::root); }
+  bool StartObject() {
+    if (depth == 2 && inside) {
+      items.emplace_back(stream.Tell() - 1, 0);
+    }
+    return mark(++depth == 1, After::root);
+  }
   bool StartArray() { return mark(++depth == 2 && inside, After::start); }
-  bool EndObject(size_t /*count*/) { return mark(--depth == 2 && inside, After::item); }
+  bool EndObject(size_t /*count*/) {
+    if (--depth == 2 && inside) {
+      items.back().second = stream.Tell();
+    }
+    return mark(depth == 2 && inside, After::item);
+  }
   bool EndArray(size_t /*count*/) { return --depth >= 0; }
 
   bool mark(bool here, After what) {
@@ -33,6 +43,7 @@ struct Finder : rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Finder> {
   bool inside = false;
   size_t place = 0;
   After after = After::root;
+  std::vector<std::pair<size_t, size_t>> items;  ///< Where each starts and ends.
 };
 
 /// Finds where a member's key and its value end, or else where its object starts.
@@ -130,6 +141,26 @@ Result<std::string> with_item(std::string json, std::string_view list, const Jso
     default:
       return json.insert(finder.place, "," + entry);
   }
+}
+
+Result<std::string> with_item_replaced(std::string json, std::string_view list, size_t index,
+                                       const JsonText& item) {
+  Finder finder{.stream = {json.data(), json.size()}, .list = list};
+  DIORAMA_TRY(search(json, finder));
+  if (index >= finder.items.size()) {
+    return fail("has no object {}[{}]", list, index);
+  }
+  const auto [start, end] = finder.items[index];
+  if (item.text() != "null") {
+    return json.replace(start, end - start, laid_out(item, new_line(json) + "  "));
+  }
+  // With the comma after it, or else the one before it.
+  const size_t from =
+      index + 1 == finder.items.size() && index > 0 ? finder.items[index - 1].second : start;
+  const size_t comma = json.find_first_not_of(" \t\r\n", end);
+  const size_t last = from == start && json[comma] == ',' ? comma + 1 : end;
+  return json.erase(
+      from, (index + 1 < finder.items.size() ? finder.items[index + 1].first : last) - from);
 }
 
 }  // namespace diorama::io

@@ -9,6 +9,10 @@ namespace diorama::io {
 /// or is made so. All else stays as it was typed.
 Result<std::string> with_item(std::string json, std::string_view list, const JsonText& item);
 
+/// Lenient JSON with another object in place of one of such a list, or with none if it is null.
+Result<std::string> with_item_replaced(std::string json, std::string_view list, size_t index,
+                                       const JsonText& item);
+
 /// Lenient JSON in which a member has a new value. The member is of the root, or of the root's
 /// object called `holder`, and is added if it is absent. All else stays as it was typed.
 Result<std::string> with_member(std::string json, std::string_view holder, std::string_view key,

@@ -9,6 +9,7 @@
 #include "make/check/reach.h"
 #include "make/hulls.h"
 #include "make/sampling.h"
+#include "make/scan/object.h"
 #include "render/lighting.h"
 #include "render/probe.h"
 #include "scene/rules.h"
@@ -101,16 +102,37 @@ Result<Rest> rest_of(const physics::Shape& hull, const Pose& pose, world::World&
 
 Result<> check_room(const physics::Shape& hull, const Pose& pose, vec3 size,
                     const world::World& world) {
+  // What `check` allows between things. A scan's walls are rougher.
+  constexpr float deepest_in_thing = 0.05F;
   constexpr float deepest = 0.25F;
   const auto solid = [&](physics::BodyId body) { return world.things.stops_player(body); };
   for (const auto& [body, depth] : world.space.overlaps(hull, pose, solid)) {
-    if (depth > deepest) {
+    const bool is_thing = body < world.things.size();
+    if (depth >
+        (is_thing ? std::min(deepest_in_thing, 0.2F * std::min({size.x, size.y, size.z}) + 0.005F)
+                  : deepest)) {
       return fail(
-          "is {:.2f} x {:.2f} x {:.2f} m with all its meshes, and would lie {:.2f} m deep in what "
-          "is there: "
-          "give another place or height",
-          size.x, size.y, size.z, depth);
+          "is {:.2f} x {:.2f} x {:.2f} m in all, and would lie {:.2f} m deep in {}: give another "
+          "place or height",
+          size.x, size.y, size.z, depth,
+          is_thing ? text("\"{}\"", world.things.record(body).id) : "what is there");
     }
+  }
+  return {};
+}
+
+/// The player starts as a column on the spawn.
+Result<> check_spawn_is_free(const physics::Shape& hull, const Pose& pose,
+                             const world::World& world) {
+  const vec3 feet = world.player.position();
+  const float height = world.content->description.eye_height + 0.1F;
+  const Bounds box = hull.bounds();
+  const vec3 local = pose.inverse() * feet;
+  const vec3 nearest = glm::clamp(local, box.min, box.max);
+  if (glm::length(scene::ground_of(nearest - local)) < physics::Walker::radius &&
+      box.max.y > local.y + 0.05F && box.min.y < local.y + height) {
+    return fail("would bury the spawn at {:.2f},{:.2f},{:.2f}: give another place", feet.x, feet.y,
+                feet.z);
   }
   return {};
 }
@@ -173,73 +195,141 @@ Result<Bytes> hull_file(const TriangleMesh& mesh, bool several) {
   return assets::encode_glb(model);
 }
 
+Result<> check_size(vec3 size, const AddOptions& options) {
+  const float length = std::max({size.x, size.y, size.z});
+  if (!within_reach(size) || glm::length(size) > 1000 || glm::length(size) < 0.005F) {
+    return fail("would be {:.3g} m across, which no loose thing is: give its height in metres",
+                glm::length(size));
+  }
+  if (options.on_warning && (length > 4 || length < 0.03F)) {
+    options.on_warning(
+        text("it is {:.3g} m long, which is {} for a loose thing: the file may hold a backdrop, or "
+             "need --height to be in metres",
+             length, length > 1 ? "large" : "small"));
+  }
+  return {};
+}
+
+/// Gathers a thing's files, and finds where it comes to rest.
+class Builder {
+ public:
+  /// `mesh` is the thing's surface, with the middle of its base at the origin.
+  static Result<Builder> start(TriangleMesh mesh, vec3 size, const AddOptions& options,
+                               world::World& world) {
+    Builder built(std::move(mesh), size, options);
+    const float by_volume =
+        options.mass ? 0 : DIORAMA_TRY(density_of(options.material)) * volume_of(built.mesh_);
+    built.mass_ = options.mass.value_or(std::clamp(std::round(by_volume * 100) / 100, 0.05F, 1e6F));
+    Pose& pose = built.pose;
+    const physics::Shape solid = physics::hull_shape(built.mesh_.positions);
+    built.rest_ = DIORAMA_TRY(rest_of(solid, pose, world));
+    pose.position.y = std::ceil(built.rest_.height * 1000 - 0.05F) / 1000 + 0.0F;
+    DIORAMA_TRY(check_room(solid, pose, size, world));
+    DIORAMA_TRY(check_spawn_is_free(solid, pose, world));
+    built.stand_ = DIORAMA_TRY(stand_at(scene::box_at(pose, size), pose.rotation * z_axis, world));
+    return built;
+  }
+
+  /// Returns its path in the package.
+  std::string save(const std::string& name, Bytes bytes) {
+    made_.files[name] = std::move(bytes);
+    return text("things/{}/{}", options_->id, name);
+  }
+
+  JsonText save_points(const assets::SplatSet& set) {
+    return JsonText::object(
+        {{"file", save("thing.spz", assets::encode_spz(set.splats, options_for(set)))},
+         {"points", set.splats.size()}});
+  }
+
+  Result<MadeThing> finish(const JsonText& forms, std::string_view use, bool hulls) {
+    const std::string hull = hulls ? "hulls" : "hull";
+    const JsonText body =
+        JsonText::object({{"kind", "dynamic"},
+                          {"shape", "hull"},
+                          {hull, save(hull + ".glb", DIORAMA_TRY(hull_file(mesh_, hulls)))},
+                          {"mass", mass_},
+                          {"material", options_->material}});
+    made_.record =
+        json_of(formats::package::NewThing{options_->id, options_->label, pose.position,
+                                           options_->yaw, size_, rest_.on, forms, use, body})
+            .add("stand", formats::package::json_of(stand_));
+    return std::move(made_);
+  }
+
+  Pose pose;
+
+ private:
+  Builder(TriangleMesh mesh, vec3 size, const AddOptions& options)
+      : pose{to_glm(options.at), yaw_turn(options.yaw)},
+        mesh_(std::move(mesh)),
+        size_(size),
+        options_(&options) {}
+
+  TriangleMesh mesh_;
+  vec3 size_;
+  const AddOptions* options_;
+  float mass_ = 0;
+  Rest rest_;
+  Stand stand_;
+  MadeThing made_;
+};
+
 }  // namespace
 
 Result<MadeThing> thing_from(const assets::Model& model, ByteView glb, const AddOptions& options,
                              world::World& world) {
-  TriangleMesh mesh = model.surface();
+  const TriangleMesh mesh = model.surface();
+  if (mesh.indices.empty()) {
+    return fail("has no triangles");
+  }
   const float scale = options.height ? *options.height / model.bounds.size().y : 1;
   const vec3 size = model.bounds.size() * scale;
-  if (mesh.indices.empty() || !within_reach(size) || glm::length(size) > 1000 ||
-      glm::length(size) < 0.005F) {
-    return mesh.indices.empty()
-               ? fail("has no triangles")
-               : fail(
-                     "would be {:.3g} m across, which no loose thing is: give its height in metres",
-                     glm::length(size));
-  }
+  DIORAMA_TRY(check_size(size, options));
   const Pose fit{-model.bounds.base() * scale};
-  for (vec3& position : mesh.positions) {
-    position = fit * (position * scale);
-  }
-  const float mass =
-      options.mass
-          ? *options.mass
-          : std::clamp(
-                std::round(DIORAMA_TRY(density_of(options.material)) * volume_of(mesh) * 100) / 100,
-                0.05F, 1e6F);
-  Pose pose{to_glm(options.at), yaw_turn(options.yaw)};
-  const physics::Shape solid = physics::hull_shape(mesh.positions);
-  const Rest rest = DIORAMA_TRY(rest_of(solid, pose, world));
-  pose.position.y = std::ceil(rest.height * 1000 - 0.05F) / 1000 + 0.0F;
-  DIORAMA_TRY(check_room(solid, pose, size, world));
-  const Stand stand =
-      DIORAMA_TRY(stand_at(scene::box_at(pose, size), pose.rotation * z_axis, world));
-
-  MadeThing made;
-  const auto save = [&](const std::string& name, Bytes bytes) {
-    made.files[name] = std::move(bytes);
-    return text("things/{}/{}", options.id, name);
-  };
+  const Placement placement{to_public(fit.position), {}, scale};
+  Builder built =
+      DIORAMA_TRY(Builder::start(transformed(mesh, fit.matrix(vec3(scale))), size, options, world));
   const assets::Model lite = assets::lighter(model, lite_triangles, lite_texture_side);
+  const Bytes lite_glb = DIORAMA_TRY(assets::encode_glb(lite));
   JsonText forms = JsonText::object(
       {{"mesh",
         JsonText::object(
-            {{"file", save("thing.glb", DIORAMA_TRY(assets::placed_glb(glb, scale, fit.position)))},
+            {{"file", built.save("thing.glb", DIORAMA_TRY(assets::placed_glb(glb, placement)))},
              {"triangles", model.triangles},
-             {"lite", save("thing.lite.glb",
-                           DIORAMA_TRY(assets::placed_glb(DIORAMA_TRY(assets::encode_glb(lite)),
-                                                          scale, fit.position)))},
+             {"lite",
+              built.save("thing.lite.glb", DIORAMA_TRY(assets::placed_glb(lite_glb, placement)))},
              {"liteTriangles", lite.triangles}})}});
   if (options.points) {
-    const assets::SplatSet set = DIORAMA_TRY(lit_points(model, fit, scale, pose.rotation, world));
-    forms.add("splat",
-              JsonText::object({{"file", save("thing.spz", assets::encode_spz(set.splats))},
-                                {"points", set.splats.size()},
-                                {"light", "place"}}));
+    forms.add(
+        "splat",
+        built.save_points(DIORAMA_TRY(lit_points(model, fit, scale, built.pose.rotation, world)))
+            .add("light", "place"));
   }
-  const std::string hull = options.hulls ? "hulls" : "hull";
-  const JsonText body =
-      JsonText::object({{"kind", "dynamic"},
-                        {"shape", "hull"},
-                        {hull, save(hull + ".glb", DIORAMA_TRY(hull_file(mesh, options.hulls)))},
-                        {"mass", mass},
-                        {"material", options.material}});
-  made.record = json_of(formats::package::NewThing{options.id, options.label, pose.position,
-                                                   options.yaw, size, rest.on, forms,
-                                                   options.points ? "splat" : "mesh", body})
-                    .add("stand", formats::package::json_of(stand));
-  return made;
+  return built.finish(forms, options.points ? "splat" : "mesh", options.hulls);
+}
+
+Result<MadeThing> thing_from(assets::SplatSet set, const scan::Habit& habit,
+                             const AddOptions& options, world::World& world) {
+  if (options.hulls || !options.node.empty()) {
+    return fail("is a splat file, which has no nodes and gets one hull");
+  }
+  Workers& workers = world.content->fetcher->commons.workers;
+  const scan::Upright upright = scan::find_object_upright(
+      scan::sample_surfaces(scan::surfaces_of(set.splats, workers)),
+      options.up.transform([](Vec3 up) { return unit_or(to_glm(up), y_axis); }), habit);
+  if (options.on_warning && upright.up_confidence < scan::sure) {
+    options.on_warning("which way is up is a guess: if it is wrong, give --up");
+  }
+  scan::drop_floaters(set, workers);
+  scan::StoodThing stood = scan::stand_thing(set, upright.up, 1, options.height, workers);
+  DIORAMA_TRY(check_size(stood.size, options));
+  for (const std::string& lost :
+       options.on_warning ? assets::lost_in_spz(set) : std::vector<std::string>()) {
+    options.on_warning("the scan " + lost);
+  }
+  Builder built = DIORAMA_TRY(Builder::start(std::move(stood.hull), stood.size, options, world));
+  return built.finish(JsonText::object({{"splat", built.save_points(set)}}), "splat", false);
 }
 
 }  // namespace diorama::make

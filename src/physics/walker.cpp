@@ -5,6 +5,8 @@
 // clang-format on
 
 #include <Jolt/Physics/Character/CharacterVirtual.h>
+#include <Jolt/Physics/Collision/CastResult.h>
+#include <Jolt/Physics/Collision/RayCast.h>
 #include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
 
 #include "scene/rules.h"
@@ -106,21 +108,56 @@ float climb_over_edge(const JPH::CharacterVirtual& walker, vec3 velocity, float 
   return std::min(climb, fastest);
 }
 
-/// The level way straight into a steep face that the walker slides along. Jolt looks for a tread
-/// along the way of walking, which at a slant falls short of it.
-std::optional<vec3> into_face_at_slant(const JPH::CharacterVirtual& walker, vec3 velocity) {
-  // The cosines of 75 and 10 degrees.
-  constexpr float grazing = 0.26F;
-  constexpr float head_on = 0.985F;
+/// The level way straight into a steep face that has held the walker back from `wanted`.
+std::optional<vec3> into_blocking_face(const JPH::CharacterVirtual& walker, vec3 wanted,
+                                       vec3 gone) {
+  constexpr float grazing = 0.26F;  // The cosine of 75 degrees.
   for (const JPH::CharacterVirtual::Contact& contact : walker.GetActiveContacts()) {
     const vec3 into = -unit_or(from_jolt(contact.mContactNormal) * vec3(1, 0, 1), y_axis);
-    const float along = glm::dot(into, unit_or(velocity, y_axis));
     if (contact.mHadCollision && walker.IsSlopeTooSteep(contact.mContactNormal) && into.y == 0 &&
-        along > grazing && along < head_on) {
+        glm::dot(into, unit_or(wanted, y_axis)) > grazing &&
+        glm::dot(into, gone) < glm::dot(into, wanted) / 4) {
       return into;
     }
   }
   return std::nullopt;
+}
+
+/// Whether a face carries on above the highest step. One ray is far cheaper than trying to climb
+/// it.
+bool is_wall(const Space::Jolt& space, vec3 feet, vec3 into, float step_height) {
+  const JPH::RRayCast ray(to_jolt(feet + y_axis * (step_height + padding)),
+                          to_jolt(into * (Walker::radius + 3 * padding)));
+  JPH::RayCastResult hit;
+  return space.system.GetNarrowPhaseQueryNoLock().CastRay(ray, hit, {}, {}, StopsWalker());
+}
+
+/// Jolt looks for a tread at one spot along the way of walking. At a slant that falls short of the
+/// tread, and on rough stairs it may lie on the next riser.
+void step_up(JPH::CharacterVirtual& walker, vec3 into, float height, JPH::TempAllocator& scratch) {
+  // A wall that the walker brushes would stop the lift if it leans at all.
+  const JPH::RVec3 start = walker.GetPosition();
+  for (const JPH::CharacterVirtual::Contact& contact : walker.GetActiveContacts()) {
+    if (const vec3 out = from_jolt(contact.mContactNormal);
+        contact.mHadCollision && std::abs(out.y) < 0.1F && std::abs(glm::dot(out, into)) < 0.7F) {
+      walker.SetPosition(start + contact.mContactNormal * padding / 2);
+    }
+  }
+  // How far to move, and how far ahead to look. The last ones hop over a rounded edge.
+  for (const auto& [forward, ahead] : {std::pair{0.02F, 0.15F},
+                                       {0.02F, 0.08F},
+                                       {0.02F, 0.22F},
+                                       {0.02F, 0.3F},
+                                       {0.06F, 0.12F},
+                                       {0.1F, 0.18F},
+                                       {0.15F, 0.26F}}) {
+    if (walker.WalkStairs(scene::step_seconds, {0, height, 0}, to_jolt(into * forward),
+                          to_jolt(into * ahead), JPH::Vec3::sZero(), {}, {}, StopsWalker(), {},
+                          scratch)) {
+      return;
+    }
+  }
+  walker.SetPosition(start);
 }
 
 }  // namespace
@@ -179,13 +216,12 @@ void Walker::step(vec3 velocity, vec3 carried, bool jump, uint64_t number) {
   walker.ExtendedUpdate(scene::step_seconds, pull, settings, {}, {}, StopsWalker(), {},
                         *space_.jolt().scratch);
   walker.SetLinearVelocity(walker.GetLinearVelocity() - this_step_only);
-  if (const auto into = into_face_at_slant(walker, (velocity - carried) * vec3(1, 0, 1));
-      into && climb == 0 && step_height > 0 && walker.IsSupported() &&
-      feet().y - before.y < 1e-3F) {
-    walker.WalkStairs(scene::step_seconds, settings.mWalkStairsStepUp,
-                      to_jolt(*into * settings.mWalkStairsMinStepForward),
-                      to_jolt(*into * settings.mWalkStairsStepForwardTest), JPH::Vec3::sZero(), {},
-                      {}, StopsWalker(), {}, *space_.jolt().scratch);
+  const vec3 gone = feet() - before - carried * scene::step_seconds;
+  if (const auto into = into_blocking_face(
+          walker, (velocity - carried) * vec3(1, 0, 1) * scene::step_seconds, gone);
+      into && step_height > 0 && walker.IsSupported() && gone.y < 1e-3F &&
+      !is_wall(space_.jolt(), feet(), *into, step_height)) {
+    step_up(walker, *into, step_height, *space_.jolt().scratch);
   }
   if (climb > 0 && !walker.IsSupported()) {
     // The edge was the foot of a wall, and gave nothing to stand on.

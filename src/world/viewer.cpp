@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "assets/splat_set.h"
 #include "scene/rules.h"
 #include "world/scenery.h"
 
@@ -104,6 +105,10 @@ Camera Viewer::camera_for(const RenderOptions& options, float share) const {
     // Splats are not drawn within a tenth of a metre of the eye, and reach beyond their centres.
     const float pad =
         cloud->chunks.size() == 1 ? std::max(0.1F, 2 * cloud->chunks[0].largest_size) : 0.1F;
+    box = content_.description.things.empty()
+              ? assets::main_body_of(*cloud).transformed(
+                    scene::transform_of(content_.description.place.placement))
+              : box;
     box = {box.min - pad, box.max + pad};
   }
   return framing(box, camera.fov, static_cast<float>(options.width) / std::max(1U, options.height));

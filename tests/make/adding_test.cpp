@@ -79,6 +79,48 @@ TEST_F(Adding, ChangesNothingWhenItFails) {
   EXPECT_FALSE(std::filesystem::exists(folder / "things"));
 }
 
+TEST_F(Adding, TakesASplatFile) {
+  TriangleMesh mesh;
+  add_block(mesh, {4, -3, 0}, {6, -2, 1});
+  const std::string scan = folder.write("box.spz", assets::encode_spz(scan_of(mesh)));
+  const Thing thing = must(add_thing(engine, folder.path(), scan,
+                                     {.at = {-2, 1, 0}, .height = 0.3F, .up = Vec3{0, -1, 0}}));
+  EXPECT_TRUE(is_near(thing.size, {0.6F, 0.3F, 0.3F}, 0.02F));
+  EXPECT_EQ(thing.forms.use, FormKind::splat);
+  EXPECT_TRUE(is_near(must(summarise(engine, folder / "things/box/thing.spz")).bounds.min,
+                      {-0.3F, 0, -0.15F}, 0.02F));
+  EXPECT_TRUE(must(check_world(engine, folder.path())).findings.empty());
+}
+
+TEST_F(Adding, TakesOneNodeOfAModelAndWarnsOfAnOddSize) {
+  assets::Model model = cube_model({});
+  model.nodes = {{.name = "Die", .transform = {.scale = vec3(0.02F)}, .mesh = 0},
+                 {.name = "Shed", .transform = {.translation = {9, 0, 0}}, .mesh = 0}};
+  const std::string file = folder.write("set.glb", must(assets::encode_glb(model)));
+  std::string warnings;
+  const Thing die =
+      must(add_thing(engine, folder.path(), file,
+                     {.at = {-2, 0, 0}, .node = "Die", .on_warning = [&](std::string_view warning) {
+                        warnings += warning;
+                      }}));
+  EXPECT_EQ(die.id, "die");
+  EXPECT_TRUE(is_near(die.size, vec3(0.02F)));
+  EXPECT_TRUE(holds(warnings, "small"));
+  EXPECT_EQ(must(summarise(engine, folder / "things/die/thing.glb")).triangles, 12U);
+  EXPECT_TRUE(
+      fails_with(add_thing(engine, folder.path(), file, {.node = "Dice"}), R"("Die", "Shed")"));
+}
+
+TEST_F(Adding, NeitherBuriesTheSpawnNorSinksAThingIntoAnother) {
+  EXPECT_TRUE(
+      fails_with(add_thing(engine, folder.path(), crate(), {.at = {0.4F, 0, 0}, .height = 0.3F}),
+                 "bury the spawn"));
+  must(add_thing(engine, folder.path(), crate(), {.at = {-2, 0, 0}, .height = 0.4F}));
+  EXPECT_TRUE(
+      fails_with(add_thing(engine, folder.path(), crate(), {.at = {-2, 0, 0.3F}, .height = 0.4F}),
+                 R"(deep in "old-crate")"));
+}
+
 TEST(AnItem, GoesIntoAListThatIsEmptyNullOrAbsent) {
   const auto with = [](const std::string& json) {
     std::string now = must(io::with_item(json, "things", io::JsonText::object({{"id", 1}})));

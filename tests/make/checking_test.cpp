@@ -93,10 +93,10 @@ TEST_F(Checking, FindsThingsThatFloatOverlapOrTopple) {
             "floating:high overlap:sunk unstable:edge ");
 }
 
-TEST_F(Checking, FindsAStandThatCannotBeReached) {
+TEST_F(Checking, FindsFloorAndAStandBehindAWallThatIsNotDrawn) {
   add_block(walls, {3, 0, -6}, {3.2F, 3, 6});
   EXPECT_EQ(kinds_of(check(box("crate", {5, 0, 0}, R"(, "stand": {"position": [4, 0, 0]})"))),
-            "stand:crate ");
+            "unreachable stand:crate ");
 }
 
 TEST_F(Checking, GoesThroughALowDoor) {

@@ -1,3 +1,5 @@
+#include "support/making.h"
+
 #include <filesystem>
 #include <ranges>
 #include <unordered_map>
@@ -5,52 +7,9 @@
 #include "assets/gltf.h"
 #include "core/random.h"
 #include "io/files.h"
-#include "support/rooms.h"
-#include "support/test.h"
 
 namespace diorama::test {
 namespace {
-
-struct Making : testing::Test {
-  MakeReport make(std::vector<Splat> splats, const Pose& pose = {}, MakeOptions options = {}) {
-    for (Splat& splat : splats) {
-      splat.centre = pose * splat.centre;
-      splat.rotation = pose.rotation * splat.rotation;
-    }
-    options.overwrite = true;
-    const MakeReport report = must(
-        make_world(engine, folder.write("My Scan.spz", assets::encode_spz(splats)), made, options));
-    // From the frame of the splats as they were given to the world's.
-    const quat flip = report.up.y < -0.7F ? quat(0, 1, 0, 0) : no_turn;
-    to_world = Pose{-y_axis * report.floor, quat(flip * to_glm(report.up), y_axis) * flip} * pose;
-    return report;
-  }
-
-  World play() { return must(engine.load(made, {.patient = true})); }
-
-  float height_at(const World& world, vec3 point) const {
-    return must(world.ray(to_public(to_world * point), {0, -1, 0}, 9))
-        .value_or(RayHit{{0, NAN, 0}})
-        .point.y;
-  }
-
-  /// Where the walker has been, in the frame of the splats as they were given.
-  std::vector<vec3> roam(World& world, int seconds) const {
-    std::vector<vec3> all;
-    for (int second = 0; second < seconds; second += 2) {
-      const std::vector trail = wander(world, 2, second);
-      EXPECT_GT(Bounds::of(trail).min.y, -0.6F);
-      all.append_range(
-          std::views::transform(trail, [&](vec3 feet) { return to_world.inverse() * feet; }));
-    }
-    return all;
-  }
-
-  Folder folder;
-  std::string made = folder / "made";
-  Engine engine = headless_engine();
-  Pose to_world;
-};
 
 std::array<Pose, 4> ways_to_lie() {
   const auto about = [](vec3 axis, float degrees) {
@@ -123,13 +82,8 @@ TEST_F(Making, TakesNoSkyForTheGround) {
   EXPECT_EQ(report.kind, "open");
 }
 
-TEST_F(Making, KeepsTheScaleUnlessItIsToldAndWarnsOfOneThatIsNotHuman) {
-  std::vector splats = scanned_room(0.07F);
-  for (Splat& splat : splats) {
-    splat.centre /= 4;
-    splat.size /= 4;
-  }
-  EXPECT_TRUE(holds(make(splats).warnings.at(0), "not of human size"));
+TEST_F(Making, TakesTheScaleThatItIsTold) {
+  const std::vector splats = placed(scanned_room(0.07F), {}, 0.25F);
   const MakeReport report =
       make(splats, {},
            {.meta = folder.write(
@@ -152,8 +106,9 @@ TEST_F(Making, FlipsAColliderToFitThePoints) {
   }
   const std::string collider =
       folder.write("collider.glb", must(assets::encode_glb(assets::bare_model(mesh))));
-  EXPECT_EQ(make(scanned_room(0.07F), {}, {.collider = collider}).collision_triangles,
-            mesh.indices.size() / 3);
+  make(scanned_room(0.07F), {}, {.collider = collider});
+  // It has no walls, so a fence has been added.
+  EXPECT_TRUE(must(check_world(engine, made)).findings.empty());
   EXPECT_NEAR(height_at(play(), {0.9F, 1.5F, -1.2F}), 0.5F, 0.01F);
 }
 
@@ -239,13 +194,20 @@ TEST_P(MakingReal, ScansStandUpAndHoldTheWalkerForFiveMinutes) {
   const std::vector trail = roam(world, 300);
   const Bounds roamed = Bounds::of(trail);
   EXPECT_EQ(std::ranges::count_if(trail, [&](vec3 feet) { return walls.cut(feet); }), 0);
+  for (vec3 f : trail) {
+    if (walls.cut(f)) {
+      std::cerr << text("CUT {} {} {}\n", f.x, f.y, f.z);
+    }
+  }
   // The same walk at thrice the size does go through walls.
   EXPECT_TRUE(
       std::ranges::any_of(trail, [&](vec3 feet) { return walls.cut(feet * vec3(3, 1, 3)); }));
   if (name == "kitchen") {
     EXPECT_NEAR(height_at(world, {0.5F, 1.1F, 0.55F}), 0.82F, 0.08F);
     const Bounds within_walls{{-1.7F, -0.1F, -1.2F}, {1.7F, infinity, 0.9F}};
-    EXPECT_EQ(within_walls.distance_to(roamed.min) + within_walls.distance_to(roamed.max), 0);
+    EXPECT_EQ(within_walls.distance_to(roamed.min) + within_walls.distance_to(roamed.max), 0)
+        << text("{} {} {} {} {} {}", roamed.min.x, roamed.min.y, roamed.min.z, roamed.max.x,
+                roamed.max.y, roamed.max.z);
   }
   EXPECT_TRUE(must(check_world(engine, made)).findings.empty());
 }

@@ -44,6 +44,7 @@ Bytes small_png() {
 /// The bytes as a file of this name, among the files that the samples name.
 std::shared_ptr<const io::Source> beside_others(const std::string& name, ByteView bytes) {
   static const io::FileSet others{{"scene.gltf", sample_files({"scene.gltf"})[0]},
+                                  {"meta.json", sample_files({"meta.json"})[0]},
                                   {"a.png", small_png()}};
   io::FileSet files = others;
   files[name].assign_range(bytes);
@@ -275,6 +276,11 @@ std::vector<Reader> readers() {
                                          sample_files({"ascii.ply"})[0], compressed_ply()};
                     }),
           splats_in("splat", "a.splat", [] { return std::vector<Bytes>(1, Bytes(64, 60)); }),
+          splats_in("ksplat", "a.ksplat",
+                    [] { return std::vector<Bytes>(1, ksplat_of(few_splats(), 1)); }),
+          splats_in("streamed", "lod-meta.json", [] { return sample_files({"lod-meta.json"}); }),
+          {"faces", [] { return sample_files({"faces.ply"}); },
+           [](ByteView bytes) { return assets::decode_ply_mesh(bytes).transform(use); }},
           splats_in("sog", "meta.json", [] { return sample_files({"meta.json"}); }),
           {"gltf",
            [] {

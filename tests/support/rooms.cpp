@@ -22,28 +22,66 @@ std::vector<Splat> scan_of(const TriangleMesh& mesh, float gap, float opacity) {
   return splats;
 }
 
+void add_sheet(TriangleMesh& mesh, vec3 corner, vec3 one, vec3 other) {
+  const auto first = static_cast<uint32_t>(mesh.positions.size());
+  mesh.positions.append_range(
+      std::array{corner, corner + one, corner + one + other, corner + other});
+  mesh.indices.append_range(std::array{first, first + 1, first + 2, first, first + 2, first + 3});
+}
+
+void Flight::add_to(TriangleMesh& mesh, vec3 foot) const {
+  for (int step = 0; step < steps; ++step) {
+    const vec3 corner = foot + vec3(step * tread, step * riser, -width / 2);
+    add_sheet(mesh, corner, width * z_axis, riser * y_axis);
+    add_sheet(mesh, corner + riser * y_axis, width * z_axis, tread * x_axis);
+  }
+}
+
+std::vector<Splat> scanned_stairs(const Flight& flight) {
+  const vec3 corner(-4, 0, -flight.width / 2);
+  const vec3 along = (flight.run() + 6) * x_axis;
+  const vec3 across = flight.width * z_axis;
+  const vec3 up = (flight.top() + 2.6F) * y_axis;
+  TriangleMesh steps;
+  flight.add_to(steps, vec3(0));
+  TriangleMesh well;
+  add_sheet(well, corner, across, 4.0F * x_axis);
+  add_sheet(well, {flight.run(), flight.top(), corner.z}, across, 2.0F * x_axis);
+  add_sheet(well, corner + up, along, across);
+  for (const float side : {0.0F, 1.0F}) {
+    add_sheet(well, corner + side * across, along, up);
+    add_sheet(well, corner + side * along, across, up);
+  }
+  std::vector<Splat> splats = scan_of(well, 0.06F);
+  splats.append_range(scan_of(steps, 0.025F));
+  return splats;
+}
+
+std::vector<Splat> placed(std::vector<Splat> splats, const Pose& pose, float scale) {
+  for (Splat& splat : splats) {
+    splat.centre = pose * (splat.centre * scale);
+    splat.size *= scale;
+    splat.rotation = pose.rotation * splat.rotation;
+  }
+  return splats;
+}
+
 std::vector<Splat> scanned_room(float gap, bool faults) {
-  const auto sheet = [](TriangleMesh& mesh, vec3 corner, vec3 one, vec3 other) {
-    const auto first = static_cast<uint32_t>(mesh.positions.size());
-    mesh.positions.append_range(
-        std::array{corner, corner + one, corner + one + other, corner + other});
-    mesh.indices.append_range(std::array{first, first + 1, first + 2, first, first + 2, first + 3});
-  };
   const vec3 up = 2.6F * y_axis;
   TriangleMesh room;
-  sheet(room, {-3, 0, -2}, 5.0F * x_axis, 4.0F * z_axis);
-  sheet(room, vec3(-3, 0, -2) + up, 6.0F * x_axis, 4.0F * z_axis);
-  sheet(room, {-3, 0, -2}, 6.0F * x_axis, up);
-  sheet(room, {3, 0.9F, -2}, 4.0F * z_axis, 1.7F * y_axis);
-  sheet(room, {2, 0, -2}, 4.0F * z_axis, 0.9F * y_axis);
-  sheet(room, {2, 0.9F, -2}, x_axis, 4.0F * z_axis);
-  sheet(room, {-3, 0, 2}, (faults ? 2.0F : 4.0F) * x_axis, up);
-  sheet(room, {1, 0, 2}, 2.0F * x_axis, up);
+  add_sheet(room, {-3, 0, -2}, 5.0F * x_axis, 4.0F * z_axis);
+  add_sheet(room, vec3(-3, 0, -2) + up, 6.0F * x_axis, 4.0F * z_axis);
+  add_sheet(room, {-3, 0, -2}, 6.0F * x_axis, up);
+  add_sheet(room, {3, 0.9F, -2}, 4.0F * z_axis, 1.7F * y_axis);
+  add_sheet(room, {2, 0, -2}, 4.0F * z_axis, 0.9F * y_axis);
+  add_sheet(room, {2, 0.9F, -2}, x_axis, 4.0F * z_axis);
+  add_sheet(room, {-3, 0, 2}, (faults ? 2.0F : 4.0F) * x_axis, up);
+  add_sheet(room, {1, 0, 2}, 2.0F * x_axis, up);
   add_block(room, {-2.2F, 0.68F, -1.4F}, {-1, 0.75F, -0.6F});
   add_block(room, {-1.7F, 0, -1.1F}, {-1.5F, 0.68F, -0.9F});
   add_block(room, {0.6F, 0, -1.5F}, {1.2F, 0.5F, -0.9F});
   TriangleMesh wall;
-  sheet(wall, {-3, 0, -2}, 4.0F * z_axis, up);
+  add_sheet(wall, {-3, 0, -2}, 4.0F * z_axis, up);
   std::vector<Splat> splats = scan_of(room, gap);
   splats.append_range(scan_of(wall, gap, faults ? 0.08F : 1));
   return splats;

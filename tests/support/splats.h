@@ -14,6 +14,9 @@ std::vector<Splat> random_splats(size_t count, const Bounds& box, float size, ui
 std::vector<Splat> splats_of(const assets::SplatCloud& cloud);
 assets::SplatCloud cloud_of(Bytes spz);
 
+/// With harmonics of degree 1. One full bucket holds two of the splats, and a partial one the rest.
+Bytes ksplat_of(const assets::SplatSet& set, uint16_t level);
+
 /// The plain way to draw splats: one thread, every splat sorted, every pixel of its box visited.
 /// Pictures are held against it and speeds measured beside it. `placed` is the file's pose.
 Picture reference_picture(const assets::SplatCloud& cloud, const RenderOptions& view,

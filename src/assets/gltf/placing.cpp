@@ -8,7 +8,7 @@ namespace diorama::assets {
 
 using namespace gltf;
 
-Result<Bytes> placed_glb(ByteView file, float scale, vec3 offset) {
+Result<Bytes> placed_glb(ByteView file, const Placement& placement) {
   using io::JsonText;
   const Container container = DIORAMA_TRY(open_container(file));
   Problems problems;
@@ -31,8 +31,10 @@ Result<Bytes> placed_glb(ByteView file, float scale, vec3 offset) {
     }
   }
   io::JsonTree tree = DIORAMA_TRY(io::JsonTree::parse(root.raw()));
-  const JsonText top = JsonText::object(
-      {{"translation", offset}, {"scale", vec3(scale)}, {"children", JsonText::list_of(roots)}});
+  const JsonText top = JsonText::object({{"translation", placement.position},
+                                         {"rotation", placement.rotation},
+                                         {"scale", vec3(placement.scale)},
+                                         {"children", JsonText::list_of(roots)}});
   DIORAMA_TRY(tree.insert("/nodes/-", DIORAMA_TRY(io::JsonTree::parse(top.text()))));
   DIORAMA_TRY(tree.set(
       "/scenes", DIORAMA_TRY(io::JsonTree::parse(text(R"([{{"nodes": [{}]}}])", nodes.size())))));

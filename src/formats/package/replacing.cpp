@@ -1,9 +1,11 @@
 #include "formats/package/replacing.h"
 
+#include <algorithm>
 #include <filesystem>
 #include <ranges>
 
 #include "formats/package/package.h"
+#include "formats/package/writer.h"
 #include "io/json.h"
 #include "io/json_append.h"
 #include "io/output.h"
@@ -47,21 +49,47 @@ size_t mentions(const Json& value, const std::string& path) {
   return count;
 }
 
+/// The place in `things` of the one that an `object` world was made of.
+std::optional<size_t> made_thing(const Json& root) {
+  const std::vector<Json> things = root["things"].items();
+  const auto found = std::ranges::find_if(
+      things, [](const Json& thing) { return thing["diorama"][made_mark].boolean(); });
+  return found != things.end() ? std::optional<size_t>(found - things.begin()) : std::nullopt;
+}
+
+/// Whether nothing names a file but what `make` wrote into the record.
+bool is_of_old_place(const Json& root, const std::string& path) {
+  const std::optional<size_t> thing = made_thing(root);
+  const size_t own =
+      mentions(root["place"], path) + (thing ? mentions(root["things"].items()[*thing], path) : 0);
+  return own != 0 && mentions(root, path) == own;
+}
+
+/// The files that `make` may have written.
+std::vector<std::string> usual_files(const Json& root) {
+  std::vector<std::string> files{points_file,    lite_points_file, mesh_file,
+                                 lite_mesh_file, collision_file,   panorama_file};
+  if (const std::optional<size_t> thing = made_thing(root)) {
+    for (const char* name : {"thing.spz", "thing.glb", "hull.glb"}) {
+      files.push_back(text("things/{}/{}", root["things"].items()[*thing]["id"].view(), name));
+    }
+  }
+  return files;
+}
+
 Result<> check_replaceable(const std::string& folder, const std::string& path, const Json& root) {
   const std::string file = fs::path(folder) / path;
   if (io::real_path(file) != fs::path(io::real_path(folder)) / path) {
     return in_file<void>(file, fail("is reached by a link, and what that leads to would be lost"));
   }
-  const size_t by_place = mentions(root["place"], path);
-  if (std::error_code absent;
-      fs::exists(file, absent) && (by_place == 0 || mentions(root, path) > by_place)) {
+  if (std::error_code absent; fs::exists(file, absent) && !is_of_old_place(root, path)) {
     return in_file<void>(
         file, fail("is not the old place's alone, and would be lost: move it away first"));
   }
   return {};
 }
 
-Result<std::string> merged(std::string old, const Json& made, bool rename) {
+Result<std::string> merged(std::string old, const Json& before, const Json& made, bool rename) {
   for (const std::string_view key : {"id", "name", "kind"}) {
     if (rename || key == "kind") {
       old = DIORAMA_TRY(io::with_member(std::move(old), "", key, made[key].view()));
@@ -71,7 +99,25 @@ Result<std::string> merged(std::string old, const Json& made, bool rename) {
     old =
         DIORAMA_TRY(io::with_member(std::move(old), "place", key, io::JsonText::raw(value.raw())));
   }
-  return old;
+  for (const char* key : {"fileTransform", "panorama", "bounds", "background"}) {
+    if (before["place"][key] && !made["place"][key]) {
+      old = DIORAMA_TRY(io::with_member(std::move(old), "place", key, {}));
+    }
+  }
+  const std::vector<Json> things = made["things"].items();
+  const io::JsonText thing =
+      things.empty() ? io::JsonText() : io::JsonText::raw(things.front().raw());
+  if (const std::optional<size_t> index = made_thing(before)) {
+    return io::with_item_replaced(std::move(old), "things", *index, thing);
+  }
+  if (things.empty()) {
+    return old;
+  }
+  if (const std::string id = things.front()["id"].string(); std::ranges::any_of(
+          before["things"].items(), [&](const Json& other) { return other["id"].view() == id; })) {
+    return fail("has a thing \"{}\" already: give the scan another name", id);
+  }
+  return io::with_item(std::move(old), "things", thing);
 }
 
 }  // namespace
@@ -96,8 +142,8 @@ Result<size_t> replace_place(const std::string& folder, io::FileSet made,
   const auto old = DIORAMA_TRY(parse_record(typed, record, ignored));
   const auto fresh =
       DIORAMA_TRY(parse_record(made.extract(std::string(record_name)).mapped(), record, ignored));
-  const std::string json =
-      DIORAMA_TRY(in_file(record, merged(std::string(text_of(typed)), fresh.root(), rename)));
+  const std::string json = DIORAMA_TRY(
+      in_file(record, merged(std::string(text_of(typed)), old.root(), fresh.root(), rename)));
   // All are written before any is put in place, so that a full disk leaves the old world whole.
   std::vector<io::Draft> drafts;
   for (const auto& [path, bytes] : made) {
@@ -110,7 +156,15 @@ Result<size_t> replace_place(const std::string& folder, io::FileSet made,
   for (io::Draft& draft : drafts) {
     DIORAMA_TRY(draft.commit());
   }
-  return old.root()["things"].items().size();
+  for (const std::string& path : usual_files(old.root())) {
+    const std::string file = fs::path(folder) / path;
+    if (std::error_code left; !made.contains(path) && is_of_old_place(old.root(), path) &&
+                              check_replaceable(folder, path, old.root()) &&
+                              io::check_no_input(file, inputs)) {
+      fs::remove(file, left);
+    }
+  }
+  return old.root()["things"].items().size() - size_t{made_thing(old.root()).has_value()};
 }
 
 }  // namespace diorama::formats::package

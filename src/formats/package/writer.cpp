@@ -15,16 +15,16 @@ JsonText light_json(const Light& light) {
                            {"ambient", JsonText::list_of(light.probe.value_or(Probe()))}});
 }
 
-JsonText walk_of(const NewPlace& place) {
+JsonText walk_of(Vec3 centre, std::optional<float> radius) {
   // The share of the radius at which the player starts to be held back.
   constexpr float fades_from = 0.85F;
-  if (!place.walk_radius) {
+  if (!radius) {
     return JsonText::object({{"shape", "inside-collision"}});
   }
   return JsonText::object({{"shape", "radius"},
-                           {"centre", place.spawn.position},
-                           {"radius", *place.walk_radius},
-                           {"fadeFrom", *place.walk_radius * fades_from}});
+                           {"centre", centre},
+                           {"radius", *radius},
+                           {"fadeFrom", *radius * fades_from}});
 }
 
 }  // namespace
@@ -36,8 +36,8 @@ JsonText json_of(const Stand& stand) {
 JsonText json_of(const NewPlace& place) {
   const FileTransform& transform = place.transform;
   return JsonText::object(
-      {{"forms", JsonText::object({{"splat", place.splat_form}})},
-       {"use", "splat"},
+      {{"forms", place.forms},
+       {"use", place.use},
        {"fileTransform", JsonText::object({{"scale", transform.scale},
                                            {"flipY", transform.flip_y},
                                            {"floorOffset", transform.floor_offset + 0.0F}})},
@@ -46,7 +46,7 @@ JsonText json_of(const NewPlace& place) {
        {"spawn", json_of(place.spawn)},
        {"eyeHeight", usual_eye_height},
        {"bounds", place.bounds},
-       {"walk", walk_of(place)},
+       {"walk", walk_of(place.spawn.position, place.walk_radius)},
        {"light", light_json(place.light)}});
 }
 
@@ -64,12 +64,22 @@ JsonText json_of(const NewThing& thing) {
 }
 
 JsonText new_record(std::string_view id, std::string_view name, std::string_view kind,
-                    const NewPlace& place) {
-  return JsonText::object({{"version", format_version},
-                           {"id", id},
-                           {"name", name},
-                           {"kind", kind},
-                           {"place", json_of(place)}});
+                    const JsonText& place) {
+  return JsonText::object(
+      {{"version", format_version}, {"id", id}, {"name", name}, {"kind", kind}, {"place", place}});
+}
+
+JsonText plain_place(const Stand& spawn, float radius, const Light& light) {
+  // A light grey, before which both white and dark things stand out.
+  constexpr vec3 background(0.6F);
+  return JsonText::object({{"forms", JsonText::object()},
+                           {"use", JsonText()},
+                           {"background", background},
+                           {"collision", JsonText::object({{"shape", "plane"}, {"height", 0}})},
+                           {"spawn", json_of(spawn)},
+                           {"eyeHeight", usual_eye_height},
+                           {"walk", walk_of({}, radius)},
+                           {"light", light_json(light)}});
 }
 
 }  // namespace diorama::formats::package

@@ -7,12 +7,19 @@
 namespace diorama::formats::package {
 
 inline constexpr const char* points_file = "place/place.spz";
+inline constexpr const char* lite_points_file = "place/place.lite.spz";
+inline constexpr const char* mesh_file = "place/place.mesh.glb";
+inline constexpr const char* lite_mesh_file = "place/place.mesh.lite.glb";
+inline constexpr const char* panorama_file = "place/panorama.webp";
+/// In the `diorama` member of the thing that an `object` world was made of.
+inline constexpr const char* made_mark = "made";
 inline constexpr const char* collision_file = "place/collision.glb";
 inline constexpr float usual_eye_height = 1.6F;
 
-/// A place of points and a collision mesh, in the files named above.
+/// A place with a collision mesh, in the file named above.
 struct NewPlace {
-  io::JsonText splat_form;
+  io::JsonText forms;
+  std::string_view use;
   FileTransform transform;
   std::string panorama;
   Stand spawn;
@@ -38,6 +45,8 @@ io::JsonText json_of(const Stand& stand);
 io::JsonText json_of(const NewPlace& place);
 io::JsonText json_of(const NewThing& thing);
 io::JsonText new_record(std::string_view id, std::string_view name, std::string_view kind,
-                        const NewPlace& place);
+                        const io::JsonText& place);
+/// The place of a thing by itself, in which the player walks round the origin.
+io::JsonText plain_place(const Stand& spawn, float radius, const Light& light);
 
 }  // namespace diorama::formats::package

@@ -1,9 +1,22 @@
 #include "make/check/check.h"
 
+#include <future>
+
 namespace diorama::make {
 
 Result<CheckReport> check(world::World& world) {
   const vec3 spawn = world.player.position();
+  const Description& description = world.content->description;
+  scene::Frame frame;
+  if (const RenderOptions options{.place_only = true, .exact = true};
+      description.collision.kind != Collision::Kind::things) {
+    DIORAMA_TRY(world.viewer.fill(world.viewer.camera_for(options, 1), options, 1, frame));
+  }
+  const auto floor = DIORAMA_TRY(world.ground.cast_solid(spawn + y_axis * 0.2F, -y_axis, 3));
+  Workers& workers = world.content->fetcher->commons.workers;
+  std::future<Drawn> drawn = std::async(std::launch::async, [&] {
+    return Drawn(frame, floor ? floor->point : spawn, description.kind == "room", workers);
+  });
   const Reach reach = DIORAMA_TRY(Reach::of(world));
   std::vector<Bounds> boxes;
   for (Index thing = 0; std::cmp_less(thing, world.things.size()); ++thing) {
@@ -12,7 +25,7 @@ Result<CheckReport> check(world::World& world) {
     }
   }
   CheckReport report{.walkable_area = reach.area()};
-  DIORAMA_TRY(check_place(world, reach, report.findings));
+  check_place(world, reach, drawn.get(), report.findings);
   DIORAMA_TRY(check_things(world, reach, report.findings));
   DIORAMA_TRY(check_falls(world, reach, report.findings));
   if (reach.spots.size() >= Reach::most_spots) {

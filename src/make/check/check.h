@@ -3,6 +3,7 @@
 #include <diorama/making.h>
 #include <diorama/tools.h>
 
+#include "make/check/drawn.h"
 #include "make/check/reach.h"
 
 namespace diorama::make {
@@ -16,7 +17,10 @@ void check_budgets(const Description& world, const Summary& desk, const Summary&
 
 // Its parts.
 
-Result<> check_place(world::World& world, const Reach& reach, Findings& findings);
+void check_place(const world::World& world, const Reach& reach, const Drawn& drawn,
+                 Findings& findings);
+void check_unreachable(const world::World& world, const Reach& reach, const Drawn& drawn,
+                       Findings& findings);
 Result<> check_falls(world::World& world, const Reach& reach, Findings& findings);
 Result<> check_things(world::World& world, const Reach& reach, Findings& findings);
 Picture draw_map(const Reach& reach, std::span<const Bounds> things, vec3 spawn,

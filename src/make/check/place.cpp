@@ -1,71 +1,12 @@
 #include <algorithm>
 #include <ranges>
-#include <unordered_set>
 
-#include "assets/splat_set.h"
 #include "make/check/check.h"
 #include "make/sampling.h"
 #include "scene/rules.h"
 
 namespace diorama::make {
 namespace {
-
-/// Where something of the place is drawn, to within a hand's height.
-class Drawn {
- public:
-  Drawn(const scene::Frame& frame, float cell) : cell_(cell, cell / 3, cell) {
-    for (const scene::SplatObject& object : frame.splats) {
-      for (const assets::SplatChunk& chunk : object.cloud->chunks) {
-        assets::SplatSet set;
-        assets::unpack_chunk(*object.cloud, chunk, set);
-        for (const assets::Splat& splat : set.splats) {
-          add(object, splat);
-        }
-      }
-    }
-    for (const scene::ModelObject& object : frame.models) {
-      const TriangleMesh mesh = transformed(object.model->surface(object.chosen), object.matrix);
-      for (const SurfacePoint& point :
-           spread_over(mesh, std::min(3 * area_of(mesh) / (cell * cell), 2e6F) + 1)) {
-        cells_.insert(key_of(point.position));
-      }
-    }
-  }
-
-  [[nodiscard]] bool empty() const { return cells_.empty(); }
-
-  [[nodiscard]] bool is_near(vec3 point) const {
-    for (int next = 0; next < 45; ++next) {
-      if (cells_.contains(key_of(
-              point + vec3(glm::ivec3(next % 3 - 1, next / 9 - 2, next / 3 % 3 - 1)) * cell_))) {
-        return true;
-      }
-    }
-    return false;
-  }
-
- private:
-  [[nodiscard]] uint64_t key_of(vec3 point) const {
-    return hash_bytes(bytes_of_value(glm::floor(point / cell_) + 0.0F));
-  }
-
-  void add(const scene::SplatObject& object, const assets::Splat& splat) {
-    const auto mark = [&](vec3 point) {
-      cells_.insert(key_of(object.pose * (point * object.scale)));
-    };
-    mark(splat.centre);
-    for (int axis = 0; axis < 3; ++axis) {
-      if (splat.size[axis] * object.scale > cell_.x) {
-        const vec3 out = glm::mat3_cast(splat.rotation)[axis] * splat.size[axis];
-        mark(splat.centre + out);
-        mark(splat.centre - out);
-      }
-    }
-  }
-
-  vec3 cell_;
-  std::unordered_set<uint64_t> cells_;
-};
 
 /// Points of the collision that should be drawn: the ground that is walked on, or else any.
 std::vector<vec3> solid_points(const world::World& world, const Reach& reach) {
@@ -154,20 +95,14 @@ void check_spawn(const world::World& world, const NamedSpawn& given, const Reach
 
 }  // namespace
 
-Result<> check_place(world::World& world, const Reach& reach, Findings& findings) {
+void check_place(const world::World& world, const Reach& reach, const Drawn& drawn,
+                 Findings& findings) {
   const Description& description = world.content->description;
   if (description.collision.kind == Collision::Kind::none) {
     findings.push_back({Severity::warning, "collision", to_public(world.player.position()), "",
                         "the place has no collision, so the player walks through it",
                         "make a world of the scan with `make`"});
   }
-  scene::Frame frame;
-  const RenderOptions options{.place_only = true, .exact = true};
-  DIORAMA_TRY(world.viewer.fill(world.viewer.camera_for(options, 1), options, 1, frame));
-  if (description.collision.kind == Collision::Kind::things) {
-    frame = {};
-  }
-  const Drawn drawn(frame, 0.3F);
   const Stand usual = description.spawn.value_or(Stand());
   check_spawn(world, {"", usual}, reach, drawn, findings);
   for (const NamedSpawn& other : description.spawns) {
@@ -178,7 +113,10 @@ Result<> check_place(world::World& world, const Reach& reach, Findings& findings
   if (!drawn.empty() && description.collision.kind != Collision::Kind::none) {
     check_drawn(world, reach, drawn, findings);
   }
-  return {};
+  // Where the spawn or the whole collision is at fault, that says it all.
+  if (findings.empty() && !world::endless_floor(*world.content)) {
+    check_unreachable(world, reach, drawn, findings);
+  }
 }
 
 }  // namespace diorama::make

@@ -89,9 +89,7 @@ bool Reach::holds_feet(const physics::RayHit& hit, vec3 way) const {
 }
 
 std::optional<Foothold> Reach::step(vec3 from, vec3 way, float lift) {
-  vec3 raised = from + y_axis * skin;
-  const auto ceiling = sweep(raised, y_axis * lift);
-  raised.y += ceiling ? std::max(0.0F, ceiling->distance - skin) : lift;
+  const vec3 raised = from + y_axis * (skin + lift);
   if (sweep(raised, way)) {
     return std::nullopt;
   }
@@ -106,6 +104,18 @@ std::optional<Foothold> Reach::step(vec3 from, vec3 way, float lift) {
   return !under || holds_feet(*under, way) ? spot : std::nullopt;
 }
 
+std::optional<Foothold> Reach::step(vec3 from, vec3 way, std::span<const float> lifts,
+                                    float headroom) {
+  // The least lift first, since a lintel stops one who is lifted.
+  for (const float lift : lifts) {
+    if (const std::optional<Foothold> to = step(from, way, std::min(lift, headroom));
+        to || lift >= headroom) {
+      return to;
+    }
+  }
+  return std::nullopt;
+}
+
 bool Reach::allows(vec3 feet) const {
   const vec3 level(feet.x, extent.centre().y, feet.z);
   return (!endless_floor_ || extent.distance_to(level) == 0) &&
@@ -117,6 +127,7 @@ std::vector<Foothold> Reach::flood(std::vector<Foothold> open, float cell, float
   const float pull =
       std::max(movement.gravity.value_or(-world_->content->description.gravity.y), 1.0F);
   const float jump = movement.jump_speed * movement.jump_speed / (2 * pull);
+  const std::array lifts{0.1F, std::max(movement.step_height, cell), jump};
   std::unordered_multimap<uint64_t, float> heights;
   const auto key_of = [&](vec3 feet) {
     return std::bit_cast<uint64_t>(glm::ivec2(glm::round(scene::ground_of(feet - spawn_) / cell)));
@@ -144,16 +155,14 @@ std::vector<Foothold> Reach::flood(std::vector<Foothold> open, float cell, float
       continue;
     }
     spots.push_back({spot.feet, cell, spot.on_ground});
+    const auto ceiling = sweep(spot.feet + y_axis * skin, y_axis * std::ranges::max(lifts));
+    const float headroom = ceiling ? std::max(0.0F, ceiling->distance - skin) : infinity;
     for (const int side : {1, 3, 5, 7, 0, 2, 6, 8}) {
       const vec3 way = vec3(glm::ivec3(side % 3 - 1, 0, side / 3 - 1)) * cell;
       if (is_known(spot.feet + way) || is_done(spot.feet + way) || !allows(spot.feet + way)) {
         continue;
       }
-      // The least lift first, since a lintel stops one who is lifted.
-      const auto to =
-          step(spot.feet, way, 0.1F)
-              .or_else([&] { return step(spot.feet, way, std::max(movement.step_height, cell)); })
-              .or_else([&] { return step(spot.feet, way, jump); });
+      const std::optional<Foothold> to = step(spot.feet, way, lifts, headroom);
       if (to && to->cell == 0) {
         open.push_back(*to);
       }

@@ -44,6 +44,7 @@ class Reach {
   [[nodiscard]] bool holds_feet(const physics::RayHit& hit, vec3 way) const;
   /// Nothing if the way is blocked. A step over a brink gives a spot whose `cell` is negative.
   std::optional<Foothold> step(vec3 from, vec3 way, float lift);
+  std::optional<Foothold> step(vec3 from, vec3 way, std::span<const float> lifts, float headroom);
   [[nodiscard]] bool allows(vec3 feet) const;
   /// Returns the spots at which it stopped for being `within` metres from the spawn.
   std::vector<Foothold> flood(std::vector<Foothold> open, float cell, float within);

@@ -116,7 +116,8 @@ Result<package::NewPlace> write_place(const Sample& sample, const std::string& f
   DIORAMA_TRY(
       save(folder, panorama,
            assets::encode_png(countryside_panorama(sample.lighting.sun_direction, workers))));
-  return package::NewPlace{JsonText::object({{"file", splats}}),
+  return package::NewPlace{JsonText::object({{"splat", JsonText::object({{"file", splats}})}}),
+                           "splat",
                            {},
                            panorama,
                            {{}, 180},
@@ -142,7 +143,7 @@ Result<> write_package(Sample sample, const std::string& folder, Workers& worker
   const package::NewPlace place = DIORAMA_TRY(write_place(sample, folder, workers));
   const JsonText loop =
       DIORAMA_TRY(save(folder, "sounds/room-1.wav", assets::encode_wav(sample.loop)));
-  JsonText record = package::new_record(sample.id, sample.name, sample.kind, place);
+  JsonText record = package::new_record(sample.id, sample.name, sample.kind, json_of(place));
   record.add("about", sample.about)
       .add("things", things)
       .add("sounds", JsonText::object({{"room", JsonText::list({loop})}}));

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "core/random.h"
 #include "make/scan/scan.h"
 
 namespace diorama::make::scan {
@@ -12,18 +13,41 @@ std::vector<vec3> some_centres(std::span<const Splat> splats, size_t most) {
   return centres;
 }
 
-Bounds core_of(std::span<const vec3> points, float share) {
-  Bounds core;
-  std::vector<float> values(points.size());
-  for (int axis = 0; axis < 3 && !points.empty(); ++axis) {
-    std::ranges::transform(points, values.begin(), [&](vec3 point) { return point[axis]; });
-    const auto skipped = static_cast<size_t>(share * (points.size() - 1));
-    std::ranges::nth_element(values, values.begin() + skipped);
-    core.min[axis] = values[skipped];
-    std::ranges::nth_element(values, values.end() - 1 - skipped);
-    core.max[axis] = values[values.size() - 1 - skipped];
+std::vector<Splat> some_of(std::span<const Splat> splats, size_t most) {
+  std::vector<Splat> some(std::min(most, splats.size()));
+  Random random;
+  for (size_t at = 0; at < some.size(); ++at) {
+    // One from each stretch of the list. Even steps would keep time with a grid of points.
+    const size_t first = at * splats.size() / some.size();
+    const size_t length = (at + 1) * splats.size() / some.size() - first;
+    some[at] = splats[first + static_cast<size_t>(random.next() * length) % length];
   }
-  return core;
+  return some;
+}
+
+Thinning::Thinning(std::span<const Splat> some, size_t count) {
+  constexpr double most = 1.5e6;
+  if (count <= most) {
+    return;
+  }
+  // Lower by degrees, until about as many stay as may.
+  for (const Splat& splat : some) {
+    full_cover_ += splat.cover() / some.size() * (count / static_cast<float>(most));
+  }
+  for (int round = 0; round < 12; ++round) {
+    double staying = 1;
+    for (const Splat& splat : some) {
+      staying += std::min(1.0F, splat.cover() / std::max(full_cover_, 1e-30F));
+    }
+    full_cover_ *= static_cast<float>(staying * count / some.size() / most);
+  }
+}
+
+float Thinning::weight(float cover, size_t number) const {
+  if (cover >= full_cover_) {
+    return 1;
+  }
+  return Random{number}.next() * full_cover_ < cover ? full_cover_ / cover : 0;
 }
 
 }  // namespace diorama::make::scan

@@ -1,6 +1,7 @@
 #include "make/scan/look.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "assets/texture.h"
 #include "render/lighting.h"
@@ -12,8 +13,8 @@ namespace diorama::make::scan {
 
 namespace {
 
-constexpr uint32_t panorama_width = 2048;
-constexpr uint32_t face_side = 640;
+constexpr uint32_t panorama_width = 512;
+constexpr uint32_t face_side = 192;
 
 using render::direction_at;
 
@@ -28,6 +29,23 @@ vec3 light_at(const Picture& picture, size_t pixel) {
 
 float brightness(vec3 light) {
   return glm::dot(light, vec3(0.2126F, 0.7152F, 0.0722F));
+}
+
+/// The view is drawn on black.
+bool is_seen(vec3 shown) {
+  return shown.r + shown.g + shown.b > 6;
+}
+
+/// The mean display colour of what was seen between two sines of height.
+vec3 mean_between(const Picture& view, float low, float high) {
+  vec4 sum(vec3(0.5F), 1);
+  for (size_t pixel = 0; pixel < view.pixels.size() / 4; ++pixel) {
+    const vec3 way = direction_at(view, pixel);
+    if (way.y >= low && way.y <= high && is_seen(shown_at(view, pixel))) {
+      sum += vec4(shown_at(view, pixel) / 255.0F, 1) * std::hypot(way.x, way.z);
+    }
+  }
+  return vec3(sum) / sum.w;
 }
 
 /// Fills the pixels that lie nearest to one face of a cube.
@@ -105,17 +123,61 @@ Light light_of(Picture panorama) {
   return light;
 }
 
-float liveliest_heading(const Picture& panorama) {
-  vec3 sum(0);
-  float all = 0;
-  for (size_t pixel = panorama.width * panorama.height / 3;
-       pixel < panorama.width * panorama.height * 2 / 3; ++pixel) {
+float fullest_heading(const Picture& panorama, std::span<const float> depths) {
+  const size_t count = depths.size();
+  std::vector<float> worths(count);
+  for (size_t pixel = panorama.width * panorama.height * 3 / 10;
+       pixel < panorama.width * panorama.height * 7 / 10; ++pixel) {
+    const size_t at =
+        std::lround((heading_of(direction_at(panorama, pixel)) + 360) / 360 * count) % count;
     const float detail = glm::distance(shown_at(panorama, pixel), shown_at(panorama, pixel + 1));
-    sum += direction_at(panorama, pixel) * detail;
-    all += detail;
+    // A wall before one's nose fills the view, and shows little.
+    worths[at] += is_seen(shown_at(panorama, pixel))
+                      ? (2 + std::sqrt(detail)) * std::sqrt(std::min(depths[at], 5.0F))
+                      : 0;
   }
+  const auto worth_of = [&](float heading) {
+    constexpr float half_view = 55;
+    float sum = 0;
+    for (size_t at = 0; at < count; ++at) {
+      const float off = std::remainder(360.0F * at / count - heading, 360.0F) / half_view;
+      sum += worths[at] * std::max(0.0F, 1 - off * off);
+    }
+    return sum;
+  };
+  const float best = std::ranges::max(
+      std::views::iota(-35, 37) | std::views::transform([](int step) { return 5.0F * step; }), {},
+      worth_of);
   // Where all sides are alike, the scan's own front is kept.
-  return glm::length(sum * vec3(1, 0, 1)) > 0.25F * all ? std::round(heading_of(sum)) : 180;
+  return worth_of(best) > 1.08F * worth_of(180) ? best : 180;
+}
+
+Picture backdrop_for(const Picture& view, bool has_sky) {
+  constexpr uint32_t width = 512;
+  constexpr vec3 zenith(0.42F, 0.6F, 0.86F);
+  constexpr vec3 haze(0.8F, 0.86F, 0.92F);
+  const vec3 below = mean_between(view, -1, -0.2F);
+  const vec3 above = mean_between(view, -0.2F, 1);
+  // A scan that was taken at dusk gets a dim sky.
+  const float day = std::clamp(std::max(brightness(below), brightness(above)) / 0.25F, 0.4F, 1.0F);
+  const auto muted = [](vec3 colour) {
+    return glm::clamp(glm::mix(colour, vec3(brightness(colour)), 0.4F), 0.2F, 0.85F);
+  };
+  const vec3 horizon = has_sky ? day * haze : muted(above);
+  Picture picture{width, width / 2, Bytes(size_t{2} * width * width)};
+  for (size_t pixel = 0; pixel < picture.pixels.size() / 4; ++pixel) {
+    const float rise = direction_at(picture, pixel).y;
+    const vec3 colour =
+        rise > 0 ? glm::mix(horizon, has_sky ? day * zenith : horizon, 1 - std::exp(-3 * rise))
+                 : glm::mix(horizon, muted(below), 1 - std::exp((has_sky ? 12 : 2) * rise));
+    const glm::u8vec4 texel(colour * 255.0F + 0.5F, 255);
+    std::memcpy(&picture.pixels[4 * pixel], &texel, sizeof texel);
+  }
+  return picture;
+}
+
+Light daylight() {
+  return render::light_of({});
 }
 
 }  // namespace diorama::make::scan

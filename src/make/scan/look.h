@@ -14,7 +14,14 @@ Result<Picture> panorama_of(std::shared_ptr<const assets::SplatCloud> cloud,
 /// A sun where the upper half is brightest, and a probe. What the scan has not seen is left out.
 Light light_of(Picture panorama);
 
-/// The heading at which there is most to see.
-float liveliest_heading(const Picture& panorama);
+/// The heading at which there is most to see. `depths` are how far one sees at headings from 0.
+float fullest_heading(const Picture& panorama, std::span<const float> depths);
+
+/// What shows where nothing was scanned: a sky over far ground, or else an even tone. Its colours
+/// suit the view, and it holds none of its shapes, since the scan itself is drawn before it.
+Picture backdrop_for(const Picture& view, bool has_sky);
+
+/// For a place that has no light in its colours.
+Light daylight();
 
 }  // namespace diorama::make::scan

@@ -56,4 +56,52 @@ Mask largest_part(const Mask& mask, const std::function<bool(glm::ivec2, glm::iv
   return left;
 }
 
+void fill_holes(Mask& mask) {
+  Mask outside(mask.size, 0);
+  std::vector<glm::ivec2> rim = mask.cells();
+  std::erase_if(rim,
+                [&](glm::ivec2 at) { return glm::clamp(at, glm::ivec2(2), mask.size - 3) == at; });
+  for (const glm::ivec2 at : rim) {
+    outside[at] = 1;
+  }
+  spread(mask.size, rim, [&](glm::ivec2, glm::ivec2 to) {
+    return mask[to] == 0 && std::exchange(outside[to], 1) == 0;
+  });
+  std::ranges::transform(outside.values, mask.values.begin(), std::logical_not());
+}
+
+Mask closed(const Mask& mask, float cells) {
+  // With a margin, so that the plan's edge is not taken for the floor's.
+  const int margin = static_cast<int>(cells) + 2;
+  Mask wide(mask.size + 2 * margin, 0);
+  for (const glm::ivec2 at : mask.cells()) {
+    wide[at + margin] = mask[at];
+  }
+  std::ranges::transform(distances_to(wide, 1).values, wide.values.begin(),
+                         [&](float away) { return away <= cells; });
+  const Plan<float> inside = distances_to(wide, 0);
+  Mask result = mask;
+  for (const glm::ivec2 at : mask.cells()) {
+    result[at] |= uint8_t{inside[at + margin] > cells};
+  }
+  return result;
+}
+
+Plan<int> part_sizes(const Mask& mask, const std::function<bool(glm::ivec2, glm::ivec2)>& joins) {
+  Plan<int> sizes(mask.size, 0);
+  Mask left = mask;
+  for (const glm::ivec2 start : mask.cells()) {
+    if (std::exchange(left[start], 0) != 0) {
+      const std::vector<glm::ivec2> part =
+          spread(mask.size, {start}, [&](glm::ivec2 from, glm::ivec2 to) {
+            return left[to] != 0 && joins(from, to) && std::exchange(left[to], 0) != 0;
+          });
+      for (const glm::ivec2 at : part) {
+        sizes[at] = static_cast<int>(part.size());
+      }
+    }
+  }
+  return sizes;
+}
+
 }  // namespace diorama::make::scan

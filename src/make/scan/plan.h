@@ -47,4 +47,12 @@ Plan<float> distances_to(const Mask& mask, uint8_t value);
 /// The largest set of marked cells that hang together, by sides that `joins` allows.
 Mask largest_part(const Mask& mask, const std::function<bool(glm::ivec2, glm::ivec2)>& joins);
 
+/// For each marked cell, how many there are in the set that it belongs to.
+Plan<int> part_sizes(const Mask& mask, const std::function<bool(glm::ivec2, glm::ivec2)>& joins);
+
+/// Adds all that the mask surrounds. The plan's own rim stays outside, for the fence.
+void fill_holes(Mask& mask);
+/// With the gaps closed that are less than twice this many cells wide.
+Mask closed(const Mask& mask, float cells);
+
 }  // namespace diorama::make::scan

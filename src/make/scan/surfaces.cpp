@@ -7,7 +7,6 @@ namespace diorama::make::scan {
 
 namespace {
 
-constexpr size_t most_samples = 150'000;
 constexpr size_t in_patch = 40;
 
 /// Gives the samples of one patch its normal, and shares its area out among them. Each comes with
@@ -29,17 +28,27 @@ void fit_patch(std::span<Sample> patch) {
   // Points spread evenly over a length have a twelfth of its square for their variance.
   const float area = std::min(12 * std::sqrt(variances.x * variances.y), 8 * cover);
   for (Sample& sample : patch) {
-    sample = {sample.position, axes[2] * flatness, area / patch.size()};
+    sample.normal = axes[2] * flatness;
+    sample.area = area / patch.size();
   }
 }
 
 }  // namespace
 
-std::vector<Sample> sample_surfaces(std::span<const Splat> splats) {
-  std::vector<Sample> samples(std::min(most_samples, splats.size()));
-  for (size_t at = 0; at < samples.size(); ++at) {
-    const Splat& splat = splats[at * splats.size() / samples.size()];
-    samples[at] = {splat.centre, {}, splat.cover() * splats.size() / samples.size()};
+std::vector<Sample> sample_surfaces(const Surfaces& surfaces) {
+  // The far surroundings have few of the points, and would make the rest a speck.
+  const Bounds core = core_of(some_centres(surfaces.some, 50'000), 0.05F);
+  const float reach = 0.4F * glm::length(core.size());
+  std::vector<Sample> samples;
+  for (const Splat& splat : surfaces.some) {
+    if (core.distance_to(splat.centre) <= reach) {
+      samples.push_back({splat.centre,
+                         {},
+                         splat.cover() * surfaces.count / surfaces.some.size(),
+                         glm::dot(glm::clamp(splat.colour, 0.0F, 1.0F), vec3(1.0F / 3)),
+                         splat.opacity,
+                         std::max({splat.size.x, splat.size.y, splat.size.z})});
+    }
   }
   for (std::vector<std::span<Sample>> open{samples}; !open.empty();) {
     const std::span<Sample> part = open.back();
@@ -61,6 +70,32 @@ std::vector<Sample> sample_surfaces(std::span<const Splat> splats) {
     open.insert(open.end(), {part.first(lower), part.subspan(lower)});
   }
   return samples;
+}
+
+vec3 nearest_mode(std::span<const Sample> samples, vec3 start) {
+  for (const float within : {0.9F, 0.9F, 0.9F, 0.96F, 0.96F, 0.985F, 0.995F}) {
+    vec3 sum(0);
+    for (const Sample& each : samples) {
+      const float along = glm::dot(each.normal, start);
+      sum += std::abs(along) > within * glm::length(each.normal) ? each.normal * along * each.area
+                                                                 : vec3(0);
+    }
+    start = unit_or(sum, start);
+  }
+  return start;
+}
+
+std::vector<vec3> main_directions(std::span<const Sample> samples) {
+  std::vector<vec3> axes;
+  for (const vec3 start : {y_axis, z_axis, x_axis, vec3(0, 1, 1), vec3(0, 1, -1), vec3(1, 1, 0),
+                           vec3(1, -1, 0), vec3(1, 0, 1), vec3(1, 0, -1)}) {
+    const vec3 mode = nearest_mode(samples, glm::normalize(start));
+    if (std::ranges::none_of(axes,
+                             [&](vec3 axis) { return std::abs(glm::dot(axis, mode)) > 0.97F; })) {
+      axes.push_back(mode);
+    }
+  }
+  return axes;
 }
 
 }  // namespace diorama::make::scan

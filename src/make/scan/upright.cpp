@@ -1,8 +1,8 @@
 #include <algorithm>
+#include <set>
 
 #include "core/principal_axes.h"
-#include "make/scan/plan.h"
-#include "make/scan/scan.h"
+#include "make/scan/columns.h"
 
 namespace diorama::make::scan {
 
@@ -12,21 +12,26 @@ namespace diorama::make::scan {
 
 namespace {
 
-constexpr float level_within = 0.85F;  // The cosine of a surface's tilt, times its flatness.
-constexpr int columns_across = 36;
-
 /// What each sign of a floor adds to the logarithm of a direction's odds.
 namespace worth {
 // For which end of an axis is the bottom.
 constexpr float above = 1.5F;
 constexpr float wider = 1.5F;
+constexpr float terraces = 1.5F;
+constexpr float seen_side = 2;
 constexpr float level = 2;
 constexpr float clutter = 1.5F;
 constexpr float detail = 1;
 constexpr float tie = 0.05F;
+constexpr float z_up = 0.7F;  // Few files have z down.
+/// Scanning apps and surveyors know where gravity is, and write y or z up.
+constexpr float levelled = 1.5F;
 // For which axis it is.
 constexpr float square = 2;
 constexpr float any_clutter = 0.5F;
+constexpr float slender = -1.5F;
+constexpr float mirrored = -6;
+constexpr float askew = -1.5F;
 }  // namespace worth
 
 /// What a scan looks like with one direction for up.
@@ -41,66 +46,12 @@ struct Reading {
   float clutter = 0;    ///< From 1, for much that is all low, to -1.
   float detail = 0;     ///< From 1, for points that all lie low, to -1.
   float square = 0;     ///< The share of surface that is level or upright.
-};
-
-/// Square is level or upright, as furniture is and a vault or a pitched roof is not.
-enum class Facing : uint8_t { any, level, square };
-
-/// A scan in columns, each sorted from the bottom up.
-struct Columns {
-  Columns(std::span<const Sample> samples, vec3 up) : turn(turn_to_upright(up)) {
-    std::vector<vec3> points(samples.size());
-    std::ranges::transform(samples, points.begin(),
-                           [&](const Sample& each) { return turn * each.position; });
-    box = core_of(points, 0.01F);
-    const float margin = 0.05F * glm::length(box.size()) + 1e-3F;
-    box = {box.min - margin, box.max + margin};
-    const vec2 size(box.size().x, box.size().z);
-    // Few points fill few columns.
-    side = std::sqrt(size.x * size.y /
-                     std::min<float>(columns_across * columns_across, 1 + samples.size() / 24.0F));
-    stacks = {glm::ivec2(size / side) + 1, {}};
-    for (size_t at = 0; at < samples.size(); ++at) {
-      if (const vec3 inside = (points[at] - box.min) / side; box.distance_to(points[at]) == 0) {
-        stacks[{inside.x, inside.z}].push_back(
-            {points[at], turn * samples[at].normal, samples[at].area});
-      }
-    }
-    for (std::vector<Sample>& stack : stacks.values) {
-      std::ranges::sort(stack, {}, [](const Sample& each) { return each.position.y; });
-    }
-  }
-
-  /// In faces of a column.
-  float area_between(glm::ivec2 at, float low, float high, Facing facing = Facing::any) const {
-    float area = 0;
-    for (const Sample& each : stacks[at]) {
-      const float along = std::abs(each.normal.y) / (glm::length(each.normal) + 1e-9F);
-      const bool counts = facing == Facing::any ||
-                          along > (facing == Facing::level ? level_within : 0.97F) ||
-                          (facing == Facing::square && along < 0.2F);
-      area += counts && each.position.y >= low && each.position.y <= high ? each.area : 0;
-    }
-    return area / (side * side);
-  }
-
-  /// The height of the lowest surface, or with -1 of the highest; NaN for an empty column.
-  float end_of(glm::ivec2 at, int way) const {
-    const std::vector<Sample>& stack = stacks[at];
-    float area = 0;
-    for (size_t next = 0; next < stack.size(); ++next) {
-      const Sample& each = stack[way > 0 ? next : stack.size() - 1 - next];
-      if (area += each.area; area > 0.15F * side * side) {
-        return each.position.y;
-      }
-    }
-    return NAN;
-  }
-
-  quat turn;
-  Bounds box;
-  float side = 1;
-  Plan<std::vector<Sample>> stacks;
+  /// Of level bottoms that are higher than the ground: stairs, and furniture that hides the floor.
+  float terrace_area = 0;
+  size_t terrace_levels = 0;
+  float seen_side = 0;
+  float asymmetry = 0;
+  float slenderness = 0;  ///< Its height, for each unit of its longer side.
 };
 
 /// Weighs what is neither a wall, the lowest surface nor the highest, by how low it is.
@@ -131,6 +82,29 @@ float clutter_of(const Columns& columns, const Mask& used, const Plan<float>& fl
   return area > 0 ? moment / area : 0;
 }
 
+/// Training leaves fine splats on the side of a surface that was seen, and coarse ones behind it.
+/// From 1, for a bottom surface that was seen from above, to -1.
+float seen_side_of(const Columns& columns) {
+  float sum = 0;
+  float count = 20;
+  for (const glm::ivec2 at : columns.stacks.cells()) {
+    const std::vector<Sample>& stack = columns.stacks[at];
+    const float top = columns.end_of(at, 1) + 2 * columns.side;
+    const auto end =
+        std::ranges::find_if(stack, [&](const Sample& each) { return !(each.position.y < top); });
+    const ptrdiff_t third = (end - stack.begin()) / 3;
+    float coarser_below = 0;
+    for (ptrdiff_t next = 0; next < third; ++next) {
+      coarser_below += std::log(stack[next].size / end[-1 - next].size) / third;
+    }
+    if (third >= 3) {
+      sum += std::clamp(3 * coarser_below, -1.0F, 1.0F);
+      ++count;
+    }
+  }
+  return sum / count;
+}
+
 Reading read(std::span<const Sample> samples, vec3 up) {
   const Columns columns(samples, up);
   const float slack = 0.4F * columns.side;
@@ -149,6 +123,9 @@ Reading read(std::span<const Sample> samples, vec3 up) {
   });
   Reading reading{up};
   reading.across = std::max(columns.box.size().x, columns.box.size().z);
+  reading.seen_side = seen_side_of(columns);
+  reading.asymmetry = columns.asymmetry();
+  reading.slenderness = columns.box.size().y / reading.across;
   Mask open = ground;
   std::vector<glm::ivec2> seeds;
   for (const glm::ivec2 at : cells) {
@@ -177,56 +154,34 @@ Reading read(std::span<const Sample> samples, vec3 up) {
     floor[to] = known[to] != 0 ? floor[to] : floor[from];
     return std::exchange(known[to], 1) == 0;
   });
+  std::set<int> levels;
   float all = 0.02F * seeds.size();
   for (const glm::ivec2 at : cells) {
     const float over = columns.area_between(at, floor[at] + slack, infinity);
     const float under = columns.area_between(at, -infinity, floor[at] - slack);
     reading.above += over - under;
     all += over + under;
+    const float bottom = columns.end_of(at, 1);
+    const bool is_terrace = ground[at] == 0 && bottom > floor[at] + slack &&
+                            bottom < floor[at] + 0.6F * columns.box.size().y &&
+                            columns.area_between(at, bottom - slack, bottom + slack) > 0.5F &&
+                            columns.area_between(at, bottom + 3 * slack, bottom + 6 * slack) < 0.1F;
+    reading.terrace_area += is_terrace ? face : 0;
+    if (ground[at] == 0 && bottom > floor[at] + slack &&
+        columns.area_between(at, bottom - slack, bottom + 2 * slack) > 0.7F) {
+      levels.insert(static_cast<int>((bottom - floor[at]) / columns.box.size().y * 30));
+    }
   }
+  reading.terrace_levels = levels.size();
   reading.above /= all;
   reading.clutter = clutter_of(columns, used, floor);
-  float area = 1e-20F;
-  for (const Sample& each : samples) {
-    const float along = std::abs(glm::dot(unit_or(each.normal, up), up));
-    area += each.area * glm::length(each.normal);
-    reading.square += along > 0.97F || along < 0.2F ? each.area * glm::length(each.normal) : 0;
-  }
-  reading.square /= area;
+  reading.square = squareness_of(samples, up);
   for (const Sample& each : samples) {
     const float high =
         ((columns.turn * each.position).y - columns.box.centre().y) / columns.box.size().y;
     reading.detail -= std::clamp(2.4F * high, -1.0F, 1.0F) / samples.size();
   }
   return reading;
-}
-
-/// The direction near `start` that most surface faces.
-vec3 nearest_mode(std::span<const Sample> samples, vec3 start) {
-  for (const float within : {0.9F, 0.96F, 0.985F, 0.995F}) {
-    vec3 sum(0);
-    for (const Sample& each : samples) {
-      const float along = glm::dot(each.normal, start);
-      sum += std::abs(along) > within * glm::length(each.normal) ? each.normal * along * each.area
-                                                                 : vec3(0);
-    }
-    start = unit_or(sum, start);
-  }
-  return start;
-}
-
-/// The file's axes as they are tilted, and any other direction that much surface faces.
-std::vector<vec3> candidates(std::span<const Sample> samples) {
-  std::vector<vec3> axes;
-  for (const vec3 start : {y_axis, z_axis, x_axis, vec3(0, 1, 1), vec3(0, 1, -1), vec3(1, 1, 0),
-                           vec3(1, -1, 0), vec3(1, 0, 1), vec3(1, 0, -1)}) {
-    const vec3 mode = nearest_mode(samples, glm::normalize(start));
-    if (std::ranges::none_of(axes,
-                             [&](vec3 axis) { return std::abs(glm::dot(axis, mode)) > 0.97F; })) {
-      axes.push_back(mode);
-    }
-  }
-  return axes;
 }
 
 /// The logarithm of how much less often than y a file has this axis for up.
@@ -284,12 +239,42 @@ float levelness_of(const Reading& reading) {
 
 /// How much more like a floor the bottom is than the top.
 float lead_of(const Reading& one, const Reading& other) {
-  const float wider =
-      (one.ground_area - other.ground_area) / (one.ground_area + other.ground_area + 1e-20F);
+  const float area = one.ground_area + one.terrace_area;
+  const float other_area = other.ground_area + other.terrace_area;
+  const float wider = (area - other_area) / (area + other_area + 1e-20F);
+  const float terraces =
+      (one.terrace_area - other.terrace_area) / (std::max(area, other_area) + 1e-20F);
   return worth::above * (one.above - other.above) + worth::wider * wider +
+         worth::terraces * terraces + worth::seen_side * (one.seen_side - other.seen_side) +
          worth::level * (levelness_of(one) - levelness_of(other)) +
          worth::clutter * (one.clutter - other.clutter) +
-         worth::detail * (one.detail - other.detail) + worth::tie * (one.up.y + one.up.z);
+         worth::detail * (one.detail - other.detail);
+}
+
+using Axis = std::array<Reading, 2>;
+
+/// What an axis loses beside the others.
+float handicap_of(const Reading& own, std::span<const Axis> axes) {
+  const auto squarely = [](vec3 up) {
+    return std::max({std::abs(up.x), std::abs(up.y), std::abs(up.z)});
+  };
+  // Weight makes top and bottom differ, so the two side walls of a staircase are neither.
+  const bool mirrored = own.asymmetry < 0.04F &&
+                        std::ranges::any_of(
+                            axes,
+                            [](const Axis& axis) {
+                              return axis[0].asymmetry > 0.25F && axis[0].square > 0.8F &&
+                                     std::max(axis[0].terrace_levels, axis[1].terrace_levels) >= 6;
+                            });
+  // Where one direction lies exactly along an axis, the file has been levelled.
+  const bool askew = squarely(own.up) < 0.99F && std::ranges::any_of(
+                                                     axes,
+                                                     [&](const Axis& axis) {
+                                                       return squarely(axis[0].up) > 0.9995F &&
+                                                              !axis[0].ground.empty();
+                                                     });
+  return worth::slender * std::log(std::max(1.0F, own.slenderness)) +
+         (mirrored ? worth::mirrored : 0) + (askew ? worth::askew : 0);
 }
 
 /// A file whose floor is level along one of its axes, or whose ground rolls, is taken not to tilt.
@@ -322,7 +307,12 @@ quat turn_to_upright(vec3 up) {
   return glm::normalize(quat(flip * up, y_axis) * flip);
 }
 
-Upright find_upright(std::span<const Sample> samples, std::optional<vec3> given) {
+float floor_along(std::span<const Sample> samples, vec3 up) {
+  return settle(read(samples, up), up).floor;
+}
+
+Upright find_upright(std::span<const Sample> samples, std::optional<vec3> given,
+                     const Habit& habit) {
   if (given) {
     const bool is_axis = glm::length(glm::trunc(*given)) == 1;
     Upright found = settle(read(samples, is_axis ? nearest_mode(samples, *given) : *given),
@@ -331,12 +321,18 @@ Upright find_upright(std::span<const Sample> samples, std::optional<vec3> given)
     return found;
   }
   std::vector<std::pair<float, Reading>> scored;
-  for (const vec3 axis : candidates(samples)) {
-    const std::array both{read(samples, axis), read(samples, -axis)};
+  std::vector<Axis> axes;
+  for (const vec3 axis : main_directions(samples)) {
+    axes.push_back({read(samples, axis), read(samples, -axis)});
+  }
+  for (const Axis& both : axes) {
     const float open = std::max(both[0].open_area, both[1].open_area) +
                        0.1F * std::max(both[0].ground_area, both[1].ground_area);
-    const float lead = lead_of(both[0], both[1]);
-    const float shared = std::log(open + 1e-20F) + worth::square * both[0].square + prior_of(axis) +
+    const float lead = lead_of(both[0], both[1]) +
+                       (habit.is_trained ? worth::tie : worth::levelled) * both[0].up.y +
+                       (habit.is_trained ? worth::z_up : worth::levelled) * both[0].up.z;
+    const float shared = std::log(open + 1e-20F) + worth::square * both[0].square +
+                         prior_of(both[0].up) + handicap_of(both[0], axes) +
                          worth::any_clutter * std::max(both[0].clutter, both[1].clutter);
     scored.emplace_back(shared + std::min(lead, 0.0F), both[0]);
     scored.emplace_back(shared + std::min(-lead, 0.0F), both[1]);
@@ -347,7 +343,9 @@ Upright find_upright(std::span<const Sample> samples, std::optional<vec3> given)
   for (const auto& [score, reading] : scored) {
     odds += std::exp(2 * (score - scored[0].first));
   }
-  found.up_confidence = scored[0].second.ground.empty() ? 0 : 1 / odds;
+  // Every sign rests on the floor, so they all say less where that is rough.
+  found.up_confidence =
+      scored[0].second.ground.empty() ? 0 : std::min(1.0F, 0.55F + found.floor_confidence) / odds;
   return found;
 }
 

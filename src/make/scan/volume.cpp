@@ -7,8 +7,8 @@ namespace diorama::make::scan {
 namespace {
 
 constexpr float finest_cell = 0.05F;
-constexpr float most_cubes = 12e6F;
-constexpr float most_columns = 2e5F;
+constexpr float most_cubes = 24e6F;
+constexpr float most_columns = 4e5F;
 /// A scan's far background is no ground to walk on, metres.
 constexpr float widest_reach = 60;
 /// A cube is solid when surface covers this share of one of its faces.
@@ -16,24 +16,39 @@ constexpr float least_cover = 0.12F;
 /// Anything smaller that touches nothing else is no part of the place, m².
 constexpr float least_speck = 0.35F;
 
-Bounds box_for(std::span<const Splat> splats) {
-  const std::vector<vec3> centres = some_centres(splats, 200'000);
-  const Bounds core = core_of(centres, 0.05F);
-  Bounds box = core_of(centres, 0.0002F);
-  const vec3 reach = glm::max(core.size() * 0.6F, widest_reach);
-  box = {glm::max(box.min, core.centre() - reach), glm::min(box.max, core.centre() + reach)};
-  box.min.y = std::min(0.0F, std::max(box.min.y, std::min(2 * core.min.y, -6.0F)));
-  box.max.y = std::max(0.0F, std::min(box.max.y, std::max(1.2F * core.max.y, 8.0F)));
-  return box;
+float cell_for(const Bounds& box) {
+  const vec3 extent = box.size() + vec3(1, 3, 1);
+  return std::max({finest_cell, std::cbrt(extent.x * extent.y * extent.z / most_cubes),
+                   std::sqrt(extent.x * extent.z / most_columns), glm::length(extent) / 4000});
+}
+
+/// As much of the scan as leaves the cubes fine enough where it is dense.
+Bounds box_for(std::span<const vec3> centres, bool indoors) {
+  Bounds core = core_of(centres, 0.05F);
+  Bounds all = core_of(centres, 0.0002F);
+  const Bounds most = core_of(centres, 0.01F);
+  const float low = indoors ? most.min.y - 0.5F : std::min(2 * core.min.y, -6.0F);
+  const float high = indoors ? most.max.y + 0.5F : std::max(1.2F * core.max.y, 8.0F);
+  all.min.y = std::min(0.0F, std::max(all.min.y, low));
+  all.max.y = std::max(0.0F, std::min(all.max.y, std::max(high, 3.0F)));
+  core.min.y = all.min.y;
+  core.max.y = all.max.y;
+  const float coarsest = std::max(indoors ? 0.07F : 0.12F, 1.25F * cell_for(core));
+  const vec3 reach = glm::max(core.size() * 0.1F, widest_reach - core.size() / 2.0F);
+  for (int step = 0;; ++step) {
+    const vec3 out = reach * std::pow(0.85F, static_cast<float>(step));
+    const Bounds box{glm::max(all.min, core.min - out), glm::min(all.max, core.max + out)};
+    if (cell_for(box) <= coarsest) {
+      return box;
+    }
+  }
 }
 
 }  // namespace
 
-Volume::Volume(std::span<const Splat> splats) {
-  const Bounds box = box_for(splats);
-  const vec3 extent = box.size() + vec3(1, 3, 1);
-  cell = std::max({finest_cell, std::cbrt(extent.x * extent.y * extent.z / most_cubes),
-                   std::sqrt(extent.x * extent.z / most_columns), glm::length(extent) / 4000});
+Volume::Volume(std::span<const Splat> splats, std::span<const vec3> dense, bool indoors) {
+  const Bounds box = box_for(dense, indoors);
+  cell = cell_for(box);
   // The floor lies in the middle of a layer. Above all is room for a fence that nobody jumps over.
   origin = (glm::floor(box.min / cell) - 4.5F) * cell;
   size = glm::ivec3((box.max - origin) / cell) + glm::ivec3(5, 5 + cells(2), 5);
@@ -70,13 +85,24 @@ void Volume::deposit(const Splat& splat) {
       if (slot == 0) {
         slot = surfaces.size();
         surfaces.emplace_back(0);
+        counts.push_back(0);
       }
       // It thins out towards its rim.
       const vec2 out = offset / glm::max(lengths, 1e-12F) * (2 * reach);
       const float weight = steps == glm::ivec2(1) ? 1 : 1.6F * std::exp(-glm::dot(out, out) / 2);
       surfaces[slot] += vec4(point, 1) * (cover * weight);
+      counts[slot] += splat.opacity * weight / (steps.x * steps.y);
     }
   }
+}
+
+bool Volume::is_blocked(glm::ivec2 at, float floor, float height) const {
+  for (int level = layer(floor) + cells(0.3F, 2); level <= layer(floor + height); ++level) {
+    if (solid({at.x, level, at.y})) {
+      return true;
+    }
+  }
+  return false;
 }
 
 void Volume::drop_specks() {

@@ -1,16 +1,14 @@
 #pragma once
 
-#include "make/scan/plan.h"
 #include "make/scan/scan.h"
 
 namespace diorama::make::scan {
 
-inline constexpr float headroom = 1.85F;
-
 /// An upright scan as cubes, each with the surface that passes through it.
 struct Volume {
-  /// The floor of the splats is at y = 0.
-  explicit Volume(std::span<const Splat> splats);
+  /// The floor of the splats is at y = 0. Doors need fine cubes, so `indoors` leaves out more of
+  /// the far surroundings. `dense` are points that are spread as the scan's own are.
+  Volume(std::span<const Splat> splats, std::span<const vec3> dense, bool indoors);
 
   [[nodiscard]] bool has(glm::ivec3 at) const {
     return glm::clamp(at, glm::ivec3(0), size - 1) == at;
@@ -33,39 +31,23 @@ struct Volume {
     return std::max(least, static_cast<int>(std::lround(metres / cell)));
   }
 
+  /// The size of the splats in a solid cube.
+  [[nodiscard]] float grain(glm::ivec3 at) const {
+    return std::sqrt(surfaces[slots[index(at)]].w / (2 * pi * counts[slots[index(at)]]));
+  }
+  /// Whether anything is solid in a column, from a step above a floor up to a height over it.
+  [[nodiscard]] bool is_blocked(glm::ivec2 at, float floor, float height) const;
+
   vec3 origin{0};
   float cell = 0;
   glm::ivec3 size{0};
   std::vector<uint32_t> slots;
   std::vector<vec4> surfaces{vec4(0)};
+  std::vector<float> counts{0};  ///< Of opaque splats that would make each surface.
 
  private:
   void deposit(const Splat& splat);
   void drop_specks();
 };
-
-/// Where a scan can be stood on.
-struct Ground {
-  Plan<float> heights;  ///< Everywhere: where no floor was seen, it carries on from round about.
-  Mask seen;
-  Mask inside;  ///< Within the fence.
-  Mask free;    ///< Inside, and with headroom.
-};
-
-Ground find_ground(const Volume& volume);
-
-struct Standing {
-  vec3 spawn{0};
-  float clearance = 0;  ///< Metres round the spawn that have headroom.
-  bool is_room = false;
-  float radius = 0;  ///< Round the spawn, within which there is floor.
-};
-
-/// The origin is where the scan was taken from, and is preferred if there is room there.
-Standing find_standing(const Volume& volume, const Ground& ground);
-
-/// A closed skin round the air that can be reached from the spawn, open only to the sky. What
-/// stands higher than `eaves` carries on up as a fence, so that nobody climbs onto a room's walls.
-TriangleMesh collision_of(const Volume& volume, const Ground& ground, vec3 spawn, float eaves);
 
 }  // namespace diorama::make::scan

@@ -1,0 +1,112 @@
+#include "make/check/drawn.h"
+
+#include <algorithm>
+#include <ranges>
+
+#include "core/bytes.h"
+#include "core/random.h"
+#include "make/sampling.h"
+
+namespace diorama::make {
+namespace {
+
+constexpr vec3 cell(0.3F, 0.1F, 0.3F);
+
+uint64_t key_of(vec3 point) {
+  return hash_bytes(bytes_of_value(glm::floor(point / cell) + 0.0F));
+}
+
+/// As `Splat::cover`, without unpacking the rest.
+float cover_of(const assets::SplatCloud& cloud, uint32_t index) {
+  const glm::uvec3 sizes = glm::uvec3(cloud.sizes[index]) >> glm::uvec3(0, 10, 20) & 1023U;
+  const uint32_t widest = sizes.x + sizes.y + sizes.z - std::min({sizes.x, sizes.y, sizes.z});
+  return 2 * pi / 255 * (cloud.colours[index] >> 24) *
+         std::exp(2 * assets::size_floor + widest * assets::size_step);
+}
+
+/// A frame's splats in the world's frame, thinned, and a fair sample of them.
+scan::Surfaces splats_in(const scene::Frame& frame, Workers& workers) {
+  constexpr size_t in_sample = 150'000;
+  std::vector<std::pair<const scene::SplatObject*, const assets::SplatChunk*>> chunks;
+  scan::Surfaces all;
+  for (const scene::SplatObject& object : frame.splats) {
+    all.count += object.cloud->count;
+    for (const assets::SplatChunk& chunk : object.cloud->chunks) {
+      chunks.emplace_back(&object, &chunk);
+    }
+  }
+  const auto placed = [](const scene::SplatObject& object, const assets::SplatChunk& chunk,
+                         uint32_t index) {
+    const assets::Splat own = assets::unpack_splat(*object.cloud, chunk, index);
+    return assets::Splat{object.pose * (own.centre * object.scale), own.size * object.scale,
+                         object.pose.rotation * own.rotation, own.colour, own.opacity};
+  };
+  size_t number = 0;
+  for (const auto [object, chunk] : chunks) {
+    for (uint32_t index = chunk->first; index < chunk->first + chunk->count; ++index) {
+      if (Random{++number}.next() * all.count < in_sample) {
+        all.some.push_back(placed(*object, *chunk, index));
+      }
+    }
+  }
+  const scan::Thinning thinning(all.some, all.count);
+  std::vector<std::vector<assets::Splat>> kept(chunks.size());
+  workers.for_each(chunks.size(), [&](size_t at) {
+    const auto [object, chunk] = chunks[at];
+    for (uint32_t index = chunk->first; index < chunk->first + chunk->count; ++index) {
+      const float cover = cover_of(*object->cloud, index) * object->scale * object->scale;
+      if (const float weight = thinning.weight(cover, all.count + index); weight > 0) {
+        kept[at].emplace_back(placed(*object, *chunk, index)).opacity *= weight;
+      }
+    }
+  });
+  all.solid.assign_range(kept | std::views::join);
+  return all;
+}
+
+}  // namespace
+
+Drawn::Drawn(const scene::Frame& frame, vec3 spawn, bool is_room, Workers& workers)
+    : origin(spawn) {
+  for (const scene::ModelObject& object : frame.models) {
+    const TriangleMesh mesh = transformed(object.model->surface(object.chosen), object.matrix);
+    for (const SurfacePoint& point :
+         spread_over(mesh, std::min(3 * area_of(mesh) / (cell.x * cell.z), 2e6F) + 1)) {
+      cells_.insert(key_of(point.position));
+    }
+  }
+  scan::Surfaces splats = splats_in(frame, workers);
+  if (splats.some.empty()) {
+    return;
+  }
+  std::ranges::for_each(splats.solid, [&](const assets::Splat& splat) { add(splat); });
+  splats = scan::without_floaters(std::move(splats), workers);
+  // The search for floor starts from y = 0.
+  for (assets::Splat& splat : splats.solid) {
+    splat.centre -= origin;
+  }
+  std::vector<vec3> dense = scan::some_centres(splats.some, SIZE_MAX);
+  for (vec3& point : dense) {
+    point -= origin;
+  }
+  ground = scan::find_ground(volume.emplace(splats.solid, dense, is_room), true);
+}
+
+bool Drawn::is_near(vec3 point) const {
+  return std::ranges::any_of(std::views::iota(0, 45), [&](int next) {
+    return cells_.contains(
+        key_of(point + vec3(glm::ivec3(next % 3 - 1, next / 9 - 2, next / 3 % 3 - 1)) * cell));
+  });
+}
+
+void Drawn::add(const assets::Splat& splat) {
+  cells_.insert(key_of(splat.centre));
+  for (int axis = 0; axis < 3; ++axis) {
+    if (splat.size[axis] > cell.x) {
+      const vec3 out = glm::mat3_cast(splat.rotation)[axis] * splat.size[axis];
+      cells_.insert({key_of(splat.centre + out), key_of(splat.centre - out)});
+    }
+  }
+}
+
+}  // namespace diorama::make
