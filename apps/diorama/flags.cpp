@@ -58,7 +58,7 @@ void add_opening_flags(Command command, Opening& opening) {
   command.optional(
       "--places-budget", "POINTS",
       whole_number(1, 1'000'000'000'000, [&](std::size_t points) { load.places_budget = points; }),
-      "The points that a world of several places holds at once");
+      "The most points of several places, or of a streamed SOG");
   command.optional("--stream", "MIB",
                    whole_number(1, 1 << 24,
                                 [&](std::size_t mebibytes) {

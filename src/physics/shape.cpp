@@ -167,6 +167,11 @@ Result<Shape> mesh_shape_if_any(const TriangleMesh& mesh) {
     triangles.emplace_back(corner(0), corner(1), corner(2));
   }
   JPH::MeshShapeSettings settings(triangles);
+  // Which triangles are too small depends on the bounds of those that are left.
+  for (size_t count = 0; count != settings.mIndexedTriangles.size();) {
+    count = settings.mIndexedTriangles.size();
+    settings.Sanitize();
+  }
   if (settings.mIndexedTriangles.empty()) {
     return Shape();
   }
@@ -174,7 +179,8 @@ Result<Shape> mesh_shape_if_any(const TriangleMesh& mesh) {
   const Shape front = DIORAMA_TRY(create(settings));
   settings.ClearCachedResult();
   for (JPH::IndexedTriangle& triangle : settings.mIndexedTriangles) {
-    std::swap(triangle.mIdx[0], triangle.mIdx[1]);
+    // The first corner stays, so that rounding finds the same area.
+    std::swap(triangle.mIdx[1], triangle.mIdx[2]);
   }
   const Shape back = DIORAMA_TRY(create(settings));
   return compound_shape(std::array{PlacedShape{front}, PlacedShape{back}});

@@ -150,7 +150,8 @@ struct Signs {
 bool is_closed_room(const Signs& signs, const Form& form) {
   // A poor scan has soft walls, but much that lies within them.
   const bool soft = signs.hidden > 0.15F && signs.walled > 0.9F && form.across < 3 * form.ceiling;
-  if (signs.roofed < 0.4F || signs.walled < 0.55F || (signs.square < 0.52F && !soft)) {
+  if (signs.roofed < 0.4F || signs.walled < 0.55F ||
+      (signs.square < (signs.level > 0.35F ? 0.45F : 0.52F) && !soft)) {
     return false;
   }
   // What is too low to stand in may be a crate or a pedestal. A room is wider, and has things in
@@ -188,9 +189,13 @@ Form form_of(std::span<const Sample> samples, const Upright& upright) {
   const Columns columns(samples, upright.up);
   const float floor = upright.floor;
   const Overhead over(columns, floor);
-  const float roofed = total_of(over.ceilings) / over.ground_weight;
+  // The tops of crates and trees are of all heights, and a ceiling is of one.
+  const float usual = quantile_of(over.ceilings, 0.5F);
+  Tally alike = over.ceilings;
+  std::erase_if(alike, [&](vec2 each) { return std::abs(each.x - usual) > 0.35F * usual; });
+  const float roofed = total_of(alike) / over.ground_weight;
   const float height = quantile_of(over.tops, 0.95F);
-  Form form{.ceiling = roofed > 0.4F ? quantile_of(over.ceilings, 0.5F) : height,
+  Form form{.ceiling = roofed > 0.4F ? usual : height,
             .across = std::sqrt(over.ground) * columns.side,
             .outdoors = 1 - over.ceilings.size() / std::max(over.ground, 1.0F)};
   const vec2 middle(quantile_of(over.across, 0.5F), quantile_of(over.along, 0.5F));

@@ -346,6 +346,9 @@ Upright find_upright(std::span<const Sample> samples, std::optional<vec3> given,
   // Every sign rests on the floor, so they all say less where that is rough.
   found.up_confidence =
       scored[0].second.ground.empty() ? 0 : std::min(1.0F, 0.55F + found.floor_confidence) / odds;
+  if (!habit.is_trained && found.up.y + found.up.z < 0) {
+    found.up_confidence = std::min(found.up_confidence, 0.6F);
+  }
   return found;
 }
 
