@@ -35,12 +35,14 @@ struct Counter final : JPH::ContactListener {
 
 struct Bare {
   Bare(unsigned cubes, unsigned threads)
-      : scratch(size_t{32} * 1024 * cubes), jobs(JPH::cMaxPhysicsJobs, JPH::cMaxPhysicsBarriers, static_cast<int>(threads) - 1) {
+      : scratch(size_t{32} * 1024 * cubes),
+        jobs(JPH::cMaxPhysicsJobs, JPH::cMaxPhysicsBarriers, static_cast<int>(threads) - 1) {
     for (const uint8_t layer : {0, 1}) {
       layers.MapObjectToBroadPhaseLayer(layer, JPH::BroadPhaseLayer(layer));
       pairs.EnableCollision(1, layer);
     }
-    system.Init(cubes + 1, 0, 16 * cubes, 8 * cubes, layers, broad_pairs.emplace(layers, 2, pairs, 2), pairs);
+    system.Init(cubes + 1, 0, 16 * cubes, 8 * cubes, layers,
+                broad_pairs.emplace(layers, 2, pairs, 2), pairs);
   }
 
   JPH::BroadPhaseLayerInterfaceTable layers{2, 2};
@@ -84,7 +86,8 @@ BareJolt bare_jolt(std::span<const Pose> middles, float side, unsigned threads, 
   }
   bare->system.OptimizeBroadPhase();
   return {[bare] {
-            if (bare->system.Update(1.0F / 60, 1, &bare->scratch, &bare->jobs) != JPH::EPhysicsUpdateError::None) {
+            if (bare->system.Update(1.0F / 60, 1, &bare->scratch, &bare->jobs) !=
+                JPH::EPhysicsUpdateError::None) {
               throw std::runtime_error("bare Jolt has no room for its contacts");
             }
           },

@@ -15,6 +15,7 @@ struct BareJolt {
 
 /// Wooden cubes of 1 kg over a plane, in Jolt alone, with its own thread pool. `middles` are their
 /// poses. Without `counts`, no contact is counted and counting costs no time.
-BareJolt bare_jolt(std::span<const Pose> middles, float side, unsigned threads, bool counts = false);
+BareJolt bare_jolt(std::span<const Pose> middles, float side, unsigned threads,
+                   bool counts = false);
 
 }  // namespace diorama::benchmark
