@@ -239,7 +239,7 @@ void flatten_looks(Model& model) {
         continue;
       }
       if (own++ == 0) {
-        model.meshes.push_back(std::vector(model.meshes[node.mesh]));
+        model.meshes.push_back(model.meshes[node.mesh]);
         node.mesh = static_cast<int>(model.meshes.size() - 1);
       }
       model.meshes[node.mesh][index].vertices = std::move(morphed);

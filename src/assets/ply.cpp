@@ -74,7 +74,7 @@ Result<> read_plain(const PlyTable& table, SplatSet& set, Workers& workers) {
   const PlyTable::Column* opacity = table.column("opacity");
   const PlyTable::Column* filter = table.column("filter_3D");
   if (!turns.columns.empty() && (turns.columns.size() < 4 || scales.columns.empty())) {
-    return fail("has rotations, and so needs \"scale_0\" and all of \"rot_0\" to \"rot_3\"");
+    return fail(R"(has rotations, and so needs "scale_0" and all of "rot_0" to "rot_3")");
   }
   set.origin = positions.origin;
   set.splats.resize(table.count);

@@ -98,13 +98,15 @@ struct Cluster {
 
 /// Splits the cluster that errs most until the palette is full. Returns each splat's entry.
 std::vector<uint16_t> fill_palette(const SplatSet& set, std::vector<vec3>& palette) {
-  std::vector<uint32_t> order(std::from_range, std::views::iota(size_t{0}, set.splats.size()));
+  std::vector<uint32_t> order(set.splats.size());
+  std::ranges::iota(order, 0);
   std::priority_queue<Cluster> clusters;
   clusters.emplace(set, order);
   while (clusters.size() < most_in_palette && clusters.top().error > 1e-6F) {
     const Cluster worst = clusters.top();
     clusters.pop();
-    const auto [term, colour] = worst.widest;
+    const size_t term = worst.widest.first;
+    const int colour = worst.widest.second;
     const auto upper = std::ranges::partition(worst.members, [&](uint32_t member) {
       return set.harmonics[member * set.terms() + term][colour] < worst.mean[term][colour];
     });

@@ -88,9 +88,7 @@ Result<make::scan::Scan> read_scan(Engine& engine, const std::string& address,
 }
 
 /// A splat file's own, or so many made from a model.
-Result<assets::SplatSet> splats_in(Engine& engine, const std::string& address, size_t points,
-                                   Problems& problems) {
-  Input input = DIORAMA_TRY(Input::open(engine, address));
+Result<assets::SplatSet> splats_in(Engine& engine, Input input, size_t points, Problems& problems) {
   if (input.is_model()) {
     return make::splats_of(DIORAMA_TRY(input.model(workers_of(engine), problems)), points);
   }
@@ -125,8 +123,14 @@ Result<ConvertReport> convert(Engine& engine, const std::string& from, const std
   const FileKind kind = extension == ".spz" ? FileKind::spz : other;
   DIORAMA_TRY(io::check_output(to, kind, {&from, 1}));
   Problems problems;
+  Input input = DIORAMA_TRY(in_file(from, Input::open(engine, from)));
+  const std::shared_ptr<const io::Source> source = input.location.source;
   const assets::SplatSet set =
-      DIORAMA_TRY(in_file(from, splats_in(engine, from, options.points, problems)));
+      DIORAMA_TRY(in_file(from, splats_in(engine, std::move(input), options.points, problems)));
+  // Such as the surroundings of a streamed SOG.
+  for (const std::string& path : source->paths_read()) {
+    DIORAMA_TRY(io::check_no_input(to, std::array{source->on_disk(path)}));
+  }
   if (set.splats.empty()) {
     return in_file<ConvertReport>(from, fail("has no surface to make points of"));
   }

@@ -67,7 +67,7 @@ Result<std::string> address_in_origin(const Core& core, const std::string& origi
       problems.add(catalog.error());
     } else if (const io::Json url = catalog->root()["packages"][id].required("url");
                !url.view().empty()) {
-      const std::string address = DIORAMA_TRY(
+      std::string address = DIORAMA_TRY(
           in_file(source.name_of(name), resolved_in(source.address_of(name), url.string())));
       if (!address.empty()) {
         return address;

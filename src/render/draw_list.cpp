@@ -85,6 +85,12 @@ void group_copies(std::vector<Draw>& draws) {
            order | std::views::transform([&](const auto& key) { return draws[std::get<2>(key)]; })};
 }
 
+bool casts_shadow(const scene::ModelObject& object, const assets::Primitive& primitive,
+                  const assets::Material& material) {
+  return object.casts_shadow && primitive.topology == assets::Topology::triangles &&
+         !material.translucent();
+}
+
 }  // namespace
 
 void DrawList::add(Draw draw, bool translucent, const View& view) {
@@ -113,18 +119,18 @@ void DrawList::add_node(const scene::ModelObject& object, uint32_t index, const 
   const auto first_joint = static_cast<uint32_t>(joints.size());
   model.add_joints(node, matrices, joints);
   const std::span<const mat4> skin = std::span(joints).subspan(first_joint);
+  const std::span<const float> weights =
+      object.weights.empty() ? node.transform.weights : object.weights[index];
   static const std::vector alone{mat4(1)};
   const std::vector<mat4>& instances = node.instances.empty() ? alone : node.instances;
   for (size_t number = 0; number < model.meshes[node.mesh].size(); ++number) {
     const assets::Primitive& primitive = model.meshes[node.mesh][number];
     const auto [material, bound] = material_for(object, primitive, copy, copies.material);
     const bool skinned = !skin.empty() && !primitive.influences.empty();
-    const bool casts = object.casts_shadow && primitive.topology == assets::Topology::triangles &&
-                       !material.translucent();
+    const bool casts = casts_shadow(object, primitive, material);
     const bool cuts = material.alpha_mode != assets::AlphaMode::opaque || object.opacity < 1;
     const size_t first_morphed = morphed.size();
-    const std::optional<Bounds> moved = add_morphed(
-        primitive, object.weights.empty() ? node.transform.weights : object.weights[index]);
+    const std::optional<Bounds> moved = add_morphed(primitive, weights);
     const Bounds own = moved.value_or(primitive.bounds);
     const Bounds local = skinned ? reach_of(own, skin) : own;
     for (const mat4& instance : instances) {

@@ -64,7 +64,7 @@ struct Script {
 
 struct Runtime::State {
   /// Answers one request. What is slow about it is taken from the time that is left for `waiting`.
-  Message answer_to(const std::string& request, double budget, double& waiting) {
+  Message answer_to(const std::string& request, double budget, double& waiting) const {
     clockid_t clock = CLOCK_THREAD_CPUTIME_ID;
     pthread_getcpuclockid(pthread_self(), &clock);
     const double start = seconds_on(clock);

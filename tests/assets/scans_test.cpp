@@ -214,6 +214,8 @@ TEST_F(StreamedScans, PlayAtTheFinestLevelWithinTheBudgetAndReadNoOther) {
 
 TEST_F(StreamedScans, ConvertAtTheFinestLevelAndServeAsAPlace) {
   EXPECT_EQ(must(convert(engine, folder / "flat", folder / "a.spz")).points, 709U);
+  EXPECT_TRUE(
+      fails_with(convert(engine, folder / "flat", folder / "flat/environment.sog"), "inputs"));
   folder.write(
       "world.json",
       R"({"version": 1, "id": "a", "place": {"forms": {"splat": {"file": "flat/lod-meta.json"}}}})");

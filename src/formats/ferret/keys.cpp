@@ -81,6 +81,7 @@ Result<> write_keys(const std::string& name) {
                          std::tuple{name + ".secret", secret_word, secret},
                          std::tuple{name + ".pub", public_word, open}};
   std::vector<io::Draft> drafts;
+  drafts.reserve(files.size());
   for (const auto& [file, word, key] : files) {
     drafts.push_back(DIORAMA_TRY(
         io::Draft::write(file, bytes_of(text("{} {}\n", word, hex_of(key))),

@@ -63,6 +63,9 @@ StoodThing stand_thing(assets::SplatSet& set, vec3 up, float scale, std::optiona
   const vec3 lacking = glm::max(0.01F * glm::length(box.size()) + 1e-6F - box.size(), 0.0F);
   box = {box.min - lacking / 2.0F, box.max + lacking / 2.0F};
   scale = height ? *height / box.size().y : scale;
+  for (int corner = 0; corner < 8 && lacking != vec3(0); ++corner) {
+    points.push_back(box.corner(corner));
+  }
   for (vec3& point : points) {
     point = (glm::clamp(point, box.min, box.max) - box.base()) * scale;
     point.y = point.y < 0.04F * box.size().y * scale ? 0 : point.y;

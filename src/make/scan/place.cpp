@@ -136,7 +136,7 @@ class PlaceMaker {
       centre = pose * (centre * to_world_.scale);
     }
     report_.bounds = to_public(core_of(dense, 0.002F));
-    volume_.emplace(surfaces.solid, dense, report_.kind == "room");
+    volume_ = std::make_unique<Volume>(surfaces.solid, dense, report_.kind == "room");
     surfaces = {};
     DIORAMA_TRY(find_floor(false));
     return make_collision();
@@ -243,7 +243,7 @@ class PlaceMaker {
   FileTransform transform_;
   std::optional<TriangleMesh> given_;  ///< The collider or the model, in the world's frame.
   physics::Shape given_shape_;
-  std::optional<Volume> volume_;
+  std::unique_ptr<Volume> volume_;
   Ground ground_;
   std::vector<Standing> spots_;
   TriangleMesh solid_;

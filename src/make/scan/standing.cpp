@@ -1,6 +1,7 @@
 #include "make/scan/standing.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace diorama::make::scan {
 namespace {
@@ -162,7 +163,7 @@ std::vector<Standing> find_standings(const Volume& volume, const Ground& ground,
   }
   std::ranges::stable_sort(scored, std::greater(), [](const auto& each) { return each.first; });
   std::vector<Standing> best;
-  for (const auto& [score, spot] : scored) {
+  for (const Standing& spot : scored | std::views::values) {
     const auto is_near = [&](const Standing& other) {
       return glm::distance(other.feet, spot.feet) < 2;
     };

@@ -75,9 +75,11 @@ void choose_scale(Job& job, const Form& form) {
   report.scale_guessed = !job.scan.scale && report.scale != 1;
   const float across = form.across * report.scale;
   const float ceiling = form.ceiling * report.scale;
-  const bool odd =
-      is_room ? ceiling < lowest_ceiling || ceiling > (job.scan.scale ? 45 : 6)
-              : across > 1000 || ceiling > 120 || across < (job.scan.scale ? least_across : 5);
+  // A scale that was given is doubted less readily.
+  const float highest = job.scan.scale ? 45 : 6;
+  const float narrowest = job.scan.scale ? least_across : 5;
+  const bool odd = is_room ? ceiling < lowest_ceiling || ceiling > highest
+                           : across > 1000 || ceiling > 120 || across < narrowest;
   job.warn_if(odd, text("the place is {:.3g} m across and {:.3g} m high, which is odd: if it is "
                         "not in metres, try --scale {}",
                         across, ceiling, is_room ? to_ceiling : to_yard));
@@ -155,8 +157,8 @@ Result<MadeWorld> world_from(Scan scan, const MakeOptions& options, const Checke
   }
   const Form form = form_of(samples, upright);
   const std::string_view place = form.is_walled ? "room" : "open";
-  report.kind = options.kind.empty() ? (form.is_object && !job.scan.collider ? "object" : place)
-                                     : options.kind;
+  const std::string_view found = form.is_object && !job.scan.collider ? "object" : place;
+  report.kind = options.kind.empty() ? found : options.kind;
   if (report.kind == "object") {
     upright = find_object_upright(samples, job.scan.up, job.scan.habit);
   }
