@@ -107,6 +107,24 @@ TEST_F(Making, OpensADoorThatHazeAndFuzzHaveClosed) {
   EXPECT_TRUE(goes_to(world, {1.2F, 0, 1}));
 }
 
+TEST_F(Making, KeepsTheWallsOfANarrowPassage) {
+  std::vector splats = scanned_room(0.04F);
+  TriangleMesh walls;
+  add_sheet(walls, {0, 0, -2}, 2.2F * z_axis, 2.6F * y_axis);
+  add_sheet(walls, {0, 0, 1}, z_axis, 2.6F * y_axis);
+  for (const float z : {0.2F, 1.0F}) {
+    add_sheet(walls, {-1.5F, 0, z}, 1.5F * x_axis, 2.6F * y_axis);
+  }
+  splats.append_range(scan_of(walls));
+  make(splats);
+  World world = play();
+  for (const float side : {-1.0F, 1.0F}) {
+    EXPECT_TRUE(must(world.ray({-0.8F, 1, 0.6F}, {0, 0, side}, 0.5F)));
+  }
+  EXPECT_TRUE(goes_to(world, {-2.3F, 0, 1}));
+  EXPECT_TRUE(goes_to(world, {1.2F, 0, 1}));
+}
+
 TEST_F(Making, GivesAWorldWhoseCheckFindsAnInvisibleWall) {
   make(scanned_stairs({.width = 2}));
   const Bytes solid = must(io::read_file(made + "/place/collision.glb"));

@@ -14,6 +14,12 @@ constexpr float wide_enough = 0.4F;
 constexpr float narrowest = 0.19F;
 /// Of the spots with room enough. Less than this is no room to open a way to, m².
 constexpr float least_area = 0.3F;
+/// Where the cubes are no larger than this, a nook of this half width and area is a room too.
+constexpr float finest_needed = 0.075F;
+constexpr float nook_width = 0.23F;
+constexpr float nook_area = 0.04F;
+/// A way is cleared to this half width, since the skin and the navmesh each take a little of it.
+constexpr float cleared = 0.44F;
 /// A longer squeeze is the gap behind a piece of furniture, metres.
 constexpr float longest = 3;
 constexpr float door_height = 1.95F;
@@ -31,16 +37,27 @@ class Squeezes {
         storey_(storey),
         room_(distances_to(passable, 0)),
         reached_(storey.free.size, {}) {
-    Mask left = storey.free;
-    std::ranges::transform(
-        distances_to(storey.free, 0).values, left.values.begin(),
-        [&](float cells) { return (cells - 0.5F) * volume.cell >= wide_enough; });
-    for (const glm::ivec2 start : left.cells()) {
-      if (std::exchange(left[start], 0) != 0) {
-        add_part(spread(left.size, {start}, [&](glm::ivec2 from, glm::ivec2 to) {
-          return is_step(from, to) && std::exchange(left[to], 0) != 0;
-        }));
-      }
+    const Plan<float> free = distances_to(storey.free, 0);
+    Mask roomy = storey.free;
+    std::ranges::transform(free.values, roomy.values.begin(), [&](float cells) {
+      return (cells - 0.5F) * volume.cell >= wide_enough;
+    });
+    const bool is_fine = volume.cell <= finest_needed;
+    for (const std::vector<glm::ivec2>& part : parts_of(roomy, is_fine ? nook_area : least_area)) {
+      add_part(part);
+    }
+    Mask nooks = roomy;
+    const Plan<float> away = distances_to(roomy, 1);
+    for (size_t at = 0; at < nooks.values.size(); ++at) {
+      nooks.values[at] = is_fine && storey.seen.values[at] != 0 &&
+                         away.values[at] * volume.cell > 0.7F &&
+                         (free.values[at] - 0.5F) * volume.cell >= nook_width;
+    }
+    // The way has to lead right into a nook, since that is too narrow itself.
+    for (const std::vector<glm::ivec2>& nook : parts_of(nooks, nook_area)) {
+      add_part(std::array{std::ranges::max(nook, {}, [&](glm::ivec2 at) {
+        return std::min(away[at] * volume.cell, 1.3F) + free[at] * volume.cell;
+      })});
     }
   }
 
@@ -79,10 +96,23 @@ class Squeezes {
     return std::abs(storey_.heights[from] - storey_.heights[to]) < 0.3F;
   }
 
-  void add_part(std::span<const glm::ivec2> cells) {
-    if (cells.size() * volume_.cell * volume_.cell < least_area) {
-      return;
+  std::vector<std::vector<glm::ivec2>> parts_of(Mask left, float least) const {
+    std::vector<std::vector<glm::ivec2>> parts;
+    for (const glm::ivec2 start : left.cells()) {
+      if (std::exchange(left[start], 0) == 0) {
+        continue;
+      }
+      const std::vector cells = spread(left.size, {start}, [&](glm::ivec2 from, glm::ivec2 to) {
+        return is_step(from, to) && std::exchange(left[to], 0) != 0;
+      });
+      if (cells.size() * volume_.cell * volume_.cell >= least) {
+        parts.push_back(cells);
+      }
     }
+    return parts;
+  }
+
+  void add_part(std::span<const glm::ivec2> cells) {
     for (const glm::ivec2 at : cells) {
       reached_[at].part = static_cast<int>(leaders_.size());
       open_.emplace(0, at.x, at.y);
@@ -104,6 +134,7 @@ class Squeezes {
     for (; reached_[at].length > 0; at = reached_[at].from) {
       all.push_back(at);
     }
+    all.push_back(at);
   }
 
   using Entry = std::tuple<float, int, int>;
@@ -129,13 +160,17 @@ void clear(Volume& volume, Storey& storey, glm::ivec2 at) {
   storey.free[at] = 1;
 }
 
-void clear_round(Volume& volume, Storey& storey, glm::ivec2 middle) {
-  const int reach = static_cast<int>(wide_enough / volume.cell);
+/// A wall is thinned and never breached: its far side stays. `passable` is as before any clearing.
+void clear_round(Volume& volume, Storey& storey, const Mask& passable, glm::ivec2 middle) {
+  const int reach = static_cast<int>(cleared / volume.cell);
   const int across = 2 * reach + 1;
   for (int next = 0; next < across * across; ++next) {
     const glm::ivec2 off = glm::ivec2(next % across, next / across) - reach;
-    if (const glm::ivec2 at = middle + off; glm::length(vec2(off)) * volume.cell <= wide_enough &&
-                                            storey.inside.has(at) && storey.inside[at] != 0) {
+    const float out = glm::length(vec2(off));
+    const glm::ivec2 at = middle + off;
+    const glm::ivec2 beyond = at + glm::ivec2(glm::round(vec2(off) / std::max(out, 1.0F)));
+    if (out * volume.cell <= cleared && passable.has(at) && passable.has(beyond) &&
+        storey.inside[at] != 0 && (passable[at] != 0 || passable[beyond] == 0)) {
       clear(volume, storey, at);
     }
   }
@@ -169,7 +204,7 @@ void widen_doorways(Volume& volume, Ground& ground) {
   for (Storey& storey : ground) {
     const Mask passable = clear_haze(volume, storey);
     for (const glm::ivec2 middle : Squeezes(volume, storey, passable).ways()) {
-      clear_round(volume, storey, middle);
+      clear_round(volume, storey, passable, middle);
     }
   }
 }
@@ -179,7 +214,7 @@ void clear_standing_room(Volume& volume, Ground& ground, vec3 feet) {
   const glm::ivec2 at(cube.x, cube.z);
   for (Storey& storey : ground) {
     if (std::abs(storey.heights[at] - feet.y) < 0.1F) {
-      clear_round(volume, storey, at);
+      clear_round(volume, storey, Mask(storey.free), at);
     }
   }
 }

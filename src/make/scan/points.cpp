@@ -1,7 +1,5 @@
 #include "make/scan/points.h"
 
-#include <ranges>
-
 #include "assets/gltf.h"
 #include "assets/simplify.h"
 #include "assets/spz.h"
@@ -60,10 +58,15 @@ Packer::Packer(Job& job, const Placement& bake) : job_(job), bake_(bake) {
   if (job.scan.model) {
     lite_ = std::move(set);
   } else if (job.scan.spz.empty()) {
-    job.report.warnings.append_range(
-        assets::lost_in_spz(set) |
-        std::views::transform([](const std::string& lost) { return "the scan " + lost; }));
-    plain_ = assets::plain_spz(set.splats, options_for(set));
+    job.workers.for_each(2, [&](size_t task) {
+      if (task == 0) {
+        plain_ = assets::plain_spz(set.splats, options_for(set));
+        return;
+      }
+      for (const std::string& lost : assets::lost_in_spz(set)) {
+        job.report.warnings.push_back("the scan " + lost);
+      }
+    });
   }
   spz_ = std::move(job.scan.spz);
 }
