@@ -194,20 +194,13 @@ TEST_P(MakingReal, ScansStandUpAndHoldTheWalkerForFiveMinutes) {
   const std::vector trail = roam(world, 300);
   const Bounds roamed = Bounds::of(trail);
   EXPECT_EQ(std::ranges::count_if(trail, [&](vec3 feet) { return walls.cut(feet); }), 0);
-  for (vec3 f : trail) {
-    if (walls.cut(f)) {
-      std::cerr << text("CUT {} {} {}\n", f.x, f.y, f.z);
-    }
-  }
   // The same walk at thrice the size does go through walls.
   EXPECT_TRUE(
       std::ranges::any_of(trail, [&](vec3 feet) { return walls.cut(feet * vec3(3, 1, 3)); }));
   if (name == "kitchen") {
     EXPECT_NEAR(height_at(world, {0.5F, 1.1F, 0.55F}), 0.82F, 0.08F);
     const Bounds within_walls{{-1.7F, -0.1F, -1.2F}, {1.7F, infinity, 0.9F}};
-    EXPECT_EQ(within_walls.distance_to(roamed.min) + within_walls.distance_to(roamed.max), 0)
-        << text("{} {} {} {} {} {}", roamed.min.x, roamed.min.y, roamed.min.z, roamed.max.x,
-                roamed.max.y, roamed.max.z);
+    EXPECT_EQ(within_walls.distance_to(roamed.min) + within_walls.distance_to(roamed.max), 0);
   }
   EXPECT_TRUE(must(check_world(engine, made)).findings.empty());
 }

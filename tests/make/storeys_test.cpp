@@ -24,10 +24,7 @@ TEST_P(MakingStairs, GivesOnesThatAreClimbedAtAnyPaceAndInEveryLane) {
       must(world.walk(to_public(turn * x_axis * speed)));
       must(world.advance(Seconds(1.6F * (flight.run() + 2) / speed)));
       EXPECT_NEAR(world.player().position.y, flight.top(), 0.05F)
-          << speed << " m/s in lane " << lane << " at "
-          << (to_world.inverse() * to_glm(world.player().position)).x << " "
-          << (to_world.inverse() * to_glm(world.player().position)).z << " of " << flight.run()
-          << " w " << flight.width;
+          << speed << " m/s in lane " << lane;
     }
   }
   must(world.walk({}));

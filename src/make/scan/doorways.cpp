@@ -25,7 +25,7 @@ constexpr float longest = 3;
 constexpr float door_height = 1.95F;
 /// A whole column that covers fewer faces of a cube than this is haze, which gathers where the
 /// camera passed. Thicker haze is cleared only where it blocks the way.
-constexpr float thin_haze = 0.5F;
+constexpr float thin_haze = 0.25F;
 constexpr float thick_haze = 3;
 
 /// Grows all the roomy parts of a storey into the tight spots between them, the widest first.
@@ -96,6 +96,15 @@ class Squeezes {
     return std::abs(storey_.heights[from] - storey_.heights[to]) < 0.3F;
   }
 
+  /// Gaps in the blurred edge of a scan are no rooms.
+  bool is_sharp(glm::ivec2 at) const {
+    constexpr float coarsest_grain = 0.05F;
+    return std::ranges::any_of(std::array{0, -1, 1}, [&](int off) {
+      const glm::ivec3 cube(at.x, volume_.layer(storey_.heights[at]) + off, at.y);
+      return volume_.solid(cube) && volume_.grain(cube) < coarsest_grain;
+    });
+  }
+
   std::vector<std::vector<glm::ivec2>> parts_of(Mask left, float least) const {
     std::vector<std::vector<glm::ivec2>> parts;
     for (const glm::ivec2 start : left.cells()) {
@@ -105,7 +114,9 @@ class Squeezes {
       const std::vector cells = spread(left.size, {start}, [&](glm::ivec2 from, glm::ivec2 to) {
         return is_step(from, to) && std::exchange(left[to], 0) != 0;
       });
-      if (cells.size() * volume_.cell * volume_.cell >= least) {
+      if (cells.size() * volume_.cell * volume_.cell >= least &&
+          std::ranges::count_if(cells, [&](glm::ivec2 at) { return is_sharp(at); }) >
+              std::ssize(cells) / 3) {
         parts.push_back(cells);
       }
     }

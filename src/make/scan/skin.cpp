@@ -219,7 +219,10 @@ class Skinner {
       things += kind(at) == Cube::thing ? vec4(vec3(surface), 1) * surface.w : vec4(0);
       if (const std::optional<float> height =
               kind(at) == Cube::floor ? floor_in(at) : std::nullopt) {
-        floor += vec2(*height, 1);
+        // An upper floor needs some thickness, or what joins its underside would trip the walker.
+        const bool is_underside =
+            at.y == corner.y && at.y > 0 && kind(at - faces[2]) != Cube::floor;
+        floor += vec2(*height - (is_underside ? volume_.cell : 0), 1);
       }
     }
     vec3 position = things.w > 0 ? vec3(things) / things.w : volume_.position(corner);
