@@ -133,9 +133,10 @@ void DrawList::add_node(const scene::ModelObject& object, uint32_t index, const 
     const std::optional<Bounds> moved = add_morphed(primitive, weights);
     const Bounds own = moved.value_or(primitive.bounds);
     const Bounds local = skinned ? reach_of(own, skin) : own;
+    const bool skin_mirrors = skinned && glm::determinant(mat3(skin[0])) < 0;
     for (const mat4& instance : instances) {
       const mat4 matrix = skinned ? object.matrix : object.matrix * matrices[index] * instance;
-      const bool mirrored = glm::determinant(mat3(skinned ? matrix * skin[0] : matrix)) < 0;
+      const bool mirrored = (glm::determinant(mat3(matrix)) < 0) != skin_mirrors;
       Draw draw{.state = {primitive.topology, skinned, material.double_sided, mirrored, cuts,
                           object.morph.to > 0},
                 .buffers = &copy.meshes[node.mesh][number],
