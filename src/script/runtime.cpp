@@ -82,7 +82,7 @@ struct Runtime::State {
 
   /// Sends a message, and answers the script's requests until it is done. Nothing if its process
   /// has ended.
-  std::optional<Message> converse(Channel& channel, const Message& first) {
+  std::optional<Message> converse(Channel& channel, const Message& first) const {
     double waiting = limits.waiting;
     std::optional<Message> reply = channel.send(first) ? channel.receive() : std::nullopt;
     while (reply && reply->kind == request && reply->parts.size() == 1) {
