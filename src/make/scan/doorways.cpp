@@ -105,21 +105,16 @@ class Squeezes {
     });
   }
 
-  std::vector<std::vector<glm::ivec2>> parts_of(Mask left, float least) const {
+  std::vector<std::vector<glm::ivec2>> parts_of(const Mask& mask, float least) const {
     std::vector<std::vector<glm::ivec2>> parts;
-    for (const glm::ivec2 start : left.cells()) {
-      if (std::exchange(left[start], 0) == 0) {
-        continue;
-      }
-      const std::vector cells = spread(left.size, {start}, [&](glm::ivec2 from, glm::ivec2 to) {
-        return is_step(from, to) && std::exchange(left[to], 0) != 0;
-      });
+    const auto joins = [&](glm::ivec2 from, glm::ivec2 to) { return is_step(from, to); };
+    for_each_part(mask, joins, [&](std::vector<glm::ivec2> cells) {
       if (cells.size() * volume_.cell * volume_.cell >= least &&
           std::ranges::count_if(cells, [&](glm::ivec2 at) { return is_sharp(at); }) >
               std::ssize(cells) / 3) {
-        parts.push_back(cells);
+        parts.push_back(std::move(cells));
       }
-    }
+    });
     return parts;
   }
 

@@ -36,24 +36,29 @@ Plan<float> distances_to(const Mask& mask, uint8_t value) {
   return distances;
 }
 
-Mask largest_part(const Mask& mask, const std::function<bool(glm::ivec2, glm::ivec2)>& joins) {
-  Mask left = mask;
-  std::vector<glm::ivec2> largest;
-  for (const glm::ivec2 start : mask.cells()) {
+void for_each_part(Mask left, const std::function<bool(glm::ivec2, glm::ivec2)>& joins,
+                   const std::function<void(std::vector<glm::ivec2>)>& visit) {
+  for (const glm::ivec2 start : left.cells()) {
     if (std::exchange(left[start], 0) != 0) {
-      std::vector<glm::ivec2> part =
-          spread(mask.size, {start}, [&](glm::ivec2 from, glm::ivec2 to) {
-            return left[to] != 0 && joins(from, to) && std::exchange(left[to], 0) != 0;
-          });
-      if (part.size() > largest.size()) {
-        largest = std::move(part);
-      }
+      visit(spread(left.size, {start}, [&](glm::ivec2 from, glm::ivec2 to) {
+        return left[to] != 0 && joins(from, to) && std::exchange(left[to], 0) != 0;
+      }));
     }
   }
+}
+
+Mask largest_part(const Mask& mask, const std::function<bool(glm::ivec2, glm::ivec2)>& joins) {
+  std::vector<glm::ivec2> largest;
+  for_each_part(mask, joins, [&](std::vector<glm::ivec2> part) {
+    if (part.size() > largest.size()) {
+      largest = std::move(part);
+    }
+  });
+  Mask result(mask.size, 0);
   for (const glm::ivec2 at : largest) {
-    left[at] = 1;
+    result[at] = 1;
   }
-  return left;
+  return result;
 }
 
 void fill_holes(Mask& mask) {
@@ -89,18 +94,11 @@ Mask closed(const Mask& mask, float cells) {
 
 Plan<int> part_sizes(const Mask& mask, const std::function<bool(glm::ivec2, glm::ivec2)>& joins) {
   Plan<int> sizes(mask.size, 0);
-  Mask left = mask;
-  for (const glm::ivec2 start : mask.cells()) {
-    if (std::exchange(left[start], 0) != 0) {
-      const std::vector<glm::ivec2> part =
-          spread(mask.size, {start}, [&](glm::ivec2 from, glm::ivec2 to) {
-            return left[to] != 0 && joins(from, to) && std::exchange(left[to], 0) != 0;
-          });
-      for (const glm::ivec2 at : part) {
-        sizes[at] = static_cast<int>(part.size());
-      }
+  for_each_part(mask, joins, [&](const std::vector<glm::ivec2>& part) {
+    for (const glm::ivec2 at : part) {
+      sizes[at] = static_cast<int>(part.size());
     }
-  }
+  });
   return sizes;
 }
 

@@ -44,7 +44,11 @@ std::vector<glm::ivec2> spread(glm::ivec2 size, std::vector<glm::ivec2> seeds,
 /// Cells from each to the nearest that has `value`. What lies outside the plan has 0.
 Plan<float> distances_to(const Mask& mask, uint8_t value);
 
-/// The largest set of marked cells that hang together, by sides that `joins` allows.
+/// Visits each set of marked cells that hang together, by sides that `joins` allows.
+void for_each_part(Mask left, const std::function<bool(glm::ivec2, glm::ivec2)>& joins,
+                   const std::function<void(std::vector<glm::ivec2>)>& visit);
+
+/// The largest of those sets.
 Mask largest_part(const Mask& mask, const std::function<bool(glm::ivec2, glm::ivec2)>& joins);
 
 /// For each marked cell, how many there are in the set that it belongs to.
