@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.28)
 project(diorama VERSION 0.1.0 LANGUAGES CXX)
 
 option(DIORAMA_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(DIORAMA_UNITY "Compile the files of each folder together, which is faster" ON)
 option(DIORAMA_FUZZ "Build the fuzzer, which needs clang" OFF)
 
 set(CMAKE_CXX_STANDARD 23)
@@ -15,15 +16,17 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 # Options and WebGPU descriptors are filled by naming only the members that matter.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 # The shared library calls its own functions directly, as a program would.
-add_compile_options(-fno-semantic-interposition)
+add_compile_options(-fno-semantic-interposition $<$<COMPILE_LANGUAGE:CXX>:-fvisibility-inlines-hidden>)
 
 include(cmake/dependencies.cmake)
 include(cmake/modules.cmake)
 
 foreach(module
-    core io scene assets formats physics nav load world render audio script make window engine)
+    core io scene assets formats physics nav load world render audio script make samples window engine
+    game tools protocol hosts)
   add_subdirectory(src/${module})
 endforeach()
+include(cmake/library.cmake)
 add_subdirectory(apps/diorama)
 
 if(DIORAMA_TESTS)

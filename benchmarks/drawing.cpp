@@ -1,10 +1,10 @@
-#include "assets/model.h"
-#include "assets/spz.h"
+#include "assets/models/model.h"
+#include "assets/splat_files/spz.h"
 #include "core/clock.h"
 #include "core/random.h"
 #include "measuring.h"
+#include "support/inputs/rooms.h"
 #include "support/must.h"
-#include "support/rooms.h"
 
 namespace diorama::benchmark {
 

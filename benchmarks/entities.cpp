@@ -3,7 +3,7 @@
 #include "core/clock.h"
 #include "core/text.h"
 #include "measuring.h"
-#include "support/blitz.h"
+#include "support/inputs/blitz.h"
 #include "support/must.h"
 
 namespace diorama::benchmark {

@@ -2,9 +2,9 @@
 
 #include "core/clock.h"
 #include "measuring.h"
+#include "support/inputs/scenes.h"
+#include "support/inputs/splats.h"
 #include "support/must.h"
-#include "support/scenes.h"
-#include "support/splats.h"
 
 namespace diorama::benchmark {
 namespace {

@@ -1,9 +1,9 @@
-#include "assets/ply.h"
-#include "assets/spz.h"
+#include "assets/splat_files/ply.h"
+#include "assets/splat_files/spz.h"
 #include "core/clock.h"
 #include "measuring.h"
+#include "support/inputs/rooms.h"
 #include "support/must.h"
-#include "support/rooms.h"
 
 namespace diorama::benchmark {
 

@@ -3,8 +3,8 @@
 #include "core/random.h"
 #include "core/text.h"
 #include "measuring.h"
+#include "support/inputs/scenes.h"
 #include "support/must.h"
-#include "support/scenes.h"
 
 namespace diorama::benchmark {
 namespace {

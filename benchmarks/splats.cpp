@@ -1,10 +1,10 @@
-#include "support/splats.h"
+#include "support/inputs/splats.h"
 
 #include "core/clock.h"
 #include "diorama/tools.h"
 #include "measuring.h"
+#include "support/inputs/scenes.h"
 #include "support/must.h"
-#include "support/scenes.h"
 
 namespace diorama::benchmark {
 

@@ -10,7 +10,7 @@ install(TARGETS diorama_program RUNTIME DESTINATION bin)
 install(TARGETS diorama_importer diorama_scripts RUNTIME DESTINATION lib/diorama)
 set_target_properties(diorama_layer PROPERTIES INSTALL_RPATH $ORIGIN)
 install(TARGETS diorama_layer LIBRARY DESTINATION lib/diorama)
-install(FILES src/render/layer/layer.json DESTINATION lib/diorama)
+install(FILES src/render/gpu/layer/layer.json DESTINATION lib/diorama)
 
 install(DIRECTORY include/diorama DESTINATION include)
 install(DIRECTORY docs examples schemas types DESTINATION share/diorama)

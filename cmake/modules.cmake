@@ -17,12 +17,29 @@ function(diorama_precompile target group)
   target_precompile_headers(${target} PRIVATE ${headers})
 endfunction()
 
-# diorama_module(NAME SOURCES ... USES ... LIBRARIES ...)
-# USES names the modules that this one may call. LIBRARIES stay out of its headers.
+# Compiles the files of each folder as one, so that the templates which they share are compiled once.
+# Two files of a folder therefore cannot give one name to different things.
+function(diorama_unite target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${DIORAMA_UNITY} UNITY_BUILD_MODE GROUP)
+  # GCC takes a source file that is included for a header.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+  foreach(source ${ARGN})
+    cmake_path(GET source PARENT_PATH folder)
+    string(MAKE_C_IDENTIFIER "in/${folder}" group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
+
+# diorama_module(NAME USES ... LIBRARIES ... WITHOUT FOLDER)
+# Builds every source file under the current folder, apart from those in FOLDER. USES names the
+# modules that it links. LIBRARIES stay out of its headers.
 function(diorama_module name)
-  cmake_parse_arguments(PARSE_ARGV 1 module "" "" "SOURCES;USES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 module "" "WITHOUT" "USES;LIBRARIES")
+  file(GLOB_RECURSE sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.cpp)
+  list(FILTER sources EXCLUDE REGEX "^${module_WITHOUT}/")
   list(TRANSFORM module_USES PREPEND diorama_)
-  add_library(diorama_${name} STATIC ${module_SOURCES})
+  add_library(diorama_${name} STATIC ${sources})
+  diorama_unite(diorama_${name} ${sources})
   set_property(GLOBAL APPEND PROPERTY DIORAMA_OBJECTS $<TARGET_OBJECTS:diorama_${name}>)
   target_link_libraries(diorama_${name} PUBLIC ${module_USES} PRIVATE ${module_LIBRARIES})
   if(DIORAMA_FUZZ AND name MATCHES "^(io|scene|assets|formats|nav|world)$")
@@ -34,13 +51,6 @@ function(diorama_module name)
   else()
     diorama_precompile(diorama_${name} usual ${DIORAMA_GLM})
   endif()
-
-  # A folder that holds a link to this module alone is what its users get on their include path,
-  # so including a header of a module that is not in USES does not compile.
-  set(headers ${PROJECT_BINARY_DIR}/modules/${name})
-  file(MAKE_DIRECTORY ${headers})
-  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${headers}/${name} SYMBOLIC)
-  target_include_directories(diorama_${name} PUBLIC ${headers})
 endfunction()
 
 # Makes each text file includable as a string literal: #include "sky.wgsl.inc".

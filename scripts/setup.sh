@@ -63,11 +63,11 @@ build() {
   fi
 }
 
-# configure_sanitized: the same build by clang, with sanitizers, in build/sanitize.
+# configure_sanitized [CMAKE_ARGUMENTS...]: the same build by clang, with sanitizers, in build/sanitize.
 configure_sanitized() {
   install_all
   install_environment "$root/.ci/lint.yml" "$root/.deps/lint"
-  "$tools/bin/cmake" -S "$root" --preset sanitize --log-level=WARNING </dev/null >&2
+  "$tools/bin/cmake" -S "$root" --preset sanitize --log-level=WARNING "$@" </dev/null >&2
 }
 
 # build_sanitized TARGET

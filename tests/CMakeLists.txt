@@ -3,16 +3,18 @@ find_package(httplib CONFIG REQUIRED)
 include(GoogleTest)
 
 # What the tests and the benchmarks share.
-add_library(diorama_scenes STATIC
-  support/folder.cpp support/reference.cpp support/scenes.cpp support/splats.cpp
-  support/blitz.cpp support/level.cpp support/rooms.cpp)
+set(scenes
+  support/folder.cpp support/inputs/blitz.cpp support/inputs/level.cpp support/inputs/reference.cpp
+  support/inputs/rooms.cpp support/inputs/scenes.cpp support/inputs/splats.cpp)
+add_library(diorama_scenes STATIC ${scenes})
+diorama_unite(diorama_scenes ${scenes})
 target_include_directories(diorama_scenes PUBLIC .)
-target_link_libraries(diorama_scenes PUBLIC diorama_engine)
+target_link_libraries(diorama_scenes PUBLIC diorama_whole)
 diorama_precompile(diorama_scenes usual)
 set_source_files_properties(support/folder.cpp PROPERTIES
   COMPILE_DEFINITIONS DIORAMA_USUAL_TEST_DATA="${PROJECT_SOURCE_DIR}/../shared")
 
-add_library(diorama_readers STATIC support/encoded.cpp support/readers.cpp)
+add_library(diorama_readers STATIC support/inputs/encoded.cpp support/readers.cpp)
 target_link_libraries(diorama_readers PUBLIC diorama_scenes
   PRIVATE draco::draco found::sndfile libjpeg-turbo::turbojpeg meshoptimizer::meshoptimizer)
 target_compile_definitions(diorama_readers PUBLIC DIORAMA_SOURCES="${PROJECT_SOURCE_DIR}")
@@ -32,8 +34,9 @@ target_include_directories(diorama_failing_driver SYSTEM PRIVATE ${DIORAMA_vulka
 target_compile_definitions(diorama_failing_driver PRIVATE
   DIORAMA_LAVAPIPE="${DIORAMA_lavapipe_LIBRARY}")
 
-file(GLOB tests CONFIGURE_DEPENDS */*_test.cpp)
+file(GLOB tests RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */*_test.cpp)
 add_executable(diorama_tests ${tests} support/process.cpp support/server.cpp support/test.cpp)
+diorama_unite(diorama_tests ${tests})
 target_link_libraries(diorama_tests
   PRIVATE diorama_readers GTest::gtest_main httplib::httplib SDL3::SDL3)
 # The time goes into compiling tests, not into running their own code.

@@ -1,7 +1,7 @@
-add_executable(diorama_program
-  add.cpp arguments.cpp bench.cpp check.cpp convert.cpp flags.cpp format.cpp info.cpp
-  interruption.cpp keygen.cpp main.cpp make.cpp navmesh.cpp opening.cpp pack.cpp play.cpp
-  progress.cpp readers.cpp render.cpp sample.cpp sim.cpp unpack.cpp validate.cpp verify.cpp)
+file(GLOB_RECURSE sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.cpp)
+add_executable(diorama_program ${sources})
+diorama_unite(diorama_program ${sources})
+target_include_directories(diorama_program PRIVATE .)
 target_link_libraries(diorama_program PRIVATE diorama CLI11::CLI11 indicators::indicators)
 diorama_precompile(diorama_program program)
 set_target_properties(diorama_program PROPERTIES OUTPUT_NAME diorama)

@@ -1,4 +1,3 @@
 diorama_module(audio
-  SOURCES mixer.cpp stream.cpp
   USES scene assets
   LIBRARIES OpenAL::OpenAL)

@@ -1,4 +1,4 @@
-#include "load/asset.h"
+#include "load/files/asset.h"
 
 #include <diorama/asset.h>
 

@@ -7,7 +7,7 @@
 #include "formats/ferret/package.h"
 #include "formats/formats.h"
 #include "io/files.h"
-#include "make/samples/samples.h"
+#include "samples/samples.h"
 #include "scene/check.h"
 
 namespace diorama::engine {
@@ -43,9 +43,9 @@ Result<> tidy_params(Description& description) {
 
 Core::Core(const EngineOptions& given)
     : options(given),
-      commons(given.threads, given.limits),
-      renderer(commons.workers),
-      uploads(renderer, *commons.ledger, given.splats) {}
+      cache(given.threads, given.limits),
+      renderer(cache.workers),
+      uploads(renderer, *cache.memory, given.splats) {}
 
 void Core::update_loads(Seconds budget) {
   // The last piece of work starts before the deadline and ends after it, so some time is kept back.
@@ -99,7 +99,7 @@ Result<std::shared_ptr<load::Fetcher>> Core::open(const std::string& address,
     description = DIORAMA_TRY(formats::read_description(location, opening.read, problems));
   }
   auto fetcher = std::make_shared<load::Fetcher>(
-      commons, location.source, std::make_shared<Description>(*std::move(description)));
+      cache, location.source, std::make_shared<Description>(*std::move(description)));
   fetcher->cancelled = opening.cancelled;
   for (const Problem& problem : problems.list()) {
     fetcher->problems.add(problem, problem.severity);
@@ -109,7 +109,7 @@ Result<std::shared_ptr<load::Fetcher>> Core::open(const std::string& address,
 
 Result<world::Rider> Core::rider(const std::string& character) {
   if (character.empty()) {
-    figure_ = figure_ ? figure_ : std::make_shared<assets::Model>(make::rider_figure());
+    figure_ = figure_ ? figure_ : std::make_shared<assets::Model>(samples::rider_figure());
     return world::Rider::make(figure_);
   }
   Problems problems;

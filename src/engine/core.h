@@ -36,7 +36,7 @@ struct Core {
   Result<world::Rider> rider(const std::string& character);
 
   EngineOptions options;
-  load::Commons commons;
+  load::AssetCache cache;
   render::Renderer renderer;
   Uploads uploads;
   Sound sound;

@@ -49,23 +49,23 @@ Result<World> Load::take() try { return World(DIORAMA_TRY(loading_->take())); } 
 
 Engine::Engine(std::shared_ptr<engine::Core> core) : core_(std::move(core)) {}
 
-Result<Engine> Engine::create(const EngineOptions& options) try {
-  constexpr unsigned most_threads = 1024;
-  if (options.threads > most_threads) {
-    return fail("an engine takes {} threads at most", most_threads);
-  }
-  EngineOptions settled = options;
-  settled.limits = DIORAMA_TRY(load::with_environment(options.limits));
-  render::prepare_vulkan();
-  const auto core = std::make_shared<engine::Core>(settled);
-  if (!options.headless) {
-    // With no adapter there is still all but drawing, so the first picture reports it.
-    std::ignore = core->renderer.gpu();
-  }
-  DIORAMA_TRY(core->sound.open(options.sound));
-  return Engine(core);
-} catch (...) {
-  return caught();
+Result<Engine> Engine::create(const EngineOptions& options) {
+  return guarded([&]() -> Result<Engine> {
+    constexpr unsigned most_threads = 1024;
+    if (options.threads > most_threads) {
+      return fail("an engine takes {} threads at most", most_threads);
+    }
+    EngineOptions settled = options;
+    settled.limits = DIORAMA_TRY(load::with_environment(options.limits));
+    render::prepare_vulkan();
+    const auto core = std::make_shared<engine::Core>(settled);
+    if (!options.headless) {
+      // With no adapter there is still all but drawing, so the first picture reports it.
+      std::ignore = core->renderer.gpu();
+    }
+    DIORAMA_TRY(core->sound.open(options.sound));
+    return Engine(core);
+  });
 }
 
 Load Engine::load_async(const std::string& address, LoadOptions options) {
@@ -77,10 +77,8 @@ Load Engine::load_async(Description description, const std::string& address, Loa
                                                 std::move(options)));
 }
 
-Result<World> Engine::load(const std::string& address, LoadOptions options) try {
-  return load_async(address, std::move(options)).take();
-} catch (...) {
-  return caught();
+Result<World> Engine::load(const std::string& address, LoadOptions options) {
+  return guarded([&] { return load_async(address, std::move(options)).take(); });
 }
 
 void Engine::update_loads(Seconds budget) {
@@ -88,14 +86,14 @@ void Engine::update_loads(Seconds budget) {
 }
 
 void Engine::wait_for_workers() {
-  core_->commons.workers.drain();
-  // What a cancelled load's last errand made is only now handed over, to be freed in its turn.
+  core_->cache.workers.drain();
+  // What a cancelled load's last task made is only now handed over, to be freed in its turn.
   for (engine::Loading* load : core_->loads) {
     if (load->state == LoadState::failed || load->state == LoadState::cancelled) {
       load->update(load::no_deadline);
     }
   }
-  core_->commons.workers.drain();
+  core_->cache.workers.drain();
   core_->uploads.tidy();
   if (core_->renderer.gpu_assets() != nullptr) {
     std::ignore = core_->renderer.gpu().and_then(&render::Gpu::finish);
@@ -105,31 +103,31 @@ void Engine::wait_for_workers() {
 
 MemoryStatus Engine::memory() const {
   using load::Holding;
-  const load::Ledger& ledger = *core_->commons.ledger;
+  const load::MemoryBudget& memory = *core_->cache.memory;
   const render::GpuAssets* copies = core_->renderer.gpu_assets();
-  return {ledger.held(Holding::source), ledger.held(Holding::decoded),
-          ledger.held(Holding::staging), ledger.held(Holding::ready),
+  return {memory.held(Holding::source), memory.held(Holding::decoded),
+          memory.held(Holding::staging), memory.held(Holding::ready),
           copies != nullptr ? copies->count() : 0};
 }
 
-Result<> Engine::select_for_drawing(const World& world) try {
-  if (!std::ranges::contains(core_->worlds, world.live_.get())) {
-    return fail("the world is not playing in this engine");
-  }
-  core_->drawn = world.live_.get();
-  return {};
-} catch (...) {
-  return caught();
+Result<> Engine::select_for_drawing(const World& world) {
+  return guarded([&]() -> Result<> {
+    if (!std::ranges::contains(core_->worlds, world.live_.get())) {
+      return fail("the world is not playing in this engine");
+    }
+    core_->drawn = world.live_.get();
+    return {};
+  });
 }
 
-Result<> Engine::select_for_sound(const World& world) try {
-  if (!std::ranges::contains(core_->worlds, world.live_.get())) {
-    return fail("the world is not playing in this engine");
-  }
-  core_->heard = world.live_.get();
-  return {};
-} catch (...) {
-  return caught();
+Result<> Engine::select_for_sound(const World& world) {
+  return guarded([&]() -> Result<> {
+    if (!std::ranges::contains(core_->worlds, world.live_.get())) {
+      return fail("the world is not playing in this engine");
+    }
+    core_->heard = world.live_.get();
+    return {};
+  });
 }
 
 bool Engine::is_drawn(const World& world) const {
@@ -139,29 +137,26 @@ bool Engine::is_heard(const World& world) const {
   return core_->heard == world.live_.get();
 }
 
-Result<> Engine::play_sound(const AssetHandle& sound, Vec3 position, float volume) try {
-  const auto samples = load::view_as<assets::Sound>(sound.data_);
-  if (!samples) {
-    return fail("the asset is not a sound");
-  }
-  const vec3 at = DIORAMA_TRY(engine::checked(position, "the position"));
-  DIORAMA_TRY(engine::checked(volume, "the volume", 0, 1));
-  core_->sound.cue({samples, at, volume});
-  return {};
-} catch (...) {
-  return caught();
+Result<> Engine::play_sound(const AssetHandle& sound, Vec3 position, float volume) {
+  return guarded([&]() -> Result<> {
+    const auto samples = load::view_as<assets::Sound>(sound.data_);
+    if (!samples) {
+      return fail("the asset is not a sound");
+    }
+    const vec3 at = DIORAMA_TRY(engine::checked(position, "the position"));
+    DIORAMA_TRY(engine::checked(volume, "the volume", 0, 1));
+    core_->sound.cue({samples, at, volume});
+    return {};
+  });
 }
 
-Result<> Engine::write_recording(const std::string& file) const try {
-  return core_->sound.write_recording(file);
-} catch (...) {
-  return caught();
+Result<> Engine::write_recording(const std::string& file) const {
+  return guarded([&] { return core_->sound.write_recording(file); });
 }
 
-Result<std::string> Engine::adapter() try {
-  return DIORAMA_TRY(core_->renderer.gpu())->name();
-} catch (...) {
-  return caught();
+Result<std::string> Engine::adapter() {
+  return guarded(
+      [&]() -> Result<std::string> { return DIORAMA_TRY(core_->renderer.gpu())->name(); });
 }
 
 }  // namespace diorama

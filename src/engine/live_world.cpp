@@ -38,7 +38,7 @@ LiveWorld::LiveWorld(std::shared_ptr<Core> engine, std::shared_ptr<world::World>
 LiveWorld::~LiveWorld() {
   leave();
   // A large record takes long to free, too.
-  core->commons.workers.discard(std::move(description));
+  core->cache.workers.discard(std::move(description));
 }
 
 void LiveWorld::unload() {
@@ -60,7 +60,7 @@ void LiveWorld::leave() {
     core->sound.hush();
   }
   *world->content->fetcher->cancelled = true;
-  core->commons.workers.discard(std::move(world));
+  core->cache.workers.discard(std::move(world));
 }
 
 Result<world::World*> LiveWorld::running() const {

@@ -109,9 +109,7 @@ load::Deadline deadline_after(Seconds time) {
 Loading::Loading(std::shared_ptr<Core> core, const std::string& address,
                  std::optional<Description> description, LoadOptions options,
                  std::optional<io::Location> location)
-    : core_(std::move(core)),
-      callbacks_(take_callbacks(options)),
-      errands_(core_->commons.workers) {
+    : core_(std::move(core)), callbacks_(take_callbacks(options)), tasks_(core_->cache.workers) {
   const size_t running = std::ranges::count(core_->loads, LoadState::loading, &Loading::state);
   if (const size_t limit = core_->options.limits.loads; running >= limit) {
     end(LoadState::failed,
@@ -136,7 +134,7 @@ Loading::~Loading() {
 void Loading::start(const std::string& address, std::optional<Description> description,
                     LoadOptions options, std::optional<io::Location> location) {
   using Started = Result<std::shared_ptr<load::Content>>;
-  errands_.send(
+  tasks_.send(
       [core = core_.get(), address, description = std::move(description),
        options = std::move(options), cancelled = cancelled_, location = std::move(location),
        watch = Stopwatch()]() mutable -> Started {
@@ -163,7 +161,7 @@ void Loading::start(const std::string& address, std::optional<Description> descr
         } else if (state == LoadState::loading) {
           content_ = *std::move(started);
         } else {
-          errands_.discard(*std::move(started));
+          tasks_.discard(*std::move(started));
         }
       });
 }
@@ -190,7 +188,7 @@ void Loading::follow_content(load::Deadline deadline) {
 void Loading::build() {
   using Built = Result<std::shared_ptr<world::World>>;
   stage = "bodies";
-  errands_.send(
+  tasks_.send(
       [content = std::move(content_)]() -> Built {
         return std::make_shared<world::World>(content, next_serial());
       },
@@ -204,7 +202,7 @@ void Loading::build() {
           progress = 1;
           (*built)->content->announce(stage);
         } else {
-          errands_.discard(*std::move(built));
+          tasks_.discard(*std::move(built));
         }
       });
 }
@@ -212,7 +210,7 @@ void Loading::build() {
 void Loading::update(load::Deadline deadline) {
   // A callback may destroy the handle.
   const auto alive = shared_from_this();
-  errands_.collect(deadline);
+  tasks_.collect(deadline);
   if (content_) {
     follow_content(deadline);
   }
@@ -222,9 +220,9 @@ void Loading::run(load::Deadline deadline) {
   const auto alive = shared_from_this();
   for (update(deadline); state == LoadState::loading && Clock::now() < deadline; update(deadline)) {
     if (!content_) {
-      errands_.wait(deadline);
+      tasks_.wait(deadline);
     } else if (!content_->store.uploading()) {
-      content_->errands.wait(deadline);
+      content_->tasks.wait(deadline);
     }
   }
 }
@@ -235,8 +233,8 @@ void Loading::end(LoadState outcome, Error why) {
     error_ = std::move(why);
     *cancelled_ = true;
     picture = nullptr;
-    errands_.discard(std::move(content_));
-    errands_.discard(std::move(world_));
+    tasks_.discard(std::move(content_));
+    tasks_.discard(std::move(world_));
   }
 }
 

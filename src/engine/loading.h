@@ -43,7 +43,7 @@ class Loading : public std::enable_shared_from_this<Loading> {
   std::optional<Error> error_;
   std::shared_ptr<void> callbacks_;
   io::CancelFlag cancelled_ = std::make_shared<std::atomic<bool>>();
-  load::Errands errands_;
+  load::TaskQueue tasks_;
   std::shared_ptr<load::Content> content_;  ///< Only until a worker takes it to build the world.
   std::shared_ptr<world::World> world_;
 };

@@ -17,9 +17,9 @@ void Uploads::send(render::Gpu& gpu) {
 
 Result<bool> Uploads::make_room(render::Gpu& gpu, load::Deadline deadline) {
   const auto take = [&] {
-    return ledger_.take(load::Holding::staging, render::GpuAssets::step_bytes);
+    return memory_.take(load::Holding::staging, render::GpuAssets::step_bytes);
   };
-  Result<load::Ledger::Charge> charge = take();
+  Result<load::MemoryBudget::Charge> charge = take();
   if (!charge && !staged_.empty()) {
     if (deadline != load::no_deadline) {
       send(gpu);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "load/store.h"
+#include "load/streaming/store.h"
 #include "render/renderer.h"
 
 namespace diorama::engine {
@@ -8,8 +8,8 @@ namespace diorama::engine {
 /// Takes what loads have decoded to the renderer's adapter, if that is open.
 class Uploads final : public load::Uploader {
  public:
-  Uploads(render::Renderer& renderer, load::Ledger& ledger, SplatBackEnd splats)
-      : renderer_(renderer), ledger_(ledger), splats_(splats) {}
+  Uploads(render::Renderer& renderer, load::MemoryBudget& memory, SplatBackEnd splats)
+      : renderer_(renderer), memory_(memory), splats_(splats) {}
 
   Result<bool> upload(const load::AssetRef& asset, load::Deadline deadline) override;
   void park(const load::AssetRef& asset) override;
@@ -23,9 +23,9 @@ class Uploads final : public load::Uploader {
   Result<bool> make_room(render::Gpu& gpu, load::Deadline deadline);
 
   render::Renderer& renderer_;
-  load::Ledger& ledger_;
+  load::MemoryBudget& memory_;
   SplatBackEnd splats_;
-  std::vector<load::Ledger::Charge> staged_;
+  std::vector<load::MemoryBudget::Charge> staged_;
   size_t sent_ = 0;  ///< How many of those, from the front, have been submitted.
 };
 

@@ -5,7 +5,7 @@
 #include "engine/live_world.h"
 #include "io/files.h"
 #include "io/output.h"
-#include "world/saved_state.h"
+#include "world/saving/saved_state.h"
 
 namespace diorama {
 
@@ -23,7 +23,7 @@ Result<FrameStats> draw_frame(engine::LiveWorld& live, const Camera& camera, Ren
   Result<FrameStats> stats = renderer.draw(frame, camera, options);
   if (stats && images != nullptr) {
     images->colour = DIORAMA_TRY(renderer.picture());
-    DIORAMA_TRY(renderer.survey(frame, options, *images));
+    DIORAMA_TRY(renderer.depth_and_ids(frame, options, *images));
   }
   return stats;
 }
@@ -80,34 +80,32 @@ Box World::bounds() const {
   return live_->world ? to_public(live_->world->viewer.bounds()) : Box();
 }
 
-Result<FrameStats> World::draw(const RenderOptions& options) try {
-  return draw_frame(*live_, camera(options), options, nullptr);
-} catch (...) {
-  return caught();
+Result<FrameStats> World::draw(const RenderOptions& options) {
+  return guarded([&] { return draw_frame(*live_, camera(options), options, nullptr); });
 }
 
-Result<Picture> World::render(const RenderOptions& options) try {
-  DIORAMA_TRY(draw(options));
-  return live_->core->renderer.picture();
-} catch (...) {
-  return caught();
+Result<Picture> World::render(const RenderOptions& options) {
+  return guarded([&]() -> Result<Picture> {
+    DIORAMA_TRY(draw(options));
+    return live_->core->renderer.picture();
+  });
 }
 
-Result<Images> World::render_images(const RenderOptions& options) try {
-  Images images;
-  DIORAMA_TRY(draw_frame(*live_, camera(options), options, &images));
-  return images;
-} catch (...) {
-  return caught();
+Result<Images> World::render_images(const RenderOptions& options) {
+  return guarded([&]() -> Result<Images> {
+    Images images;
+    DIORAMA_TRY(draw_frame(*live_, camera(options), options, &images));
+    return images;
+  });
 }
 
-Result<> World::draw_things_as(ThingsForm form) try {
-  load::Content& content = *DIORAMA_TRY(live_->running())->content;
-  content.draw_things_as(form);
-  live_->core->things_as = form;
-  return content.options.patient ? content.finish() : Result<>();
-} catch (...) {
-  return caught();
+Result<> World::draw_things_as(ThingsForm form) {
+  return guarded([&]() -> Result<> {
+    load::Content& content = *DIORAMA_TRY(live_->running())->content;
+    content.draw_things_as(form);
+    live_->core->things_as = form;
+    return content.options.patient ? content.finish() : Result<>();
+  });
 }
 
 ThingsForm World::things_as() const {
@@ -115,37 +113,36 @@ ThingsForm World::things_as() const {
   return live_->world ? live_->world->content->options.things_as.value_or(usual) : usual;
 }
 
-Result<> World::set_light_gain(float gain) try {
-  world::World& world = *DIORAMA_TRY(live_->running());
-  world.viewer.light_gain = DIORAMA_TRY(engine::checked(gain, "the light's gain", 0, 1000));
-  return {};
-} catch (...) {
-  return caught();
+Result<> World::set_light_gain(float gain) {
+  return guarded([&]() -> Result<> {
+    world::World& world = *DIORAMA_TRY(live_->running());
+    world.viewer.light_gain = DIORAMA_TRY(engine::checked(gain, "the light's gain", 0, 1000));
+    return {};
+  });
 }
 
 float World::light_gain() const {
   return live_->world ? live_->world->viewer.light_gain : 1;
 }
 
-Result<uint64_t> World::hash() const try {
-  return world::state_hash(*DIORAMA_TRY(live_->running()));
-} catch (...) {
-  return caught();
+Result<uint64_t> World::hash() const {
+  return guarded(
+      [&]() -> Result<uint64_t> { return world::state_hash(*DIORAMA_TRY(live_->running())); });
 }
 
-Result<> World::save(const std::string& file) const try {
-  return io::write_output(file, FileKind::state,
-                          bytes_of(world::save_state(*DIORAMA_TRY(live_->running()))));
-} catch (...) {
-  return caught();
+Result<> World::save(const std::string& file) const {
+  return guarded([&]() -> Result<> {
+    return io::write_output(file, FileKind::state,
+                            bytes_of(world::save_state(*DIORAMA_TRY(live_->running()))));
+  });
 }
 
-Result<> World::restore(const std::string& file) try {
-  world::World& world = *DIORAMA_TRY(live_->running());
-  return world::restore_state(world, DIORAMA_TRY(io::read_file(file)), file,
-                              [&](const std::string& name) { return live_->core->rider(name); });
-} catch (...) {
-  return caught();
+Result<> World::restore(const std::string& file) {
+  return guarded([&]() -> Result<> {
+    world::World& world = *DIORAMA_TRY(live_->running());
+    return world::restore_state(world, DIORAMA_TRY(io::read_file(file)), file,
+                                [&](const std::string& name) { return live_->core->rider(name); });
+  });
 }
 
 }  // namespace diorama

@@ -26,75 +26,69 @@ Result<std::pair<Index, Index>> find_helper(const engine::LiveWorld& live, Thing
 
 }  // namespace
 
-Result<ThingId> World::spawn(const Rig& rig, const SpawnOptions& options) try {
-  return spawn_in(*live_, {rig, options});
-} catch (...) {
-  return caught();
+Result<ThingId> World::spawn(const Rig& rig, const SpawnOptions& options) {
+  return guarded([&] { return spawn_in(*live_, {rig, options}); });
 }
 
-Result<ThingId> World::spawn_model(std::string_view asset, const SpawnOptions& options) try {
-  return spawn_in(*live_, {std::string(asset), options});
-} catch (...) {
-  return caught();
+Result<ThingId> World::spawn_model(std::string_view asset, const SpawnOptions& options) {
+  return guarded([&] { return spawn_in(*live_, {std::string(asset), options}); });
 }
 
-Result<Placement> World::helper(ThingId thing, RigHelper::Kind kind, std::string_view key) const
-    try {
-  const auto [index, helper] = DIORAMA_TRY(find_helper(*live_, thing, kind, key));
-  const Pose pose = live_->world->rigs.pose(index, helper);
-  return Placement{to_public(pose.position), to_public(pose.rotation)};
-} catch (...) {
-  return caught();
+Result<Placement> World::helper(ThingId thing, RigHelper::Kind kind, std::string_view key) const {
+  return guarded([&]() -> Result<Placement> {
+    const auto [index, helper] = DIORAMA_TRY(find_helper(*live_, thing, kind, key));
+    const Pose pose = live_->world->rigs.pose(index, helper);
+    return Placement{to_public(pose.position), to_public(pose.rotation)};
+  });
 }
 
-Result<> World::set_sensor(ThingId thing, std::string_view key, bool on) try {
-  const std::pair sensor = DIORAMA_TRY(find_helper(*live_, thing, RigHelper::Kind::sensor, key));
-  if (on) {
-    live_->world->rigs.sensors.active.insert(sensor);
-  } else {
-    live_->world->rigs.sensors.active.erase(sensor);
-  }
-  return {};
-} catch (...) {
-  return caught();
+Result<> World::set_sensor(ThingId thing, std::string_view key, bool on) {
+  return guarded([&]() -> Result<> {
+    const std::pair sensor = DIORAMA_TRY(find_helper(*live_, thing, RigHelper::Kind::sensor, key));
+    if (on) {
+      live_->world->rigs.sensors.active.insert(sensor);
+    } else {
+      live_->world->rigs.sensors.active.erase(sensor);
+    }
+    return {};
+  });
 }
 
-Result<std::optional<RayHit>> World::cast_helper(ThingId thing, std::string_view key) const try {
-  const auto [index, helper] =
-      DIORAMA_TRY(find_helper(*live_, thing, RigHelper::Kind::raycast, key));
-  world::World& world = *live_->world;
-  const Pose pose = world.rigs.pose(index, helper);
-  return world.pick(pose.position, pose.rotation * y_axis, world.rigs.helper(index, helper)->length,
-                    index);
-} catch (...) {
-  return caught();
+Result<std::optional<RayHit>> World::cast_helper(ThingId thing, std::string_view key) const {
+  return guarded([&]() -> Result<std::optional<RayHit>> {
+    const auto [index, helper] =
+        DIORAMA_TRY(find_helper(*live_, thing, RigHelper::Kind::raycast, key));
+    world::World& world = *live_->world;
+    const Pose pose = world.rigs.pose(index, helper);
+    return world.pick(pose.position, pose.rotation * y_axis,
+                      world.rigs.helper(index, helper)->length, index);
+  });
 }
 
 Result<> World::fire_helper(ThingId thing, RigHelper::Kind kind, std::string_view key,
-                            float scale) try {
-  if (kind != RigHelper::Kind::force_point && kind != RigHelper::Kind::explosion_point) {
-    return fail("only force points and explosion points push");
-  }
-  const auto [index, helper] = DIORAMA_TRY(find_helper(*live_, thing, kind, key));
-  return live_->world->rigs.fire(index, helper, DIORAMA_TRY(checked(scale, "the scale")));
-} catch (...) {
-  return caught();
+                            float scale) {
+  return guarded([&]() -> Result<> {
+    if (kind != RigHelper::Kind::force_point && kind != RigHelper::Kind::explosion_point) {
+      return fail("only force points and explosion points push");
+    }
+    const auto [index, helper] = DIORAMA_TRY(find_helper(*live_, thing, kind, key));
+    return live_->world->rigs.fire(index, helper, DIORAMA_TRY(checked(scale, "the scale")));
+  });
 }
 
-Result<std::optional<Penetration>> World::penetration(ThingId thing, std::string_view key) const
-    try {
-  const auto [index, helper] =
-      DIORAMA_TRY(find_helper(*live_, thing, RigHelper::Kind::penetration_point, key));
-  const world::Things& things = live_->world->things;
-  return DIORAMA_TRY(live_->world->rigs.penetration(index, helper))
-      .transform([&](physics::Overlap found) {
-        return Penetration{found.second,
-                           found.first < things.size()
-                               ? std::optional(things.id(static_cast<Index>(found.first)))
-                               : std::nullopt};
-      });
-} catch (...) {
-  return caught();
+Result<std::optional<Penetration>> World::penetration(ThingId thing, std::string_view key) const {
+  return guarded([&]() -> Result<std::optional<Penetration>> {
+    const auto [index, helper] =
+        DIORAMA_TRY(find_helper(*live_, thing, RigHelper::Kind::penetration_point, key));
+    const world::Things& things = live_->world->things;
+    return DIORAMA_TRY(live_->world->rigs.penetration(index, helper))
+        .transform([&](physics::Overlap found) {
+          return Penetration{found.second,
+                             found.first < things.size()
+                                 ? std::optional(things.id(static_cast<Index>(found.first)))
+                                 : std::nullopt};
+        });
+  });
 }
 
 }  // namespace diorama

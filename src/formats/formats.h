@@ -4,7 +4,7 @@
 #include <diorama/packages.h>
 
 #include "formats/values.h"
-#include "io/json.h"
+#include "io/json/json.h"
 #include "io/source.h"
 
 namespace diorama::formats {

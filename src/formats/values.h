@@ -2,7 +2,7 @@
 
 #include <diorama/description.h>
 
-#include "io/json.h"
+#include "io/json/json.h"
 
 // What more than one format writes in the same way.
 

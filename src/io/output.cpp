@@ -6,7 +6,7 @@
 
 #include "io/file_types.h"
 #include "io/files.h"
-#include "io/json.h"
+#include "io/json/json.h"
 #include "io/open_file.h"
 
 namespace diorama::io {

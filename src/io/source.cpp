@@ -4,8 +4,8 @@
 #include <filesystem>
 
 #include "io/files.h"
-#include "io/url.h"
-#include "io/web_source.h"
+#include "io/web/url.h"
+#include "io/web/web_source.h"
 
 namespace diorama::io {
 namespace {

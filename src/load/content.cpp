@@ -9,8 +9,8 @@
 namespace diorama::load {
 namespace {
 
-/// Enough to spread over the workers, and so few that plain boxes do not cost an errand each.
-constexpr size_t errands_for_things = 64;
+/// Enough to spread over the workers, and so few that plain boxes do not cost a task each.
+constexpr size_t tasks_for_things = 64;
 /// The ground this far round the spawn is in before a world is playable, metres.
 constexpr float ground_round_spawn = 12;
 /// The start view of a streaming world is taken to be 720 pixels high, at 70 degrees.
@@ -27,7 +27,7 @@ struct FirstGround {
 
 Result<FirstGround> first_ground(const std::shared_ptr<Fetcher>& fetcher) {
   const Description& description = *fetcher->description;
-  Errands unused(fetcher->commons.workers);
+  TaskQueue unused(fetcher->cache.workers);
   Ground ground(fetcher, unused);
   ground.set_pieces(DIORAMA_TRY(read_ground(*fetcher)));
   const vec2 spawn = scene::ground_of(to_glm(description.spawn.value_or(Stand{}).position));
@@ -83,14 +83,14 @@ Content::Content(std::shared_ptr<Fetcher> files, LoadOptions given, Uploader& up
       description(*fetcher->description),
       options(std::move(given)),
       since_start(started),
-      errands(fetcher->commons.workers),
-      store(fetcher, errands, uploader),
-      ground(fetcher, errands),
+      tasks(fetcher->cache.workers),
+      store(fetcher, tasks, uploader),
+      ground(fetcher, tasks),
       places(description, options, store, since_start),
       streamer(options.streaming, store),
       solids(description.things.size()),
       most_things(solids.size() + options.room_to_spawn),
-      late_bodies(fetcher, errands, solids),
+      late_bodies(fetcher, tasks, solids),
       timings{{"record", 1, 1, started.milliseconds()}},
       has_body_(description.things.size()) {
   for (size_t index = 0; index < solids.size(); ++index) {
@@ -136,18 +136,18 @@ void Content::await(Index asset, std::string_view stage) {
 void Content::start_ground() {
   fetcher->prefetch(description.collision.tiles.empty() ? description.collision.asset : no_index);
   ++gates_;
-  errands.send([files = fetcher] { return first_ground(files); },
-               [this](Result<FirstGround> first) {
-                 if (!first) {
-                   fail_with(first.error());
-                   return;
-                 }
-                 ground.set_pieces(std::move(first->pieces));
-                 footing = first->footing;
-                 ground_in_ = true;
-                 ++gates_open_;
-                 announce("collision");
-               });
+  tasks.send([files = fetcher] { return first_ground(files); },
+             [this](Result<FirstGround> first) {
+               if (!first) {
+                 fail_with(first.error());
+                 return;
+               }
+               ground.set_pieces(std::move(first->pieces));
+               footing = first->footing;
+               ground_in_ = true;
+               ++gates_open_;
+               announce("collision");
+             });
 }
 
 bool Content::has_late_body(const Thing& thing) const {
@@ -171,7 +171,7 @@ void Content::start_things(std::vector<Index> things, bool gate) {
 
   const auto maker = std::make_shared<BodyMaker>(fetcher, true);
   std::set<Index> hinted;
-  const size_t each = divide_up(things.size(), errands_for_things);
+  const size_t each = divide_up(things.size(), tasks_for_things);
   for (size_t first = 0; first < things.size(); first += each) {
     const std::vector group(things.begin() + first,
                             things.begin() + std::min(first + each, things.size()));
@@ -190,7 +190,7 @@ void Content::start_things(std::vector<Index> things, bool gate) {
       }
       return made;
     };
-    errands.send(work, [this, group](const Result<std::vector<Solid>>& made) {
+    tasks.send(work, [this, group](const Result<std::vector<Solid>>& made) {
       if (!made) {
         fail_with(made.error());
         return;
@@ -302,7 +302,7 @@ void Content::update(Deadline deadline) {
   if (!std::exchange(announced_record_, true) && options.on_progress) {
     options.on_progress(timings.front());
   }
-  errands.collect(deadline);
+  tasks.collect(deadline);
   store.commit(deadline);
   if (std::exchange(checked_at_, store.changes() + bodies_made_) !=
       store.changes() + bodies_made_) {
@@ -325,12 +325,12 @@ void Content::update(Deadline deadline) {
 
 void Content::wait_for_work() {
   if (!store.uploading()) {
-    errands.wait();
+    tasks.wait();
   }
 }
 
 bool Content::busy() const {
-  return errands.out() != 0 || store.uploading();
+  return tasks.out() != 0 || store.uploading();
 }
 
 Result<> Content::finish() {

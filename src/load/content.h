@@ -1,10 +1,10 @@
 #pragma once
 
-#include "load/bodies.h"
-#include "load/floor_check.h"
-#include "load/late_bodies.h"
-#include "load/places.h"
-#include "load/streamer.h"
+#include "load/solids/bodies.h"
+#include "load/solids/floor_check.h"
+#include "load/streaming/late_bodies.h"
+#include "load/streaming/places.h"
+#include "load/streaming/streamer.h"
 
 namespace diorama::load {
 
@@ -62,7 +62,7 @@ class Content {
   const Description& description;
   LoadOptions options;
   Stopwatch since_start;
-  Errands errands;
+  TaskQueue tasks;
   Store store;
   Ground ground;
   Places places;

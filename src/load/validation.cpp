@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "load/bodies.h"
-#include "load/floor_check.h"
+#include "load/solids/bodies.h"
+#include "load/solids/floor_check.h"
 
 namespace diorama::load {
 namespace {
@@ -39,7 +39,7 @@ void validate_files(const std::shared_ptr<Fetcher>& fetcher) {
     }
   }
   if (auto pieces = guarded([&] { return read_ground(*fetcher); }); note(pieces)) {
-    Errands unused(fetcher->commons.workers);
+    TaskQueue unused(fetcher->cache.workers);
     Ground ground(fetcher, unused);
     ground.set_pieces(*std::move(pieces));
     for (uint32_t piece = 0; piece < ground.pieces().size(); ++piece) {

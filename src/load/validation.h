@@ -1,6 +1,6 @@
 #pragma once
 
-#include "load/fetcher.h"
+#include "load/files/fetcher.h"
 
 namespace diorama::load {
 

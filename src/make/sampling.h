@@ -2,8 +2,8 @@
 
 #include <functional>
 
-#include "assets/model.h"
-#include "assets/splat_set.h"
+#include "assets/models/model.h"
+#include "assets/splats/splat_set.h"
 
 namespace diorama::make {
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "assets/gltf.h"
-#include "assets/simplify.h"
-#include "assets/spz.h"
+#include "assets/gltf/gltf.h"
+#include "assets/models/simplify.h"
+#include "assets/splat_files/spz.h"
 #include "formats/package/writer.h"
 #include "make/check/reach.h"
 #include "make/hulls.h"
@@ -178,7 +178,7 @@ Result<assets::SplatSet> lit_points(const assets::Model& model, const Pose& fit,
   const Light light = render::light_of(frame);
   assets::SplatSet set =
       splats_of(model, points_of_thing, [&](vec3 normal) { return shade(light, turn * normal); });
-  assets::transform(set, fit.matrix(vec3(scale)), world.content->fetcher->commons.workers);
+  assets::transform(set, fit.matrix(vec3(scale)), world.content->fetcher->cache.workers);
   return set;
 }
 
@@ -314,7 +314,7 @@ Result<MadeThing> thing_from(assets::SplatSet set, const scan::Habit& habit,
   if (options.hulls || !options.node.empty()) {
     return fail("is a splat file, which has no nodes and gets one hull");
   }
-  Workers& workers = world.content->fetcher->commons.workers;
+  Workers& workers = world.content->fetcher->cache.workers;
   const scan::Upright upright = scan::find_object_upright(
       scan::sample_surfaces(scan::surfaces_of(set.splats, workers)),
       options.up.transform([](Vec3 up) { return unit_or(to_glm(up), y_axis); }), habit);

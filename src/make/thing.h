@@ -2,7 +2,7 @@
 
 #include <diorama/making.h>
 
-#include "io/json_text.h"
+#include "io/json/json_text.h"
 #include "io/zip.h"
 #include "make/scan/scan.h"
 #include "world/world.h"

@@ -1,14 +1,10 @@
 diorama_module(render
-  SOURCES
-    cpu/blend.cpp cpu/pairs.cpp cpu/project.cpp cpu/splats.cpp cpu/survey.cpp details.cpp
-    draw_list.cpp frame_uniform.cpp gpu.cpp gpu_assets.cpp gpu_sort.cpp gpu_splats.cpp lighting.cpp
-    mesh_pass.cpp mesh_pipelines.cpp options.cpp renderer.cpp shading.cpp view.cpp
-    visible_splats.cpp vulkan.cpp
+  WITHOUT gpu/layer
   USES scene assets
   LIBRARIES hwy::hwy hwy::hwy_contrib ${CMAKE_DL_LIBS})
 target_link_libraries(diorama_render PUBLIC found::wgpu)
 
-file(GLOB shaders CONFIGURE_DEPENDS shaders/*.wgsl)
+file(GLOB shaders CONFIGURE_DEPENDS gpu/shaders/*.wgsl)
 diorama_embed(diorama_render ${shaders})
 
 # Highway's AVX2 target. The Jolt that is installed needs such a processor already.
@@ -18,11 +14,11 @@ set_source_files_properties(cpu/blend.cpp cpu/pairs.cpp cpu/project.cpp PROPERTI
 # The Vulkan loader opens this, by the manifest beside it.
 set(layer_folder ${PROJECT_BINARY_DIR}/lib/diorama)
 find_path(DIORAMA_vulkan_INCLUDE vulkan/vk_layer.h REQUIRED)
-add_library(diorama_layer MODULE layer/layer.cpp)
+add_library(diorama_layer MODULE gpu/layer/layer.cpp)
 target_include_directories(diorama_layer SYSTEM PRIVATE ${DIORAMA_vulkan_INCLUDE})
 set_target_properties(diorama_layer PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${layer_folder})
-configure_file(layer/layer.json ${layer_folder}/layer.json COPYONLY)
+configure_file(gpu/layer/layer.json ${layer_folder}/layer.json COPYONLY)
 add_dependencies(diorama_render diorama_layer)
 
-set_property(SOURCE vulkan.cpp PROPERTY COMPILE_DEFINITIONS
+set_property(SOURCE gpu/vulkan.cpp PROPERTY COMPILE_DEFINITIONS
   DIORAMA_SOFTWARE_DRIVER="${DIORAMA_SOFTWARE_DRIVER}" DIORAMA_LAYER="${layer_folder}/layer.json")

@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "assets/model_levels.h"
-#include "assets/splat_tree.h"
+#include "assets/models/model_levels.h"
+#include "assets/splats/splat_tree.h"
 
 namespace diorama::render {
 

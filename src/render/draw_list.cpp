@@ -217,12 +217,13 @@ Result<> DrawList::gather(const scene::Frame& frame, const View& view, float mos
     const bool coarser = most_error > 0 && is_too_fine(object, view);
     DIORAMA_TRY(
         add_model(object,
-                  {.levels = coarser ? details.levels(object.model, frame.patient) : nullptr,
+                  {.levels = coarser ? details.levels(object.model, frame.blocking) : nullptr,
                    .most_error = most_error},
                   view, gpu_assets));
   }
   for (const scene::SplatObject& object : frame.splats) {
-    if (auto caster = object.casts_shadow ? details.caster(object.cloud, frame.patient) : nullptr) {
+    if (auto caster =
+            object.casts_shadow ? details.caster(object.cloud, frame.blocking) : nullptr) {
       DIORAMA_TRY(add_model({std::move(caster), object.pose.matrix(vec3(object.scale))},
                             {.shadow_only = true}, view, gpu_assets));
     }

@@ -3,7 +3,7 @@
 #include <compare>
 
 #include "render/details.h"
-#include "render/gpu_assets.h"
+#include "render/gpu/gpu_assets.h"
 #include "render/lighting.h"
 #include "render/view.h"
 #include "scene/frame.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "assets/texture.h"
+#include "assets/images/texture.h"
 #include "render/probe.h"
 
 namespace diorama::render {

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "render/cpu/splats.h"
-#include "render/gpu_splats.h"
+#include "render/gpu/gpu_splats.h"
 
 namespace diorama::render {
 namespace {
@@ -28,9 +28,9 @@ Budget budget_for(const scene::Frame& frame, const RenderOptions& options) {
   constexpr size_t fewest = 280'000;
   constexpr float most_error = 1.5F;
   if (options.exact || options.splat_budget != 0) {
-    return {options.exact ? SIZE_MAX : options.splat_budget, infinity, frame.patient};
+    return {options.exact ? SIZE_MAX : options.splat_budget, infinity, frame.blocking};
   }
-  return {fewest + size_t{options.width} * options.height / 3, most_error, frame.patient};
+  return {fewest + size_t{options.width} * options.height / 3, most_error, frame.blocking};
 }
 
 /// A translucent mesh was drawn only where it is in front of the opaque ones.
@@ -194,7 +194,8 @@ Result<FrameStats> Renderer::draw(const scene::Frame& frame, const Camera& camer
   return std::move(stages.stats);
 }
 
-Result<> Renderer::survey(const scene::Frame& frame, const RenderOptions& options, Images& images) {
+Result<> Renderer::depth_and_ids(const scene::Frame& frame, const RenderOptions& options,
+                                 Images& images) {
   State& state = *state_;
   const View& view = state.view;
   Stages stages;
@@ -207,7 +208,7 @@ Result<> Renderer::survey(const scene::Frame& frame, const RenderOptions& option
     for (size_t layer = 0; layer < Layers::count; ++layer) {
       take_labels(planes, layer, layers.drawn[layer], view, images);
     }
-    state.cpu_splats.survey(images);
+    state.cpu_splats.depth_and_ids(images);
   });
   state.visible.objects.clear();
   return done;

@@ -3,7 +3,7 @@
 #include <diorama/picture.h>
 
 #include "core/workers.h"
-#include "render/mesh_pass.h"
+#include "render/gpu/mesh_pass.h"
 #include "render/stages.h"
 #include "scene/frame.h"
 
@@ -34,7 +34,7 @@ class Renderer {
                           const RenderOptions& options);
 
   /// Fills in the depth and the things, for the frame and options that were last drawn.
-  Result<> survey(const scene::Frame& frame, const RenderOptions& options, Images& images);
+  Result<> depth_and_ids(const scene::Frame& frame, const RenderOptions& options, Images& images);
   /// Frees what was made for assets that have gone.
   void sweep();
 

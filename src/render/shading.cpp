@@ -1,6 +1,6 @@
 #include "render/shading.h"
 
-#include "assets/splat_cloud.h"
+#include "assets/splats/splat_cloud.h"
 
 namespace diorama::render {
 

@@ -82,7 +82,7 @@ struct Frame {
   Effects effects;
   float shadow_reach = 20;
   vec3 splat_light{1};  ///< Linear: the light now, as a share of that which splats were made in.
-  bool patient =
+  bool blocking =
       false;  ///< It waits for levels of detail, and does not draw without them meanwhile.
 };
 

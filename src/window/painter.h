@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "render/gpu.h"
+#include "render/gpu/gpu.h"
 
 struct ImDrawData;
 struct ImTextureData;

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "render/gpu.h"
+#include "render/gpu/gpu.h"
 #include "window/devices.h"
 
 namespace diorama::window {

@@ -2,7 +2,7 @@
 
 #include "core/random.h"
 #include "scene/frame.h"
-#include "world/things.h"
+#include "world/things/things.h"
 
 namespace diorama::world {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "scene/frame.h"
-#include "world/things.h"
+#include "world/things/things.h"
 
 namespace diorama::world {
 

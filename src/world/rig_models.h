@@ -3,7 +3,7 @@
 #include <map>
 
 #include "scene/frame.h"
-#include "world/things.h"
+#include "world/things/things.h"
 
 namespace diorama::world {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "assets/spz.h"
+#include "assets/splat_files/spz.h"
 #include "core/random.h"
 #include "scene/rules.h"
 
@@ -121,7 +121,7 @@ void add_particles(const load::Content& content, const Things& things, vec3 eye,
   }
   if (!splats.empty()) {
     frame.splats.push_back({.cloud = std::make_shared<assets::SplatCloud>(
-                                assets::make_cloud(splats, {}, content.fetcher->commons.workers)),
+                                assets::make_cloud(splats, {}, content.fetcher->cache.workers)),
                             .lit = false});
   }
 }

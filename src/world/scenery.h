@@ -1,7 +1,7 @@
 #pragma once
 
 #include "scene/frame.h"
-#include "world/zones.h"
+#include "world/environment/zones.h"
 
 namespace diorama::world {
 

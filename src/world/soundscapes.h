@@ -2,7 +2,7 @@
 
 #include "core/random.h"
 #include "scene/frame.h"
-#include "world/zones.h"
+#include "world/environment/zones.h"
 
 namespace diorama::world {
 

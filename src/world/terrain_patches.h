@@ -3,7 +3,7 @@
 #include <map>
 
 #include "scene/frame.h"
-#include "world/terrains.h"
+#include "world/environment/terrains.h"
 
 namespace diorama::world {
 

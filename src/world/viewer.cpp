@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "assets/splat_set.h"
+#include "assets/splats/splat_set.h"
 #include "scene/rules.h"
 #include "world/scenery.h"
 
@@ -239,7 +239,7 @@ Result<> Viewer::fill(const Camera& camera, const RenderOptions& options, float 
            .light_gain = light_gain,
            .plain = description.look.plain,
            .shadow_reach = description.look.shadow_reach,
-           .patient = content_.options.patient};
+           .blocking = content_.options.patient};
   if (const std::optional<Zones::Look> look =
           zones_.look_at(to_glm(camera.eye), viewpoint_of(options))) {
     // A look that game code picks may have a sky that no load waited for.

@@ -2,13 +2,13 @@
 
 #include <diorama/picture.h>
 
-#include "world/animations.h"
-#include "world/navigation.h"
+#include "world/characters/player.h"
+#include "world/environment/navigation.h"
+#include "world/environment/zones.h"
 #include "world/outlines.h"
-#include "world/player.h"
 #include "world/rig_models.h"
 #include "world/terrain_patches.h"
-#include "world/zones.h"
+#include "world/things/animations.h"
 
 namespace diorama::world {
 

@@ -39,9 +39,8 @@ std::optional<ThingId> fixed_thing_at(Things& things, vec3 point) {
 World::World(std::shared_ptr<load::Content> loaded, uint32_t serial)
     : content(std::move(loaded)),
       events{event::Loaded()},
-      space(content->fetcher->commons.workers,
-            content->most_things + content->ground.pieces().size(), content->most_things,
-            most_moving(*content), to_glm(content->description.gravity),
+      space(content->fetcher->cache.workers, content->most_things + content->ground.pieces().size(),
+            content->most_things, most_moving(*content), to_glm(content->description.gravity),
             content->description.material_pairs, content->description.drag),
       things(*content, space, events, serial),
       ground(*content, space, things),
@@ -52,7 +51,7 @@ World::World(std::shared_ptr<load::Content> loaded, uint32_t serial)
       animations(*content, things),
       behaviours(content->description, things, events),
       navigation(*content, space, things),
-      journey(content->description, navigation, player, events),
+      follower(content->description, navigation, player, events),
       hearing(*content, things),
       soundscapes(*content, things, zones),
       viewer(*content, things, player, zones, animations, terrains, navigation) {
@@ -74,7 +73,7 @@ Result<> World::step() {
     return Bounds{player.position(), player.position() + y_axis * content->description.eye_height};
   };
   if (has_ground) {
-    journey.step();
+    follower.step();
   }
   things.clear_ways(upright(), player.state.wish + player.velocity());
   if (has_ground) {

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "world/behaviours.h"
+#include "world/characters/path_follower.h"
 #include "world/hearing.h"
-#include "world/journey.h"
-#include "world/rigs.h"
 #include "world/soundscapes.h"
+#include "world/things/behaviours.h"
+#include "world/things/rigs.h"
 #include "world/viewer.h"
 
 namespace diorama::world {
@@ -41,7 +41,7 @@ struct World {
   Animations animations;
   Behaviours behaviours;
   Navigation navigation;
-  Journey journey;
+  PathFollower follower;
   Hearing hearing;
   Soundscapes soundscapes;
   Viewer viewer;

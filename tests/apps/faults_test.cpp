@@ -1,11 +1,11 @@
 #include <filesystem>
 #include <locale>
 
-#include "assets/gltf.h"
+#include "assets/gltf/gltf.h"
 #include "engine/core.h"
 #include "render/renderer.h"
+#include "support/inputs/rooms.h"
 #include "support/process.h"
-#include "support/rooms.h"
 #include "support/test.h"
 
 namespace diorama::test {

@@ -2,11 +2,11 @@
 #include <csignal>
 #include <filesystem>
 
-#include "assets/gltf.h"
+#include "assets/gltf/gltf.h"
 #include "assets/sound.h"
-#include "support/level.h"
+#include "support/inputs/level.h"
+#include "support/inputs/rooms.h"
 #include "support/process.h"
-#include "support/rooms.h"
 #include "support/test.h"
 
 namespace diorama::test {

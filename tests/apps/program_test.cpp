@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "assets/image.h"
+#include "assets/images/image.h"
 #include "assets/sound.h"
-#include "assets/spz.h"
+#include "assets/splat_files/spz.h"
 #include "support/process.h"
 #include "support/server.h"
 #include "support/test.h"

@@ -1,21 +1,21 @@
-#include "assets/gltf.h"
+#include "assets/gltf/gltf.h"
 
 #include <algorithm>
 #include <filesystem>
 
 #include "assets/gltf/reader.h"
-#include "assets/image.h"
-#include "assets/simplify.h"
+#include "assets/images/image.h"
+#include "assets/models/simplify.h"
 #include "io/base64.h"
 #include "io/files.h"
-#include "make/samples/samples.h"
-#include "support/encoded.h"
+#include "samples/samples.h"
+#include "support/inputs/encoded.h"
 #include "support/test.h"
 
 namespace diorama::test {
 namespace {
 
-Result<assets::Model> decode(ByteView file) {
+Result<assets::Model> decode_glb(ByteView file) {
   static const Folder folder;
   static Workers workers(1);
   Problems problems;
@@ -27,13 +27,13 @@ Result<assets::Model> decode(ByteView file) {
 Result<assets::Model> triangle(std::string_view accessor, std::string_view node = "",
                                std::string_view root = "") {
   const std::array<float, 12> numbers{0, 0, 0, 0, 1, 0, 0, 7, 0, 1, 0, 0};
-  return decode(bytes_of(text(R"({{"asset": {{"version": "2.0"}}, "scenes": [{{"nodes": [0]}}],
+  return decode_glb(bytes_of(text(R"({{"asset": {{"version": "2.0"}}, "scenes": [{{"nodes": [0]}}],
       "nodes": [{{"mesh": 0 {}}}], "meshes": [{{"primitives": [{{"attributes": {{"POSITION": 0}}}}]}}],
       "accessors": [{{"bufferView": 0, "componentType": 5126, "type": "VEC3", {}}}],
       "bufferViews": [{{"buffer": 0, "byteLength": 48, "byteStride": 16}},
                       {{"buffer": 0, "byteLength": 48}}],
       "buffers": [{{"byteLength": 48, "uri": "data:application/octet-stream;base64,{}"}}] {}}})",
-                              node, accessor, io::to_base64(bytes_of(numbers)), root)));
+                                  node, accessor, io::to_base64(bytes_of(numbers)), root)));
 }
 
 TEST(Gltf, ReadsInterleavedDataFromADataUri) {
@@ -58,8 +58,8 @@ TEST(Gltf, NamesThePlaceOfAFault) {
 }
 
 TEST(Gltf, KeepsSkinsAndAnimationsThroughWritingAndReading) {
-  const assets::Model figure = make::rider_figure();
-  const assets::Model read = must(decode(must(assets::encode_glb(figure))));
+  const assets::Model figure = samples::rider_figure();
+  const assets::Model read = must(decode_glb(must(assets::encode_glb(figure))));
   EXPECT_EQ(read.triangles, figure.triangles);
   EXPECT_EQ(read.skins.at(0).joints.size(), figure.skins[0].joints.size());
   EXPECT_EQ(read.animations.at(0).name, "Idle");
@@ -74,7 +74,7 @@ TEST(Gltf, KeepsEveryMapAndInstanceThroughWritingAndReading) {
       material.maps[0].texture, 0, {0, -2, -3, 0, 0.5F, 0}, {assets::Wrap::mirror}};
   cube.nodes[0].instances = {mat4(1), Pose{{5, 0, 0}}.matrix()};
   cube.measure();
-  const assets::Model read = must(decode(must(assets::encode_glb(cube))));
+  const assets::Model read = must(decode_glb(must(assets::encode_glb(cube))));
   EXPECT_EQ(read.triangles, 24);
   EXPECT_TRUE(is_near(read.bounds.max, cube.bounds.max));
   EXPECT_TRUE(is_near(read.materials[0].glow, material.glow));
@@ -94,7 +94,7 @@ TEST(Gltf, ThatIsSmallCannotAskForNumbersWithoutEnd) {
 TEST(Gltf, IsRefusedAtEveryTruncatedLength) {
   const Bytes file = must(assets::encode_glb(textured_cube(16)));
   for (size_t length = 0; length < file.size(); ++length) {
-    EXPECT_FALSE(decode(std::span(file).first(length))) << length;
+    EXPECT_FALSE(decode_glb(std::span(file).first(length))) << length;
   }
 }
 
@@ -191,7 +191,7 @@ TEST(Gltf, OpensADracoGridOfTwoMillionTrianglesInAFewKilobytes) {
       "bufferViews": [{{"buffer": 0, "byteLength": {2}}}],
       "buffers": [{{"byteLength": {2}, "uri": "data:;base64,{3}"}}]}})",
            grid.positions.size(), grid.indices.size(), packed.size(), io::to_base64(packed));
-  EXPECT_EQ(must(decode(bytes_of(file))).triangles, grid.indices.size() / 3);
+  EXPECT_EQ(must(decode_glb(bytes_of(file))).triangles, grid.indices.size() / 3);
 }
 
 }  // namespace

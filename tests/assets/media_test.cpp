@@ -1,10 +1,10 @@
 #include <algorithm>
 
-#include "assets/image.h"
-#include "assets/relief.h"
+#include "assets/images/image.h"
+#include "assets/images/relief.h"
 #include "assets/sound.h"
 #include "io/files.h"
-#include "support/encoded.h"
+#include "support/inputs/encoded.h"
 #include "support/test.h"
 
 namespace diorama::test {

@@ -2,10 +2,10 @@
 
 #include <filesystem>
 
-#include "assets/ply.h"
-#include "assets/sog.h"
+#include "assets/splat_files/ply.h"
+#include "assets/splat_files/sog.h"
 #include "io/zip.h"
-#include "support/rooms.h"
+#include "support/inputs/rooms.h"
 #include "support/server.h"
 #include "support/test.h"
 

@@ -1,10 +1,10 @@
-#include "assets/splat_files.h"
+#include "assets/splat_files/splat_files.h"
 
 #include <algorithm>
 
-#include "assets/gltf.h"
-#include "assets/image.h"
-#include "assets/ply.h"
+#include "assets/gltf/gltf.h"
+#include "assets/images/image.h"
+#include "assets/splat_files/ply.h"
 #include "io/files.h"
 #include "support/test.h"
 

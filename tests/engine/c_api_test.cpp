@@ -1,6 +1,6 @@
 #include <diorama/c_api.h>
 
-#include "support/level.h"
+#include "support/inputs/level.h"
 #include "support/test.h"
 
 namespace diorama::test {

@@ -1,7 +1,7 @@
 #include <diorama/requests.h>
 #include <malloc.h>
 
-#include "support/level.h"
+#include "support/inputs/level.h"
 #include "support/test.h"
 
 namespace diorama::test {

@@ -1,4 +1,4 @@
-#include "support/level.h"
+#include "support/inputs/level.h"
 #include "support/test.h"
 
 namespace diorama::test {

@@ -1,4 +1,4 @@
-#include "support/blitz.h"
+#include "support/inputs/blitz.h"
 
 #include <rapidjson/schema.h>
 
@@ -6,8 +6,8 @@
 #include <filesystem>
 
 #include "io/files.h"
-#include "io/json_tree.h"
-#include "support/encoded.h"
+#include "io/json/json_tree.h"
+#include "support/inputs/encoded.h"
 #include "support/process.h"
 #include "support/test.h"
 

@@ -4,8 +4,8 @@
 
 #include "formats/ferret/package.h"
 #include "formats/ferret/versions.h"
-#include "support/blitz.h"
-#include "support/level.h"
+#include "support/inputs/blitz.h"
+#include "support/inputs/level.h"
 #include "support/process.h"
 #include "support/server.h"
 #include "support/test.h"

@@ -1,8 +1,8 @@
 #include <diorama/tools.h>
 
-#include "assets/gltf.h"
-#include "support/level.h"
-#include "support/splats.h"
+#include "assets/gltf/gltf.h"
+#include "support/inputs/level.h"
+#include "support/inputs/splats.h"
 #include "support/test.h"
 
 namespace diorama::test {

@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "assets/gltf.h"
-#include "support/blitz.h"
-#include "support/level.h"
+#include "assets/gltf/gltf.h"
+#include "support/inputs/blitz.h"
+#include "support/inputs/level.h"
 #include "support/process.h"
 #include "support/test.h"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "assets/gltf.h"
+#include "assets/gltf/gltf.h"
 #include "support/test.h"
 
 namespace diorama::test {

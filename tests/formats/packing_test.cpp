@@ -1,6 +1,6 @@
 #include <filesystem>
 
-#include "support/level.h"
+#include "support/inputs/level.h"
 #include "support/process.h"
 #include "support/test.h"
 

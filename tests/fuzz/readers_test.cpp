@@ -5,7 +5,7 @@
 
 #include "core/random.h"
 #include "io/files.h"
-#include "support/encoded.h"
+#include "support/inputs/encoded.h"
 #include "support/process.h"
 #include "support/test.h"
 

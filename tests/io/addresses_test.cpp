@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "support/level.h"
+#include "support/inputs/level.h"
 #include "support/process.h"
 #include "support/server.h"
 #include "support/test.h"

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "io/json.h"
+#include "io/json/json.h"
 #include "io/source.h"
 #include "support/test.h"
 

@@ -1,6 +1,6 @@
 #include <filesystem>
 
-#include "assets/gltf.h"
+#include "assets/gltf/gltf.h"
 #include "support/server.h"
 #include "support/test.h"
 

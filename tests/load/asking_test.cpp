@@ -1,5 +1,5 @@
-#include "assets/gltf.h"
-#include "support/blitz.h"
+#include "assets/gltf/gltf.h"
+#include "support/inputs/blitz.h"
 #include "support/process.h"
 #include "support/server.h"
 #include "support/test.h"

@@ -3,9 +3,9 @@
 #include <set>
 #include <thread>
 
-#include "assets/image.h"
+#include "assets/images/image.h"
 #include "core/random.h"
-#include "support/blitz.h"
+#include "support/inputs/blitz.h"
 #include "support/test.h"
 
 namespace diorama::test {

@@ -1,8 +1,8 @@
 #include <filesystem>
 
-#include "assets/gltf.h"
-#include "io/json_append.h"
-#include "support/rooms.h"
+#include "assets/gltf/gltf.h"
+#include "io/json/json_append.h"
+#include "support/inputs/rooms.h"
 #include "support/test.h"
 
 namespace diorama::test {

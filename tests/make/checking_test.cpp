@@ -1,8 +1,8 @@
 #include <filesystem>
 
-#include "assets/gltf.h"
+#include "assets/gltf/gltf.h"
+#include "support/inputs/rooms.h"
 #include "support/process.h"
-#include "support/rooms.h"
 #include "support/test.h"
 
 namespace diorama::test {

@@ -1,8 +1,8 @@
 #include <filesystem>
 
-#include "assets/gltf.h"
-#include "assets/image.h"
-#include "assets/ply.h"
+#include "assets/gltf/gltf.h"
+#include "assets/images/image.h"
+#include "assets/splat_files/ply.h"
 #include "support/making.h"
 #include "support/process.h"
 

@@ -4,7 +4,7 @@
 #include <ranges>
 #include <unordered_map>
 
-#include "assets/gltf.h"
+#include "assets/gltf/gltf.h"
 #include "core/random.h"
 #include "io/files.h"
 

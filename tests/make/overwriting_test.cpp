@@ -1,7 +1,7 @@
 #include <filesystem>
 
-#include "assets/gltf.h"
-#include "support/rooms.h"
+#include "assets/gltf/gltf.h"
+#include "support/inputs/rooms.h"
 #include "support/test.h"
 
 namespace diorama::test {

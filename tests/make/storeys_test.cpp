@@ -1,4 +1,4 @@
-#include "assets/gltf.h"
+#include "assets/gltf/gltf.h"
 #include "core/random.h"
 #include "support/making.h"
 

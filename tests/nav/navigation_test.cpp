@@ -2,8 +2,8 @@
 
 #include "core/random.h"
 #include "nav/pathfinder.h"
-#include "support/blitz.h"
-#include "support/level.h"
+#include "support/inputs/blitz.h"
+#include "support/inputs/level.h"
 #include "support/test.h"
 
 namespace diorama::test {

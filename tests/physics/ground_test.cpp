@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "assets/gltf.h"
-#include "make/samples/shapes.h"
+#include "assets/gltf/gltf.h"
 #include "physics/shape.h"
+#include "samples/modelling/shapes.h"
 #include "support/test.h"
 
 namespace diorama::test {
@@ -72,7 +72,7 @@ TEST(Ground, OfTinyTrianglesLetsABoxSlideAsFarAsAPlaneDoes) {
 
 TEST(Ground, HasNoBumpWhereTwoTilesMeetForWhatSlidesOrRolls) {
   TriangleMesh ball;
-  make::add_facets(ball, make::blob({0, 0.25F, 0}, vec3(0.25F)));
+  samples::add_facets(ball, samples::blob({0, 0.25F, 0}, vec3(0.25F)));
   const auto cross = [&](bool tiles, Body::Shape shape) {
     Scene scene;
     if (tiles) {

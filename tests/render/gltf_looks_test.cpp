@@ -1,4 +1,4 @@
-#include "assets/image.h"
+#include "assets/images/image.h"
 #include "io/base64.h"
 #include "support/test.h"
 

@@ -1,6 +1,6 @@
 #include "io/files.h"
-#include "render/gpu_assets.h"
-#include "render/vulkan.h"
+#include "render/gpu/gpu_assets.h"
+#include "render/gpu/vulkan.h"
 #include "support/test.h"
 
 namespace diorama::test {
@@ -13,7 +13,7 @@ std::unique_ptr<render::Gpu> open_gpu() {
 
 TEST(GpuLimits, ACountOfPairsThatNoBufferHoldsDoesNotWrapRound) {
   const std::unique_ptr gpu = open_gpu();
-  const Bytes scan = must(io::read_file(DIORAMA_SOURCES "/src/render/shaders/scan.wgsl"));
+  const Bytes scan = must(io::read_file(DIORAMA_SOURCES "/src/render/gpu/shaders/scan.wgsl"));
   const render::ComputePipeline kernel = gpu->kernel(gpu->shader({text_of(scan), R"(
       @group(0) @binding(0) var<storage, read_write> sums: array<u32>;
       @compute @workgroup_size(256) fn sum(@builtin(local_invocation_index) thread: u32) {

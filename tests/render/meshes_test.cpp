@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "assets/image.h"
+#include "assets/images/image.h"
 #include "support/test.h"
 
 namespace diorama::test {

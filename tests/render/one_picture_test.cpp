@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "support/rooms.h"
+#include "support/inputs/rooms.h"
 #include "support/test.h"
 
 namespace diorama::test {

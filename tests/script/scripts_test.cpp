@@ -1,6 +1,6 @@
 #include <diorama/requests.h>
 
-#include "support/level.h"
+#include "support/inputs/level.h"
 #include "support/process.h"
 #include "support/server.h"
 #include "support/test.h"

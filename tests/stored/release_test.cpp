@@ -2,7 +2,7 @@
 
 #include "io/files.h"
 #include "nav/tile_set.h"
-#include "support/level.h"
+#include "support/inputs/level.h"
 #include "support/test.h"
 
 namespace diorama::test {

@@ -2,7 +2,7 @@
 
 #include <ranges>
 
-#include "support/rooms.h"
+#include "support/inputs/rooms.h"
 #include "support/test.h"
 
 namespace diorama::test {

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <ranges>
 
-#include "assets/gltf.h"
-#include "assets/image.h"
-#include "assets/legacy_model.h"
-#include "assets/ply.h"
-#include "assets/relief.h"
+#include "assets/gltf/gltf.h"
+#include "assets/images/image.h"
+#include "assets/images/relief.h"
+#include "assets/models/legacy_model.h"
 #include "assets/sound.h"
-#include "assets/splat_files.h"
+#include "assets/splat_files/ply.h"
+#include "assets/splat_files/splat_files.h"
 #include "diorama/requests.h"
 #include "formats/ferret/package.h"
 #include "formats/formats.h"
@@ -17,8 +17,8 @@
 #include "io/file_set.h"
 #include "io/files.h"
 #include "nav/pathfinder.h"
-#include "support/encoded.h"
-#include "support/level.h"
+#include "support/inputs/encoded.h"
+#include "support/inputs/level.h"
 #include "support/must.h"
 
 namespace diorama::test {

@@ -2,8 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include "support/inputs/scenes.h"
 #include "support/must.h"
-#include "support/scenes.h"
 
 #define NEEDS_REAL_DATA()                                               \
   if (!diorama::test::has_real_data()) {                                \

@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <thread>
 
-#include "assets/image.h"
+#include "assets/images/image.h"
 #include "support/process.h"
 #include "support/test.h"
 #include "window/resolution.h"

@@ -1,4 +1,4 @@
-#include "support/blitz.h"
+#include "support/inputs/blitz.h"
 #include "support/test.h"
 
 namespace diorama::test {

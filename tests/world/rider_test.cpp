@@ -1,8 +1,8 @@
-#include "world/rider.h"
+#include "world/characters/rider.h"
 
-#include "assets/gltf.h"
+#include "assets/gltf/gltf.h"
 #include "engine/core.h"
-#include "make/samples/samples.h"
+#include "samples/samples.h"
 #include "support/test.h"
 
 namespace diorama::test {

@@ -2,7 +2,7 @@
 
 #include "core/random.h"
 #include "support/test.h"
-#include "world/motion_tracker.h"
+#include "world/things/motion_tracker.h"
 
 namespace diorama::test {
 namespace {

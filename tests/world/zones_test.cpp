@@ -1,5 +1,5 @@
 #include "assets/sound.h"
-#include "support/blitz.h"
+#include "support/inputs/blitz.h"
 #include "support/test.h"
 
 namespace diorama::test {

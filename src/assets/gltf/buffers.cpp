@@ -2,7 +2,7 @@
 
 #include "assets/gltf/reader.h"
 #include "io/base64.h"
-#include "io/url.h"
+#include "io/web/url.h"
 
 namespace diorama::assets::gltf {
 namespace {

@@ -1,7 +1,7 @@
 #include <cmath>
 
 #include "assets/gltf/reader.h"
-#include "assets/importing.h"
+#include "assets/models/importing.h"
 
 namespace diorama::assets::gltf {
 namespace {

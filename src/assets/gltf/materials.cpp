@@ -5,7 +5,7 @@
 #include <ranges>
 
 #include "assets/gltf/reader.h"
-#include "assets/image.h"
+#include "assets/images/image.h"
 
 namespace diorama::assets::gltf {
 namespace {

@@ -1,8 +1,8 @@
 #include <set>
 
 #include "assets/gltf/reader.h"
-#include "io/json_text.h"
-#include "io/json_tree.h"
+#include "io/json/json_text.h"
+#include "io/json/json_tree.h"
 
 namespace diorama::assets {
 

@@ -3,8 +3,8 @@
 #include <deque>
 #include <map>
 
-#include "assets/gltf.h"
-#include "io/json.h"
+#include "assets/gltf/gltf.h"
+#include "io/json/json.h"
 
 // What the steps of reading one glTF share. A step reports a fault at its JSON path and goes on
 // with nothing in its place; `decode_gltf` stops after the first step that reported one.

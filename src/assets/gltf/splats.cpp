@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "assets/gltf/reader.h"
-#include "assets/spz.h"
+#include "assets/splat_files/spz.h"
 
 namespace diorama::assets::gltf {
 

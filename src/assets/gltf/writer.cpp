@@ -3,8 +3,8 @@
 #include <set>
 
 #include "assets/gltf/reader.h"
-#include "assets/image.h"
-#include "io/json_text.h"
+#include "assets/images/image.h"
+#include "io/json/json_text.h"
 
 namespace diorama::assets {
 namespace {

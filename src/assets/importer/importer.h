@@ -1,6 +1,6 @@
 #pragma once
 
-#include "assets/importing.h"
+#include "assets/models/importing.h"
 
 namespace diorama::assets::importer {
 

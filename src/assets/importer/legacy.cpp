@@ -6,7 +6,7 @@
 #include <assimp/Importer.hpp>
 #include <glm/gtc/packing.hpp>
 
-#include "assets/gltf.h"
+#include "assets/gltf/gltf.h"
 #include "assets/importer/importer.h"
 
 namespace diorama::assets::importer {

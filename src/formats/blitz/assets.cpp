@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "assets/splat_files.h"
+#include "assets/splat_files/splat_files.h"
 #include "formats/blitz/blitz.h"
 #include "formats/blitz/reader.h"
 #include "formats/jolt_authoring/authoring.h"

@@ -7,7 +7,7 @@
 
 #include "core/math.h"
 #include "formats/blitz/blitz.h"
-#include "io/json.h"
+#include "io/json/json.h"
 
 namespace diorama::formats::blitz {
 

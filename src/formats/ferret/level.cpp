@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "assets/gltf.h"
+#include "assets/gltf/gltf.h"
 #include "formats/ferret/reader.h"
 #include "scene/rules.h"
 

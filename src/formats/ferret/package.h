@@ -3,7 +3,7 @@
 #include <diorama/packages.h>
 
 #include "io/file_set.h"
-#include "io/json.h"
+#include "io/json/json.h"
 
 namespace diorama::formats::ferret {
 

@@ -6,7 +6,7 @@
 #include "formats/ferret/package.h"
 #include "formats/package/package.h"
 #include "io/files.h"
-#include "io/json_text.h"
+#include "io/json/json_text.h"
 
 namespace diorama::formats::ferret {
 

@@ -2,9 +2,9 @@
 
 #include <map>
 
-#include "assets/model.h"
+#include "assets/models/model.h"
 #include "formats/ferret/level.h"
-#include "io/json.h"
+#include "io/json/json.h"
 
 namespace diorama::formats::ferret {
 

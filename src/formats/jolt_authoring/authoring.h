@@ -2,7 +2,7 @@
 
 #include "core/math.h"
 #include "diorama/description.h"
-#include "io/json.h"
+#include "io/json/json.h"
 #include "io/source.h"
 
 namespace diorama::formats::jolt_authoring {

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "formats/jolt_authoring/authoring.h"
-#include "io/json_text.h"
+#include "io/json/json_text.h"
 #include "scene/rigs.h"
 
 namespace diorama::formats::jolt_authoring {

@@ -5,7 +5,7 @@
 
 #include "formats/package/package.h"
 #include "formats/values.h"
-#include "io/json.h"
+#include "io/json/json.h"
 
 // What the parts of the package reader share.
 namespace diorama::formats::package {

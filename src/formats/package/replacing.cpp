@@ -6,8 +6,8 @@
 
 #include "formats/package/package.h"
 #include "formats/package/writer.h"
-#include "io/json.h"
-#include "io/json_append.h"
+#include "io/json/json.h"
+#include "io/json/json_append.h"
 #include "io/output.h"
 
 namespace diorama::formats::package {

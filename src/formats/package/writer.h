@@ -2,7 +2,7 @@
 
 #include <diorama/rules.h>
 
-#include "io/json_text.h"
+#include "io/json/json_text.h"
 
 namespace diorama::formats::package {
 

@@ -13,7 +13,7 @@ Result<CheckReport> check(world::World& world) {
     DIORAMA_TRY(world.viewer.fill(world.viewer.camera_for(options, 1), options, 1, frame));
   }
   const auto floor = DIORAMA_TRY(world.ground.cast_solid(spawn + y_axis * 0.2F, -y_axis, 3));
-  Workers& workers = world.content->fetcher->commons.workers;
+  Workers& workers = world.content->fetcher->cache.workers;
   std::future<Drawn> drawn = std::async(std::launch::async, [&] {
     return Drawn(frame, floor ? floor->point : spawn, description.kind == "room", workers);
   });

@@ -3,7 +3,7 @@
 #include <optional>
 #include <unordered_set>
 
-#include "make/scan/ground.h"
+#include "make/scan/collision/ground.h"
 #include "scene/frame.h"
 
 namespace diorama::make {

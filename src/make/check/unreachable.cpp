@@ -5,7 +5,7 @@
 #include <unordered_set>
 
 #include "make/check/check.h"
-#include "make/scan/ground.h"
+#include "make/scan/collision/ground.h"
 #include "scene/rules.h"
 
 namespace diorama::make {

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <ranges>
 
-#include "make/scan/columns.h"
+#include "make/scan/collision/columns.h"
 
 namespace diorama::make::scan {
 namespace {

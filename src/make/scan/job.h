@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/json_text.h"
+#include "io/json/json_text.h"
 #include "make/scan/scan.h"
 #include "make/scan/world.h"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
-#include "assets/texture.h"
+#include "assets/images/texture.h"
 #include "render/lighting.h"
 #include "render/probe.h"
 #include "render/renderer.h"

@@ -3,7 +3,7 @@
 #include <diorama/description.h>
 #include <diorama/picture.h>
 
-#include "assets/splat_set.h"
+#include "assets/splats/splat_set.h"
 
 namespace diorama::make::scan {
 

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "assets/gltf.h"
-#include "assets/spz.h"
+#include "assets/gltf/gltf.h"
+#include "assets/splat_files/spz.h"
 #include "formats/package/writer.h"
 #include "make/hulls.h"
 #include "make/scan/job.h"

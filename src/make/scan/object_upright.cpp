@@ -4,13 +4,13 @@
 #include <algorithm>
 #include <ranges>
 
-#include "make/scan/columns.h"
+#include "make/scan/collision/columns.h"
 
 namespace diorama::make::scan {
 namespace {
 
 /// What each sign adds to the logarithm of a direction's odds.
-namespace worth {
+namespace object_worth {
 constexpr float base = 2;
 constexpr float unseen = 1;
 constexpr float lit = 2;
@@ -18,7 +18,7 @@ constexpr float mirrored = -1;
 constexpr float at_origin = 1.5F;
 constexpr float along_z = -0.5F;
 constexpr float along_x = -1.5F;
-}  // namespace worth
+}  // namespace object_worth
 
 /// How wide the lowest slice is beside the whole, from 0 to 1.
 float base_of(std::span<const vec3> points, const Bounds& box) {
@@ -50,10 +50,13 @@ float score_of(std::span<const Sample> samples, vec3 up) {
   const auto lead = [](float one, float other) { return (one - other) / (one + other + 1e-9F); };
   // Editors and game makers put a thing's base at the origin.
   const bool at_origin = std::abs(box.min.y) < 0.06F * box.size().y;
-  return worth::base * base_of(points, box) + worth::unseen * lead(tops.y, undersides.y) +
-         worth::lit * std::clamp(lead(tops.x / tops.y, undersides.x / undersides.y), -0.3F, 0.3F) +
-         (columns.asymmetry() < 0.05F ? worth::mirrored : 0) + (at_origin ? worth::at_origin : 0) +
-         worth::along_z * std::abs(up.z) + worth::along_x * std::abs(up.x);
+  return object_worth::base * base_of(points, box) +
+         object_worth::unseen * lead(tops.y, undersides.y) +
+         object_worth::lit *
+             std::clamp(lead(tops.x / tops.y, undersides.x / undersides.y), -0.3F, 0.3F) +
+         (columns.asymmetry() < 0.05F ? object_worth::mirrored : 0) +
+         (at_origin ? object_worth::at_origin : 0) + object_worth::along_z * std::abs(up.z) +
+         object_worth::along_x * std::abs(up.x);
 }
 
 }  // namespace

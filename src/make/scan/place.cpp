@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "assets/gltf.h"
-#include "assets/image.h"
-#include "assets/simplify.h"
+#include "assets/gltf/gltf.h"
+#include "assets/images/image.h"
+#include "assets/models/simplify.h"
 #include "formats/package/writer.h"
-#include "make/scan/collider.h"
+#include "make/scan/collision/collider.h"
 #include "make/scan/look.h"
 #include "make/scan/points.h"
 #include "make/scan/standing.h"

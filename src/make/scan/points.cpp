@@ -1,8 +1,8 @@
 #include "make/scan/points.h"
 
-#include "assets/gltf.h"
-#include "assets/simplify.h"
-#include "assets/spz.h"
+#include "assets/gltf/gltf.h"
+#include "assets/models/simplify.h"
+#include "assets/splat_files/spz.h"
 #include "formats/package/writer.h"
 #include "scene/rules.h"
 

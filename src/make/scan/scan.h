@@ -1,6 +1,6 @@
 #pragma once
 
-#include "assets/splat_set.h"
+#include "assets/splats/splat_set.h"
 
 namespace diorama::make::scan {
 

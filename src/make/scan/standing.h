@@ -1,6 +1,6 @@
 #pragma once
 
-#include "make/scan/ground.h"
+#include "make/scan/collision/ground.h"
 
 namespace diorama::make::scan {
 

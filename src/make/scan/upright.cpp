@@ -2,7 +2,7 @@
 #include <set>
 
 #include "core/principal_axes.h"
-#include "make/scan/columns.h"
+#include "make/scan/collision/columns.h"
 
 namespace diorama::make::scan {
 

@@ -2,7 +2,7 @@
 
 #include <diorama/making.h>
 
-#include "assets/model.h"
+#include "assets/models/model.h"
 #include "io/zip.h"
 #include "make/scan/scan.h"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "render/cpu/survey.h"
+#include "render/cpu/depth_and_ids.h"
 
 namespace diorama::render::cpu {
 namespace {
@@ -158,9 +158,9 @@ void Splats::blend(const Layers& layers, const uint32_t* planes, Stages& stages)
                                                          {"sort and blend", blending}});
 }
 
-void Splats::survey(Images& images) {
+void Splats::depth_and_ids(Images& images) {
   workers_.for_each(open_.size(), [&](size_t tile) {
-    survey_tile(*visible_, *view_, splats_.data(), corner_of(tile), list_of(tile), images);
+    tile_depth_and_ids(*visible_, *view_, splats_.data(), corner_of(tile), list_of(tile), images);
   });
 }
 

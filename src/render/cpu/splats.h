@@ -20,8 +20,8 @@ class Splats {
                bool in_slabs);
   /// `planes` holds the layers' pixels.
   void blend(const Layers& layers, const uint32_t* planes, Stages& stages);
-  /// In place of `blend`, and not in slabs. See `survey_tile`.
-  void survey(Images& images);
+  /// In place of `blend`, and not in slabs. See `tile_depth_and_ids`.
+  void depth_and_ids(Images& images);
 
   /// RGBA8, as a padded plane.
   [[nodiscard]] std::span<const uint32_t> picture() const { return picture_; }

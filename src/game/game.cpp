@@ -1,0 +1,94 @@
+#include "game/session.h"
+
+namespace diorama {
+
+Game::Game(const Engine& engine, GameOptions options)
+    : session_(std::make_unique<engine::Session>(engine, std::move(options))) {}
+Game::Game(Game&& other) noexcept = default;
+Game& Game::operator=(Game&& other) noexcept = default;
+Game::~Game() = default;
+
+Result<> Game::start(const std::string& address) {
+  return guarded([&] { return session_->start(address); });
+}
+
+Result<> Game::add_level(LevelDefinition level) {
+  return guarded([&] { return session_->add_level({std::move(level)}); });
+}
+
+std::vector<std::string> Game::levels() const {
+  std::vector<std::string> ids;
+  ids.reserve(session_->levels.size());
+  for (const engine::Session::Level& level : session_->levels) {
+    ids.push_back(level.definition.id);
+  }
+  return ids;
+}
+
+const std::string& Game::level() const {
+  return session_->level;
+}
+
+World* Game::world() const {
+  return session_->world.get();
+}
+
+Result<> Game::travel(std::string_view level, std::string_view spawn) {
+  return guarded([&] { return session_->travel(level, spawn); });
+}
+
+Load* Game::loading() const {
+  std::optional<engine::Session::Travel>& travel = session_->travelling;
+  return travel ? &travel->load : nullptr;
+}
+
+Result<> Game::finish_travel() try { return session_->finish_travel(); } catch (...) {
+  return caught();
+}
+
+Result<> Game::advance(Seconds time) try { return session_->advance(time, false); } catch (...) {
+  return caught();
+}
+
+Result<> Game::advance_frame(Seconds time) {
+  return guarded([&] { return session_->advance(time, true); });
+}
+
+std::span<const GameEvent> Game::events() const {
+  return session_->told;
+}
+
+Result<PackageInfo> Game::mount(const std::string& address) {
+  return guarded([&] { return session_->mount(address); });
+}
+
+Result<PackageInfo> Game::mount(std::span<const uint8_t> bytes, const std::string& name) {
+  return guarded([&] { return session_->mount(bytes, name); });
+}
+
+Result<> Game::unmount(std::string_view id) try { return session_->unmount(id); } catch (...) {
+  return caught();
+}
+
+std::vector<PackageInfo> Game::packages() const {
+  std::vector<PackageInfo> all;
+  all.reserve(session_->packages.size());
+  for (const engine::Session::Mounted& mounted : session_->packages) {
+    all.push_back(mounted.package.info);
+  }
+  return all;
+}
+
+Result<> Game::require(std::string_view id) try { return session_->require(id); } catch (...) {
+  return caught();
+}
+
+Result<> Game::run_script(const std::string& file) {
+  return guarded([&] { return session_->run_script(file); });
+}
+
+void Game::add_behaviour(std::string name, BehaviourMaker make) {
+  session_->makers.insert_or_assign(std::move(name), std::move(make));
+}
+
+}  // namespace diorama

@@ -1,0 +1,159 @@
+#include <algorithm>
+
+#include "formats/ferret/versions.h"
+#include "game/session.h"
+#include "io/files.h"
+#include "protocol/request.h"
+
+namespace diorama::engine {
+
+// The code of a game and of its packages.
+
+namespace {
+
+namespace ferret = formats::ferret;
+
+using io::JsonText;
+
+}  // namespace
+
+// NOLINTNEXTLINE(misc-no-recursion): `askers` holds each package once
+Result<> Session::run_code(Mounted& mounted, std::vector<std::string> askers) {
+  const ferret::Package& package = mounted.package;
+  const PackageInfo& info = package.info;
+  askers.push_back(info.id);
+  script::Module module{info.id, package.source->name_of(info.code), "", to_json(info)};
+  for (const auto& [id, range] : info.dependencies) {
+    if (std::ranges::contains(askers, id)) {
+      return fail("depends on \"{}\", which depends on it", id);
+    }
+    Mounted& needed = *DIORAMA_TRY(open_dependency(id));
+    if (!ferret::fits(needed.package.info.version, range).value_or(false)) {
+      return fail(R"(needs "{}" in the range {}, and its version is {})", id, range,
+                  needed.package.info.version);
+    }
+    if (const Result<> ran = require_within(needed, askers); !ran) {
+      return fail("needs \"{}\", which failed: {}", id, ran.error().text());
+    }
+    module.dependencies.push_back(id);
+  }
+  if (info.code.empty()) {
+    return {};
+  }
+  if (!mounted.from_origin && info.signature == Signature::none) {
+    return fail(
+        "may not run its code: it is not signed, and does not come from where the game does");
+  }
+  Problems warnings;
+  module.source = text_of(DIORAMA_TRY(package.source->read(info.code, warnings)));
+  return install(module);
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): see `run_code`
+Result<> Session::require_within(Mounted& mounted, std::vector<std::string> askers) {
+  if (std::exchange(mounted.required, true)) {
+    return mounted.outcome;
+  }
+  const std::string& id = mounted.package.info.id;
+  mounted.outcome = in_file(mounted.package.name, run_code(mounted, std::move(askers)));
+  if (!mounted.outcome) {
+    report_failure(id, mounted.outcome.error());
+  }
+  return mounted.outcome;
+}
+
+Result<> Session::require(std::string_view id) {
+  if (!world) {
+    return fail("code needs a world: finish the first travel");
+  }
+  Mounted& mounted = *DIORAMA_TRY(open_dependency(std::string(id)));
+  // What failed may be asked for again, perhaps now that a dependency is mounted.
+  for (Mounted& each : packages) {
+    each.required &= each.outcome.has_value();
+    each.outcome = {};
+  }
+  return require_within(mounted, {});
+}
+
+Result<> Session::run_script(const std::string& file) {
+  waiting_.push_back({file, file, std::string(text_of(DIORAMA_TRY(io::read_file(file))))});
+  if (world) {
+    start_code();
+  }
+  return {};
+}
+
+void Session::start_code() {
+  const Level* here = find_level(level);
+  const auto is_wanted = [&](const PackageInfo& info) {
+    return std::ranges::any_of(world->description().wants, [&](const Want& want) {
+      return info.provides.contains(want.list) &&
+             std::ranges::contains(info.provides.at(want.list), want.name);
+    });
+  };
+  const std::string own = here != nullptr ? here->package : "";
+  // Each failure has become an event.
+  for (Mounted& each : packages) {
+    if (each.package.info.id == own || is_wanted(each.package.info)) {
+      std::ignore = require_within(each, {});
+    }
+  }
+  for (const script::Module& module : std::exchange(waiting_, {})) {
+    if (const Result<> started = install(module); !started) {
+      report_failure(module.id, started.error());
+    }
+  }
+}
+
+Result<> Session::install(const script::Module& module) {
+  if (std::ranges::contains(running(), module.id)) {
+    return fail("\"{}\" is running already", module.id);
+  }
+  if (!scripts_) {
+    const ScriptLimits& limits = options.scripts;
+    scripts_ = std::make_unique<script::Runtime>(
+        script::Limits{limits.memory, limits.step.count(), limits.install.count(),
+                       limits.waiting.count()},
+        std::bind_front(answer_script, std::ref(*this)),
+        std::bind_front(&Session::report_failure, this));
+  }
+  DIORAMA_TRY(scripts_->install(module));
+  post("code:loaded", JsonText::object({{"id", module.id}}));
+  return {};
+}
+
+void Session::report_failure(const std::string& id, const Error& error) {
+  post("code:failed", JsonText::object({{"id", id}, {"error", error.text()}}), error.text());
+}
+
+std::vector<std::string> Session::running() const {
+  return scripts_ ? scripts_->running() : std::vector<std::string>();
+}
+
+void Session::tell_scripts(const char* function, const std::string& json) {
+  std::vector<std::string> ids = running();
+  if (function == std::string_view("dispose")) {
+    std::ranges::reverse(ids);
+  }
+  for (const std::string& id : ids) {
+    if (const Result<std::string> done = scripts_->call(id, function, json); !done) {
+      report_failure(id, done.error());
+    }
+  }
+}
+
+Result<std::string> Session::command(const std::string& name, const std::string& args) {
+  const std::string json = JsonText::object({{"name", name}, {"args", JsonText::raw(args)}}).text();
+  for (const std::string& id : running()) {
+    Result<std::string> answer = scripts_->call(id, "command", json);
+    if (!answer) {
+      report_failure(id, answer.error());
+    }
+    if (answer != "null") {
+      return answer;
+    }
+  }
+  return fail("no script has the command \"{}\"", name);
+}
+
+}  // namespace diorama::engine

@@ -1,0 +1,1 @@
+diorama_module(hosts USES protocol window)

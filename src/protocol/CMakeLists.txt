@@ -1,0 +1,1 @@
+diorama_module(protocol USES game tools)

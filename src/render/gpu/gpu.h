@@ -1,0 +1,157 @@
+#pragma once
+
+#include <webgpu.h>
+
+#include <initializer_list>
+#include <memory>
+#include <span>
+#include <string>
+
+#include "core/bytes.h"
+#include "core/error.h"
+#include "render/gpu/vulkan.h"
+
+namespace diorama::render {
+
+template <auto Release>
+struct Releaser {
+  void operator()(auto* object) const { Release(object); }
+};
+
+template <class Pointer, auto Release>
+using Owned = std::unique_ptr<std::remove_pointer_t<Pointer>, Releaser<Release>>;
+
+using BindGroup = Owned<WGPUBindGroup, wgpuBindGroupRelease>;
+using BindGroupLayout = Owned<WGPUBindGroupLayout, wgpuBindGroupLayoutRelease>;
+using Buffer = Owned<WGPUBuffer, wgpuBufferRelease>;
+using ComputePipeline = Owned<WGPUComputePipeline, wgpuComputePipelineRelease>;
+using PipelineLayout = Owned<WGPUPipelineLayout, wgpuPipelineLayoutRelease>;
+using RenderPass = Owned<WGPURenderPassEncoder, wgpuRenderPassEncoderRelease>;
+using RenderPipeline = Owned<WGPURenderPipeline, wgpuRenderPipelineRelease>;
+using Sampler = Owned<WGPUSampler, wgpuSamplerRelease>;
+using Shader = Owned<WGPUShaderModule, wgpuShaderModuleRelease>;
+using TextureView = Owned<WGPUTextureView, wgpuTextureViewRelease>;
+
+inline WGPUStringView wgpu_text(std::string_view text) {
+  return {text.data(), text.size()};
+}
+
+/// A texture with a view of all of it.
+struct Image {
+  Owned<WGPUTexture, wgpuTextureRelease> texture;
+  TextureView view;
+  uint32_t width = 0;
+  uint32_t height = 0;
+};
+
+struct ImageOptions {
+  uint32_t width = 1;
+  uint32_t height = 1;
+  WGPUTextureFormat format = WGPUTextureFormat_RGBA8Unorm;
+  WGPUTextureUsage usage = WGPUTextureUsage_TextureBinding | WGPUTextureUsage_CopyDst;
+  uint32_t levels = 1;
+  uint32_t samples = 1;
+};
+
+/// One resource of a bind group. Its `@binding` number comes first.
+struct Binding {
+  Binding(uint32_t number, const Buffer& buffer, uint64_t offset = 0,
+          uint64_t size = WGPU_WHOLE_SIZE)
+      : entry{.binding = number, .buffer = buffer.get(), .offset = offset, .size = size} {}
+  Binding(uint32_t number, const Image& image)
+      : entry{.binding = number, .textureView = image.view.get()} {}
+  Binding(uint32_t number, WGPUSampler sampler) : entry{.binding = number, .sampler = sampler} {}
+
+  WGPUBindGroupEntry entry;
+};
+
+/// What a buffer holds, for as long as this lives. The GPU cannot use the buffer meanwhile.
+struct Mapping {
+  ByteView bytes;
+  Owned<WGPUBuffer, wgpuBufferUnmap> buffer;
+};
+
+/// Uniform data that is bound at an offset starts at a multiple of this.
+inline constexpr size_t uniform_stride = 256;
+
+/// The WebGPU device, and the commands gathered for it since the last `submit`.
+class Gpu {
+ public:
+  /// Takes the best Vulkan adapter, or the software one if `DIORAMA_ADAPTER` is `software`.
+  static Result<std::unique_ptr<Gpu>> open();
+  ~Gpu();
+  Gpu(const Gpu&) = delete;
+  Gpu& operator=(const Gpu&) = delete;
+
+  [[nodiscard]] WGPUInstance instance() const { return instance_.get(); }
+  [[nodiscard]] WGPUAdapter adapter() const { return adapter_.get(); }
+  [[nodiscard]] WGPUDevice device() const { return device_.get(); }
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] bool is_software() const { return software_; }
+  /// The most bytes that a shader can bind as one storage buffer.
+  [[nodiscard]] size_t largest_binding() const { return largest_binding_; }
+  [[nodiscard]] size_t largest_buffer() const { return largest_buffer_; }
+
+  Buffer buffer(size_t size, WGPUBufferUsage usage) const;
+  /// Replaces `buffer`, and loses its contents, if it is smaller than `size`.
+  void reserve(Buffer& buffer, size_t size, WGPUBufferUsage usage) const;
+  /// Reserves, and fills from the start.
+  void fill(Buffer& buffer, ByteView bytes, WGPUBufferUsage usage);
+  Image image(const ImageOptions& options) const;
+  Sampler sampler(WGPUSamplerDescriptor descriptor) const;
+  /// The sources are joined in order.
+  Shader shader(std::initializer_list<std::string_view> sources) const;
+  ComputePipeline kernel(const Shader& shader, std::string_view entry) const;
+  BindGroupLayout layout(std::span<const WGPUBindGroupLayoutEntry> entries) const;
+  BindGroup bind(WGPUBindGroupLayout layout, std::span<const Binding> bindings) const;
+
+  // Writes take effect before the commands of the next submit, whenever those were gathered.
+
+  /// `offset` and the size are multiples of 4.
+  void write(const Buffer& buffer, size_t offset, ByteView bytes);
+  /// Whole rows of four-byte pixels, `stride` pixels apart, from row `top` down.
+  void write(const Image& image, uint32_t level, uint32_t top, ByteView rows, uint32_t stride);
+
+  WGPUCommandEncoder commands();
+  void dispatch(const ComputePipeline& kernel, std::initializer_list<Binding> bindings,
+                uint32_t groups_x, uint32_t groups_y = 1);
+  void copy(const Buffer& from, size_t from_offset, const Buffer& to, size_t to_offset,
+            size_t size);
+
+  void submit();
+  /// Whether all that was submitted is done.
+  [[nodiscard]] bool idle() const;
+  /// Submits, and waits until the device is done.
+  Result<> finish();
+  /// Finishes, and gives the first `size` bytes of a readable buffer.
+  Result<Mapping> map(const Buffer& buffer, size_t size);
+
+  /// Maps an image of four-byte pixels through `buffer`, as rows of `stride` pixels, a multiple
+  /// of 64.
+  Result<Mapping> read(const Image& image, uint32_t stride, Buffer& buffer);
+
+  /// After a fault, nothing more is submitted.
+  [[nodiscard]] Result<> status() const;
+
+ private:
+  Gpu() = default;
+  Result<> choose_adapter();
+  Result<> open_device();
+  void report(std::string_view message);
+
+  Problems problems_;
+  LossFlag lost_ = std::make_shared<std::atomic<bool>>();
+  Owned<WGPUInstance, wgpuInstanceRelease> instance_;
+  Owned<WGPUAdapter, wgpuAdapterRelease> adapter_;
+  Owned<WGPUDevice, wgpuDeviceRelease> device_;
+  Owned<WGPUQueue, wgpuQueueRelease> queue_;
+  Owned<WGPUCommandEncoder, wgpuCommandEncoderRelease> commands_;
+  /// Stays open from one dispatch to the next, since each pass costs the CPU a command buffer.
+  Owned<WGPUComputePassEncoder, wgpuComputePassEncoderRelease> computing_;
+  std::string name_;
+  bool software_ = false;
+  size_t largest_binding_ = 0;
+  size_t largest_buffer_ = 0;
+};
+
+}  // namespace diorama::render

@@ -1,0 +1,44 @@
+#include "render/gpu/vulkan.h"
+
+#include <dlfcn.h>
+
+#include <cstdlib>
+#include <filesystem>
+#include <mutex>
+
+#include "io/own_files.h"
+
+namespace diorama::render {
+namespace {
+
+std::filesystem::path layer_manifest() {
+  return io::own_file("layer.json", DIORAMA_LAYER);
+}
+
+void add_to_list(const char* variable, const std::string& path) {
+  const char* others = std::getenv(variable);
+  setenv(variable, ((others ? std::string(others) + ":" : "") + path).c_str(), 1);
+}
+
+}  // namespace
+
+void prepare_vulkan() {
+  static std::once_flag prepared;
+  std::call_once(prepared, [] {
+    add_to_list("VK_ADD_DRIVER_FILES", io::own_file("lvp_icd.json", DIORAMA_SOFTWARE_DRIVER));
+    // Where the one is set, the loader ignores the other.
+    const char* const instead = "VK_IMPLICIT_LAYER_PATH";
+    add_to_list(std::getenv(instead) != nullptr ? instead : "VK_ADD_IMPLICIT_LAYER_PATH",
+                layer_manifest());
+  });
+}
+
+void watch_devices(const LossFlag* flag) {
+  static void* const layer =
+      dlopen(layer_manifest().replace_filename("libdiorama_layer.so").c_str(), RTLD_NOW);
+  if (layer != nullptr) {
+    reinterpret_cast<decltype(&diorama_watch_devices)>(dlsym(layer, "diorama_watch_devices"))(flag);
+  }
+}
+
+}  // namespace diorama::render

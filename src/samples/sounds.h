@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string_view>
+
+#include "assets/sound.h"
+
+namespace diorama::samples {
+
+/// A knock on a thing of one of the package format's materials. Heavier things ring lower.
+assets::Sound impact_sound(std::string_view material, float mass, int variant);
+
+// Loops whose ends join without a seam.
+
+assets::Sound wind_loop();
+/// Wind on the roof and a clock.
+assets::Sound attic_loop();
+/// Wind in the grass and birds.
+assets::Sound meadow_loop();
+
+}  // namespace diorama::samples

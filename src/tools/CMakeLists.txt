@@ -1,0 +1,1 @@
+diorama_module(tools USES engine make script)

@@ -1,0 +1,76 @@
+#include <diorama/tools.h>
+
+#include <algorithm>
+
+#include "core/clock.h"
+#include "core/error.h"
+#include "core/math.h"
+#include "core/memory.h"
+
+namespace diorama {
+namespace {
+
+constexpr size_t staged_frames = 9;
+
+double percentile(std::vector<double> values, double share) {
+  std::ranges::sort(values);
+  return values[static_cast<size_t>(std::ceil(share * values.size())) - 1];
+}
+
+/// Moves the eye round a small circle, so that no frame's order of splats is the last one's.
+Camera swayed(Camera camera, size_t frame) {
+  const float reach = 0.005F * glm::distance(to_glm(camera.eye), to_glm(camera.look));
+  const float angle = 0.37F * frame;
+  camera.eye = to_public(to_glm(camera.eye) +
+                         reach * vec3(std::sin(angle), std::sin(2 * angle) / 2, std::cos(angle)));
+  return camera;
+}
+
+}  // namespace
+
+Result<BenchReport> bench(Engine& engine, const std::string& address, LoadOptions load,
+                          RenderOptions render, size_t frames) {
+  return guarded([&]() -> Result<BenchReport> {
+    if (frames == 0) {
+      return fail("a benchmark needs one frame at least");
+    }
+    load.patient = true;
+    Stopwatch watch;
+    World world = DIORAMA_TRY(engine.load(address, std::move(load)));
+    BenchReport report{.frames = frames, .load_milliseconds = watch.milliseconds()};
+    DIORAMA_TRY(world.finish_loading());
+
+    const Camera camera = world.camera(render);
+    const auto draw = [&](size_t frame) {
+      render.camera = swayed(camera, frame);
+      return world.draw(render);
+    };
+    // The first frame also compiles the shaders.
+    DIORAMA_TRY(draw(0));
+    std::vector<double> times;
+    for (size_t frame = 1; frame <= frames; ++frame) {
+      watch.lap();
+      DIORAMA_TRY(draw(frame));
+      times.push_back(watch.lap());
+    }
+    report.frame_milliseconds = percentile(times, 0.5);
+    report.frame_p99_milliseconds = percentile(times, 0.99);
+
+    render.time_stages = true;
+    std::vector<std::vector<double>> stages;
+    for (size_t frame = 0; frame < std::min(frames, staged_frames); ++frame) {
+      report.stats = DIORAMA_TRY(draw(frame));
+      stages.resize(report.stats.stages.size());
+      for (size_t stage = 0; stage < stages.size(); ++stage) {
+        stages[stage].push_back(report.stats.stages[stage].milliseconds);
+      }
+    }
+    for (size_t stage = 0; stage < stages.size(); ++stage) {
+      report.stats.stages[stage].milliseconds = percentile(stages[stage], 0.5);
+    }
+    report.peak_bytes = peak_bytes();
+    return report;
+  });
+}
+
+}  // namespace diorama

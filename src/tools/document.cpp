@@ -1,0 +1,146 @@
+#include <diorama/document.h>
+#include <diorama/engine.h>
+
+#include "assets/splat_files/splat_files.h"
+#include "engine/core.h"
+#include "formats/blitz/blitz.h"
+#include "io/files.h"
+#include "io/json/json.h"
+#include "io/json/json_text.h"
+#include "io/json/json_tree.h"
+
+namespace diorama {
+namespace {
+
+using io::JsonText;
+
+Result<> check_text(ByteView bytes, const std::string& file) {
+  Problems problems;
+  DIORAMA_TRY(formats::blitz::parse(bytes, file, problems));
+  return problems.status();
+}
+
+Result<std::vector<JsonText::Member>> summary_of(const load::AssetRef& asset) {
+  const auto model = load::view_as<assets::Model>(asset);
+  const auto cloud = load::view_as<assets::SplatCloud>(asset);
+  if (!model && !cloud) {
+    return fail("is neither a model nor splats");
+  }
+  size_t surfaces = 0;
+  size_t vertices = cloud ? cloud->count : 0;
+  for (const auto& mesh :
+       model ? model->meshes : std::span<const std::vector<assets::Primitive>>()) {
+    surfaces += mesh.size();
+    for (const assets::Primitive& primitive : mesh) {
+      vertices += primitive.vertices.size();
+    }
+  }
+  const auto [min, max] = formats::blitz::summary_bounds(model ? model->bounds : cloud->bounds);
+  return std::vector<JsonText::Member>{
+      {"bounds", JsonText::list({min.x, min.y, min.z, max.x, max.y, max.z})},
+      {"surfaces", surfaces},
+      {"vertices", vertices},
+      {"triangles", model ? model->triangles : 0},
+      {"bytes", asset->bytes}};
+}
+
+}  // namespace
+
+struct WorldDocument::State {
+  std::string file;
+  io::JsonTree tree;
+  Bytes on_disk;  ///< What the file held when it was last read or saved.
+};
+
+WorldDocument::WorldDocument(std::unique_ptr<State> state) : state_(std::move(state)) {}
+WorldDocument::WorldDocument(WorldDocument&& other) noexcept = default;
+WorldDocument& WorldDocument::operator=(WorldDocument&& other) noexcept = default;
+WorldDocument::~WorldDocument() = default;
+
+Result<WorldDocument> WorldDocument::open(const std::string& file) {
+  return guarded([&]() -> Result<WorldDocument> {
+    const Bytes bytes = DIORAMA_TRY(io::read_file(file, formats::blitz::check_size));
+    DIORAMA_TRY(check_text(bytes, file));
+    return WorldDocument(std::make_unique<State>(
+        file, DIORAMA_TRY(in_file(file, io::JsonTree::parse(text_of(bytes)))), bytes));
+  });
+}
+
+std::optional<std::string> WorldDocument::get(std::string_view pointer) const {
+  const io::JsonTree* value = state_->tree.find(pointer);
+  return value != nullptr ? std::optional(value->text()) : std::nullopt;
+}
+
+Result<> WorldDocument::set(std::string_view pointer, std::string_view json) {
+  return guarded([&]() -> Result<> {
+    return state_->tree.set(pointer, DIORAMA_TRY(io::JsonTree::parse(json)));
+  });
+}
+
+Result<> WorldDocument::insert(std::string_view pointer, std::string_view json) {
+  return guarded([&]() -> Result<> {
+    return state_->tree.insert(pointer, DIORAMA_TRY(io::JsonTree::parse(json)));
+  });
+}
+
+Result<> WorldDocument::remove(std::string_view pointer) {
+  return guarded([&] { return state_->tree.remove(pointer); });
+}
+
+Result<> WorldDocument::summarise(Engine& engine, const std::string& root) {
+  return guarded([&]() -> Result<> {
+    const io::Location location = DIORAMA_TRY(io::locate(state_->file, {.root = root}));
+    const std::string json = text();
+    Problems problems;
+    const auto document =
+        DIORAMA_TRY(io::JsonDocument::parse(bytes_of(json), state_->file, problems));
+    std::vector<std::pair<std::string, std::vector<JsonText::Member>>> summaries;
+    const std::vector<io::Json> entries = document.root()["assets"].items();
+    for (size_t index = 0; index < entries.size(); ++index) {
+      if (const io::Json& entry = entries[index]; entry["kind"].view() == "model") {
+        const std::string file = DIORAMA_TRY(
+            in_file(state_->file, io::confined_beside(location.file, entry["source"].view())));
+        const Asset asset{assets::is_splat_file(file) ? AssetKind::splats : AssetKind::model, file,
+                          entry["source"].path()};
+        load::Fetcher fetcher{
+            engine::Core::of(engine).cache, location.source,
+            std::make_shared<Description>(Description{.record = state_->file, .assets = {asset}})};
+        summaries.emplace_back(diorama::text("/assets/{}/summary", index),
+                               DIORAMA_TRY(fetcher.fetch(0).and_then(summary_of)));
+      }
+    }
+    // Member by member, so that what else a summary holds is kept.
+    for (const auto& [place, members] : summaries) {
+      if (!get(place).value_or("").starts_with('{')) {
+        DIORAMA_TRY(set(place, "{}"));
+      }
+      for (const auto& [key, value] : members) {
+        DIORAMA_TRY(set(diorama::text("{}/{}", place, key), value.text()));
+      }
+    }
+    return {};
+  });
+}
+
+std::string WorldDocument::text() const {
+  return state_->tree.text() + "\n";
+}
+
+Result<> WorldDocument::save() const {
+  return guarded([&]() -> Result<> {
+    const std::string json = text();
+    DIORAMA_TRY(check_text(bytes_of(json), state_->file));
+    const auto lock = DIORAMA_TRY(io::FolderLock::round(state_->file));
+    if (const Result<Bytes> now = io::read_file(state_->file);
+        now && *now != state_->on_disk && text_of(*now) != json) {
+      return in_file<void>(state_->file,
+                           fail("has changed since it was opened, and that change would "
+                                "be lost: open it again"));
+    }
+    DIORAMA_TRY(io::write_file(state_->file, bytes_of(json)));
+    state_->on_disk.assign(json.begin(), json.end());
+    return {};
+  });
+}
+
+}  // namespace diorama

@@ -1,0 +1,125 @@
+#include <algorithm>
+
+#include "scene/rules.h"
+#include "world/environment/navigation.h"
+
+namespace diorama::world {
+
+// What a world's navmesh is built from.
+
+namespace {
+
+bool meet(const Bounds& one, const Bounds& other) {
+  return glm::all(glm::lessThanEqual(glm::max(one.min, other.min), glm::min(one.max, other.max)));
+}
+
+Bounds box_of(const load::GroundPiece& piece) {
+  return {{piece.min.x, -world_reach, piece.min.y}, {piece.max.x, world_reach, piece.max.y}};
+}
+
+void add_triangles(const TriangleMesh& mesh, const Bounds& region, std::vector<vec3>& corners) {
+  for (size_t at = 0; at + 2 < mesh.indices.size(); at += 3) {
+    const std::array triangle{mesh.positions[mesh.indices[at]],
+                              mesh.positions[mesh.indices[at + 1]],
+                              mesh.positions[mesh.indices[at + 2]]};
+    if (meet({glm::min(triangle[0], glm::min(triangle[1], triangle[2])),
+              glm::max(triangle[0], glm::max(triangle[1], triangle[2]))},
+             region)) {
+      corners.append_range(triangle);
+    }
+  }
+}
+
+struct Solids {
+  Result<std::vector<vec3>> operator()(const Bounds& region) const {
+    std::vector<vec3> corners;
+    for (const int corner : floor ? std::vector{0, 1, 5, 0, 5, 4} : std::vector<int>()) {
+      corners.emplace_back(region.corner(corner).x, floor.value_or(0), region.corner(corner).z);
+    }
+    for (const load::GroundPiece& piece : ground) {
+      if (floor || !meet(box_of(piece), region)) {
+        continue;
+      }
+      if (piece.cut) {
+        add_triangles(*piece.cut, region, corners);
+      } else if (piece.asset != no_index) {
+        add_triangles(DIORAMA_TRY(fetcher->fetch_shape(piece.asset))->surface(), region, corners);
+      } else {
+        corners.append_range(piece.shape.triangles(region));
+      }
+    }
+    for (const Navigation::Obstacle& obstacle : obstacles) {
+      if (!meet(obstacle.box, region)) {
+        continue;
+      }
+      const physics::Shape shape =
+          obstacle.shape
+              ? obstacle.shape
+              : DIORAMA_TRY(maker->make(fetcher->description->things[obstacle.thing])).shape;
+      const Bounds part{glm::max(region.min, obstacle.box.min - 1.0F),
+                        glm::min(region.max, obstacle.box.max + 1.0F)};
+      for (const vec3 corner :
+           shape ? shape.triangles(part.transformed(obstacle.pose.inverse().matrix()))
+                 : std::vector<vec3>()) {
+        corners.push_back(obstacle.pose * corner);
+      }
+    }
+    return corners;
+  }
+
+  std::shared_ptr<load::Fetcher> fetcher;
+  std::shared_ptr<load::BodyMaker> maker;
+  std::optional<float> floor;
+  std::vector<load::GroundPiece> ground;
+  std::vector<Navigation::Obstacle> obstacles;
+};
+
+}  // namespace
+
+std::optional<float> endless_floor(const load::Content& content) {
+  const Collision& collision = content.description.collision;
+  if (collision.kind == Collision::Kind::none) {
+    return content.footing.feet().y;
+  }
+  return collision.kind == Collision::Kind::plane ? std::optional(collision.height) : std::nullopt;
+}
+
+nav::Geometry geometry_of(const load::Content& content,
+                          std::vector<Navigation::Obstacle> obstacles) {
+  std::vector starts{content.footing.feet()};
+  for (const NamedSpawn& spawn : content.description.spawns) {
+    starts.push_back(to_glm(spawn.stand.position));
+  }
+  return {Solids{content.fetcher, std::make_shared<load::BodyMaker>(content.fetcher, true),
+                 endless_floor(content), content.ground.pieces(), std::move(obstacles)},
+          [limit = content.footing.walk_limit](vec3 point) { return scene::allows(limit, point); },
+          std::move(starts)};
+}
+
+Bounds walkable_extent(const load::Content& content,
+                       std::span<const Navigation::Obstacle> obstacles) {
+  Bounds all;
+  for (const load::GroundPiece& piece : content.ground.pieces()) {
+    all.add(piece.cut || piece.asset != no_index ? box_of(piece) : piece.shape.bounds());
+  }
+  for (const Navigation::Obstacle& obstacle : obstacles) {
+    all.add(obstacle.box);
+  }
+  all = endless_floor(content) ? Bounds{vec3(-world_reach), vec3(world_reach)} : all;
+  const auto cut_to = [&](const Bounds& box) {
+    all = {glm::max(all.min, box.min), glm::min(all.max, box.max)};
+  };
+  Bounds allowed;
+  for (const Box& box : content.description.navigation.bounds) {
+    allowed.add(to_glm(box));
+  }
+  if (!allowed.empty()) {
+    cut_to(allowed);
+  }
+  if (const std::optional<WalkLimit>& limit = content.footing.walk_limit) {
+    cut_to({to_glm(limit->centre) - limit->radius, to_glm(limit->centre) + limit->radius});
+  }
+  return all.min.z <= all.max.z ? all : Bounds();
+}
+
+}  // namespace diorama::world

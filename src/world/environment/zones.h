@@ -1,0 +1,63 @@
+#pragma once
+
+#include <deque>
+#include <set>
+
+#include "world/environment/terrains.h"
+
+namespace diorama::world {
+
+/// What a saved state holds of the clock and the triggers.
+struct ZonesState {
+  double hours = 0;
+  float speed = 1;                           ///< Times the cycle's own.
+  std::set<std::pair<Index, Index>> inside;  ///< A zone, and a thing or `no_index` for the player.
+  std::set<Index> spent;                     ///< Zones whose trigger was for once.
+  std::string environment;                   ///< The id of one in place of the world's own.
+  std::set<Index> plain_cameras;  ///< Those that zones leave alone; `no_index` is the player's.
+};
+
+/// The time of day and the zones: how the world looks and sounds at a point, and who has come in.
+class Zones {
+ public:
+  Zones(const Description& description, Things& things, const std::deque<LiveTerrain>& terrains,
+        std::vector<Event>& events);
+
+  /// 1 inside the zone, falling to 0 across its fade.
+  [[nodiscard]] float weight(const Zone& zone, vec3 point) const;
+
+  struct Look {
+    Environment environment;
+    std::optional<SkyBody> body;  ///< Under a clock.
+    Index second_panorama = no_index;
+    float second_share = 0;
+    Effects effects;
+  };
+  /// Nothing for a world that has no environment. `camera` may be null, for the player's.
+  [[nodiscard]] std::optional<Look> look_at(vec3 eye, const Viewpoint* camera) const;
+  /// How much of each soundscape is heard, into `weights`. Returns the mix.
+  AudioMix sound_at(vec3 ear, std::vector<float>& weights) const;
+
+  /// Moves the clock on, and runs the triggers. `play` gets a sound definition and where it is.
+  void step(vec3 player, const std::function<void(Index, vec3)>& play);
+
+  ZonesState state;
+
+ private:
+  /// Metres outside the shape; infinity if that is beyond `within`.
+  [[nodiscard]] float distance(const Zone& zone, vec3 point, float within) const;
+  /// Of the zones that a point is at least half inside, the last that has one.
+  [[nodiscard]] Index strongest(Index Zone::* member, vec3 point, Index otherwise) const;
+  void test(Index zone, Index visitor, std::optional<vec3> point,
+            const std::function<void(Index, vec3)>& play);
+  void act(const Zone& zone, const TriggerAction& action,
+           const std::function<void(Index, vec3)>& play);
+
+  const Ambience& ambience_;
+  Things& things_;
+  const std::deque<LiveTerrain>& terrains_;
+  std::vector<Event>& events_;
+  std::map<std::string, std::vector<Index>, std::less<>> tagged_;
+};
+
+}  // namespace diorama::world
