@@ -13,28 +13,32 @@ namespace load {
 struct AssetData;
 }
 
-/// One decoded file. It is shared with every world that uses the file, and stays valid after they
-/// and the engine have gone. Copies are cheap.
+/// A handle to one decoded file. The data is shared with every world that uses the file, and stays
+/// valid after those worlds and the engine are destroyed. Copying a handle is cheap.
 class AssetHandle {
  public:
+  /// Returns the kind of asset.
   [[nodiscard]] AssetKind kind() const { return kind_; }
-  /// In memory.
+  /// Returns the size of the decoded data in memory.
   [[nodiscard]] std::size_t bytes() const;
-  /// Why this is a placeholder, if it is one.
+  /// If this asset is a placeholder, returns the error of the file that could not be read.
   [[nodiscard]] std::optional<Error> stands_in_for() const;
 
-  // Each of these is zero or empty for an asset of another kind.
+  // Each of the following returns zero, null or an empty value for an asset of another kind.
+  /// Returns the number of splats in a splat file.
   [[nodiscard]] std::size_t points() const;
+  /// Returns the bounding box of a splat file or a model, in the file's frame.
   [[nodiscard]] Box bounds() const;
-  /// A model's triangles at rest, in its file's frame.
+  /// Returns the number of triangles in a model, in its rest pose.
   [[nodiscard]] std::size_t triangles() const;
-  /// An image, or a model's first colour texture, as it is drawn.
+  /// Returns the pixels of an image, or of a model's first colour texture, as they are drawn.
   [[nodiscard]] std::shared_ptr<const Picture> picture() const;
+  /// Returns the length of a sound.
   [[nodiscard]] double seconds() const;
-  /// A file that is kept as it is, such as a shader.
+  /// Returns the content of a file that is not decoded, such as a shader.
   [[nodiscard]] std::string_view text() const;
 
-  /// True for handles to the same data.
+  /// Returns true if both handles refer to the same data.
   friend bool operator==(const AssetHandle&, const AssetHandle&) = default;
 
  private:

@@ -1,8 +1,8 @@
 #pragma once
 
-// Diorama for C, and for any language that can call C. Functions are only ever added, and no
-// struct changes. One thread at a time may use a `Diorama`. Text is UTF-8, and text that is
-// returned lasts until the next call on the same `Diorama`.
+// The API for C, and for any language that can call C. Later releases only add functions, and never
+// change a struct. Only one thread at a time may use a `Diorama`. All text is UTF-8, and a returned
+// string is valid until the next call on the same `Diorama`.
 
 // NOLINTBEGIN(modernize-*,performance-enum-size): this is C
 #include <stdint.h>
@@ -11,58 +11,72 @@
 extern "C" {
 #endif
 
-/// An engine, and the game that it is playing.
+/// An opaque handle to an engine and the game that it is playing.
 typedef struct Diorama Diorama;
 
-/// Flags of `diorama_create`. Steps and pictures wait for what they need, so that results never
-/// depend on timing.
+/// A flag of `diorama_create`. Steps and pictures block until the data that they need has loaded,
+/// so that results never depend on timing.
 #define DIORAMA_PATIENT 1U
+/// A flag of `diorama_create`. Sound is played through the sound card.
 #define DIORAMA_SPEAKERS 2U
 
-/// Metres, y up, right-handed.
+/// The pose of a thing, in metres, in a right-handed frame with y up.
 typedef struct DioramaPose {
-  float position[3];  ///< Of its own frame: for a thing of a world package, the middle of its base.
-  float rotation[4];  ///< x, y, z, w.
-  int32_t visible;
+  /// The origin of the thing's own frame. In a world package, that is the middle of its base.
+  float position[3];
+  float rotation[4];  ///< A quaternion: x, y, z, w.
+  int32_t visible;    ///< 1 if the thing is drawn, and otherwise 0.
 } DioramaPose;
 
+/// A perspective camera, in the world's frame.
 typedef struct DioramaCamera {
-  float eye[3];
-  float look[3];
-  float fov;    ///< Vertical, degrees.
-  float up[3];  ///< A direction that points up the picture. Zeros keep the horizon level.
+  float eye[3];   ///< The camera's position.
+  float look[3];  ///< A point that appears in the middle of the picture.
+  float fov;      ///< The vertical field of view, in degrees.
+  float up[3];    ///< A direction that points up the picture. Zeros keep the horizon level.
 } DioramaCamera;
 
-/// Rises whenever a function is added.
+/// Returns the version of this API, which rises whenever a function is added.
 uint32_t diorama_api_version(void);
 
-/// `threads` of 0 is one for each core. Null only if there is no memory; any other failure is
-/// told by `diorama_open`.
+/// Creates an engine. A `threads` of 0 means one for each core, and `flags` combines the flags
+/// above. Returns null only if memory runs out. `diorama_open` reports any other failure.
 Diorama* diorama_create(uint32_t threads, uint32_t flags);
+/// Destroys the engine and its world. `host` may be null.
 void diorama_destroy(Diorama* host);
 
-// On a failure the rest return -1 or null, and `diorama_error` says why.
+// When one of the remaining functions fails, it returns -1 or null and `diorama_error` says why.
+
+/// Returns why the last call failed, or an empty string if it succeeded.
 const char* diorama_error(const Diorama* host);
 
-/// Starts loading a world of any format, in place of the last. A `.ferret` is checked first.
+/// Starts loading a world of any format from a path or URL, in place of the current one, and
+/// returns 0. A `.ferret` is read and checked before the call returns.
 int diorama_open(Diorama* host, const char* address);
-/// Carries the load on for about this long. 1 once the world is playable, and 0 until then.
-/// `progress`, unless it is null, gets from 0 to 1.
+/// Runs the load for about `seconds`. Returns 1 once the world is playable, and 0 until then. If
+/// `progress` is not null, it receives a value from 0 to 1.
 int diorama_wait(Diorama* host, double seconds, float* progress);
 
-/// Takes every step of 1/60 s that fits, and takes in what has loaded since.
+/// Takes in what has loaded since the last call, then simulates `seconds` in whole steps of 1/60 s.
+/// Any remainder is kept for the next call. Returns 0.
 int diorama_step(Diorama* host, double seconds);
-/// The events of the last `diorama_step`, as a JSON list of `sim`'s.
+/// Returns the events of the last `diorama_step` as a JSON array, in the form that `sim` writes.
 const char* diorama_events(Diorama* host);
-/// One request of `sim`, and its answer. One that is refused is answered too, and is no failure.
+/// Carries out one JSON request of `sim` and returns the JSON answer. A refused request is not a
+/// failure of this call: its answer has `"ok": false`.
 const char* diorama_request(Diorama* host, const char* json);
 
+/// Returns the number of things. The other functions name a thing by an index below this number.
 int32_t diorama_thing_count(Diorama* host);
+/// Returns the id of the thing at an index.
 const char* diorama_thing_id(Diorama* host, int32_t thing);
+/// Writes a thing's current pose to `pose`, and returns 0.
 int diorama_thing_pose(Diorama* host, int32_t thing, DioramaPose* pose);
 
-/// From `camera`, or with null from the player's. Each image that is not null gets a value for each
-/// pixel, from the top row down: four bytes of RGBA, metres ahead or 0, and a thing or -1.
+/// Draws a frame from `camera`, or from the player's camera if that is null, and returns 0. Each
+/// buffer that is not null receives `width * height` pixels, from the top row down. `colour` gets
+/// four bytes of RGBA for each. `depth` gets metres along the camera's axis, or 0 for the sky.
+/// `things` gets the index of the thing that is seen, or -1.
 int diorama_render(Diorama* host, const DioramaCamera* camera, uint32_t width, uint32_t height,
                    uint8_t* colour, float* depth, int32_t* things);
 

@@ -10,9 +10,10 @@
 
 namespace diorama {
 
-// What things can carry beside a model and a body. Each `thing` is an index in the list of things,
-// directions are in that thing's frame, and colours are linear.
+// These types describe what a thing can have beside a model and a body. Each `thing` is an index in
+// `Description::things`, directions are in that thing's frame, and colours are linear.
 
+/// A light that is attached to a thing.
 struct Lamp {
   enum class Kind : std::uint8_t { sun, point, spot };
 
@@ -21,110 +22,122 @@ struct Lamp {
   Vec3 colour{1, 1, 1};
   float strength = 1;
   Vec3 direction{0, 0, -1};
-  float range = 10;  ///< Its light has faded out here, metres.
-  float inner = 30;  ///< A spot's whole cone, and the one outside which it is dark. Degrees.
-  float outer = 45;
+  float range = 10;  ///< The distance at which its light has faded out, in metres.
+  float inner = 30;  ///< The full angle of a spot's bright cone, in degrees.
+  float outer = 45;  ///< The full angle of the cone outside which a spot gives no light.
 };
 
+/// A source of sound that is attached to a thing.
 struct Emitter {
   Index thing = no_index;
-  Index sound = no_index;  ///< A sound definition.
+  Index sound = no_index;  ///< An index in `Ambience::sounds`.
   float volume = 1;
-  bool loop = true;  ///< Otherwise it sounds once, each time that its thing comes to be enabled.
+  bool loop = true;  ///< If false, it plays once each time that its thing becomes enabled.
 };
 
-/// Soft round particles. Each pair is at the start of a particle's life, and at the end.
+/// An emitter of soft round particles. Each pair holds the values at the start and at the end of a
+/// particle's life.
 struct Particles {
   Index thing = no_index;
-  float rate = 20;  ///< A second.
-  float life = 2;   ///< Seconds.
-  float speed = 1;
-  float spread = 15;  ///< Degrees from the thing's up.
-  Vec3 acceleration;  ///< In the world's frame.
+  float rate = 20;    ///< Particles emitted each second.
+  float life = 2;     ///< Seconds.
+  float speed = 1;    ///< The starting speed, in m/s.
+  float spread = 15;  ///< The most degrees by which they stray from the thing's up.
+  Vec3 acceleration;  ///< In m/s², in the world's frame.
   std::array<float, 2> size{0.2F, 0.2F};
   std::array<Vec3, 2> colour{Vec3{1, 1, 1}, Vec3{1, 1, 1}};
   std::array<float, 2> opacity{1, 0};
 };
 
+/// A camera that is attached to a thing, and looks along the thing's -z.
 struct Viewpoint {
-  Index thing = no_index;  ///< It looks along the thing's -z.
-  float fov = 70;
-  Index effects = no_index;
-  bool zone_looks = true;  ///< False keeps it on the world's own look.
+  Index thing = no_index;
+  float fov = 70;            ///< The vertical field of view, in degrees.
+  Index effects = no_index;  ///< An index in `Ambience::effects`.
+  bool zone_looks = true;    ///< If false, zones do not change what it sees.
 };
 
-/// An image whose pixels each belong to the region with the nearest colour, if that is near.
+/// An image that divides a terrain into regions. Each pixel belongs to the region whose colour is
+/// nearest to its own, or to none if no colour is close.
 struct RegionMap {
+  /// Names the region that one colour marks.
   struct Region {
     std::string id;
-    std::array<std::uint8_t, 3> colour{255, 255, 255};  ///< As in the file.
+    std::array<std::uint8_t, 3> colour{255, 255, 255};  ///< As stored in the image.
   };
 
-  Index image = no_index;
+  Index image = no_index;  ///< An asset.
   std::vector<Region> regions;
 };
 
-/// Ground from a square image of N pixels: N cells each way and 1 high, before its thing's `frame`.
-/// Pixel (column, row) stands at x = column, z = row + 1 - N, and the far edges repeat the near.
+/// Ground that is made from a square height map. Before its thing's `frame` is applied, a map of N
+/// by N pixels is N cells along each side and 1 unit high. Pixel (column, row) is at x = column, z
+/// = row + 1 - N, and the far edges repeat the near ones.
 struct Terrain {
   Index thing = no_index;
-  Index relief = no_index;
-  /// Cells from the eye within which each level is drawn, the finest first. A level reaches at
-  /// least twice as far as the one before, and so do those that are not listed.
+  Index relief = no_index;  ///< The asset of the height map.
+  /// The distance from the eye, in cells, up to which each level of detail is drawn, the finest
+  /// first. Each level reaches at least twice as far as the one before, including the levels that
+  /// are not listed.
   std::vector<float> level_ranges{128};
-  bool morph = true;
-  bool shading = true;
+  bool morph = true;    ///< Blends between levels of detail, so that they do not pop.
+  bool shading = true;  ///< If false, all the ground is lit as if it were level.
   std::vector<RegionMap> region_maps;
 };
 
-/// What happens when the player, or a thing of one type, is moved into a thing of another.
+/// Says what happens when the player, or a thing moved by `World::slide`, runs into another thing.
 struct CollisionRule {
   enum class Response : std::uint8_t { stop, slide, slide_without_slipping };
 
-  int source = 0;
-  int destination = 0;
+  int source = 0;       ///< The `Body::type` of the one that moves.
+  int destination = 0;  ///< The `Body::type` of the one that it runs into.
   Response response = Response::slide;
 };
 
-/// Named ways to play a model's animations, and when one leads to another.
+/// A state machine that plays a model's animations.
 struct AnimationGraph {
+  /// A named way to play one animation, or a part of one.
   struct State {
     std::string name;
-    std::string clip;  ///< The model's animation; empty for its first.
-    float from = 0;    ///< Seconds within it.
-    std::optional<float> to;
+    std::string clip;         ///< The name of the model's animation, or empty for its first.
+    float from = 0;           ///< Where in the clip to start, in seconds.
+    std::optional<float> to;  ///< Where to stop. The default is the clip's end.
     float speed = 1;
     bool loop = true;
   };
+  /// Says when one state leads to another.
   struct Transition {
-    Index from = no_index;  ///< A state; none for any.
+    Index from = no_index;  ///< A state, or `no_index` for any.
     Index to = 0;
-    std::string on;   ///< A signal; empty for when the state has played to its end.
-    float blend = 0;  ///< Seconds.
+    std::string on;   ///< The signal that triggers it, or empty for the end of the state.
+    float blend = 0;  ///< The length of the cross-fade, in seconds.
   };
 
   std::vector<State> states;
   std::vector<Transition> transitions;
 };
 
-/// How a surface looks, in place of a model's own materials.
+/// Describes how a surface looks. It replaces a model's own materials.
 struct Material {
+  /// One colour texture of a material.
   struct Layer {
-    Index texture = no_index;
-    std::array<float, 2> repeats{1, 1};  ///< For each unit of the surface's coordinates.
+    Index texture = no_index;            ///< An asset.
+    std::array<float, 2> repeats{1, 1};  ///< Repeats for each unit of texture coordinates.
   };
 
   Vec3 colour{1, 1, 1};
   float opacity = 1;
   float roughness = 0.9F;
   float metallic = 0;
-  Vec3 glow;
+  Vec3 glow;  ///< The emissive colour.
   bool unlit = false;
   bool double_sided = false;
-  bool masked = false;        ///< What the texture has clear is cut out.
-  std::vector<Layer> layers;  ///< Up to four; more than one only on terrain.
-  Index normal_map = no_index;
-  Index splat_map = no_index;  ///< Over a whole terrain: its red weighs the first layer, and so on.
+  bool masked = false;          ///< If true, the texture's transparent parts are cut out.
+  std::vector<Layer> layers;    ///< Up to four. Only terrain can have more than one.
+  Index normal_map = no_index;  ///< An asset.
+  /// An image asset that covers a whole terrain and blends its layers. Red is the weight of the
+  /// first layer, green of the second, and so on.
+  Index splat_map = no_index;
 };
 
 }  // namespace diorama

@@ -13,10 +13,12 @@
 #include <string>
 #include <vector>
 
-// What a world holds, whichever format it came from, with every default filled in.
+// A description is the plain data of a world, whichever format it came from, with every default
+// filled in. An `Index` of a file points into `Description::assets`.
 
 namespace diorama {
 
+/// Says what a file is decoded into.
 enum class AssetKind : std::uint8_t {
   splats,
   model,
@@ -32,32 +34,35 @@ enum class AssetKind : std::uint8_t {
   navmesh,   ///< A Detour tile set.
 };
 
+/// Says when an asset loads.
 enum class Loading : std::uint8_t {
   manual,     ///< Loads when the world draws it or game code asks for it.
-  required,   ///< Is in before the world is playable.
-  streaming,  ///< Starts with the load, which does not wait for it.
+  required,   ///< Loads before the world is playable.
+  streaming,  ///< Starts loading with the world, which does not wait for it.
 };
 
+/// The built-in shapes that can be used as models.
 enum class PrimitiveShape : std::uint8_t { cube, sphere, cylinder, cone, plane };
 
-/// One file, however many things use it.
+/// One file of a world. It is listed once, however many things use it.
 struct Asset {
   AssetKind kind = AssetKind::model;
-  std::string file;      ///< Inside the world's folder.
+  std::string file;      ///< The path inside the world's folder.
   std::string named_at;  ///< The JSON path that first names it.
   Loading loading = Loading::manual;
-  bool streams = false;  ///< In a world that streams, it comes and goes even if it is required.
-  std::optional<PrimitiveShape> primitive;  ///< A model that has no file.
-  Index material = no_index;
+  /// If true, a streaming world may load and unload it even if it is required.
+  bool streams = false;
+  std::optional<PrimitiveShape> primitive;  ///< Set for a built-in model, which has no file.
+  Index material = no_index;  ///< For a material, its index in `Description::materials`.
 };
 
-/// What game code calls an asset, such as `attic.trunk.mesh`.
+/// Gives an asset the id that game code uses for it, such as `attic.trunk.mesh`.
 struct AssetName {
   std::string id;
   Index asset = no_index;
 };
 
-/// A file, and what the record says that it holds. A count of 0 is not known.
+/// One file of a form, with the sizes that the record states for it. A size of 0 is unknown.
 struct Copy {
   Index asset = no_index;
   std::size_t points = 0;
@@ -66,39 +71,44 @@ struct Copy {
   std::size_t bytes = 0;
 };
 
+/// A mesh or a splat cloud, as a full copy and an optional lite copy with less detail.
 struct Form {
   Copy full;
   Copy lite;
 };
 
+/// Chooses between the mesh form and the splat form.
 enum class FormKind : std::uint8_t { none, mesh, splat };
 
+/// Holds the forms in which a place or a thing can be drawn.
 struct Forms {
   Form mesh;
   Form splat;
-  FormKind use = FormKind::none;
-  std::string splat_light;  ///< `place` for points that already carry the place's light.
+  FormKind use = FormKind::none;  ///< The form that is drawn by default.
+  std::string splat_light;        ///< `place` if the place's light is baked into the splats.
 };
 
-/// Scale, then turn, then move.
+/// A transform that scales, then rotates, then translates.
 struct Placement {
   Vec3 position;
   Quat rotation;
   float scale = 1;
 };
 
+/// A point on the ground, as seen from above.
 struct GroundPoint {
   float x = 0;
   float z = 0;
 
   friend bool operator==(const GroundPoint&, const GroundPoint&) = default;
 };
+/// A closed polygon on the ground.
 using Ring = std::vector<GroundPoint>;
 
-/// Which nodes of a model count, by their names. Each stands for all that hangs from it too.
+/// Selects nodes of a model by name. Each name includes that node's descendants.
 struct NodeChoice {
-  std::string only;  ///< Empty for the whole model.
-  std::vector<std::string> without;
+  std::string only;                  ///< The node to take, or empty for the whole model.
+  std::vector<std::string> without;  ///< The nodes to leave out.
 };
 
 /// Scenery that never moves: the place, the backdrop, or one of several places.
@@ -107,17 +117,19 @@ struct Layer {
   std::string name;
   Forms forms;
   NodeChoice nodes;
-  Placement placement;  ///< Brings its files to the world's frame.
+  Placement placement;  ///< Takes its files to the world's frame.
   std::optional<Box> bounds;
-  std::vector<Ring> good;  ///< The ground on which this place is the one to show.
-  float priority = 0;      ///< Lower loads earlier among places equally far.
+  std::vector<Ring> good;  ///< The area of ground from which this place is the one to show.
+  float priority = 0;      ///< Among places equally far away, the lowest loads first.
 };
 
+/// A point on a route's centre line, with the route's width there in metres.
 struct RoutePoint {
   Vec3 position;
   float width = 0;
 };
 
+/// A road or track through the world. Places load ahead of a player who follows it.
 struct Route {
   std::string id;
   std::string name;
@@ -125,14 +137,15 @@ struct Route {
   std::vector<RoutePoint> points;
 };
 
-/// One file of collision, in the world's frame, and the ground that it covers.
+/// One collision file, in the world's frame, and the rectangle of ground that it covers.
 struct CollisionTile {
   Index asset = no_index;
   GroundPoint min;
   GroundPoint max;
 };
 
-/// Sample (column, row) stands at `origin + (column * cell, height, row * cell)`.
+/// Lays out a height map. Sample (column, row) is at `origin + (column * cell, height, row *
+/// cell)`.
 struct HeightGrid {
   std::size_t columns = 0;
   std::size_t rows = 0;
@@ -140,153 +153,163 @@ struct HeightGrid {
   Vec3 origin;
 };
 
+/// Says how a physics material slides and bounces.
 struct Surface {
   float friction = 0;
   float restitution = 0;
 };
 
+/// An interval from `min` to `max`.
 struct Range {
   float min = 0;
   float max = 0;
 };
 
-/// What stops a body in the place.
+/// Describes the solid ground and walls of the place.
 struct Collision {
   enum class Kind : std::uint8_t { none, mesh, heights, plane, things };
 
   Kind kind = Kind::none;
-  Index asset = no_index;
-  Placement placement;  ///< Of a mesh.
+  Index asset = no_index;  ///< The mesh or the height map.
+  Placement placement;     ///< Takes a mesh to the world's frame.
   NodeChoice nodes;
-  HeightGrid grid;
-  float height = 0;  ///< Of a plane.
-  /// Whether a mesh comes in piece by piece as things near it: from `tiles`, or else cut on load.
+  HeightGrid grid;   ///< The layout of a height map.
+  float height = 0;  ///< The y of a plane.
+  /// If true, a mesh loads piece by piece as things come near. The pieces are the `tiles` or, if
+  /// there are none, are cut from the mesh as it loads.
   bool by_piece = false;
   std::vector<CollisionTile> tiles;
-  /// If set, `tiles` add to the mesh: each comes when the player is within `min` of it, and goes
-  /// beyond `max`.
+  /// If it is set, the `tiles` are solid in addition to the mesh. Each loads when the player is
+  /// within `min` metres of it, and unloads beyond `max`.
   std::optional<Range> tile_radii;
   /// Nodes of other models that are solid along with the mesh.
   std::vector<std::pair<Index, NodeChoice>> extras;
   std::string material = "ground";
   Surface surface{0.6F, 0};
-  std::string lines;  ///< JSON for a game's own drivers, untouched; empty if there is none.
+  std::string lines;  ///< JSON that is passed on unread for a game's own drivers, or empty.
 };
 
-/// Radiance as spherical harmonics: 1, y, z, x, xy, yz, 3z²-1, xz, x²-y².
+/// A light probe: radiance as spherical harmonics, in the order 1, y, z, x, xy, yz, 3z²-1, xz,
+/// x²-y².
 using Probe = std::array<Vec3, 9>;
 
+/// The direct and ambient light of a place.
 struct Light {
   std::optional<Sun> sun;
   std::optional<Probe> probe;
 };
 
-/// The floor and fog of a world with no place. Distances are metres from the eye.
+/// Describes the floor and fog of a world that has no place. Distances are metres from the eye.
 struct PlainWorld {
-  float height = 0;
-  float floor_from = 8;  ///< The floor is whole up to here,
-  float floor_to = 60;   ///< and gone here.
+  float height = 0;      ///< The y of the floor.
+  float floor_from = 8;  ///< Where the floor starts to fade out.
+  float floor_to = 60;   ///< Where it has faded out completely.
   float fog_near = 12;
   float fog_far = 72;
 };
 
+/// Describes the light and background of a world.
 struct Look {
-  Light light;  ///< With neither sun nor probe, the panorama lights things, or else a studio.
-  Index panorama = no_index;
-  Index picture = no_index;  ///< What the world was made from; a loading screen shows it.
-  Vec3 background;           ///< Linear; seen where there is no panorama.
+  Light light;  ///< With no sun and no probe, the panorama lights things, or else a studio light.
+  Index panorama = no_index;  ///< The image of the sky.
+  Index picture = no_index;   ///< The image that the world was made from, for a loading screen.
+  Vec3 background;            ///< The linear colour that is seen if there is no panorama.
   std::optional<PlainWorld> plain;
-  float shadow_reach = 20;  ///< Metres round the eye; 0 for no shadows.
+  float shadow_reach = 20;  ///< Shadows are drawn this many metres round the eye. 0 turns them off.
 };
 
-/// A soft round edge to where the player may walk.
+/// A circle that the player cannot walk out of. They slow down as they near its edge.
 struct WalkLimit {
   Vec3 centre;
   float radius = 0;
-  float fade_from = 0;
+  float fade_from = 0;   ///< The distance from the centre at which the slowing starts.
   std::string named_at;  ///< The JSON path of its radius.
 };
 
+/// Describes the physics body of a thing.
 struct Body {
   enum class Kind : std::uint8_t { none, dynamic, immovable, kinematic };
   enum class Shape : std::uint8_t { box, hull, mesh, sphere, rig };
 
   Kind kind = Kind::none;
   Shape shape = Shape::box;
-  Index hull = no_index;   ///< One closed shape; without a file, the model's own hull.
-  Index hulls = no_index;  ///< One closed shape for each mesh of a file. Wins over `hull`.
+  Index hull = no_index;   ///< A file of one convex shape. The default is the model's own hull.
+  Index hulls = no_index;  ///< A file with one convex shape for each mesh. It overrides `hull`.
   float mass = 1;          ///< Kilograms.
-  std::string material = "wood";
-  std::optional<Surface> surface;  ///< In place of the material's.
+  std::string material = "wood";   ///< See `material_of`.
+  std::optional<Surface> surface;  ///< Overrides the material's friction and restitution.
 
-  // For a thing that has a `frame`.
-  float radius = 1;        ///< Of its sphere, round its origin.
-  std::optional<Box> box;  ///< In place of its extent.
-  Index rig = no_index;
-  Index bone = no_index;  ///< Of the rig's ragdoll. The first bone is the parent of the others,
-  Index next_bones = no_index;  ///< which follow each other in the list of things from here.
-  int type = 0;                 ///< For the collision rules.
-  /// What it does to the player, who without one passes through it.
+  // The remaining members apply to a thing that has a `frame`.
+  float radius = 1;        ///< The radius of its sphere, which is centred on its origin.
+  std::optional<Box> box;  ///< Its collision box. The default is `Thing::extent`.
+  Index rig = no_index;    ///< An index in `Description::rigs`.
+  Index bone = no_index;   ///< Its index in the rig's ragdoll. Bone 0 is the parent of the others.
+  Index next_bones = no_index;  ///< Where the bones after the first start in the list of things.
+  int type = 0;                 ///< Its type in the collision rules.
+  /// What happens when the player walks into it. If this is unset, the player passes through.
   std::optional<CollisionRule::Response> response = CollisionRule::Response::slide;
-  bool pickable = true;             ///< Rays meet it,
-  std::optional<Shape> pick_shape;  ///< as this shape if not as its own.
+  bool pickable = true;             ///< Whether rays hit it.
+  std::optional<Shape> pick_shape;  ///< The shape that rays hit, if that is not `shape`.
 };
 
-/// Positions and directions from here on are in the thing's own frame at rest, front along +z.
+/// A part of a thing that can move on a joint or break off. In parts, joints, rider's spots and
+/// wheels, positions and directions are in the thing's own frame at rest, with its front along +z.
 struct Part {
   std::string id;
   std::string label;
   std::string about;
-  std::string node;  ///< In the thing's model.
-  Index parent = no_index;
-  Index joint = no_index;
+  std::string node;         ///< The name of its node in the thing's model.
+  Index parent = no_index;  ///< An index in `Thing::parts`.
+  Index joint = no_index;   ///< The joint that moves it, in `Thing::joints`.
   std::optional<Box> box;
   Index hull = no_index;
   Index hulls = no_index;
   float mass = 1;
-  bool fixed = false;  ///< A piece that stays where it is as the others come off.
+  bool fixed = false;  ///< If true, this piece stays where it is when the thing breaks.
   std::vector<Index> impact_sounds;
 };
 
-/// Its values are degrees for a hinge and metres for a slide.
+/// Connects two parts of a thing. Its values are degrees for a hinge and metres for a slide.
 struct Joint {
   enum class Kind : std::uint8_t { hinge, slide, breaking };
 
   std::string id;
   Kind kind = Kind::hinge;
-  Index parent = no_index;  ///< Parts.
+  Index parent = no_index;  ///< An index in `Thing::parts`, as is `child`.
   Index child = no_index;
-  Vec3 at;
+  Vec3 at;  ///< The pivot.
   Vec3 axis{0, 1, 0};
-  std::optional<Range> limits;  ///< None for a joint that turns freely.
-  float rest = 0;               ///< The value at which the model is drawn.
+  std::optional<Range> limits;  ///< Unset for a joint that turns freely.
+  float rest = 0;               ///< The joint's value in the model as it is stored.
 };
 
-/// Where a rider meets a thing: `seat`, `gripLeft`, `gripRight`, `footLeft`, `footRight` or other.
+/// A spot where a rider touches a thing.
 struct RiderSpot {
-  std::string name;
-  Index part = no_index;
+  std::string name;  ///< `seat`, `gripLeft`, `gripRight`, `footLeft`, `footRight` or any other.
+  Index part = no_index;  ///< The part that it moves with.
   Vec3 position;
   Vec3 up{0, 1, 0};
   std::optional<Vec3> forward;
-  std::optional<Vec3> along;  ///< The way a grip's bar runs outward.
+  std::optional<Vec3> along;  ///< For a grip, the direction in which the bar runs outward.
 };
 
+/// One wheel of a vehicle. Lengths are in metres, and joints are indices in `Thing::joints`.
 struct Wheel {
   Index part = no_index;
-  Vec3 axle;
+  Vec3 axle;  ///< The wheel's centre.
   float radius = 0.35F;
   float width = 0.15F;
-  Index spin = no_index;  ///< Joints.
-  Index travel = no_index;
-  Index steer = no_index;
-  std::vector<Index> steer_also;
-  bool driven = false;
-  float up = 0;  ///< How far the axle can rise and sink.
-  float down = 0;
+  Index spin = no_index;          ///< The joint that it rolls on.
+  Index travel = no_index;        ///< The joint of its suspension.
+  Index steer = no_index;         ///< The joint that steers it.
+  std::vector<Index> steer_also;  ///< Other joints that turn with the steering.
+  bool driven = false;            ///< Whether the engine turns it.
+  float up = 0;                   ///< How far the axle can rise.
+  float down = 0;                 ///< How far the axle can sink.
 };
 
-/// A joint that follows what the rider asks: what each wish, in full, adds to its rest value.
+/// Makes a joint, such as a lever's, follow the rider's input. Each number is what that input adds
+/// to the joint's rest value when it is fully applied.
 struct Control {
   Index joint = no_index;
   float steer = 0;
@@ -294,109 +317,118 @@ struct Control {
   float brake = 0;
 };
 
+/// Describes how a thing drives.
 struct Vehicle {
   enum class Kind : std::uint8_t { motorbike, monowheel };
 
   Kind kind = Kind::motorbike;
-  float mass = 350;
-  float wheelbase = 0;
+  float mass = 350;           ///< In kilograms.
+  float wheelbase = 0;        ///< Metres between the axles.
   float steering_limit = 0;   ///< Degrees each way.
-  float lean = 0;             ///< Degrees at most; 0 leaves it to the kind.
-  float tread = 1;            ///< The share of a tyre's width that stands flat, 0.2 to 1.
-  std::vector<Wheel> wheels;  ///< The front one first.
+  float lean = 0;             ///< The greatest lean in degrees, or 0 for the kind's default.
+  float tread = 1;            ///< The share of a tyre's width that is flat, from 0.2 to 1.
+  std::vector<Wheel> wheels;  ///< The front wheel comes first.
   std::vector<Control> controls;
 };
 
+/// The record of a named object in a world. `World::status` gives its current state.
 struct Thing {
-  std::string id;
-  std::string label;
+  std::string id;     ///< Unique in its world.
+  std::string label;  ///< The name that people see.
   std::string kind;
-  std::string about;
-  std::string rests;
-  bool loose = false;   ///< Its own object; a fixed thing is part of the place and its collision.
-  Placement placement;  ///< Of the middle of its base.
-  Vec3 size;            ///< Width, height, depth.
-  Box box;              ///< Along the world's axes, as placed.
-  std::optional<Stand> stand;
+  std::string about;  ///< A description in words.
+  std::string rests;  ///< What holds it up: `floor`, `wall`, `ceiling` or `on:ID`.
+  /// A loose thing is an object of its own. A fixed thing only names a part of the place and of the
+  /// place's collision.
+  bool loose = false;
+  Placement placement;         ///< Where the middle of its base starts.
+  Vec3 size;                   ///< Width, height and depth, in metres.
+  Box box;                     ///< Its bounding box in the world, as it is placed.
+  std::optional<Stand> stand;  ///< Where to stand to use it.
   Forms forms;
-  bool keep_loaded = false;  ///< Stays in memory however far away it is, when the world streams.
+  bool keep_loaded = false;  ///< If true, streaming never unloads it, however far away it is.
 
-  Index parent = no_index;  ///< It moves, hides and goes with that thing.
+  Index parent = no_index;  ///< The thing that it moves with, and is hidden and removed with.
   bool visible = true;
   bool enabled = true;
   std::vector<std::string> tags;
   std::vector<std::pair<std::string, std::string>> metadata;
-  /// Takes its model, as stored, to its own frame. `placement` is then of that frame's origin.
-  /// Without one, the model is fitted to `size`.
+  /// Transforms its model from the file's frame to the thing's own. If this is set, `placement`
+  /// places the origin of that frame. If it is unset, the model is scaled to fit `size`.
   std::optional<Matrix> frame;
-  std::optional<Box> extent;  ///< In that frame. Without one, the model is measured as it loads.
+  std::optional<Box> extent;  ///< Its box in its own frame. The default is measured from the model.
   NodeChoice nodes;
-  Index material = no_index;  ///< An asset, in place of its model's materials.
-  Index terrain = no_index;
-  Index animation_graph = no_index;
-  Index first_state = 0;
+  Index material = no_index;         ///< An asset that replaces its model's materials.
+  Index terrain = no_index;          ///< An index in `Description::terrains`.
+  Index animation_graph = no_index;  ///< An index in `Description::animation_graphs`.
+  Index first_state = 0;             ///< The state in which that graph starts.
   bool casts_shadow = true;
-  bool shows_shapes = false;  ///< Its rig's shapes are drawn.
+  bool shows_shapes = false;  ///< If true, its rig's shapes are drawn.
 
   Body body;
   std::vector<Index> impact_sounds;
-  std::vector<Part> parts;  ///< Each after its parent.
+  std::vector<Part> parts;  ///< Each part comes after its parent.
   std::vector<Joint> joints;
   std::vector<RiderSpot> rider;
   std::optional<Vehicle> vehicle;
 
-  /// For a thing in pieces: where its pieces, one for each part, start in the list of things.
+  /// For a breakable thing, the index in the list of things at which its pieces start. It has one
+  /// piece for each part.
   Index first_piece = no_index;
-  /// For a piece: the thing that it comes off.
+  /// For a piece, the thing that it breaks off from.
   Index whole = no_index;
 };
 
-/// Models, textures and sounds load by their size on screen and unload when memory runs short.
+/// Sets how a world streams. Models, textures and sounds load as they come near or grow on screen,
+/// and unload when the memory budget is exceeded.
 struct StreamingOptions {
   bool enabled = false;
-  float detail = 1;                           ///< Scales how far away things load.
-  float wait = 0.5F;                          ///< Seconds that a camera waits after a jump.
-  float fade = 0.25F;                         ///< Seconds over which a model fades in.
+  float detail = 1;    ///< Scales the distance at which things load.
+  float wait = 0.5F;   ///< The most seconds that a frame waits after the camera jumps.
+  float fade = 0.25F;  ///< Seconds over which a model fades in.
   std::size_t budget = std::size_t{1} << 30;  ///< Bytes, in memory and on the GPU together.
-  bool stress = false;                        ///< Streams, and unloads all it can after each frame.
+  /// For testing: turns streaming on, and unloads all that it can after each frame.
+  bool stress = false;
 };
 
-/// A definition that a world names, as it was written.
+/// A named definition from the world's files, kept as the JSON that was written.
 struct Resource {
   std::string id;
   std::string kind;
   std::string json;
 };
 
+/// Everything that a world's record says. A program can also build one and give it to
+/// `Engine::load_async`.
 struct Description {
   std::string format;  ///< `world-package`, `blitz3d.world`, `ferret-level` or a kind of file.
   std::string record;  ///< The file that it was read from, as messages name it.
   std::string id;
   std::string name;
   std::string about;
-  std::string kind;  ///< `room`, `open` or `object`; `file` for a bare file.
+  std::string kind;  ///< `room`, `open` or `object`, or `file` for a bare file.
 
   std::vector<Asset> assets;
   std::vector<AssetName> asset_names;
 
-  Layer place;
-  std::optional<Layer> backdrop;
-  std::vector<Layer> places;  ///< Come and go within a budget of points.
+  Layer place;                    ///< The scenery of a world that has one place.
+  std::optional<Layer> backdrop;  ///< Scenery that stays loaded behind `places`.
+  std::vector<Layer> places;      ///< These load and unload within a budget of splats.
   std::vector<Route> routes;
   Collision collision;
   Look look;
 
-  /// None for a bare file, which is framed whole instead.
+  /// Where the player starts. A bare file has no spawn, and the camera frames all of it instead.
   std::optional<Stand> spawn;
   std::string spawn_named_at;  ///< The JSON path of its position.
-  float eye_height = 1.6F;
+  float eye_height = 1.6F;     ///< Metres above the player's feet.
   std::optional<WalkLimit> walk_limit;
 
-  std::vector<Thing> things;  ///< The world's own, then the pieces of those that break.
-  std::vector<Index> room_sounds;
+  std::vector<Thing> things;       ///< The world's own things, then the pieces of breakable ones.
+  std::vector<Index> room_sounds;  ///< The place's background loops.
 
-  float fov = 70;  ///< Of the player's camera.
-  Vec3 gravity{0, -9.81F, 0};
+  float fov = 70;              ///< The vertical field of view of the player's camera, in degrees.
+  Vec3 gravity{0, -9.81F, 0};  ///< In m/s².
   Ambience ambience;
   std::vector<Material> materials;
   std::vector<Terrain> terrains;
@@ -409,7 +441,7 @@ struct Description {
   std::vector<Rig> rigs;
   std::vector<Resource> resources;
 
-  // By thing.
+  // The key of each of these maps is an index in `things`.
   std::map<Index, Door> doors;
   std::map<Index, Pickup> pickups;
   std::map<Index, LevelDoor> level_doors;
@@ -423,8 +455,8 @@ struct Description {
   QualityTiers tiers;
   std::vector<Want> wants;
 
-  std::optional<StreamingOptions> streaming;  ///< What the world itself asks for.
-  std::string extensions;                     ///< JSON, untouched.
+  std::optional<StreamingOptions> streaming;  ///< The world's own streaming settings.
+  std::string extensions;                     ///< The record's extensions, as unchanged JSON.
 };
 
 }  // namespace diorama

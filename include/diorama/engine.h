@@ -10,49 +10,60 @@ class Loading;
 class Session;
 }  // namespace engine
 
+/// Says where an engine's sound goes.
 enum class SoundOutput : std::uint8_t {
   none,
-  speakers,   ///< Silent, and no error, where there is no sound card.
-  recording,  ///< Mixed step by step, for `Engine::write_recording`.
+  speakers,   ///< The sound card. If there is none, the engine is silent, with no error.
+  recording,  ///< Memory, mixed step by step, for `Engine::write_recording`.
 };
 
+/// Holds the options of `Engine::create`.
 struct EngineOptions {
-  /// For loading, physics and CPU splats, the caller's among them. 0 is one for each core.
+  /// The number of threads for loading, physics and CPU splats, counting the caller's. 0 means one
+  /// for each core.
   unsigned threads = 0;
-  /// Leaves the graphics adapter shut until a picture needs it. Otherwise it opens at once, and
-  /// loads upload in the background.
+  /// If true, the graphics adapter is not opened until a picture needs it. If false, it opens at
+  /// once, and loads upload to it in the background.
   bool headless = false;
-  SplatBackEnd splats = SplatBackEnd::automatic;  ///< For pictures that do not choose.
+  /// The back end for pictures whose `RenderOptions::splats` is `automatic`.
+  SplatBackEnd splats = SplatBackEnd::automatic;
   SoundOutput sound = SoundOutput::none;
   LoadLimits limits;
   WebOptions web;
 };
 
+/// Says whether a `Load` is still running, or how it ended.
 enum class LoadState : std::uint8_t { loading, ready, failed, cancelled };
 
-/// A world on its way. `Engine::update_loads` carries it on. Destroying it cancels it.
+/// A world that is loading in the background. Call `Engine::update_loads` each frame to make
+/// progress, then `take` the world. Destroying a load cancels it.
 class Load {
  public:
   Load(Load&& other) noexcept;
   Load& operator=(Load&& other) noexcept;
   ~Load();
 
+  /// Returns whether the load is running, ready, failed or cancelled.
   [[nodiscard]] LoadState state() const;
+  /// Returns true once the load is ready, has failed or was cancelled.
   [[nodiscard]] bool done() const { return state() != LoadState::loading; }
-  /// What it is waiting for: `record`, `place`, `collision`, `thing` and so on, then `playable`.
+  /// Names what the load is waiting for: `record`, `place`, `collision`, `thing` and so on, and
+  /// finally `playable`.
   [[nodiscard]] const std::string& stage() const;
-  /// From 0 to 1. It never falls.
+  /// Returns the progress, from 0 to 1. It never decreases.
   [[nodiscard]] float progress() const;
-  /// Why it failed, or that it was cancelled.
+  /// Returns the error of a load that failed or was cancelled, and otherwise nothing.
   [[nodiscard]] std::optional<Error> error() const;
-  /// The picture that the world was made from, once it is in, for a loading screen.
+  /// Returns the picture that the world was made from, for a loading screen. It is null until that
+  /// picture has loaded, and if the world has none.
   [[nodiscard]] std::shared_ptr<const Picture> picture() const;
 
-  /// Returns at once. Work under way stops at its next chance, and its memory then comes back.
+  /// Cancels the load and returns at once. Workers stop at their next chance and then free its
+  /// memory.
   void cancel();
-  /// Carries the load on at full speed for about this long, or until it is done.
+  /// Blocks and runs the load at full speed, for about `time` or until it is done.
   void wait_for(Seconds time);
-  /// Waits until it is done. It gives the world once.
+  /// Blocks until the load is done, and returns the world or the load's error. A second call fails.
   Result<World> take();
 
  private:
@@ -63,49 +74,59 @@ class Load {
   std::shared_ptr<engine::Loading> loading_;
 };
 
-/// What loads, worlds and asset handles hold now.
+/// Reports the memory that an engine's loads, worlds and asset handles hold. See `LoadLimits`.
 struct MemoryStatus {
-  std::size_t source_bytes = 0;
-  std::size_t decoded_bytes = 0;
-  std::size_t staging_bytes = 0;
-  std::size_t ready_bytes = 0;
-  std::size_t gpu_assets = 0;  ///< Models, clouds and panoramas that have a copy on the GPU.
+  std::size_t source_bytes = 0;   ///< Files that are read and not yet decoded.
+  std::size_t decoded_bytes = 0;  ///< Data that is decoded and not yet handed to a world.
+  std::size_t staging_bytes = 0;  ///< Data on its way to the GPU.
+  std::size_t ready_bytes = 0;    ///< Data that worlds and asset handles hold.
+  std::size_t gpu_assets = 0;     ///< How many models, clouds and panoramas have a GPU copy.
 };
 
-/// Threads, the renderer, the mixer and the assets that its worlds share. One thread at a time may
-/// use an engine and all that comes from it. Engines are independent of each other.
+/// Owns the worker threads, the renderer, the sound mixer and the assets that its worlds share.
+/// Only one thread at a time may use an engine and the objects that come from it. Separate engines
+/// are independent of each other.
 class Engine {
  public:
+  /// Creates an engine. It succeeds without a graphics adapter, and drawing then returns the error.
   static Result<Engine> create(const EngineOptions& options = {});
 
-  /// `address` is a world's folder or record, a bare splat or model file, or the URL of one.
+  /// Starts loading a world in the background. `address` is the path or URL of a world's folder or
+  /// record, or of a bare splat or model file. Errors are reported by the `Load`.
   [[nodiscard]] Load load_async(const std::string& address, LoadOptions options = {});
-  /// A world that a program describes. Its files are in the folder, or at the URL, `address`.
+  /// Starts loading a world from a description that the program has built. `address` is the folder
+  /// or URL that holds the files that it names.
   [[nodiscard]] Load load_async(Description description, const std::string& address,
                                 LoadOptions options = {});
-  /// Starts a load and waits for it.
+  /// Loads a world, and blocks until it is playable or the load fails.
   Result<World> load(const std::string& address, LoadOptions options = {});
 
-  /// Once a frame: takes in what has been loaded, for every load and world, within the budget.
+  /// Takes in the workers' finished results for every load and world, within the time `budget`.
+  /// Call it once a frame, and keep calling it after a world is playable.
   void update_loads(Seconds budget = std::chrono::milliseconds(2));
-  /// Blocks until the workers have nothing left, so that what was freed has really gone.
+  /// Blocks until the workers are idle, so that memory freed in the background has been released.
   void wait_for_workers();
+  /// Reports how much memory the engine's loads, worlds and asset handles hold now.
   [[nodiscard]] MemoryStatus memory() const;
 
-  // A world that is taken while no world is selected becomes the selected one.
-  /// The world that a `Window` shows and plays.
+  // While no world is selected, the next one to be taken from a load is selected automatically.
+  /// Selects the world that a `Window` shows and plays. Fails unless it is playing in this engine.
   Result<> select_for_drawing(const World& world);
-  /// The world that is heard as it advances.
+  /// Selects the world that is heard as it advances. Fails unless it is playing in this engine.
   Result<> select_for_sound(const World& world);
+  /// Returns whether this world is the one selected for drawing.
   [[nodiscard]] bool is_drawn(const World& world) const;
+  /// Returns whether this world is the one selected for sound.
   [[nodiscard]] bool is_heard(const World& world) const;
 
-  /// Starts a sound at the next advance of the world that is heard. Stereo sounds have no position.
+  /// Plays a sound once, from the next step of the world that is heard. `volume` is from 0 to 1. A
+  /// stereo sound ignores `position`.
   Result<> play_sound(const AssetHandle& sound, Vec3 position, float volume = 1);
-  /// All that was heard so far, as a 48 kHz stereo WAV file.
+  /// Writes all that has been heard so far as a 48 kHz stereo WAV file. Fails unless the engine's
+  /// sound output is `SoundOutput::recording`.
   Result<> write_recording(const std::string& file) const;
 
-  /// The graphics adapter's name. Opens it if it is shut.
+  /// Returns the name of the graphics adapter, and opens the adapter first if necessary.
   Result<std::string> adapter();
 
  private:

@@ -8,76 +8,83 @@
 
 namespace diorama {
 
-/// A thing of one world. Another world refuses it, and so does its own once `restore` has taken
-/// a spawned thing away.
+/// A handle to a thing in one world. Other worlds refuse it. A spawned thing's handle stops being
+/// valid when `restore` takes the thing away or a later spawn reuses its slot.
 struct ThingId {
-  std::uint32_t index = 0;  ///< In `Description::things`.
-  std::uint32_t world = 0;
-  std::uint32_t generation = 0;
+  std::uint32_t index = 0;       ///< The index in `Description::things`.
+  std::uint32_t world = 0;       ///< Identifies the world that the thing belongs to.
+  std::uint32_t generation = 0;  ///< Tells apart spawned things that have used the same index.
 
   friend bool operator==(const ThingId&, const ThingId&) = default;
 };
 
 namespace event {
 
-/// The world is playable. Always its first event.
+/// The world is playable. This is always its first event.
 struct Loaded {};
 
-/// The world was taken out with `World::unload`. Always its last.
+/// `World::unload` has ended the world. This is always its last event.
 struct Unloaded {};
 
+/// A thing's velocity has changed suddenly, as in an impact. `MotionTuning` sets the thresholds.
 struct Hit {
   ThingId thing;
-  float strength = 0;  ///< 0 to 1.
+  float strength = 0;  ///< From 0 to 1.
 };
 
+/// A thing has moved. This is raised at intervals while it moves, and when it comes to rest.
 struct Moved {
   ThingId thing;
   Vec3 position;  ///< The middle of its base.
   Quat rotation;
 };
 
-/// A joint with limits stands somewhere new.
+/// A joint that has limits has moved to a new value.
 struct JointMoved {
   ThingId thing;
-  Index joint = no_index;
-  float value = 0;
+  Index joint = no_index;  ///< The index in `Thing::joints`.
+  float value = 0;         ///< Degrees for a hinge, metres for a slide.
 };
 
+/// Pieces have come off a thing.
 struct Broken {
   ThingId thing;
-  std::vector<ThingId> pieces;  ///< Those that came off just now.
-  bool gone = false;            ///< Nothing of the thing holds together any more.
+  std::vector<ThingId> pieces;  ///< The pieces that came off just now.
+  bool gone = false;            ///< True if no piece is left attached.
 };
 
+/// A broken thing has been reset, and its pieces are attached again.
 struct Mended {
   ThingId thing;
   std::vector<ThingId> pieces;
 };
 
-/// The ground under a thing is not in yet. It waits, and keeps its speed for when it is freed.
+/// The ground under a thing has not loaded yet. The thing is frozen until `Freed`, and keeps its
+/// velocity for then.
 struct Held {
   ThingId thing;
 };
 
+/// A thing that was `Held` can move again.
 struct Freed {
   ThingId thing;
 };
 
-/// Something has come inside the zone of `thing`, or inside one of its sensors.
+/// Something has entered the zone of `thing`, or one of its sensors.
 struct Entered {
   ThingId thing;
-  std::optional<ThingId> other;  ///< Nothing for the player.
-  Index sensor = no_index;       ///< Among its rig's helpers.
+  std::optional<ThingId> other;  ///< What entered. It is empty for the player.
+  Index sensor = no_index;       ///< The index in `Rig::helpers`, or `no_index` for a zone.
 };
 
+/// Something has left a zone or a sensor. The members are the same as in `Entered`.
 struct Left {
   ThingId thing;
   std::optional<ThingId> other;
   Index sensor = no_index;
 };
 
-/// `World::slide` has brought a thing up against another.
+/// `World::slide` has moved `thing` into contact with `other`.
 struct Collided {
   ThingId thing;
   ThingId other;
@@ -85,32 +92,34 @@ struct Collided {
   Vec3 normal;
 };
 
-/// `World::use` has reached a thing's behaviours.
+/// `World::use` was called on a thing that has behaviours.
 struct Used {
   ThingId thing;
 };
 
-/// A door has come to the end of its way.
+/// A door has finished opening.
 struct Opened {
   ThingId thing;
 };
 
+/// A door has finished closing.
 struct Closed {
   ThingId thing;
 };
 
+/// The player has picked a thing up, and its item is in the inventory.
 struct PickedUp {
   ThingId thing;
 };
 
-/// A `World::go_to` has ended.
+/// A walk that `World::go_to` started has ended.
 struct Arrived {
-  bool reached = false;  ///< Otherwise the player is as near as they could get.
+  bool reached = false;  ///< If false, the player is as near to the goal as they could get.
 };
 
 }  // namespace event
 
-/// Later releases add kinds at the end, so a visitor needs a case for all others.
+/// Any event of a world. Later releases add kinds at the end, so give a visitor a default case.
 using Event = std::variant<event::Loaded, event::Unloaded, event::Hit, event::Moved,
                            event::JointMoved, event::Broken, event::Mended, event::Held,
                            event::Freed, event::Entered, event::Left, event::Collided, event::Used,

@@ -5,115 +5,135 @@
 
 namespace diorama {
 
-/// What one thing does, beside what is built in. It lives as long as its level.
-/// An error stops it, and becomes a `code:failed` event.
+/// Custom logic for one thing, which runs in addition to the built-in behaviours. It lives as long
+/// as its level. If a method returns an error, the behaviour is stopped and a `code:failed` event
+/// is raised.
 class Behaviour {
  public:
   virtual ~Behaviour() = default;
 
+  /// Is called when the thing is used.
   virtual Result<> use(World& /*world*/) { return {}; }
-  /// After each step of 1/60 s.
+  /// Is called after each step of 1/60 s.
   virtual Result<> step(World& /*world*/) { return {}; }
-  /// For each event of the world, whichever thing it is about.
+  /// Is called for each event of the world, whichever thing the event is about.
   virtual Result<> on(World& /*world*/, const Event& /*event*/) { return {}; }
 };
 
-/// `params` is JSON.
+/// Creates the behaviour of one thing when its level starts. `params` is the component's JSON.
 using BehaviourMaker = std::function<Result<std::unique_ptr<Behaviour>>(World& world, ThingId thing,
                                                                         std::string_view params)>;
 
+/// Describes a level that a game can travel to.
 struct LevelDefinition {
-  std::string id;
-  std::string address;                     ///< Of a world of any format,
-  std::optional<Description> description;  ///< or of the files of this one.
-  /// Runs before the player is in. What it adds goes with the level, and an error ends the travel.
+  std::string id;  ///< The name to give to `Game::travel`.
+  /// The path or URL of a world of any format. With a `description`, it is where the files are.
+  std::string address;
+  std::optional<Description> description;  ///< A world that the program has built.
+  /// Runs after the level has loaded and before the player enters. Whatever it adds is unloaded
+  /// with the level. If it returns an error, the travel fails.
   std::function<Result<>(World&)> build;
 };
 
+/// Limits the memory and time of scripts. A script that exceeds a limit is stopped.
 struct ScriptLimits {
   std::size_t memory = std::size_t{64} << 20;  ///< Bytes, for each script.
-  Seconds step{0.1};                           ///< Of CPU time, at each call.
-  Seconds install{2};
-  /// The CPU time that the engine may spend on a call's slow requests, such as a first path, which
-  /// builds the navmesh. One that starts within this time may take ten times as long. Later ones
-  /// count against the script's own time.
+  Seconds step{0.1};                           ///< CPU time for each call of a script.
+  Seconds install{2};                          ///< CPU time for its `install`.
+  /// Extra CPU time, in each call, that the engine may spend on the script's slow requests, such as
+  /// a first path, which builds the navmesh. A request that starts within this allowance may run
+  /// for ten times the allowance. Later requests count against the script's own time.
   Seconds waiting{1};
 };
 
+/// Holds the options of a `Game`.
 struct GameOptions {
-  LoadOptions load;  ///< For every level. When it is `patient`, a travel takes no steps' time.
-  /// The folder or URL that the game comes from. Packages from elsewhere need a signature to run
-  /// their code. Empty: the folder that holds what `start` is given.
+  /// The options for loading every level. With `patient`, a travel finishes inside the advance, so
+  /// no steps are lost to it.
+  LoadOptions load;
+  /// The folder or URL that the game comes from. A package from anywhere else needs a signature to
+  /// run its code. If this is empty, it is the folder that holds the address given to `start`.
   std::string origin;
-  /// Gives the address of a dependency that is not mounted. If it is unset, that is the address in
-  /// the origin's `catalog.json`, or else `ID.ferret` or `ID` in the origin.
+  /// Returns the address of a dependency that is not mounted. If it is unset, the game looks in the
+  /// origin's `catalog.json`, and then for `ID.ferret` or `ID` in the origin.
   std::function<std::string(std::string_view id)> catalog;
   ScriptLimits scripts;
-  /// Is asked before each step. If it returns true, the advance ends there with an error.
+  /// Is called before each step. If it returns true, the advance stops there with an error.
   std::function<bool()> interrupted;
 };
 
-/// Something that happened, in a world or between worlds.
+/// An event of a game: one of its world's events, or one about levels or code.
 struct GameEvent {
-  std::string kind;            ///< As `sim` names it, such as `hit` or `level:loaded`.
+  std::string kind;            ///< The name that `sim` uses, such as `hit` or `level:loaded`.
   std::string json;            ///< The whole event, as `sim` writes it.
-  std::string text;            ///< What to tell a person, for `say`, `log` and the failures.
-  std::optional<Event> event;  ///< For an event of the world.
+  std::string text;            ///< The message of a `say`, a `log` or a failure.
+  std::optional<Event> event;  ///< Set if this is an event of the world.
 };
 
-/// Levels, the travel between them, packages and game code. It has one world at a time.
-/// The player's inventory goes along from level to level.
+/// Manages levels, travel between them, packages and game code. A game plays one world at a time,
+/// and the player keeps their inventory from level to level.
 class Game {
  public:
+  /// Creates a game with no levels. Call `start`, or `add_level` and then `travel`.
   explicit Game(const Engine& engine, GameOptions options = {});
   Game(Game&& other) noexcept;
   Game& operator=(Game&& other) noexcept;
   ~Game();
 
-  /// Mounts a package, or registers any other world, and travels to it. Once the player is in, the
-  /// package's code runs.
+  /// Starts travelling to the first level of a package, which it mounts, or to any other world,
+  /// which it registers as a level. The package's code runs once the player has arrived.
   Result<> start(const std::string& address);
 
   // Levels
 
+  /// Registers a level. Fails if its id is empty or already taken.
   Result<> add_level(LevelDefinition level);
+  /// Lists the ids of the registered levels.
   [[nodiscard]] std::vector<std::string> levels() const;
-  /// Empty until the first travel has ended.
+  /// Returns the id of the current level. It is empty until the first travel has finished.
   [[nodiscard]] const std::string& level() const;
-  /// Null until the first travel has ended. After that, it is the same object in every level.
+  /// Returns the current world, or null until the first travel has finished. The pointer stays the
+  /// same from level to level.
   [[nodiscard]] World* world() const;
-  /// Starts loading a level. Time stands still until it is in, and if it fails the old one goes on.
+  /// Starts loading a level, in which the player will start at the named `spawn` or else the
+  /// default one. No steps run while it loads. If the load fails, the old level carries on.
   Result<> travel(std::string_view level, std::string_view spawn = "");
-  /// Null unless a travel is under way.
+  /// Returns the load of the travel that is under way, or null if there is none.
   [[nodiscard]] Load* loading() const;
-  /// Waits for the travel that is under way, if one is.
+  /// Blocks until the travel that is under way has finished, and returns its error if it failed.
+  /// Does nothing if there is no travel.
   Result<> finish_travel();
 
   // Time
 
-  /// As the world's own, with behaviours and scripts run after each step.
+  /// Advances like `World::advance`, and runs behaviours and scripts after each step. It also
+  /// enters a level that has finished loading.
   Result<> advance(Seconds time);
+  /// Does the same for a frame loop, like `World::advance_frame`.
   Result<> advance_frame(Seconds time);
-  /// Of the last advance, and of the commands before it. Valid until the next.
+  /// Returns the events of the last advance and of the commands that came before it. The span is
+  /// valid until the next advance.
   [[nodiscard]] std::span<const GameEvent> events() const;
 
   // Packages and code
 
-  /// A folder, a `.ferret` or the URL of one. The first package's levels are registered as
-  /// `LEVEL`, and later ones' as `PACKAGE/LEVEL`.
+  /// Mounts a package from a folder, a `.ferret` or the URL of one, and registers its levels. The
+  /// first package's levels get the ids `LEVEL`, and those of later ones `PACKAGE/LEVEL`.
   Result<PackageInfo> mount(const std::string& address);
-  /// `name` is for messages.
+  /// Mounts a `.ferret` that is in memory. `name` stands for it in messages.
   Result<PackageInfo> mount(std::span<const std::uint8_t> bytes, const std::string& name);
-  /// Disposes of its code and forgets its levels. It refuses while the player is in one of them, or
-  /// while running code depends on it.
+  /// Disposes of a package's code and unregisters its levels. Fails while the player is in one of
+  /// those levels or travelling to one, and while running code depends on the package.
   Result<> unmount(std::string_view id);
+  /// Lists the mounted packages.
   [[nodiscard]] std::vector<PackageInfo> packages() const;
-  /// Runs a package's code once, after that of its dependencies.
+  /// Runs the code of a package's dependencies and then its own, each only once. Fails until the
+  /// first travel has finished.
   Result<> require(std::string_view id);
-  /// Runs an ES module that exports `install`, once there is a world. Only a file that cannot be
-  /// read is an error: a script that fails is a `code:failed` event.
+  /// Runs an ES module that exports `install`, as soon as there is a world. It returns an error
+  /// only if the file cannot be read. A script that fails raises a `code:failed` event.
   Result<> run_script(const std::string& file);
-  /// For the levels that are loaded from now on.
+  /// Registers a behaviour for the components of this name, in levels that are entered from now on.
   void add_behaviour(std::string name, BehaviourMaker make);
 
  private:

@@ -9,66 +9,74 @@
 
 namespace diorama {
 
-// What makes a world a level of a game: things that behave, and how the player gets about.
+// The parts of a description that make a world a game level: behaviours, movement and navigation.
 
-/// It moves from where it is placed. Both moves are in the world's frame.
+/// A thing that opens by sliding and turning from where it is placed, both in the world's frame.
 struct Door {
-  Vec3 slide;
-  float turn = 0;  ///< Degrees about the upright through its origin.
-  float seconds = 0.8F;
-  std::string needs;  ///< An item of the inventory.
+  Vec3 slide;            ///< The offset when it is open, in metres.
+  float turn = 0;        ///< The turn when it is open, in degrees about y through its origin.
+  float seconds = 0.8F;  ///< How long it takes to open or close.
+  std::string needs;     ///< The inventory item that opens it, or empty if it needs none.
 };
 
+/// A thing that disappears when it is used, and adds an item to the inventory.
 struct Pickup {
   std::string item;
-  bool on_touch = false;  ///< Walking into it is as good as using it.
+  bool on_touch = false;  ///< If true, walking into it also picks it up.
 };
 
+/// A thing that takes the player to another level when it is used.
 struct LevelDoor {
-  std::string level;
-  std::string spawn;
-  std::string needs;
+  std::string level;  ///< The id of that level.
+  std::string spawn;  ///< The id of a spawn there, or empty for the default one.
+  std::string needs;  ///< The inventory item that opens it, or empty if it needs none.
 };
 
-/// A behaviour that the game's own code registers.
+/// Attaches a behaviour to a thing, by the name under which the game's code registers it.
 struct Component {
   std::string name;
   std::string params = "{}";  ///< JSON.
 };
 
+/// A starting point that `LoadOptions::spawn` or `Game::travel` can choose by id.
 struct NamedSpawn {
   std::string id;
   Stand stand;
 };
 
+/// Sets how the player walks. Speeds are in m/s.
 struct Movement {
-  float walk_speed = 2.2F;  ///< m/s
+  float walk_speed = 2.2F;
   float run_speed = 5;
-  float jump_speed = 4.4F;  ///< Clears about a metre.
-  float step_height = 0.4F;
-  float steepest_slope = 45;
-  std::optional<float> gravity;  ///< Downwards, m/s², in place of the world's.
+  float jump_speed = 4.4F;       ///< Upwards. The default clears about a metre.
+  float step_height = 0.4F;      ///< The highest step that the player climbs, in metres.
+  float steepest_slope = 45;     ///< In degrees.
+  std::optional<float> gravity;  ///< Downwards, in m/s². It overrides the world's for the player.
 };
 
+/// A box that is rotated about y.
 struct TurnedBox {
   Box box;
-  float yaw = 0;  ///< About its centre.
+  float yaw = 0;  ///< Degrees, about its centre.
 };
 
-/// How the navmesh is built. What is unset follows the player.
+/// Sets how the navmesh is built. Lengths are in metres. A value that is unset is the player's.
 struct NavigationRules {
   float agent_radius = 0.3F;
   std::optional<float> agent_height;
-  std::optional<float> climb;
-  std::optional<float> slope;
-  float cell = 0.075F;      ///< The largest that leaves a door of 0.8 m open wherever it stands.
-  std::vector<Box> bounds;  ///< It is built inside their union. None is everywhere.
-  std::vector<TurnedBox> excluded;
-  Index baked = no_index;  ///< An asset.
-  bool at_load = false;    ///< It starts building with the world, and not when it is first needed.
+  std::optional<float> climb;  ///< The highest step.
+  std::optional<float> slope;  ///< The steepest slope, in degrees.
+  /// The size of a voxel. The default is the largest that always leaves a door of 0.8 m open.
+  float cell = 0.075F;
+  /// The navmesh is built inside the union of these boxes, or everywhere if there are none.
+  std::vector<Box> bounds;
+  std::vector<TurnedBox> excluded;  ///< Volumes that are left out of it.
+  Index baked = no_index;           ///< The asset of a prebuilt navmesh.
+  /// If true, building starts when the world loads. Otherwise it starts when a path needs it.
+  bool at_load = false;
 };
 
-/// How two materials slide and bounce on each other, in place of what their own values give.
+/// Overrides the friction and restitution between two physics materials, given by name.
 struct MaterialPair {
   std::string one;
   std::string other;
@@ -76,20 +84,21 @@ struct MaterialPair {
   std::optional<float> restitution;
 };
 
+/// A level of graphics quality. See `LoadOptions::quality`.
 enum class Quality : std::uint8_t { low, medium, high };
 
-/// The least quality at which each is on.
+/// Gives the lowest quality at which each feature is on.
 struct QualityTiers {
   Quality shadows = Quality::medium;
   Quality fog = Quality::low;
   Quality effects = Quality::high;
 };
 
-/// A name that only game code can give a meaning, and the list of `provides` that would hold it.
+/// A name that a level uses and that game code has to supply, such as a custom behaviour's.
 struct Want {
-  std::string list;
+  std::string list;  ///< The list of a package's `provides` that would hold it, such as `kinds`.
   std::string name;
-  std::string path;  ///< Where the record asks for it.
+  std::string path;  ///< The JSON path at which the record uses it.
 };
 
 }  // namespace diorama

@@ -6,110 +6,126 @@
 
 namespace diorama {
 
-// From a bare scan to a world package, and a check that a world plays.
+// Functions that convert scans, make and edit world packages, and check that a world is playable.
 
+/// Holds the options of `convert`.
 struct ConvertOptions {
   unsigned spz_version = 3;      ///< 2, 3 or 4.
-  std::size_t points = 250'000;  ///< About how many a model becomes.
+  std::size_t points = 250'000;  ///< About how many splats a model is turned into.
 };
 
+/// Reports what `convert` wrote.
 struct ConvertReport {
-  std::size_t points = 0;
-  std::vector<Problem> warnings;
+  std::size_t points = 0;         ///< The number of splats.
+  std::vector<Problem> warnings;  ///< Such as data that the new format cannot hold.
 };
 
-/// From any splat file or model to `.spz`, `.ply` or `.sog`.
+/// Converts any splat file or model to splats in the file `to`. Its extension chooses the format,
+/// and has to be `.spz`, `.ply` or `.sog`.
 Result<ConvertReport> convert(Engine& engine, const std::string& from, const std::string& to,
                               const ConvertOptions& options = {});
 
+/// Holds the options of `make_world`. Whatever is not given is estimated from the scan.
 struct MakeOptions {
-  std::optional<Vec3> up;  ///< In the file's frame. Unset, it is found.
-  /// Metres for each unit of the file. It wins over `meta`. With neither, the file's scale holds
-  /// unless a closed room is plainly not in metres, or a place is too small to stand in.
+  std::optional<Vec3> up;  ///< Which way is up, in the file's frame.
+  /// Metres for each unit of the file. It overrides `meta`. With neither, a unit is taken as a
+  /// metre, unless a closed room is plainly not in metres or the place is too small to stand in.
   std::optional<float> scale;
-  std::string meta;      ///< The JSON that Marble gives with a world, for its scale.
-  std::string collider;  ///< A model to be solid, in place of one made from the points.
-  std::string name;      ///< Empty for the file's.
-  /// Replace the place of a world package that is there. Its things and other files stay.
+  std::string meta;  ///< The JSON file that Marble gives with a world, which holds its scale.
+  /// A model file to use as collision, instead of building it from the scan.
+  std::string collider;
+  std::string name;  ///< The world's name. The default is the file's.
+  /// If the folder holds a world package, replaces its place and keeps its things and other files.
   bool overwrite = false;
-  /// Called on this thread as each stage starts, with the share of the work that is done.
+  /// Is called on the calling thread as each stage starts, with the progress from 0 to 1.
   std::function<void(std::string_view stage, float done)> on_progress;
-  std::optional<Vec3> spawn_at;  ///< In the made world's frame. It is let down onto the floor.
-  std::optional<float> facing;   ///< The spawn's heading in degrees.
-  std::string kind;              ///< `room`, `open` or `object`. Empty, it is found.
+  /// Where the player starts, in the new world's frame. The point is lowered onto the floor.
+  std::optional<Vec3> spawn_at;
+  std::optional<float> facing;  ///< The spawn's heading in degrees.
+  std::string kind;             ///< `room`, `open` or `object`.
 };
 
+/// Reports what `make_world` found and built.
 struct MakeReport {
-  Vec3 up;                     ///< In the file's frame.
-  float up_confidence = 0;     ///< 0 to 1.
-  float floor_confidence = 0;  ///< 0 to 1.
-  float floor = 0;             ///< How far along `up` it lay in the scaled file. It is now at 0.
-  float scale = 1;
-  bool baked = false;  ///< The turn is in the points, since a `fileTransform` cannot express it.
-  std::string kind;    ///< `room`, `open` or `object`.
+  Vec3 up;                     ///< Which way was up, in the file's frame.
+  float up_confidence = 0;     ///< From 0 to 1.
+  float floor_confidence = 0;  ///< From 0 to 1.
+  /// The floor's height along `up` in the scaled file. In the new world it is at y = 0.
+  float floor = 0;
+  float scale = 1;  ///< Metres for each unit of the file.
+  /// True if the splats themselves were rotated, because a `fileTransform` could not express the
+  /// rotation.
+  bool baked = false;
+  std::string kind;  ///< `room`, `open` or `object`.
   Box bounds;
   Stand spawn;
   std::size_t points = 0;
-  std::size_t floaters = 0;
-  std::size_t lite_points = 0;
+  std::size_t floaters = 0;     ///< Stray splats, which are drawn but are not solid.
+  std::size_t lite_points = 0;  ///< Splats in the lite copy.
   std::size_t collision_triangles = 0;
   std::vector<std::string> warnings;
-  bool scale_guessed = false;
-  /// What was taken from the file's positions, before all else, to bring them near the origin.
+  bool scale_guessed = false;  ///< True if `scale` is an estimate.
+  /// What was first subtracted from the file's positions, to bring them near the origin.
   std::array<double, 3> offset{};
-  float walkable_area = 0;  ///< Square metres, as `check_world` finds them.
+  float walkable_area = 0;  ///< In square metres, as `check_world` measures it.
 };
 
-/// Writes a world package from a splat file, a point cloud or a mesh, whole or not at all. It is an
-/// error if `check_world` would find one that cannot be repaired.
+/// Makes a world package in `folder` from a splat file, a point cloud or a mesh. It checks the
+/// result as `check_world` does. If an error cannot be repaired, it fails and writes nothing.
 Result<MakeReport> make_world(Engine& engine, const std::string& scan, const std::string& folder,
                               const MakeOptions& options = {});
 
+/// Holds the options of `add_thing`.
 struct AddOptions {
-  Vec3 at;  ///< It comes to rest on what is below this point.
-  float yaw = 0;
-  std::optional<float> height;  ///< Metres. Unset, the model's own size holds.
-  std::string id;               ///< Empty for one made from the label.
-  std::string label;            ///< Empty for the file's name.
-  std::string material = "wood";
-  std::optional<float> mass;  ///< Kilograms. Unset, it follows from the material and the volume.
-  bool hulls = false;         ///< Several hulls, for a shape that is hollow.
-  bool points = false;        ///< Also as points, lit by the place.
-  std::string node;           ///< Only the model's node of this name, and what hangs from it.
-  /// In a splat file, which way is up. Unset, it is found.
+  Vec3 at;                        ///< The thing is set down on whatever is below this point.
+  float yaw = 0;                  ///< Its heading in degrees.
+  std::optional<float> height;    ///< In metres. The default is the model's own size.
+  std::string id;                 ///< The default is made from the label.
+  std::string label;              ///< The default is the name of the node or the file.
+  std::string material = "wood";  ///< The physics material. See `material_of`.
+  std::optional<float> mass;      ///< In kilograms. The default comes from the material and volume.
+  bool hulls = false;             ///< Uses several convex hulls instead of one, for a hollow shape.
+  bool points = false;            ///< Also makes splats of it, lit by the place, and draws those.
+  std::string node;  ///< Takes only the model's node of this name, with its descendants.
+  /// Which way is up in a splat file. If it is unset, it is estimated.
   std::optional<Vec3> up;
-  /// Called with each warning, such as of an odd size.
+  /// Is called with each warning, such as one about an unlikely size.
   std::function<void(std::string_view warning)> on_warning;
 };
 
-/// Makes a model or a splat file a loose thing of a world package, and returns its record. It waits
-/// for any other edit of that world to end.
+/// Adds a model or a splat file to the world package at `world` as a loose thing, and returns the
+/// thing's record. It first waits for any other edit of that package to finish.
 Result<Thing> add_thing(Engine& engine, const std::string& world, const std::string& model,
                         const AddOptions& options);
 
+/// One problem that `check_world` found.
 struct Finding {
   Severity severity = Severity::error;
   /// `spawn`, `fall`, `floating`, `overlap`, `unstable`, `stand`, `collision`, `unreachable`,
   /// `budget` or `unchecked`.
   std::string kind;
   Vec3 position;
-  std::string thing;  ///< Its id, if the finding is about one.
-  std::string message;
-  std::string remedy;
+  std::string thing;    ///< The id of the thing that it is about, if any.
+  std::string message;  ///< What is wrong.
+  std::string remedy;   ///< How to fix it.
 };
 
+/// Reports what `check_world` found.
 struct CheckReport {
   std::vector<Finding> findings;
-  float walkable_area = 0;  ///< Square metres that were reached from the spawn.
-  Picture map;              ///< From above, with +x to the right and +z down.
+  float walkable_area = 0;  ///< The square metres that can be reached from the spawn.
+  Picture map;              ///< That area from above, with +x to the right and +z down.
 };
 
-/// Plays a world of any format, and reports what a player would trip over. If `map_file` is
-/// given, it also writes the report's map there as a PNG.
+/// Plays a world of any format and reports its faults, such as holes, floating things and spots
+/// that cannot be reached. If `map_file` is given, it also writes the map there as a PNG. The call
+/// itself fails only if the check cannot be done, as with a bare file.
 Result<CheckReport> check_world(Engine& engine, const std::string& address,
                                 LoadOptions options = {}, const std::string& map_file = "");
 
+/// Returns the report as `make --json` prints it.
 std::string to_json(const MakeReport& report);
+/// Returns the report as `check --json` prints it.
 std::string to_json(const CheckReport& report);
 
 }  // namespace diorama

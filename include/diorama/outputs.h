@@ -10,7 +10,7 @@ namespace diorama {
 class World;
 struct RenderOptions;
 
-/// The kinds of file that Diorama writes. A file's content shows its kind, and its name does not.
+/// The kinds of file that Diorama writes. A file's kind is judged by its content, not its name.
 enum class FileKind : std::uint8_t {
   png,
   pfm,
@@ -18,17 +18,17 @@ enum class FileKind : std::uint8_t {
   spz,
   ply,
   navmesh,
-  package,  ///< A `.ferret`.
-  state,
-  authoring,
+  package,    ///< A `.ferret`.
+  state,      ///< A saved state.
+  authoring,  ///< A Jolt authoring file.
   sog,
 };
 
-/// Checks that an output of this kind may be written to `file`, which must not be one of the files
-/// that the world is made from. It writes nothing.
+/// Checks, without writing anything, that an output of this kind may be written to `file`. Fails if
+/// the file holds something else, or is one of the files that the world is made from.
 Result<> check_output(const World& world, const std::string& file, FileKind kind);
 
-/// The files for the images of one frame. An image whose name is empty is not written.
+/// Names the files for the images of one frame. An image whose name is empty is not written.
 struct PictureFiles {
   std::string colour;  ///< As `write_png` writes it.
   std::string depth;   ///< As `write_depth` writes it.

@@ -11,68 +11,79 @@
 
 namespace diorama {
 
+/// An image with four bytes for each pixel.
 struct Picture {
   std::uint32_t width = 0;
   std::uint32_t height = 0;
   std::vector<std::uint8_t> pixels;  ///< Red, green, blue and alpha, from the top row down.
 };
 
-/// One view for a host engine or an agent. Each has a value for each pixel, from the top row down.
+/// Holds the colour, depth and thing ids of one view, for a host engine or an agent. Each has one
+/// value for each pixel, from the top row down.
 struct Images {
   Picture colour;
-  /// Metres along the camera's axis, or 0 for the sky. Splats count where they come to cover half.
+  /// Metres along the camera's axis, or 0 for the sky. For splats, it is the depth at which they
+  /// have covered half of the pixel.
   std::vector<float> depth;
-  std::vector<Index> things;  ///< What is there, in `Description::things`; else `no_index`.
+  /// The index in `Description::things` of what is seen, or `no_index`.
+  std::vector<Index> things;
 };
 
+/// Says which renderer draws splats.
 enum class SplatBackEnd : std::uint8_t {
-  automatic,  ///< The CPU where the adapter is a software one, and otherwise the GPU.
+  automatic,  ///< The CPU if the graphics adapter is a software one, and otherwise the GPU.
   gpu,
   cpu,
 };
 
+/// Holds the options for drawing one frame.
 struct RenderOptions {
-  /// Unset: the player's view, or for a bare file one that holds all of it.
+  /// The camera. The default is the player's, or for a bare file one that frames all of it.
   std::optional<Camera> camera;
-  std::string through;         ///< The id of a thing that is a camera, in place of the player.
-  std::optional<float> fov;    ///< Degrees, in place of that camera's own.
-  std::uint32_t width = 1280;  ///< Pixels, 1 to 8192.
+  std::string through;         ///< The id of a camera thing to look through instead of the player.
+  std::optional<float> fov;    ///< Overrides the camera's vertical field of view, in degrees.
+  std::uint32_t width = 1280;  ///< In pixels, from 1 to 8192, as is `height`.
   std::uint32_t height = 720;
   SplatBackEnd splats = SplatBackEnd::automatic;
-  bool place_only = false;   ///< The place on black: no things and no sky.
-  bool exact = false;        ///< No level of detail: everything in view is drawn in full.
-  bool boxes = false;        ///< Outline each thing's box.
-  bool collision = false;    ///< Outline what is solid.
-  bool navmesh = false;      ///< Outline where paths can go.
-  bool time_stages = false;  ///< Wait for the GPU after each stage, so that its time shows.
-  /// The most splats that level of detail picks. 0 is one that suits the back end and the size.
+  bool place_only = false;   ///< Draws the place on black, with no things and no sky.
+  bool exact = false;        ///< Turns level of detail off, so that all is drawn in full.
+  bool boxes = false;        ///< Outlines each thing's bounding box.
+  bool collision = false;    ///< Outlines the collision shapes.
+  bool navmesh = false;      ///< Outlines the navmesh.
+  bool time_stages = false;  ///< Waits for the GPU after each stage, so that each can be timed.
+  /// The most splats that level of detail may pick. 0 chooses a number that suits the back end and
+  /// the picture's size.
   std::size_t splat_budget = 0;
 };
 
-/// Sets the options' size from text such as `1280x720`.
+/// Sets the options' width and height from text such as `1280x720`. If the text is not a valid
+/// size, it fails and changes nothing.
 Result<> read_picture_size(std::string_view text, RenderOptions& options);
 
-/// What one frame took.
+/// Reports the time and work that one frame took.
 struct FrameStats {
+  /// The time of one stage of the renderer.
   struct Stage {
     std::string_view name;
     double milliseconds = 0;
   };
 
   std::vector<Stage> stages;
-  SplatBackEnd splats = SplatBackEnd::automatic;  ///< The one that drew it.
-  std::size_t splats_in_view = 0;
-  std::size_t splat_tile_pairs = 0;
-  std::size_t longest_tile_list = 0;
+  SplatBackEnd splats = SplatBackEnd::automatic;  ///< The back end that drew the splats.
+  std::size_t splats_in_view = 0;                 ///< Splats that were left after culling.
+  std::size_t splat_tile_pairs = 0;               ///< Overlaps of a splat and a screen tile.
+  std::size_t longest_tile_list = 0;              ///< The most splats in any one tile.
   std::size_t mesh_draws = 0;
   std::size_t mesh_triangles = 0;
 };
 
-/// Replaces an empty file or a PNG whole, or leaves it as it was. Any other file is an error.
+/// Writes a picture as a PNG, atomically. Fails if the file exists and is neither empty nor a PNG.
 Result<> write_png(const Picture& picture, const std::string& file);
-/// A `.pfm` of metres, or else a 16-bit grey PNG of millimetres, which ends at 65.535 m.
+/// Writes the depth image. A name that ends in `.pfm` gets floats in metres. Any other gets a
+/// 16-bit grey PNG in millimetres, in which depths are clamped to 65.535 m.
 Result<> write_depth(const Images& images, const std::string& file);
-/// A PNG whose red, green and blue are the low, middle and high byte of each index plus one.
+/// Writes the thing ids as a PNG. Each pixel holds the thing's index plus one, or 0 for none, with
+/// the low byte in red, the middle byte in green and the high byte in blue.
 Result<> write_thing_ids(const Images& images, const std::string& file);
 
 }  // namespace diorama

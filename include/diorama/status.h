@@ -8,116 +8,125 @@
 #include <string>
 #include <vector>
 
-// How a world and its things stand now.
+// Snapshots of the current state of a world and its things, and the results of queries.
 
 namespace diorama {
 
+/// The current state of a thing, in the world's frame.
 struct ThingStatus {
   Vec3 position;  ///< The middle of its base.
-  Vec3 origin;    ///< Of its own frame. For a thing of a world package, the same point.
+  Vec3 origin;    ///< The origin of its own frame. In a world package, this equals `position`.
   Quat rotation;
-  float yaw = 0;
-  Box box;
-  Vec3 velocity;
-  float speed = 0;  ///< m/s. For a thing that drives, along its own front, so negative backwards.
-  /// False if it or a parent is hidden or removed, for a piece that has not come off, and for a
-  /// thing of which nothing holds together.
+  float yaw = 0;    ///< Its heading in degrees.
+  Box box;          ///< Its bounding box.
+  Vec3 velocity;    ///< In m/s.
+  float speed = 0;  ///< In m/s. For a vehicle it is the forward speed, negative in reverse.
+  /// False if the thing or a parent is hidden or removed. It is also false for a thing that is
+  /// still loading, a piece that has not come off, and a thing that has lost all its pieces.
   bool visible = true;
   bool enabled = true;
   bool removed = false;
-  bool in = true;  ///< False while it is still loading, after the things that a load named first.
-  bool asleep = true;
-  bool held = false;    ///< Waiting for the ground under it.
-  bool broken = false;  ///< Something has come off it; for a piece, it has come off.
-  bool drives = false;
-  std::optional<bool> open;    ///< Of a door: whether it is open, or on its way there.
-  std::vector<float> joints;   ///< In the order of `Thing::joints`.
-  Vec3 scale{1, 1, 1};         ///< As `World::move` last set it.
-  std::optional<Stand> stand;  ///< The record's, while the thing is where the record put it.
+  bool in = true;             ///< False while it is still loading. See `LoadOptions::things_first`.
+  bool asleep = true;         ///< True while physics is not moving it.
+  bool held = false;          ///< True while it waits for the ground under it to load.
+  bool broken = false;        ///< True if a piece has come off it, or it is a piece that has.
+  bool drives = false;        ///< True for a vehicle.
+  std::optional<bool> open;   ///< For a door, whether it is open or opening.
+  std::vector<float> joints;  ///< Each joint's value, in the order of `Thing::joints`.
+  Vec3 scale{1, 1, 1};        ///< As `World::move` last set it.
+  std::optional<Stand> stand;  ///< The record's stand, while the thing has not left its place.
 };
 
+/// The current state of the player.
 struct PlayerStatus {
-  Vec3 position;  ///< The feet; while riding, the middle of the base of what is ridden.
-  Vec3 velocity;
-  float facing = 0;
-  float pitch = 0;  ///< Degrees above level.
+  Vec3 position;     ///< The feet or, while riding, the middle of the base of what is ridden.
+  Vec3 velocity;     ///< In m/s.
+  float facing = 0;  ///< The heading in degrees.
+  float pitch = 0;   ///< Degrees above level.
   bool on_ground = false;
-  std::optional<ThingId> riding;
-  bool going = false;  ///< A `World::go_to` is under way.
+  std::optional<ThingId> riding;  ///< What the player is riding, if anything.
+  bool going = false;             ///< True while a `World::go_to` is under way.
 };
 
+/// A walking path over the navmesh.
 struct Path {
-  std::vector<Vec3> points;  ///< Its corners. None if its start is more than 2 m off the navmesh.
-  bool complete = false;     ///< Otherwise it ends as near to its goal as can be walked.
+  std::vector<Vec3> points;  ///< Its corners. Empty if the start is over 2 m from the navmesh.
+  bool complete = false;     ///< If false, it ends as near to the goal as one can walk.
 };
 
+/// Says where a ray hit something.
 struct RayHit {
   Vec3 point;
   Vec3 normal;
-  float distance = 0;
-  std::optional<ThingId> thing;  ///< A fixed thing is hit where the ground is, inside its box.
+  float distance = 0;  ///< Metres from the ray's start.
+  /// The thing that was hit, or nothing for the ground. A hit on the ground inside a fixed thing's
+  /// box counts as a hit on that thing.
+  std::optional<ThingId> thing;
 };
 
+/// Says how deep a point is inside a body.
 struct Penetration {
   float depth = 0;               ///< Metres.
-  std::optional<ThingId> thing;  ///< Nothing for the ground.
+  std::optional<ThingId> thing;  ///< The thing that it is inside, or nothing for the ground.
 };
 
-/// The backdrop, or one of several places.
+/// The loading state of the backdrop, or of one of several places.
 struct LayerStatus {
   std::string id;
   std::string name;
   PlaceState state = PlaceState::waiting;
-  std::size_t points = 0;                    ///< The record's count, and then the file's own.
-  std::size_t bytes = 0;                     ///< Of its file, likewise.
-  std::optional<double> asked_milliseconds;  ///< From the start of the load.
+  std::size_t points = 0;  ///< Its splats: the record's count until it loads, then the real one.
+  std::size_t bytes = 0;   ///< The size of its file, likewise.
+  /// When it was requested, from the start of the world's load.
+  std::optional<double> asked_milliseconds;
+  /// When it arrived, from the start of the world's load.
   std::optional<double> in_milliseconds;
 };
 
-/// Collision that comes by piece.
+/// The loading state of collision that loads by piece.
 struct CollisionStatus {
-  std::size_t pieces = 0;
-  std::size_t in = 0;
-  std::size_t waiting = 0;
-  double longest_build_milliseconds = 0;
+  std::size_t pieces = 0;                 ///< The total number of pieces.
+  std::size_t in = 0;                     ///< How many have loaded.
+  std::size_t waiting = 0;                ///< How many are on their way.
+  double longest_build_milliseconds = 0;  ///< The time that the slowest piece took to build.
 };
 
-/// The assets of a streaming world, counted by where they are.
+/// Counts the assets of a streaming world by their state.
 struct StreamingStatus {
   std::size_t loaded = 0;
   std::size_t parked = 0;  ///< In memory, with no copy on the GPU.
   std::size_t unloaded = 0;
-  std::size_t waiting = 0;  ///< Wanted, and not in yet.
-  std::size_t bytes = 0;
-  // As in `StreamingOptions`.
+  std::size_t waiting = 0;  ///< Needed, but not loaded yet.
+  std::size_t bytes = 0;    ///< The memory that counts against the budget.
+  // The current settings. See `StreamingOptions`.
   std::size_t budget = 0;
   float detail = 0;
   float wait = 0;
   float fade = 0;
 };
 
-/// What a playing world has in, and what is still coming.
+/// Reports what a playing world has loaded, and what is still coming.
 struct LoadStatus {
-  bool busy = false;         ///< Something is on its way.
-  bool things_in = false;    ///< All of them, those after `things_first` too.
-  bool places_in = false;    ///< All that the budget has room for.
-  bool lite_things = false;  ///< Things are drawn from their lighter copies.
-  /// The share, 0 to 1, of the `streaming` assets that have come or failed.
+  bool busy = false;         ///< Something is still loading.
+  bool things_in = false;    ///< All things have loaded, even those not in `things_first`.
+  bool places_in = false;    ///< All the places that fit the budget have loaded.
+  bool lite_things = false;  ///< Things are drawn from their lite copies.
+  /// The share, from 0 to 1, of the `Loading::streaming` assets that have loaded or failed.
   float streaming_progress = 0;
-  std::vector<LoadProgress> timings;  ///< The last word of each stage.
+  std::vector<LoadProgress> timings;  ///< The latest report of each stage.
 
   std::optional<LayerStatus> backdrop;
   std::vector<LayerStatus> places;
-  std::size_t places_budget = 0;  ///< 0 for a world of one place.
-  std::size_t points_in = 0;      ///< Of the backdrop and those places.
-  std::optional<CollisionStatus> collision;
-  std::optional<StreamingStatus> streaming;
+  std::size_t places_budget = 0;             ///< In splats. It is 0 for a world of one place.
+  std::size_t points_in = 0;                 ///< The loaded splats of the backdrop and `places`.
+  std::optional<CollisionStatus> collision;  ///< Set if collision loads by piece.
+  std::optional<StreamingStatus> streaming;  ///< Set if the world streams.
 
-  std::size_t things_with_points = 0;
-  std::size_t points_of_things = 0;  ///< As the record counts them.
-  bool room_sound_in = false;
-  std::size_t impact_sounds_in = 0;
-  std::size_t impacts_played = 0;
+  std::size_t things_with_points = 0;  ///< How many things have a splat form.
+  std::size_t points_of_things = 0;    ///< Their splats, as the record counts them.
+  bool room_sound_in = false;          ///< A background loop has loaded.
+  std::size_t impact_sounds_in = 0;    ///< How many impact sounds have loaded.
+  std::size_t impacts_played = 0;      ///< How many times one has been played.
 };
 
 }  // namespace diorama

@@ -2,66 +2,76 @@
 
 #include <diorama/engine.h>
 
-// What the commands of `diorama` do, for other programs.
+// The functions behind the commands of `diorama`, for other programs to call.
 namespace diorama {
 
-// Each `root` and `keys` is as in `LoadOptions`.
+// The parameters `root` and `keys` mean the same as in `LoadOptions`.
 
-/// Reads a record. Of the files that it names, only those that describe the world are read, such as
-/// a level's scene.
+/// Reads a world's description without loading the world. Beside the record, it reads only the
+/// files that the description depends on, such as a level's glTF scene.
 Result<Description> read_description(Engine& engine, const std::string& address,
                                      const std::string& root = "", const Keys& keys = {});
 
-/// Every problem of a world or a bare file. With `files`, each file that it names is decoded too.
+/// Returns every error and warning of a world or a bare file. If `files` is true, it also decodes
+/// each file that the world names.
 std::vector<Problem> validate(Engine& engine, const std::string& address, bool files = true,
                               const std::string& root = "", const Keys& keys = {});
 
+/// The totals that `diorama info` prints. The strings are those of `Description`.
 struct Summary {
   std::string format;
   std::string id;
   std::string name;
   std::string kind;
-  std::size_t points = 0;     ///< Of the places, and of things that are drawn as points.
-  std::size_t triangles = 0;  ///< Likewise. Collision is not counted.
+  std::size_t points = 0;     ///< The splats of the places, and of things that are drawn as splats.
+  std::size_t triangles = 0;  ///< The triangles that are drawn. Collision is not counted.
   Box bounds;
   std::size_t things = 0;  ///< Pieces are not counted.
-  std::size_t places = 0;  ///< Of a world of several.
+  std::size_t places = 0;  ///< The number of places, in a world of several.
 };
 
-/// What a world holds, counted from its files one at a time.
+/// Counts what a world holds by reading its files one at a time. With `lite`, it counts the lite
+/// copies.
 Result<Summary> summarise(Engine& engine, const std::string& address, bool lite = false,
                           const std::string& root = "", const Keys& keys = {});
 
+/// Reports the timings of `bench`.
 struct BenchReport {
   std::size_t frames = 0;
-  double load_milliseconds = 0;
-  double frame_milliseconds = 0;  ///< The median.
-  double frame_p99_milliseconds = 0;
-  std::size_t peak_bytes = 0;  ///< The most memory that the process has had.
-  FrameStats stats;            ///< Each stage's median, from frames that wait after each stage.
+  double load_milliseconds = 0;       ///< The time until the world was playable.
+  double frame_milliseconds = 0;      ///< The median frame time.
+  double frame_p99_milliseconds = 0;  ///< The 99th percentile.
+  std::size_t peak_bytes = 0;         ///< The peak memory of the whole process.
+  FrameStats stats;  ///< Each stage's median time, from extra frames with `time_stages`.
 };
 
-/// Loads a world and draws it `frames` times, with the camera swaying a little.
+/// Loads a world and times `frames` frames of it. The camera sways a little, so that no frame
+/// repeats the one before.
 Result<BenchReport> bench(Engine& engine, const std::string& address, LoadOptions load,
                           RenderOptions render, std::size_t frames);
 
-/// `{"ok": false, "error": TEXT}`, as a request that is refused is answered.
+/// Returns `{"ok": false, "error": TEXT}`, which is also the answer to a refused request.
 std::string to_json(const Error& error);
+/// Returns the problems as `validate --json` prints them.
 std::string to_json(std::span<const Problem> problems);
+/// Returns the summary as `info --json` prints it.
 std::string to_json(const Summary& summary);
+/// Returns the report as `bench --json` prints it.
 std::string to_json(const BenchReport& report);
 
-/// `diorama` in `XDG_CACHE_HOME`, or else in `~/.cache`. Empty if the user has neither.
+/// Returns the path of the folder `diorama` in `XDG_CACHE_HOME`, or else in `~/.cache`. Returns an
+/// empty string if the user has neither.
 std::string cache_folder();
 
+/// The sample worlds that Diorama can generate.
 enum class Sample : std::uint8_t {
   attic,   ///< A room, with a chest that opens and a vase that breaks.
   meadow,  ///< Open ground, with a motorbike.
   valley,  ///< A `.world` of terrain, with a day and a night, and a cave that has a trigger.
 };
 
-/// Generates a sample as ordinary files, over any of the same names, and returns the address to
-/// open it by.
+/// Generates a sample in `folder` as ordinary files, and returns the address to load it from. It
+/// overwrites files that have the same names.
 Result<std::string> write_sample(Engine& engine, Sample sample, const std::string& folder);
 
 }  // namespace diorama

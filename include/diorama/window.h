@@ -4,33 +4,37 @@
 
 namespace diorama {
 
+/// Holds the options of `Window::open`.
 struct WindowOptions {
   std::uint32_t width = 1280;
   std::uint32_t height = 720;
-  /// Below this many frames a second, frames are drawn smaller and stretched. 0 never does.
+  /// Below this many frames a second, the world is drawn at a lower resolution and stretched. 0
+  /// turns that off.
   float least_frame_rate = 30;
-  std::string screenshot_folder = ".";
+  std::string screenshot_folder = ".";  ///< Where the P key saves pictures.
 };
 
 /// Shows the world that its engine has selected for drawing, and lets a person play it.
 /// Use it on the program's main thread.
 class Window {
  public:
-  /// Whether there is a display to open one on.
+  /// Returns whether there is a display to open a window on.
   static bool is_possible();
+  /// Opens a window. Fails if there is no display or no graphics adapter.
   static Result<Window> open(Engine& engine, const WindowOptions& options = {});
   Window(Window&& other) noexcept;
   Window& operator=(Window&& other) noexcept;
   ~Window();
 
-  /// Shows a loading screen until the load is done. Closing the window cancels it.
+  /// Shows a loading screen until the load is done, and returns its world. Closing the window
+  /// cancels the load.
   Result<World> wait_for(Load& load);
-  /// Updates the loads, takes input, advances the world by the time that has passed and draws it.
-  /// False once the window has been closed.
+  /// Runs one frame: updates the loads, reads input, advances the world by the time that has passed
+  /// and draws it. Returns false once the window has been closed.
   Result<bool> frame();
-  /// The same for a game, with a loading screen while it travels.
+  /// Does the same for a game, and shows a loading screen while it travels.
   Result<bool> frame(Game& game);
-  /// The share of the window's width and height at which the world is being drawn.
+  /// Returns the scale at which the world is being drawn. 1 is the window's full width and height.
   [[nodiscard]] float resolution() const;
 
  private:

@@ -15,236 +15,302 @@ namespace engine {
 struct LiveWorld;
 }
 
+/// A length of time. Any `std::chrono` duration converts to it.
 using Seconds = std::chrono::duration<double>;
 
-/// How `World::move` also turns and scales a thing.
+/// Says how `World::move` also turns and scales a thing.
 struct MoveOptions {
-  std::optional<float> yaw;      ///< Its new heading in degrees. An entity keeps its tilt.
-  std::optional<Quat> rotation;  ///< Its whole new turn. It cannot be given together with `yaw`.
-  /// Its size along its own axes, as multiples of the size that its record gives it. Its mass
-  /// stays.
+  /// The new heading in degrees. An entity keeps its tilt.
+  std::optional<float> yaw;
+  /// The whole new rotation. It is an error to give both this and `yaw`.
+  std::optional<Quat> rotation;
+  /// The new size along the thing's own axes, from 0.01 to 100 times the size in its record. The
+  /// mass does not change.
   std::optional<Vec3> scale;
 };
 
-/// A world that is playing. Use it on the thread that uses its engine, which it keeps alive.
-/// A call that is refused has changed nothing; one that meets an unreadable file or runs out of
-/// memory keeps what it has done. Destroying it frees it in the background.
+/// One playing copy of a world, with its things, its player and its physics. Use it on the thread
+/// that uses its engine. It keeps that engine alive, and destroying it frees it in the background.
+///
+/// A call that is refused has changed nothing. A call that meets an unreadable file or runs out of
+/// memory returns an error and keeps what it has already done.
 class World {
  public:
   World(World&& other) noexcept;
   World& operator=(World&& other) noexcept;
   ~World();
 
-  /// As it was read. A thing's record is `description().things[id.index]`.
+  /// Returns what was read from the world's files, followed by what has been spawned. A thing's
+  /// record is `description().things[id.index]`. Use `status` for where a thing is now.
   [[nodiscard]] const Description& description() const;
-  /// Warnings and repairs, and the errors of files that were still coming when it became playable.
+  /// Returns the world's warnings and repairs, and the errors of files that failed to load after it
+  /// became playable.
   [[nodiscard]] std::vector<Problem> problems() const;
-  /// Frees everything now, and makes `Unloaded` the last event. Later calls fail or find nothing.
+  /// Ends the world without destroying this object, and frees its memory in the background.
+  /// `Unloaded` becomes its last event, and later calls fail or return nothing.
   void unload();
 
   // Time
 
-  /// Takes every step of 1/60 s that fits; the remainder is kept for the next call.
+  /// Simulates `time`, from 0 to 24 hours, in whole steps of 1/60 s. Any remainder is kept for the
+  /// next call.
   Result<> advance(Seconds time);
-  /// For a game's loop: takes five steps at most, and has pictures drawn between the last two.
+  /// Does the same for a game's frame loop. It takes five steps at most and drops the rest, and
+  /// later pictures are interpolated between the last two steps so that motion looks smooth.
   Result<> advance_frame(Seconds time);
-  /// What happened in the last advance, and in the commands before it. Valid until the next.
+  /// Returns the events of the last advance and of the commands that came before it. The span is
+  /// valid until the next advance.
   [[nodiscard]] std::span<const Event> events() const;
 
-  // Questions
+  // Queries
 
-  /// The world's own things in order, then the pieces of those that break.
+  /// Lists the world's own things in order, then the pieces of those that can break, then the
+  /// spawned ones.
   [[nodiscard]] std::vector<ThingId> things() const;
-  /// By its id in the record.
+  /// Returns the thing with exactly this id. If there is none, the error suggests a similar id.
   [[nodiscard]] Result<ThingId> thing(std::string_view id) const;
-  /// By words as people say them: "the trunk", "Chairs".
+  /// Finds a thing by everyday words, such as "the trunk" or "Chairs", which are matched against
+  /// labels, ids and kinds. Returns nothing if no thing matches.
   [[nodiscard]] std::optional<ThingId> find(std::string_view words) const;
+  /// Returns a thing's current pose, velocity and state.
   [[nodiscard]] Result<ThingStatus> status(ThingId thing) const;
-  /// The things whose boxes are within `radius` metres, the nearest first.
+  /// Lists the visible things whose bounding boxes are within `radius` metres, the nearest first.
   [[nodiscard]] Result<std::vector<ThingId>> near(Vec3 point, float radius) const;
-  /// Where to stand to use a thing. That is the record's stand while the thing is where the record
-  /// put it, and otherwise a spot on its free side nearest to `from`.
+  /// Returns where to stand, and which way to face, to use a thing. While the thing is where its
+  /// record put it, that is the record's stand. Otherwise it is a spot on the free side that is
+  /// nearest to `from`, or to the thing's front if `from` is not given.
   [[nodiscard]] Result<Stand> stand_for(ThingId thing, std::optional<Vec3> from = {}) const;
-  /// `velocity` as the walk limit lets a walker at `position` have it.
+  /// Applies the world's walk limit to the `velocity` of a walker at `position`, and returns the
+  /// result. In a world with no walk limit, the velocity is unchanged.
   [[nodiscard]] Result<Vec3> limit(Vec3 position, Vec3 velocity) const;
-  /// Where a rider's spot is now: +z is forward there, +y up and +x left.
+  /// Returns the current world pose of a rider's spot, such as `seat`. In that pose +z is forward,
+  /// +y is up and +x is left.
   [[nodiscard]] Result<Placement> spot(ThingId thing, std::string_view name) const;
-  /// Degrees for a hinge, metres for a slide.
+  /// Returns the value of the joint whose id is `name`: degrees for a hinge, metres for a slide.
   [[nodiscard]] Result<float> joint(ThingId thing, std::string_view name) const;
-  /// The first solid thing or ground on a ray. It ignores the player.
+  /// Casts a ray for `length` metres, and returns the first solid thing or ground that it hits, if
+  /// any. The ray passes through the player. `direction` may have any length but zero.
   [[nodiscard]] Result<std::optional<RayHit>> ray(Vec3 from, Vec3 direction, float length) const;
 
-  // Commands. They do nothing to a thing that is not in yet.
+  // Commands. Those that move, break or drive a thing do nothing while it is still loading.
 
-  /// Newton-seconds, at its middle.
+  /// Applies an impulse, in newton-seconds, at the thing's centre of mass. Fails unless the thing
+  /// has a dynamic body.
   Result<> push(ThingId thing, Vec3 impulse);
-  /// Puts a thing at rest, with the middle of its base at `point`. Unless the options turn it, an
-  /// entity or a spawned thing keeps its rotation, and a world package's thing is set upright.
+  /// Places a loose thing with the middle of its base at `point`, and stops it. Unless the options
+  /// turn it, an entity or a spawned thing keeps its rotation, and a world package's thing is set
+  /// upright.
   Result<> move(ThingId thing, Vec3 point, const MoveOptions& options = {});
-  /// Back where the record has it, whole, with its joints at rest. With no thing, all of them.
+  /// Puts a thing back where its record has it, unbroken and with its joints at rest. A removed
+  /// thing comes back. With no argument, it resets every thing.
   Result<> reset(std::optional<ThingId> thing = {});
-  /// Returns the value within the joint's limits.
+  /// Sets a joint, in degrees for a hinge or metres for a slide. The value is clamped to the
+  /// joint's limits, and the result is returned.
   Result<float> set_joint(ThingId thing, std::string_view name, float value);
-  /// Returns the pieces that came off. `kick` is m/s; `parts` are ids, and none means all. Given a
-  /// piece, that one comes off. A last piece comes off with the one before it.
+  /// Breaks pieces off a thing and returns them. The list is empty if the thing cannot break.
+  /// `kick` is a velocity in m/s that is added to each piece. `parts` names the parts to break off
+  /// by id, and an empty list means all. If `thing` is itself a piece, that piece comes off. If
+  /// only one piece would remain, it comes off too.
   Result<std::vector<ThingId>> break_apart(ThingId thing, Vec3 kick = {},
                                            std::span<const std::string> parts = {});
-  /// Starts a state of the thing's graph, or loops an animation of its model. Empty stops it.
+  /// Starts the state `name` of the thing's animation graph, or else loops its model's animation of
+  /// that name. An empty name stops the animation.
   Result<> play_animation(ThingId thing, std::string_view name);
-  /// Held until the next call. Values past their range are brought into it.
+  /// Sets a vehicle's throttle, steering and brake until the next call. Values are clamped to their
+  /// ranges. Fails if the thing is not a vehicle.
   Result<> drive(ThingId thing, Drive wish);
-  /// False lets a vehicle fall over.
+  /// Sets whether a vehicle holds itself upright. With false, it can fall over.
   Result<> balance(ThingId thing, bool upright);
-  /// The fastest that vehicles go, m/s. It starts at 10.
+  /// Sets the top speed of all vehicles, from 0 to 200 m/s. The default is 10.
   Result<> set_ride_speed(float speed);
+  /// Returns the top speed of vehicles in m/s.
   [[nodiscard]] float ride_speed() const;
 
   // Entities
 
-  /// Those that have a tag and have not been removed.
+  /// Lists the things that have this tag and have not been removed.
   [[nodiscard]] std::vector<ThingId> tagged(std::string_view tag) const;
-  /// Hidden, a thing and its children are not drawn and not solid, and their zones are off.
+  /// Shows or hides a loose thing and its children. Hidden things are not drawn and not solid, and
+  /// their zones are off.
   Result<> set_visible(ThingId thing, bool visible);
-  /// Disabled, they are still drawn, and do nothing else.
+  /// Enables or disables a loose thing and its children. Disabled things are still drawn, but do
+  /// nothing else.
   Result<> set_enabled(ThingId thing, bool enabled);
-  /// Takes a thing and its children out of the world, until `reset` brings them back. A spawned
-  /// thing can be brought back until a later spawn needs its room or its id.
+  /// Takes a loose thing and its children out of the world until `reset` brings them back. A
+  /// spawned thing can be brought back only until a later spawn needs its slot or its id.
   Result<> remove(ThingId thing);
-  /// Moves it by `way` as a sphere, as far as the collision rules for its type let it go.
+  /// Moves a thing by the offset `way`, in metres. It is swept as a sphere, and stops or slides as
+  /// the collision rules for its type say. Each contact raises a `Collided` event.
   Result<> slide(ThingId thing, Vec3 way);
-  /// Of a dynamic or kinematic body. `spin` is degrees a second about the world's axes.
+  /// Sets the velocity, in m/s, of a dynamic or kinematic body. `spin` is its angular velocity in
+  /// degrees a second about the world's axes.
   Result<> set_velocity(ThingId thing, Vec3 velocity, Vec3 spin = {});
-  /// Takes the transition of its animation graph that waits for this name, if there is one.
+  /// Sends a signal to the thing's animation graph. Returns true if a transition was waiting for
+  /// that name and has been taken.
   Result<bool> signal(ThingId thing, std::string_view name);
 
   // The time of day, and zones
 
-  /// Hours, from 0 up to 24.
+  /// Returns the time of day in hours, from 0 up to 24.
   [[nodiscard]] float time_of_day() const;
+  /// Sets the time of day in hours. Values outside 0 to 24 wrap round.
   Result<> set_time_of_day(float hours);
-  /// Times the speed that the world's cycle has; 0 stops the clock.
+  /// Sets how fast the clock runs, as a multiple of the day cycle's own speed. 0 stops it.
   Result<> set_time_speed(float speed);
-  /// The look from a point now, with the time of day and the zones mixed in.
+  /// Returns the light, sky and fog as seen from `eye` now, with the time of day and the zones
+  /// blended in. Returns nothing if the world has no environment.
   [[nodiscard]] std::optional<Environment> environment(Vec3 eye) const;
-  /// Makes one of its environments the world's own. With a day cycle, the cycle gives the look.
+  /// Switches the world to one of its named environments. Fails if the world has a day cycle,
+  /// because the cycle then chooses the environment.
   Result<> set_environment(const std::string& id);
-  /// False keeps a camera, or with none the player's, on the world's own look inside zones.
+  /// Sets whether zones change what a camera sees. With `on` false, the camera keeps the world's
+  /// own look inside zones. An empty `camera` means the player's.
   Result<> set_zone_looks(std::optional<ThingId> camera, bool on);
-  /// How far a point is inside the zone of a thing, from 0 to 1.
+  /// Returns how strongly a thing's zone applies at a point: 1 inside the zone, falling to 0 over
+  /// its fade distance outside. Fails if the thing has no zone.
   [[nodiscard]] Result<float> zone_weight(ThingId zone, Vec3 point) const;
 
-  // Terrain
+  // Terrain. These fail if the thing is not a terrain, or is still loading.
 
-  /// The y of its ground at a point's x and z. Nothing beyond its edges.
+  /// Returns the y of the terrain's ground at a point's x and z, or nothing beyond its edges.
   [[nodiscard]] Result<std::optional<float>> terrain_height(ThingId terrain, Vec3 point) const;
-  /// From 0 to 1, at a pixel of its height map.
+  /// Returns one pixel of the terrain's height map, from 0 to 1.
   [[nodiscard]] Result<float> terrain_sample(ThingId terrain, int column, int row) const;
-  /// Sets rows of `width` samples from that pixel on, for this terrain alone. It stays solid.
+  /// Overwrites a rectangle of the height map that starts at (`column`, `row`). `samples` holds
+  /// whole rows of `width` values, each from 0 to 1. The collision follows the new shape. Other
+  /// terrains that use the same image do not change.
   Result<> deform_terrain(ThingId terrain, int column, int row, int width,
                           std::span<const float> samples);
-  /// Empty for none.
+  /// Returns the id of the terrain's region at a point, or an empty string if there is none.
   [[nodiscard]] Result<std::string> region_at(ThingId terrain, Vec3 point) const;
-  /// Gives the ground within `radius` of a point to a region, or takes it from it.
+  /// Adds the ground within `radius` metres of a point to a region. With `on` false, it takes that
+  /// ground out of the region.
   Result<> paint_region(ThingId terrain, std::string_view region, Vec3 point, float radius,
                         bool on = true);
 
-  // Rigs. Their helpers do nothing until they are asked.
+  // Spawning and rigs. A rig's helpers do nothing until one of these calls uses them.
 
-  /// Adds a body. For a ragdoll it is the first bone, and the others are its children.
+  /// Adds a body made from a rig, and returns the new thing. For a ragdoll it returns the first
+  /// bone, whose children are the other bones. Fails if `LoadOptions::room_to_spawn` is used up.
   Result<ThingId> spawn(const Rig& rig, const SpawnOptions& options = {});
-  /// Adds a model of this world, by its asset's id.
+  /// Adds a thing made from one of this world's models, named by its asset id, and returns it.
   Result<ThingId> spawn_model(std::string_view asset, const SpawnOptions& options = {});
-  /// Where a helper is now.
+  /// Returns the current world pose of a helper. A socket that has no key is named by its UUID.
   [[nodiscard]] Result<Placement> helper(ThingId thing, RigHelper::Kind kind,
                                          std::string_view key) const;
-  /// While it is on, a sensor tells of what enters and leaves it.
+  /// Turns a sensor on or off. While it is on, it raises `Entered` and `Left` events.
   Result<> set_sensor(ThingId thing, std::string_view key, bool on);
-  /// A raycast helper's ray. It passes through its own body.
+  /// Casts a raycast helper's ray and returns the first hit, if any. It ignores its own body.
   [[nodiscard]] Result<std::optional<RayHit>> cast_helper(ThingId thing,
                                                           std::string_view key) const;
-  /// One push, of `scale` times its strength. A force point pushes its own body, and an explosion
-  /// point all others within its radius.
+  /// Applies one impulse of `scale` times the helper's strength. A force point pushes its own body.
+  /// An explosion point pushes every other dynamic body within its radius, less with distance.
+  /// Other kinds of helper are an error.
   Result<> fire_helper(ThingId thing, RigHelper::Kind kind, std::string_view key, float scale = 1);
-  /// How deep a penetration point is inside another body.
+  /// Returns how deep a penetration point is inside another body, or nothing if it is in none.
   [[nodiscard]] Result<std::optional<Penetration>> penetration(ThingId thing,
                                                                std::string_view key) const;
 
   // The player
 
+  /// Returns the player's current position, velocity and state.
   [[nodiscard]] PlayerStatus player() const;
-  /// Where the player starts: the record's spawn, after any repair. A bare file has none.
+  /// Returns where the player starts: the record's spawn, after any repair. A bare file has none.
   [[nodiscard]] std::optional<Stand> start() const;
-  /// Held until the next call. Its y is ignored.
+  /// Makes the player walk at `velocity`, up to 100 m/s, until the next call. Its y is ignored.
+  /// This cancels any `go_to`.
   Result<> walk(Vec3 velocity);
-  /// In the next step, if the player then stands on something.
+  /// Makes the player jump in the next step, if they are standing on something then.
   Result<> jump();
-  /// Degrees. While riding, `facing` swings the camera round from straight behind.
+  /// Turns the player's view. `facing` is a heading in degrees, and `pitch` is degrees above level,
+  /// clamped to ±89. While riding, `facing` swings the camera round from straight behind.
   Result<> look(float facing, float pitch = 0);
-  /// Also takes the player off what they ride.
+  /// Puts the player's feet at a point. This takes them off what they ride and cancels any `go_to`.
   Result<> teleport(Vec3 feet);
-  /// `character` is a skinned glTF humanoid; empty is the built-in figure.
+  /// Seats the player on a thing that has a `seat` spot. `character` is the file of a skinned glTF
+  /// humanoid to draw as the rider. If it is empty, the built-in figure is drawn.
   Result<> get_on(ThingId thing, const std::string& character = "");
+  /// Takes the player off a thing and stands them beside it. Fails unless they are riding it.
   Result<> get_off(ThingId thing);
-  /// Does what the thing's behaviours say. Without any, it gets on or off what has a seat, breaks
-  /// what is in pieces, and opens or shuts the rest.
+  /// Uses a thing, as the E key does. If the thing has behaviours, they run. Otherwise the player
+  /// gets on or off a thing with a seat, a breakable thing breaks, and any other thing opens or
+  /// shuts its joints. Fails if none of these applies, or if the player lacks a door's item.
   Result<> use(ThingId thing);
+  /// Lists the items that the player carries.
   [[nodiscard]] std::vector<std::string> inventory() const;
+  /// Replaces the items that the player carries.
   Result<> set_inventory(std::vector<std::string> items);
 
-  // Navigation. These wait for the tiles of navmesh that they need.
+  // Navigation. These calls block until the navmesh tiles that they need have been built.
 
+  /// Finds a walking path. If `to` cannot be reached, the path ends as near to it as possible.
   [[nodiscard]] Result<Path> path(Vec3 from, Vec3 to) const;
-  /// The player walks there over the next steps, until `Arrived`, a `walk` or a `teleport`.
+  /// Starts the player walking to a point, and returns the path. They walk during later steps,
+  /// until an `Arrived` event or a call of `walk` or `teleport`. Fails if the player is riding, or
+  /// is more than 2 m from the navmesh.
   Result<Path> go_to(Vec3 point);
-  /// To where one stands to use it.
+  /// Does the same, to the spot where one stands to use a thing.
   Result<Path> go_to(ThingId thing);
-  /// Of all that is solid now, as a Detour tile set.
+  /// Builds the navmesh of everything that is solid now, and writes it as a Detour tile set.
   Result<> bake_navmesh(const std::string& file) const;
 
   // Pictures
 
-  /// The camera that these options come to.
+  /// Returns the camera that `render` would use with these options.
   [[nodiscard]] Camera camera(const RenderOptions& options = {}) const;
-  /// Of the place as it is drawn, and the things.
+  /// Returns the bounding box of the place, as it is drawn, and of the things.
   [[nodiscard]] Box bounds() const;
-  /// Draws a frame and waits for it, without fetching its pixels.
+  /// Draws a frame, waits for it and returns its statistics. The pixels are not read back.
   Result<FrameStats> draw(const RenderOptions& options = {});
+  /// Draws a frame and returns its pixels. It needs no window.
   Result<Picture> render(const RenderOptions& options = {});
+  /// Draws a frame and returns its colour, its depth and the thing at each pixel.
   Result<Images> render_images(const RenderOptions& options = {});
-  /// Each thing keeps its old form until the new one is in. Later loads start in this form.
+  /// Chooses whether things are drawn as meshes or as splats. Each thing keeps its old form until
+  /// the new one has loaded. The choice also becomes the default for this engine's later loads.
   Result<> draw_things_as(ThingsForm form);
+  /// Returns the form in which things are drawn.
   [[nodiscard]] ThingsForm things_as() const;
-  /// Multiplies the light on meshes. It starts at 1.
+  /// Sets the factor, from 0 to 1000, by which the light on meshes is multiplied. The default is 1.
   Result<> set_light_gain(float gain);
+  /// Returns the factor by which the light on meshes is multiplied.
   [[nodiscard]] float light_gain() const;
 
   // Loading and streaming
 
+  /// Reports what has loaded and what is still on its way.
   [[nodiscard]] LoadStatus loading() const;
-  /// Waits for all that is on its way: later things, places in budget, forms and sounds.
+  /// Blocks until everything that is on its way has loaded: later things, the places that fit the
+  /// budget, changed forms and sounds.
   Result<> finish_loading();
-  /// Vehicles farther than `within` from every eye keep only a narrow band of ground.
+  /// Tells the world where its viewers are, for collision that loads by piece. A vehicle that is
+  /// more than `within` metres from every eye keeps only a narrow band of ground loaded.
   Result<> set_eyes(std::span<const Vec3> eyes, float within = 60);
-  /// Streams in what a camera there would see. It is in when `loading().busy` is false.
+  /// Starts streaming in what this camera would see. That is done when `loading().busy` is false.
   Result<> preload_view(const Camera& camera);
-  /// Keeps a thing's model in memory wherever it is.
+  /// Sets whether a thing's model stays in memory however far away it is.
   Result<> keep_loaded(ThingId thing, bool keep);
-  /// Changes the detail, wait, fade and budget. Whether the world streams is settled at its load.
+  /// Changes the streaming `detail`, `wait`, `fade` and `budget`. The other members are ignored,
+  /// because whether a world streams is decided when it loads.
   Result<> set_streaming(const StreamingOptions& options);
-  /// Starts loading an asset, by an id such as `attic.chest.mesh`, and says whether it is in.
-  /// A patient world waits for one that is on its way already, so it is in at the second asking.
+  /// Starts loading the asset with an id such as `attic.chest.mesh`, and returns whether it has
+  /// loaded. A `patient` world waits for an asset that is already on its way, so the second call
+  /// returns true.
   Result<bool> request_asset(std::string_view id);
-  /// Loads it on the spot if it is not in.
+  /// Returns the asset with this id. If it has not loaded yet, the call loads it and blocks.
   Result<AssetHandle> asset(std::string_view id);
-  /// Makes an asset of another world, such as a manifest of assets alone, this one's under a new
-  /// id. Nothing is read again. A state that uses it restores once it has been adopted.
+  /// Adds an asset of another world, such as a manifest that holds only assets, to this world under
+  /// a new id. No file is read again. To restore a saved state that uses the asset, adopt it first.
   Result<> adopt_asset(const std::string& id, const AssetHandle& asset);
 
   // State
 
-  /// Of all that is simulated: the same for the same world and commands, on any number of threads.
+  /// Returns a hash of all that is simulated. The same world and commands give the same hash on any
+  /// number of threads.
   [[nodiscard]] Result<std::uint64_t> hash() const;
+  /// Writes all that is simulated to a JSON file.
   Result<> save(const std::string& file) const;
+  /// Restores a state that `save` wrote. Fails if the state is of another world.
   Result<> restore(const std::string& file);
 
  private:
