@@ -56,6 +56,16 @@ auto guarded(Work&& work) -> decltype(work()) {
   }
 }
 
+/// The same, and such an error names `file`.
+template <class Work>
+auto guarded(const std::string& file, Work&& work) -> decltype(work()) {
+  try {
+    return work();
+  } catch (...) {
+    return in_file(file, decltype(work())(caught()));
+  }
+}
+
 /// Collects what is wrong with some input, each finding once. Any thread may use it.
 class Problems {
  public:

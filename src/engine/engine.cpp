@@ -43,8 +43,8 @@ void Load::cancel() {
 void Load::wait_for(Seconds time) {
   loading_->run(engine::deadline_after(time));
 }
-Result<World> Load::take() try { return World(DIORAMA_TRY(loading_->take())); } catch (...) {
-  return caught();
+Result<World> Load::take() {
+  return guarded([&]() -> Result<World> { return World(DIORAMA_TRY(loading_->take())); });
 }
 
 Engine::Engine(std::shared_ptr<engine::Core> core) : core_(std::move(core)) {}

@@ -60,12 +60,12 @@ void World::unload() {
   live_->unload();
 }
 
-Result<> World::advance(Seconds time) try { return live_->advance(time, false); } catch (...) {
-  return caught();
+Result<> World::advance(Seconds time) {
+  return guarded([&] { return live_->advance(time, false); });
 }
 
-Result<> World::advance_frame(Seconds time) try { return live_->advance(time, true); } catch (...) {
-  return caught();
+Result<> World::advance_frame(Seconds time) {
+  return guarded([&] { return live_->advance(time, true); });
 }
 
 std::span<const Event> World::events() const {

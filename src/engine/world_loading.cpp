@@ -35,8 +35,8 @@ Result<> engine::LiveWorld::finish_loading() const {
   }
 }
 
-Result<> World::finish_loading() try { return live_->finish_loading(); } catch (...) {
-  return caught();
+Result<> World::finish_loading() {
+  return guarded([&] { return live_->finish_loading(); });
 }
 
 Result<> World::set_eyes(std::span<const Vec3> eyes, float within) {

@@ -42,12 +42,12 @@ Load* Game::loading() const {
   return travel ? &travel->load : nullptr;
 }
 
-Result<> Game::finish_travel() try { return session_->finish_travel(); } catch (...) {
-  return caught();
+Result<> Game::finish_travel() {
+  return guarded([&] { return session_->finish_travel(); });
 }
 
-Result<> Game::advance(Seconds time) try { return session_->advance(time, false); } catch (...) {
-  return caught();
+Result<> Game::advance(Seconds time) {
+  return guarded([&] { return session_->advance(time, false); });
 }
 
 Result<> Game::advance_frame(Seconds time) {
@@ -66,8 +66,8 @@ Result<PackageInfo> Game::mount(std::span<const uint8_t> bytes, const std::strin
   return guarded([&] { return session_->mount(bytes, name); });
 }
 
-Result<> Game::unmount(std::string_view id) try { return session_->unmount(id); } catch (...) {
-  return caught();
+Result<> Game::unmount(std::string_view id) {
+  return guarded([&] { return session_->unmount(id); });
 }
 
 std::vector<PackageInfo> Game::packages() const {
@@ -79,8 +79,8 @@ std::vector<PackageInfo> Game::packages() const {
   return all;
 }
 
-Result<> Game::require(std::string_view id) try { return session_->require(id); } catch (...) {
-  return caught();
+Result<> Game::require(std::string_view id) {
+  return guarded([&] { return session_->require(id); });
 }
 
 Result<> Game::run_script(const std::string& file) {

@@ -210,12 +210,12 @@ Result<World> Window::wait_for(Load& load) {
   });
 }
 
-Result<bool> Window::frame() try { return state_->frame(nullptr); } catch (...) {
-  return caught();
+Result<bool> Window::frame() {
+  return guarded([&] { return state_->frame(nullptr); });
 }
 
-Result<bool> Window::frame(Game& game) try { return state_->frame(&game); } catch (...) {
-  return caught();
+Result<bool> Window::frame(Game& game) {
+  return guarded([&] { return state_->frame(&game); });
 }
 
 float Window::resolution() const {

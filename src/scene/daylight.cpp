@@ -1,6 +1,7 @@
+#include <diorama/rules.h>
+
 #include <algorithm>
 
-#include "diorama/rules.h"
 #include "scene/rules.h"
 
 namespace diorama {

@@ -1,8 +1,9 @@
 #pragma once
 
+#include <diorama/description.h>
+
 #include "core/error.h"
 #include "core/math.h"
-#include "diorama/description.h"
 
 namespace diorama::scene {
 

@@ -105,10 +105,8 @@ Result<Bytes> encoded(const assets::SplatSet& set, FileKind kind, const ConvertO
              : assets::encode_spz(set.splats, options_for(set, options.spz_version));
 }
 
-}  // namespace
-
-Result<ConvertReport> convert(Engine& engine, const std::string& from, const std::string& to,
-                              const ConvertOptions& options) try {
+Result<ConvertReport> convert_file(Engine& engine, const std::string& from, const std::string& to,
+                                   const ConvertOptions& options) {
   const std::string extension = io::extension_of(to);
   if (extension != ".spz" && extension != ".ply" && extension != ".sog") {
     return in_file<ConvertReport>(
@@ -141,8 +139,13 @@ Result<ConvertReport> convert(Engine& engine, const std::string& from, const std
   DIORAMA_TRY(io::write_output(
       to, kind, DIORAMA_TRY(in_file(to, encoded(set, kind, options, workers_of(engine))))));
   return ConvertReport{set.splats.size(), problems.list()};
-} catch (...) {
-  return in_file<ConvertReport>(from, caught());
+}
+
+}  // namespace
+
+Result<ConvertReport> convert(Engine& engine, const std::string& from, const std::string& to,
+                              const ConvertOptions& options) {
+  return guarded(from, [&] { return convert_file(engine, from, to, options); });
 }
 
 Result<MakeReport> make_world(Engine& engine, const std::string& scan, const std::string& folder,

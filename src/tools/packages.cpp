@@ -58,8 +58,8 @@ Result<io::FileSet> read_package(Engine& engine, const std::string& address, Pro
 
 }  // namespace
 
-Result<> write_keys(const std::string& name) try { return ferret::write_keys(name); } catch (...) {
-  return caught();
+Result<> write_keys(const std::string& name) {
+  return guarded([&] { return ferret::write_keys(name); });
 }
 
 Result<PackageInfo> pack(Engine& engine, const std::string& folder, const std::string& file,

@@ -1,7 +1,8 @@
 #pragma once
 
+#include <diorama/description.h>
+
 #include "assets/models/model.h"
-#include "diorama/description.h"
 
 namespace diorama::assets {
 

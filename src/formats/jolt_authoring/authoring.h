@@ -1,7 +1,8 @@
 #pragma once
 
+#include <diorama/description.h>
+
 #include "core/math.h"
-#include "diorama/description.h"
 #include "io/json/json.h"
 #include "io/source.h"
 
