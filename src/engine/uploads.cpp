@@ -30,8 +30,10 @@ Result<bool> Uploads::make_room(render::Gpu& gpu, load::Deadline deadline) {
     sent_ = 0;
     charge = take();
   }
-  staged_.push_back(DIORAMA_TRY(std::move(charge)));
-  return true;
+  return charge.transform([&](const load::MemoryBudget::Charge& held) {
+    staged_.push_back(held);
+    return true;
+  });
 }
 
 Result<bool> Uploads::upload(const load::AssetRef& asset, load::Deadline deadline) {
