@@ -22,8 +22,8 @@ include(cmake/dependencies.cmake)
 include(cmake/modules.cmake)
 
 foreach(module
-    core io scene assets formats physics nav load world render audio script make samples window engine
-    game tools protocol hosts)
+    core io scene assets formats physics nav load world view render audio script make samples window
+    engine game tools protocol hosts)
   add_subdirectory(src/${module})
 endforeach()
 include(cmake/library.cmake)

@@ -98,7 +98,7 @@ void many_points(Report& report) {
 }
 
 void crowd(Report& report) {
-  Scene scene;
+  Draft scene;
   const Index model = scene.add_model(assets::bare_model(grid_mesh(
       vec2(-0.5F), vec2(0.5F), {32, 32}, [](vec2 at) { return 0.5F - glm::dot(at, at); })));
   for (int thing = 0; thing < 10'000; ++thing) {

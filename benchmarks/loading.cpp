@@ -13,7 +13,7 @@ using namespace std::chrono_literals;
 using namespace test;
 
 /// The calling thread's CPU time in each frame, from asking for a world to having freed it.
-std::vector<double> frames_of_load(Engine& engine, const Scene& scene) {
+std::vector<double> frames_of_load(Engine& engine, const Draft& scene) {
   std::vector<double> frames;
   const auto frame = [&](const auto& work) {
     const auto next = Clock::now() + 16ms;
@@ -37,7 +37,7 @@ std::vector<double> frames_of_load(Engine& engine, const Scene& scene) {
   return frames;
 }
 
-double milliseconds_to_playable(const Scene& scene) {
+double milliseconds_to_playable(const Draft& scene) {
   Engine engine = must(Engine::create());
   Description description = scene.description;
   const Stopwatch watch;
@@ -51,7 +51,7 @@ double milliseconds_to_playable(const Scene& scene) {
 }  // namespace
 
 void background_load(Report& report) {
-  Scene scene;
+  Draft scene;
   scene.set_place(random_splats(2'000'000, {vec3(-50), vec3(50)}, 0.05F));
   scene.add_box("textured", vec3(0), vec3(1), scene.add_model(textured_cube(8192)));
   scene.set_ground(grid_mesh(vec2(-50), vec2(50), {320, 320},
@@ -72,7 +72,7 @@ void laps(Report& report) {
   constexpr float radius = 300;
   constexpr float speed = 30;
   constexpr size_t budget = 1'500'000;
-  Scene scene;
+  Draft scene;
   make_lap(scene, 30, 213'334, radius);
   Engine engine = must(Engine::create());
   World world = must(scene.start(engine, {.places_budget = budget}).take());
@@ -116,11 +116,11 @@ void laps(Report& report) {
 }
 
 void streaming_start(Report& report) {
-  std::array<Scene, 2> scenes;
+  std::array<Draft, 2> scenes;
   std::array<std::vector<double>, 2> times;
   make_street(scenes[0], 100, 512);
   make_street(scenes[1], 1000, 512);
-  for (Scene& scene : scenes) {
+  for (Draft& scene : scenes) {
     for (Thing& thing : scene.description.things) {
       thing.body.shape = Body::Shape::hull;
     }

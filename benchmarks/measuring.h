@@ -45,5 +45,6 @@ void background_load(Report& report);
 void laps(Report& report);
 void entities(Report& report);
 void streaming_start(Report& report);
+void many_worlds(Report& report);
 
 }  // namespace diorama::benchmark

@@ -29,7 +29,7 @@ std::vector<Pose> tumblers(uint64_t seed, int count = 1000) {
 }
 
 World tumbling_world(std::span<const Pose> middles, int sleepers) {
-  Scene scene;
+  Draft scene;
   for (const Pose& middle : middles) {
     const vec3 base = middle * (y_axis * -side / 2.0F);
     scene.add_box(text("{}", scene.description.things.size()), base).placement.rotation =
@@ -49,7 +49,7 @@ World tumbling_world(std::span<const Pose> middles, int sleepers) {
 
 /// Of a ride through knocks and moves, once the lists of events have grown to their size.
 size_t allocations_in_steady_steps() {
-  Scene scene;
+  Draft scene;
   scene.add_vehicle(Vehicle::Kind::motorbike);
   const Index sound = scene.add_sound(AssetKind::effect, 300, 0.1F);
   for (const Pose& middle : tumblers(1)) {

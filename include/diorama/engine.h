@@ -1,5 +1,6 @@
 #pragma once
 
+#include <diorama/scene.h>
 #include <diorama/world.h>
 
 namespace diorama {
@@ -84,8 +85,8 @@ struct MemoryStatus {
 };
 
 /// Owns the worker threads, the renderer, the sound mixer and the assets that its worlds share.
-/// Only one thread at a time may use an engine and the objects that come from it. Separate engines
-/// are independent of each other.
+/// Only one thread at a time may use an engine and the objects that come from it, apart from scenes
+/// and the worlds that they make. Separate engines are independent of each other.
 class Engine {
  public:
   /// Creates an engine. It succeeds without a graphics adapter, and drawing then returns the error.
@@ -100,6 +101,8 @@ class Engine {
                                 LoadOptions options = {});
   /// Loads a world, and blocks until it is playable or the load fails.
   Result<World> load(const std::string& address, LoadOptions options = {});
+  /// Loads a scene, from which any number of worlds can be made, and blocks until all of it is in.
+  Result<Scene> load_scene(const std::string& address, LoadOptions options = {});
 
   /// Takes in the workers' finished results for every load and world, within the time `budget`.
   /// Call it once a frame, and keep calling it after a world is playable.

@@ -15,6 +15,8 @@ namespace engine {
 struct LiveWorld;
 }
 
+class Scene;
+
 /// A length of time. Any `std::chrono` duration converts to it.
 using Seconds = std::chrono::duration<double>;
 
@@ -30,7 +32,8 @@ struct MoveOptions {
 };
 
 /// One playing copy of a world, with its things, its player and its physics. Use it on the thread
-/// that uses its engine. It keeps that engine alive, and destroying it frees it in the background.
+/// that uses its engine, unless `Scene::world` made it. It keeps that engine alive, and destroying
+/// it frees it in the background.
 ///
 /// A call that is refused has changed nothing. A call that meets an unreadable file or runs out of
 /// memory returns an error and keeps what it has already done.
@@ -46,6 +49,9 @@ class World {
   /// Returns the world's warnings and repairs, and the errors of files that failed to load after it
   /// became playable.
   [[nodiscard]] std::vector<Problem> problems() const;
+  /// Returns the scene that this world plays, from which more worlds can be made. It first blocks
+  /// until everything has loaded. Nothing that has happened in this world is part of the scene.
+  Result<Scene> scene();
   /// Ends the world without destroying this object, and frees its memory in the background.
   /// `Unloaded` becomes its last event, and later calls fail or return nothing.
   void unload();
@@ -312,10 +318,17 @@ class World {
   Result<> save(const std::string& file) const;
   /// Restores a state that `save` wrote. Fails if the state is of another world.
   Result<> restore(const std::string& file);
+  /// Returns all that is simulated as bytes, which are much quicker to make and restore than a
+  /// file.
+  [[nodiscard]] Result<std::vector<std::uint8_t>> snapshot() const;
+  /// Restores a `snapshot` of this world or of another copy of it, which then carries on exactly as
+  /// that one did. Fails if the bytes are damaged or are of another world.
+  Result<> restore_snapshot(std::span<const std::uint8_t> bytes);
 
  private:
   friend class Engine;
   friend class Load;
+  friend class Scene;
   friend struct engine::LiveWorld;
   explicit World(std::unique_ptr<engine::LiveWorld> live);
 

@@ -4,17 +4,9 @@
 
 #include "engine/sound.h"
 #include "engine/uploads.h"
-#include "formats/formats.h"
+#include "load/opening.h"
 
 namespace diorama::engine {
-
-struct Opening {
-  std::string root;
-  formats::ReadOptions read;
-  io::CancelFlag cancelled = std::make_shared<std::atomic<bool>>();
-  Keys keys;
-  std::optional<io::Location> location;  ///< In a package that is open, in place of the address.
-};
 
 /// All that an engine's loads and worlds share. They keep it alive; work on the workers does not.
 struct Core {
@@ -24,30 +16,34 @@ struct Core {
   static std::shared_ptr<Core> share(const Engine& engine) { return engine.core_; }
 
   [[nodiscard]] Result<io::Location> locate(const std::string& address,
-                                            const Opening& opening = {}) const;
+                                            const load::Opening& opening = {}) const;
   void update_loads(Seconds budget);
 
   /// Reads the record at an address, unless a description is given. Any thread may call it.
-  /// What is wrong goes to `problems` as well.
+  /// What is wrong goes to `problems` as well. The description is fitted to the options of a load,
+  /// if there are any.
   Result<std::shared_ptr<load::Fetcher>> open(const std::string& address,
                                               std::optional<Description> description,
-                                              const Opening& opening, Problems& problems);
+                                              const load::Opening& opening, Problems& problems,
+                                              LoadOptions* options_of_load = nullptr);
   /// The character in a file, or the built-in figure for an empty name.
   Result<world::Rider> rider(const std::string& character);
 
   EngineOptions options;
   load::AssetCache cache;
   render::Renderer renderer;
+  std::recursive_mutex drawing;  ///< Held while the renderer or the uploads are in use.
   Uploads uploads;
   Sound sound;
 
   std::vector<Loading*> loads;
-  std::vector<LiveWorld*> worlds;
-  const LiveWorld* drawn = nullptr;
-  const LiveWorld* heard = nullptr;
-  ThingsForm things_as = ThingsForm::record;
+  std::vector<LiveWorld*> worlds;  ///< Those that came from loads.
+  std::atomic<const LiveWorld*> drawn = nullptr;
+  std::atomic<const LiveWorld*> heard = nullptr;
+  std::atomic<ThingsForm> things_as = ThingsForm::record;
 
  private:
+  std::mutex figure_mutex_;
   std::shared_ptr<const assets::Model> figure_;
   size_t turn_ = 0;
 };

@@ -6,6 +6,20 @@
 #include "engine/loading.h"
 
 namespace diorama {
+namespace {
+
+Result<> select(const engine::Core& core, std::atomic<const engine::LiveWorld*>& selected,
+                const engine::LiveWorld& live) {
+  return guarded([&]() -> Result<> {
+    if (live.core.get() != &core || !live.world) {
+      return fail("the world is not playing in this engine");
+    }
+    selected = &live;
+    return {};
+  });
+}
+
+}  // namespace
 
 Load::Load(std::shared_ptr<engine::Loading> loading) : loading_(std::move(loading)) {}
 Load::Load(Load&& other) noexcept = default;
@@ -81,6 +95,10 @@ Result<World> Engine::load(const std::string& address, LoadOptions options) {
   return guarded([&] { return load_async(address, std::move(options)).take(); });
 }
 
+Result<Scene> Engine::load_scene(const std::string& address, LoadOptions options) {
+  return load(address, std::move(options)).and_then([](World first) { return first.scene(); });
+}
+
 void Engine::update_loads(Seconds budget) {
   core_->update_loads(budget);
 }
@@ -94,6 +112,7 @@ void Engine::wait_for_workers() {
     }
   }
   core_->cache.workers.drain();
+  const std::scoped_lock lock(core_->drawing);
   core_->uploads.tidy();
   if (core_->renderer.gpu_assets() != nullptr) {
     std::ignore = core_->renderer.gpu().and_then(&render::Gpu::finish);
@@ -104,6 +123,7 @@ void Engine::wait_for_workers() {
 MemoryStatus Engine::memory() const {
   using load::Holding;
   const load::MemoryBudget& memory = *core_->cache.memory;
+  const std::scoped_lock lock(core_->drawing);
   const render::GpuAssets* copies = core_->renderer.gpu_assets();
   return {memory.held(Holding::source), memory.held(Holding::decoded),
           memory.held(Holding::staging), memory.held(Holding::ready),
@@ -111,23 +131,11 @@ MemoryStatus Engine::memory() const {
 }
 
 Result<> Engine::select_for_drawing(const World& world) {
-  return guarded([&]() -> Result<> {
-    if (!std::ranges::contains(core_->worlds, world.live_.get())) {
-      return fail("the world is not playing in this engine");
-    }
-    core_->drawn = world.live_.get();
-    return {};
-  });
+  return select(*core_, core_->drawn, *world.live_);
 }
 
 Result<> Engine::select_for_sound(const World& world) {
-  return guarded([&]() -> Result<> {
-    if (!std::ranges::contains(core_->worlds, world.live_.get())) {
-      return fail("the world is not playing in this engine");
-    }
-    core_->heard = world.live_.get();
-    return {};
-  });
+  return select(*core_, core_->heard, *world.live_);
 }
 
 bool Engine::is_drawn(const World& world) const {
@@ -155,8 +163,10 @@ Result<> Engine::write_recording(const std::string& file) const {
 }
 
 Result<std::string> Engine::adapter() {
-  return guarded(
-      [&]() -> Result<std::string> { return DIORAMA_TRY(core_->renderer.gpu())->name(); });
+  return guarded([&]() -> Result<std::string> {
+    const std::scoped_lock lock(core_->drawing);
+    return DIORAMA_TRY(core_->renderer.gpu())->name();
+  });
 }
 
 }  // namespace diorama

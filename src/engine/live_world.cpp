@@ -4,6 +4,15 @@
 
 namespace diorama::engine {
 
+namespace {
+
+/// False if `old` is not the one that is selected.
+bool replace(std::atomic<const LiveWorld*>& selected, const LiveWorld* old, const LiveWorld* next) {
+  return selected.compare_exchange_strong(old, next);
+}
+
+}  // namespace
+
 Result<vec3> checked(Vec3 vector, std::string_view what) {
   if (!within_reach(to_glm(vector))) {
     return fail("{0} needs three numbers from -{1:.7g} to {1:.7g}", what, world_reach);
@@ -25,20 +34,26 @@ Result<float> checked(float number, std::string_view what, float least, float mo
 }
 
 LiveWorld::LiveWorld(std::shared_ptr<Core> engine, std::shared_ptr<world::World> built,
-                     std::shared_ptr<void> of_load)
+                     std::shared_ptr<void> of_scene)
     : core(std::move(engine)),
-      callbacks(std::move(of_load)),
-      description(built->content->fetcher->description),
-      world(std::move(built)) {
+      lease(std::move(of_scene)),
+      records(built->records),
+      world(std::move(built)),
+      viewer(std::make_shared<view::Viewer>(*world)),
+      listener(*world) {}
+
+void LiveWorld::join_engine(std::shared_ptr<void> of_load) {
+  callbacks = std::move(of_load);
   core->worlds.push_back(this);
-  core->drawn = core->drawn != nullptr ? core->drawn : this;
-  core->heard = core->heard != nullptr ? core->heard : this;
+  for (std::atomic<const LiveWorld*>* selected : {&core->drawn, &core->heard}) {
+    replace(*selected, nullptr, this);
+  }
 }
 
 LiveWorld::~LiveWorld() {
   leave();
   // A large record takes long to free, too.
-  core->cache.workers.discard(std::move(description));
+  core->cache.workers.discard(std::move(records));
 }
 
 void LiveWorld::unload() {
@@ -53,13 +68,16 @@ void LiveWorld::leave() {
   if (!world) {
     return;
   }
-  std::erase(core->worlds, this);
-  core->drawn = core->drawn != this ? core->drawn : nullptr;
-  if (core->heard == this) {
-    core->heard = nullptr;
+  if (!scene) {
+    std::erase(core->worlds, this);
+  }
+  replace(core->drawn, this, nullptr);
+  if (replace(core->heard, this, nullptr)) {
     core->sound.hush();
   }
-  *world->content->fetcher->cancelled = true;
+  lease = nullptr;
+  scene = nullptr;
+  core->cache.workers.discard(std::move(viewer));
   core->cache.workers.discard(std::move(world));
 }
 
@@ -86,29 +104,47 @@ Result<size_t> LiveWorld::steps_in(Seconds time, bool as_frame) const {
   return std::min(world->steps_in(time.count()), as_frame ? most_in_frame : SIZE_MAX);
 }
 
-Result<> LiveWorld::step() const {
-  load::Content& content = *DIORAMA_TRY(running())->content;
-  DIORAMA_TRY(world->step());
-  if (content.options.patient && (content.busy() || !content.places.settled())) {
-    DIORAMA_TRY(content.finish_places());
-    world->things.admit(load::no_deadline);
+void LiveWorld::update(load::Deadline deadline) const {
+  // A progress callback may unload the world.
+  const auto held = std::pair(world, viewer);
+  held.first->update(deadline);
+  held.second->keep_streaming();
+}
+
+void LiveWorld::keep_up() const {
+  if (scene &&
+      (world->streaming->busy() || !world->streaming->places.settled() || viewer->preloading())) {
+    update(Clock::now() + std::chrono::milliseconds(1));
   }
-  if (core->heard == this) {
-    core->sound.step(*world);
-  } else {
-    if (core->heard != nullptr) {
-      core->sound.overhear(*world);
+}
+
+Result<> LiveWorld::finish_loading() const {
+  while (true) {
+    const std::shared_ptr<load::Streaming> streaming = DIORAMA_TRY(running())->streaming;
+    const Result<> outcome = streaming->finish();
+    DIORAMA_TRY(running());
+    update(load::no_deadline);
+    if (!outcome || !world || (!streaming->busy() && !viewer->preloading())) {
+      return outcome;
     }
-    world->hearing.forget();
-    world->soundscapes.forget();
+  }
+}
+
+Result<> LiveWorld::step() {
+  keep_up();
+  DIORAMA_TRY(DIORAMA_TRY(running())->step());
+  if (core->heard == this) {
+    core->sound.step(listener);
+  } else if (world && !scene && core->heard != nullptr) {
+    core->sound.overhear(listener);
   }
   return {};
 }
 
 void LiveWorld::end_advance(bool as_frame) {
   if (world) {
-    if (world->content->streamer.options.stress) {
-      world->content->streamer.drop_all();
+    if (world->streaming->streamer.options.stress) {
+      world->streaming->streamer.drop_all();
     }
     share = as_frame ? world->spare_steps : 1;
   }

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "engine/core.h"
+#include "view/viewer.h"
 
 namespace diorama::engine {
 
@@ -13,23 +14,52 @@ Result<vec3> checked_place(Vec3 point, std::string_view what);
 Result<float> checked(float number, std::string_view what, float least = -world_reach,
                       float most = world_reach);
 
-/// What a `World` holds: the running world, and its place in its engine.
+/// What a `Scene` holds.
+struct LiveScene {
+  ~LiveScene() { core->cache.workers.discard(std::move(scene)); }
+
+  std::shared_ptr<Core> core;
+  std::shared_ptr<const load::Scene> scene;
+  std::shared_ptr<void> lease;  ///< Its files can be read until the last copy of this has gone.
+  std::vector<LoadProgress> timings;
+};
+
+/// What a `World` holds: the running world, its views, and its place in its engine.
 struct LiveWorld {
   LiveWorld(std::shared_ptr<Core> engine, std::shared_ptr<world::World> built,
-            std::shared_ptr<void> of_load);
+            std::shared_ptr<void> of_scene);
   ~LiveWorld();
   LiveWorld(const LiveWorld&) = delete;
   LiveWorld& operator=(const LiveWorld&) = delete;
 
+  static LiveWorld& of(const World& world) { return *world.live_; }
   /// An error once the world has been unloaded.
   [[nodiscard]] Result<world::World*> running() const;
   /// An error for a thing of another world too. After it has passed, `world` is not null.
   [[nodiscard]] Result<Index> index_of(ThingId thing) const;
-  static LiveWorld& of(const World& world) { return *world.live_; }
+  /// Carries out a public call: `work(world)`, guarded.
+  template <class Work, class Returned = std::invoke_result_t<Work, world::World&>>
+  Returned call(const Work& work) const {
+    return guarded([&]() -> Returned { return work(*DIORAMA_TRY(running())); });
+  }
+  /// The same for a call about a thing: `work(world, index)`.
+  template <class Work, class Returned = std::invoke_result_t<Work, world::World&, Index>>
+  Returned on(ThingId thing, const Work& work) const {
+    return call([&](world::World& running) -> Returned {
+      return work(running, DIORAMA_TRY(index_of(thing)));
+    });
+  }
+
+  /// From now on `Core::update_loads` updates it, and it is selected if no other world is.
+  void join_engine(std::shared_ptr<void> of_load);
+  /// Takes in what has loaded, until the deadline.
+  void update(load::Deadline deadline) const;
+  /// The same, briefly, for a world that its engine does not update.
+  void keep_up() const;
+  Result<> finish_loading() const;
   /// How many steps to take for this time. A frame takes five at most.
   Result<size_t> steps_in(Seconds time, bool as_frame) const;
-  Result<> step() const;
-  Result<> finish_loading() const;
+  Result<> step();
   void end_advance(bool as_frame);
   Result<> advance(Seconds time, bool as_frame);
   void unload();
@@ -39,8 +69,12 @@ struct LiveWorld {
   World* owner = nullptr;
   std::shared_ptr<Core> core;
   std::shared_ptr<void> callbacks;  ///< The program's, from the options of its load.
-  std::shared_ptr<const Description> description;
+  std::shared_ptr<void> lease;
+  std::shared_ptr<const LiveScene> scene;  ///< If it was made from one.
+  std::shared_ptr<world::Records> records;
   std::shared_ptr<world::World> world;
+  std::shared_ptr<view::Viewer> viewer;
+  view::Listener listener;
   std::set<std::string> safe_outputs;  ///< Files that none of its unread files names.
   std::vector<Event> events;
   float share = 1;  ///< How far through the last step pictures are.

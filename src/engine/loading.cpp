@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "engine/live_world.h"
-#include "scene/rules.h"
+#include "load/loader.h"
 
 namespace diorama::engine {
 namespace {
@@ -33,44 +33,6 @@ Result<> check(const LoadOptions& options) {
   return {};
 }
 
-void keep_to_quality(Description& description, Quality quality) {
-  const QualityTiers& tiers = description.tiers;
-  description.look.shadow_reach = quality < tiers.shadows ? 0 : description.look.shadow_reach;
-  for (Environment& look : description.ambience.environments) {
-    look.fog = quality < tiers.fog ? Fog() : look.fog;
-  }
-  for (Effects& effects : description.ambience.effects) {
-    effects = quality < tiers.effects ? Effects() : effects;
-  }
-}
-
-/// Fits a description and the options of its load to each other.
-Result<> adapt(Description& description, LoadOptions& options) {
-  if (!options.spawn.empty()) {
-    const auto named = std::ranges::find(description.spawns, options.spawn, &NamedSpawn::id);
-    if (named == description.spawns.end()) {
-      return in_file<void>(description.record, fail("has no spawn \"{}\"", options.spawn));
-    }
-    description.spawn = named->stand;
-  }
-  DIORAMA_TRY(scene::check_playable(description));
-  if (Index& baked = description.navigation.baked; baked != no_index && !options.baked_navmesh) {
-    description.assets[std::exchange(baked, no_index)].loading = diorama::Loading::manual;
-  }
-  keep_to_quality(description, options.quality);
-  if (description.streaming && !options.streaming.enabled) {
-    const bool stress = options.streaming.stress;
-    options.streaming = *description.streaming;
-    options.streaming.stress = stress;
-  }
-  options.streaming.enabled &= !options.never_stream;
-  description.things.reserve(description.things.size() + options.room_to_spawn);
-  description.rigs.reserve(description.rigs.size() + options.room_to_spawn);
-  description.assets.reserve(description.assets.size() + options.room_to_spawn);
-  description.materials.reserve(description.materials.size() + options.room_to_spawn);
-  return check(options);
-}
-
 /// Workers free the options, and a program's callbacks must end on its own thread. So these are
 /// moved into what is returned, and the options only refer to them.
 std::shared_ptr<void> take_callbacks(LoadOptions& options) {
@@ -90,12 +52,6 @@ std::shared_ptr<void> take_callbacks(LoadOptions& options) {
     });
   }
   return held;
-}
-
-/// Tells apart the things of all the worlds of a process, whichever engine they are in.
-uint32_t next_serial() {
-  static std::atomic<uint32_t> last = 0;
-  return ++last;
 }
 
 }  // namespace
@@ -120,7 +76,7 @@ Loading::Loading(std::shared_ptr<Core> core, const std::string& address,
   } else if (const Result<> usable = check(options); !usable) {
     end(LoadState::failed, usable.error());
   } else {
-    options.things_as = options.things_as.value_or(core_->things_as);
+    options.things_as = options.things_as.value_or(core_->things_as.load());
     options.streaming.stress |= stress_is_asked();
     start(address, std::move(description), std::move(options), std::move(location));
   }
@@ -133,52 +89,54 @@ Loading::~Loading() {
 
 void Loading::start(const std::string& address, std::optional<Description> description,
                     LoadOptions options, std::optional<io::Location> location) {
-  using Started = Result<std::shared_ptr<load::Content>>;
+  using Started = Result<std::shared_ptr<load::Streaming>>;
   tasks_.send(
       [core = core_.get(), address, description = std::move(description),
        options = std::move(options), cancelled = cancelled_, location = std::move(location),
        watch = Stopwatch()]() mutable -> Started {
         Problems problems;
-        auto fetcher = DIORAMA_TRY(core->open(address, std::move(description),
-                                              {options.root,
-                                               {.room_to_spawn = options.room_to_spawn},
-                                               cancelled,
-                                               options.keys,
-                                               location},
-                                              problems));
-        DIORAMA_TRY(adapt(*fetcher->description, options));
+        auto fetcher = DIORAMA_TRY(core->open(
+            address, std::move(description),
+            {options.root, true, cancelled, options.keys, location}, problems, &options));
+        DIORAMA_TRY(check(options));
         if (options.max_texture_size != 0) {
           fetcher->largest_texture_side =
               std::min(fetcher->largest_texture_side, options.max_texture_size);
         }
         fetcher->most_points = load::points_budget(options);
         fetcher->placeholders = options.placeholders;
-        return std::make_shared<load::Content>(fetcher, std::move(options), core->uploads, watch);
+        const auto scene = std::make_shared<load::Scene>(fetcher, std::move(options));
+        const auto streaming = std::make_shared<load::Streaming>(scene, core->uploads, watch);
+        streaming->loader = std::make_shared<load::Loader>(scene, *streaming);
+        return streaming;
       },
       [this](Started started) {
         if (!started) {
           end(LoadState::failed, started.error());
         } else if (state == LoadState::loading) {
-          content_ = *std::move(started);
+          streaming_ = *started;
+          (*started)->announce("record");
         } else {
           tasks_.discard(*std::move(started));
         }
       });
 }
 
-void Loading::follow_content(load::Deadline deadline) {
+void Loading::follow_loader(load::Deadline deadline) {
   // A progress callback may cancel the load.
-  const std::shared_ptr<load::Content> content = content_;
-  content->update(deadline);
+  const std::shared_ptr<load::Streaming> streaming = streaming_;
+  const std::shared_ptr<load::Loader> loader = streaming->loader;
+  streaming->update(deadline);
   if (state != LoadState::loading) {
     return;
   }
-  stage = content->stage();
-  progress = std::max(progress, glm::mix(record_read, content_in, content->progress()));
-  if (const auto texture = content->store.get<assets::Texture>(content->description.look.picture)) {
+  stage = loader->stage();
+  progress = std::max(progress, glm::mix(record_read, content_in, loader->progress()));
+  if (const auto texture =
+          streaming->store.get<assets::Texture>(streaming->description.look.picture)) {
     picture = {texture, texture->levels.data()};
   }
-  if (const Result<bool> playable = content->playable(); !playable) {
+  if (const Result<bool> playable = loader->playable(); !playable) {
     end(LoadState::failed, playable.error());
   } else if (*playable) {
     build();
@@ -188,41 +146,39 @@ void Loading::follow_content(load::Deadline deadline) {
 void Loading::build() {
   using Built = Result<std::shared_ptr<world::World>>;
   stage = "bodies";
-  tasks_.send(
-      [content = std::move(content_)]() -> Built {
-        return std::make_shared<world::World>(content, next_serial());
-      },
-      [this](Built built) {
-        if (!built) {
-          end(LoadState::failed, built.error());
-        } else if (state == LoadState::loading) {
-          world_ = *built;
-          state = LoadState::ready;
-          stage = "playable";
-          progress = 1;
-          (*built)->content->announce(stage);
-        } else {
-          tasks_.discard(*std::move(built));
-        }
-      });
+  tasks_.send([streaming = std::move(
+                   streaming_)]() -> Built { return std::make_shared<world::World>(streaming); },
+              [this](Built built) {
+                if (!built) {
+                  end(LoadState::failed, built.error());
+                } else if (state == LoadState::loading) {
+                  world_ = *built;
+                  state = LoadState::ready;
+                  stage = "playable";
+                  progress = 1;
+                  (*built)->streaming->announce(stage);
+                } else {
+                  tasks_.discard(*std::move(built));
+                }
+              });
 }
 
 void Loading::update(load::Deadline deadline) {
   // A callback may destroy the handle.
   const auto alive = shared_from_this();
   tasks_.collect(deadline);
-  if (content_) {
-    follow_content(deadline);
+  if (streaming_) {
+    follow_loader(deadline);
   }
 }
 
 void Loading::run(load::Deadline deadline) {
   const auto alive = shared_from_this();
   for (update(deadline); state == LoadState::loading && Clock::now() < deadline; update(deadline)) {
-    if (!content_) {
+    if (!streaming_) {
       tasks_.wait(deadline);
-    } else if (!content_->store.uploading()) {
-      content_->tasks.wait(deadline);
+    } else if (!streaming_->store.uploading()) {
+      streaming_->tasks.wait(deadline);
     }
   }
 }
@@ -233,7 +189,7 @@ void Loading::end(LoadState outcome, Error why) {
     error_ = std::move(why);
     *cancelled_ = true;
     picture = nullptr;
-    tasks_.discard(std::move(content_));
+    tasks_.discard(std::move(streaming_));
     tasks_.discard(std::move(world_));
   }
 }
@@ -249,7 +205,12 @@ Result<std::unique_ptr<LiveWorld>> Loading::take() {
     return std::unexpected(error().value_or(Error{.message = "the world has been taken already"}));
   }
   picture = nullptr;
-  return std::make_unique<LiveWorld>(core_, std::move(world_), std::move(callbacks_));
+  // Downloads end as soon as no world or scene wants them, and not once a worker has freed it.
+  const std::shared_ptr<void> lease(nullptr,
+                                    [cancelled = cancelled_](void*) { *cancelled = true; });
+  auto live = std::make_unique<LiveWorld>(core_, std::move(world_), lease);
+  live->join_engine(std::move(callbacks_));
+  return live;
 }
 
 }  // namespace diorama::engine

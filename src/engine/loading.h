@@ -35,7 +35,7 @@ class Loading : public std::enable_shared_from_this<Loading> {
  private:
   void start(const std::string& address, std::optional<Description> description,
              LoadOptions options, std::optional<io::Location> location);
-  void follow_content(load::Deadline deadline);
+  void follow_loader(load::Deadline deadline);
   void build();
   void end(LoadState outcome, Error why);
 
@@ -44,7 +44,8 @@ class Loading : public std::enable_shared_from_this<Loading> {
   std::shared_ptr<void> callbacks_;
   io::CancelFlag cancelled_ = std::make_shared<std::atomic<bool>>();
   load::TaskQueue tasks_;
-  std::shared_ptr<load::Content> content_;  ///< Only until a worker takes it to build the world.
+  std::shared_ptr<load::Streaming>
+      streaming_;  ///< Only until a worker takes it to build the world.
   std::shared_ptr<world::World> world_;
 };
 

@@ -15,14 +15,12 @@ Result<> Sound::open(SoundOutput output) {
   return {};
 }
 
-void Sound::step(world::World& world) {
+void Sound::step(view::Listener& listener) {
+  const std::scoped_lock lock(mutex_);
   if (!mixer_) {
-    world.soundscapes.forget();
     return;
   }
-  world.hearing.fill(frame_);
-  frame_.listener = world.player.camera(1);
-  world.soundscapes.fill(frame_);
+  listener.fill(frame_);
   frame_.cues.append_range(cues_);
   cues_.clear();
   mixer_->play(frame_);
@@ -31,13 +29,15 @@ void Sound::step(world::World& world) {
   }
 }
 
-void Sound::overhear(world::World& world) {
+void Sound::overhear(view::Listener& listener) {
+  const std::scoped_lock lock(mutex_);
   if (mixer_) {
-    world.soundscapes.take_flat(cues_);
+    listener.take_flat(cues_);
   }
 }
 
 void Sound::hush() {
+  const std::scoped_lock lock(mutex_);
   frame_ = {.listener = frame_.listener};
   if (mixer_) {
     mixer_->play(frame_);
@@ -45,12 +45,14 @@ void Sound::hush() {
 }
 
 void Sound::cue(scene::SoundCue cue) {
+  const std::scoped_lock lock(mutex_);
   if (mixer_) {
     cues_.push_back(std::move(cue));
   }
 }
 
 Result<> Sound::write_recording(const std::string& file) const {
+  const std::scoped_lock lock(mutex_);
   if (!recording_) {
     return fail("nothing was recorded: the engine's sound output is not a recording");
   }

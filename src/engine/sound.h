@@ -3,24 +3,25 @@
 #include <diorama/engine.h>
 
 #include "audio/mixer.h"
-#include "world/world.h"
+#include "view/listener.h"
 
 namespace diorama::engine {
 
-/// Sends what is heard in one world to the speakers or to a recording.
+/// Sends what is heard in one world to the speakers or to a recording. Any thread may use it.
 class Sound {
  public:
   Result<> open(SoundOutput output);
   /// After each step of the world that is heard.
-  void step(world::World& world);
+  void step(view::Listener& listener);
   /// After each step of another world. Its flat sounds start with the next `step`.
-  void overhear(world::World& world);
+  void overhear(view::Listener& listener);
   /// Stops the loops of a world that is no longer heard.
   void hush();
   void cue(scene::SoundCue cue);
   Result<> write_recording(const std::string& file) const;
 
  private:
+  mutable std::mutex mutex_;
   std::unique_ptr<audio::Mixer> mixer_;
   std::optional<assets::Sound> recording_;
   scene::SoundFrame frame_;

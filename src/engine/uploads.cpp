@@ -37,6 +37,7 @@ Result<bool> Uploads::make_room(render::Gpu& gpu, load::Deadline deadline) {
 }
 
 Result<bool> Uploads::upload(const load::AssetRef& asset, load::Deadline deadline) {
+  const std::scoped_lock lock(drawing_);
   render::GpuAssets* copies = renderer_.gpu_assets();
   if (copies == nullptr) {
     return true;
@@ -76,12 +77,14 @@ Result<bool> Uploads::upload(const load::AssetRef& asset, load::Deadline deadlin
 }
 
 void Uploads::park(const load::AssetRef& asset) {
+  const std::scoped_lock lock(drawing_);
   if (render::GpuAssets* copies = renderer_.gpu_assets()) {
     std::visit([&](const auto& value) { copies->park(&value); }, asset->value);
   }
 }
 
 void Uploads::tidy() {
+  const std::scoped_lock lock(drawing_);
   renderer_.sweep();
   if (renderer_.gpu_assets() != nullptr) {
     if (const Result<render::Gpu*> gpu = renderer_.gpu(); gpu) {

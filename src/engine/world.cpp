@@ -11,21 +11,39 @@ namespace diorama {
 
 namespace {
 
-Result<FrameStats> draw_frame(engine::LiveWorld& live, const Camera& camera, RenderOptions options,
-                              Images* images) {
-  world::World& world = *DIORAMA_TRY(live.running());
-  render::Renderer& renderer = live.core->renderer;
+/// `read` fetches what is wanted of the frame, before another thread can draw over it.
+Result<FrameStats> draw_frame(engine::LiveWorld& live, RenderOptions options,
+                              const std::function<Result<>(render::Renderer&, const scene::Frame&,
+                                                           const RenderOptions&)>& read) {
+  DIORAMA_TRY(live.running());
+  live.keep_up();
+  const Camera camera = live.viewer->camera_for(options, live.share);
   options.splats =
       options.splats == SplatBackEnd::automatic ? live.core->options.splats : options.splats;
   DIORAMA_TRY(render::check(camera, options));
   scene::Frame frame;
-  DIORAMA_TRY(world.viewer.fill(camera, options, live.share, frame));
-  Result<FrameStats> stats = renderer.draw(frame, camera, options);
-  if (stats && images != nullptr) {
-    images->colour = DIORAMA_TRY(renderer.picture());
-    DIORAMA_TRY(renderer.depth_and_ids(frame, options, *images));
-  }
+  DIORAMA_TRY(live.viewer->fill(camera, options, live.share, frame));
+  const std::scoped_lock lock(live.core->drawing);
+  FrameStats stats = DIORAMA_TRY(live.core->renderer.draw(frame, camera, options));
+  DIORAMA_TRY(read ? read(live.core->renderer, frame, options) : Result<>());
   return stats;
+}
+
+Result<Images> draw_images(engine::LiveWorld& live, const RenderOptions& options,
+                           bool colour_only) {
+  Images images;
+  DIORAMA_TRY(draw_frame(live, options,
+                         [&](render::Renderer& renderer, const scene::Frame& frame,
+                             const RenderOptions& drawn) -> Result<> {
+                           images.colour = DIORAMA_TRY(renderer.picture());
+                           return colour_only ? Result<>()
+                                              : renderer.depth_and_ids(frame, drawn, images);
+                         }));
+  return images;
+}
+
+world::RiderOf riders_of(engine::Core& core) {
+  return [&core](const std::string& name) { return core.rider(name); };
 }
 
 }  // namespace
@@ -49,11 +67,11 @@ World& World::operator=(World&& other) noexcept {
 World::~World() = default;
 
 const Description& World::description() const {
-  return *live_->description;
+  return live_->records->own();
 }
 
 std::vector<Problem> World::problems() const {
-  return live_->world ? live_->world->content->fetcher->problems.list() : std::vector<Problem>();
+  return live_->world ? live_->world->all_problems() : std::vector<Problem>();
 }
 
 void World::unload() {
@@ -73,56 +91,48 @@ std::span<const Event> World::events() const {
 }
 
 Camera World::camera(const RenderOptions& options) const {
-  return live_->world ? live_->world->viewer.camera_for(options, live_->share) : Camera();
+  return live_->world ? live_->viewer->camera_for(options, live_->share) : Camera();
 }
 
 Box World::bounds() const {
-  return live_->world ? to_public(live_->world->viewer.bounds()) : Box();
+  return live_->world ? to_public(live_->viewer->bounds()) : Box();
 }
 
 Result<FrameStats> World::draw(const RenderOptions& options) {
-  return guarded([&] { return draw_frame(*live_, camera(options), options, nullptr); });
+  return guarded([&] { return draw_frame(*live_, options, nullptr); });
 }
 
 Result<Picture> World::render(const RenderOptions& options) {
-  return guarded([&]() -> Result<Picture> {
-    DIORAMA_TRY(draw(options));
-    return live_->core->renderer.picture();
-  });
+  return guarded(
+      [&]() -> Result<Picture> { return DIORAMA_TRY(draw_images(*live_, options, true)).colour; });
 }
 
 Result<Images> World::render_images(const RenderOptions& options) {
-  return guarded([&]() -> Result<Images> {
-    Images images;
-    DIORAMA_TRY(draw_frame(*live_, camera(options), options, &images));
-    return images;
-  });
+  return guarded([&] { return draw_images(*live_, options, false); });
 }
 
 Result<> World::draw_things_as(ThingsForm form) {
-  return guarded([&]() -> Result<> {
-    load::Content& content = *DIORAMA_TRY(live_->running())->content;
-    content.draw_things_as(form);
+  return live_->call([&](world::World& world) {
+    world.streaming->draw_things_as(form);
     live_->core->things_as = form;
-    return content.options.patient ? content.finish() : Result<>();
+    return world.scene.options.patient ? world.streaming->finish() : Result<>();
   });
 }
 
 ThingsForm World::things_as() const {
-  const ThingsForm usual = live_->core->things_as;
-  return live_->world ? live_->world->content->options.things_as.value_or(usual) : usual;
+  return live_->world ? live_->world->streaming->things_as : live_->core->things_as.load();
 }
 
 Result<> World::set_light_gain(float gain) {
   return guarded([&]() -> Result<> {
-    world::World& world = *DIORAMA_TRY(live_->running());
-    world.viewer.light_gain = DIORAMA_TRY(engine::checked(gain, "the light's gain", 0, 1000));
+    DIORAMA_TRY(live_->running());
+    live_->viewer->light_gain = DIORAMA_TRY(engine::checked(gain, "the light's gain", 0, 1000));
     return {};
   });
 }
 
 float World::light_gain() const {
-  return live_->world ? live_->world->viewer.light_gain : 1;
+  return live_->world ? live_->viewer->light_gain : 1;
 }
 
 Result<uint64_t> World::hash() const {
@@ -131,17 +141,25 @@ Result<uint64_t> World::hash() const {
 }
 
 Result<> World::save(const std::string& file) const {
-  return guarded([&]() -> Result<> {
-    return io::write_output(file, FileKind::state,
-                            bytes_of(world::save_state(*DIORAMA_TRY(live_->running()))));
+  return live_->call([&](world::World& world) -> Result<> {
+    return io::write_output(file, FileKind::state, bytes_of(world::save_state(world)));
   });
 }
 
 Result<> World::restore(const std::string& file) {
-  return guarded([&]() -> Result<> {
-    world::World& world = *DIORAMA_TRY(live_->running());
+  return live_->call([&](world::World& world) -> Result<> {
     return world::restore_state(world, DIORAMA_TRY(io::read_file(file)), file,
-                                [&](const std::string& name) { return live_->core->rider(name); });
+                                riders_of(*live_->core));
+  });
+}
+
+Result<std::vector<uint8_t>> World::snapshot() const {
+  return live_->call([](world::World& world) -> Result<Bytes> { return world::snapshot(world); });
+}
+
+Result<> World::restore_snapshot(std::span<const uint8_t> bytes) {
+  return live_->call([&](world::World& world) {
+    return world::restore_snapshot(world, bytes, riders_of(*live_->core));
   });
 }
 

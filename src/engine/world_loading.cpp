@@ -18,21 +18,11 @@ LoadStatus World::loading() const {
   if (!live_->world) {
     return {};
   }
-  LoadStatus status = live_->world->content->status();
-  status.busy |= live_->world->viewer.preloading();
-  status.impacts_played = live_->world->hearing.played;
+  live_->keep_up();
+  LoadStatus status = live_->world->streaming->status();
+  status.busy |= live_->viewer->preloading();
+  status.impacts_played = live_->world->sounds.knocks_played;
   return status;
-}
-
-Result<> engine::LiveWorld::finish_loading() const {
-  DIORAMA_TRY(running());
-  while (true) {
-    const Result<> outcome = world->content->finish();
-    world->update(load::no_deadline);
-    if (!outcome || (!world->content->busy() && !world->viewer.preloading())) {
-      return outcome;
-    }
-  }
 }
 
 Result<> World::finish_loading() {
@@ -40,8 +30,8 @@ Result<> World::finish_loading() {
 }
 
 Result<> World::set_eyes(std::span<const Vec3> eyes, float within) {
-  return guarded([&]() -> Result<> {
-    world::GroundKeeper& ground = DIORAMA_TRY(live_->running())->ground;
+  return live_->call([&](world::World& world) -> Result<> {
+    world::GroundKeeper& ground = world.ground;
     for (const Vec3 eye : eyes) {
       DIORAMA_TRY(checked(eye, "an eye"));
     }
@@ -54,9 +44,9 @@ Result<> World::set_eyes(std::span<const Vec3> eyes, float within) {
 
 Result<> World::preload_view(const Camera& camera) {
   return guarded([&]() -> Result<> {
-    world::World& world = *DIORAMA_TRY(live_->running());
+    DIORAMA_TRY(live_->running());
     DIORAMA_TRY(render::check(camera, {}));
-    world.viewer.preload(camera);
+    live_->viewer->preload(camera);
     return {};
   });
 }
@@ -64,14 +54,14 @@ Result<> World::preload_view(const Camera& camera) {
 Result<> World::keep_loaded(ThingId thing, bool keep) {
   return guarded([&]() -> Result<> {
     const Index index = DIORAMA_TRY(live_->index_of(thing));
-    live_->world->viewer.kept_loaded[index] = keep;
+    live_->viewer->kept_loaded[index] = keep;
     return {};
   });
 }
 
 Result<> World::set_streaming(const StreamingOptions& options) {
-  return guarded([&]() -> Result<> {
-    StreamingOptions& now = DIORAMA_TRY(live_->running())->content->streamer.options;
+  return live_->call([&](world::World& world) -> Result<> {
+    StreamingOptions& now = world.streaming->streamer.options;
     for (const float value : {options.detail, options.wait, options.fade}) {
       DIORAMA_TRY(checked(value, "each of detail, wait and fade", 0, world_reach));
     }
@@ -81,12 +71,12 @@ Result<> World::set_streaming(const StreamingOptions& options) {
 }
 
 Result<bool> World::request_asset(std::string_view id) {
-  return guarded([&]() -> Result<bool> {
-    load::Content& content = *DIORAMA_TRY(live_->running())->content;
-    load::Store& store = content.store;
-    const Index asset = DIORAMA_TRY(asset_named(description(), id));
+  return live_->call([&](world::World& world) -> Result<bool> {
+    live_->keep_up();
+    load::Store& store = world.streaming->store;
+    const Index asset = DIORAMA_TRY(asset_named(**live_->records, id));
     // Whether it was on its way does not depend on timing, while whether it has come does.
-    if (content.options.patient && store[asset].coming == load::Detail::full) {
+    if (world.scene.options.patient && store[asset].coming == load::Detail::full) {
       DIORAMA_TRY(store.need(asset));
     }
     store.request(asset);
@@ -98,16 +88,16 @@ Result<bool> World::request_asset(std::string_view id) {
 }
 
 Result<AssetHandle> World::asset(std::string_view id) {
-  return guarded([&]() -> Result<AssetHandle> {
-    load::Store& store = DIORAMA_TRY(live_->running())->content->store;
-    const Index index = DIORAMA_TRY(asset_named(description(), id));
-    return AssetHandle(description().assets[index].kind, DIORAMA_TRY(store.need(index)));
+  return live_->call([&](world::World& world) -> Result<AssetHandle> {
+    const Index index = DIORAMA_TRY(asset_named(**live_->records, id));
+    return AssetHandle((*live_->records)->assets[index].kind,
+                       DIORAMA_TRY(world.streaming->store.need(index)));
   });
 }
 
 Result<> World::adopt_asset(const std::string& id, const AssetHandle& asset) {
-  return guarded([&]() -> Result<> {
-    return DIORAMA_TRY(live_->running())->content->adopt(id, asset.kind_, asset.data_);
+  return live_->call([&](world::World& world) {
+    return world.records->adopt(world.streaming->store, id, asset.kind_, asset.data_);
   });
 }
 

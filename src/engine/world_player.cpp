@@ -24,81 +24,69 @@ PlayerStatus World::player() const {
 }
 
 std::optional<Stand> World::start() const {
-  return live_->world ? live_->world->content->footing.spawn : std::nullopt;
+  return live_->world ? live_->world->ground.footing.spawn : std::nullopt;
 }
 
 Result<Vec3> World::limit(Vec3 position, Vec3 velocity) const {
-  return guarded([&]() -> Result<Vec3> {
-    const std::optional<WalkLimit>& edge =
-        DIORAMA_TRY(live_->running())->content->footing.walk_limit;
+  return live_->call([&](world::World& world) -> Result<Vec3> {
     DIORAMA_TRY(checked(position, "the position"));
     DIORAMA_TRY(checked(velocity, "the velocity"));
+    const std::optional<WalkLimit>& edge = world.ground.footing.walk_limit;
     return edge ? limit_walk(*edge, position, velocity) : velocity;
   });
 }
 
 Result<> World::walk(Vec3 velocity) {
-  return guarded([&]() -> Result<> {
+  return live_->call([&](world::World& world) -> Result<> {
     constexpr float fastest = 100;
-    world::Player& player = DIORAMA_TRY(live_->running())->player;
     DIORAMA_TRY(checked(glm::length(to_glm(velocity)), "the walking speed", 0, fastest));
-    live_->world->follower.cancel();
-    player.state.wish = {velocity.x, 0, velocity.z};
+    world.follower.cancel();
+    world.player.state.wish = {velocity.x, 0, velocity.z};
     return {};
   });
 }
 
 Result<> World::jump() {
-  return guarded([&]() -> Result<> {
-    world::PlayerState& state = DIORAMA_TRY(live_->running())->player.state;
-    state.jump = state.riding == no_index;
+  return live_->call([&](world::World& world) -> Result<> {
+    world.player.state.jump = world.player.state.riding == no_index;
     return {};
   });
 }
 
 Result<> World::look(float facing, float pitch) {
-  return guarded([&]() -> Result<> {
-    constexpr float steepest = 89;
-    world::PlayerState& state = DIORAMA_TRY(live_->running())->player.state;
+  return live_->call([&](world::World& world) -> Result<> {
     DIORAMA_TRY(checked(facing, "the facing"));
-    DIORAMA_TRY(checked(pitch, "the pitch"));
-    state.facing = glm::mod(facing, 360.0F);
-    state.pitch = std::clamp(pitch, -steepest, steepest);
+    world.player.look(facing, DIORAMA_TRY(checked(pitch, "the pitch")));
     return {};
   });
 }
 
 Result<> World::teleport(Vec3 feet) {
-  return guarded([&]() -> Result<> {
-    world::Player& player = DIORAMA_TRY(live_->running())->player;
-    DIORAMA_TRY(player.teleport(DIORAMA_TRY(engine::checked_place(feet, "the point"))));
-    live_->world->follower.cancel();
+  return live_->call([&](world::World& world) -> Result<> {
+    DIORAMA_TRY(world.player.teleport(DIORAMA_TRY(engine::checked_place(feet, "the point"))));
+    world.follower.cancel();
     return {};
   });
 }
 
 Result<> World::get_on(ThingId thing, const std::string& character) {
-  return guarded([&]() -> Result<> {
-    const Index index = DIORAMA_TRY(live_->index_of(thing));
-    return live_->world->player.get_on(index, DIORAMA_TRY(live_->core->rider(character)),
-                                       character);
+  return live_->on(thing, [&](world::World& world, Index index) -> Result<> {
+    return world.player.get_on(index, DIORAMA_TRY(live_->core->rider(character)), character);
   });
 }
 
 Result<> World::get_off(ThingId thing) {
-  return guarded([&]() -> Result<> {
-    const Index index = DIORAMA_TRY(live_->index_of(thing));
-    if (live_->world->player.state.riding != index) {
-      return fail("nobody is riding \"{}\"", description().things[index].id);
+  return live_->on(thing, [&](world::World& world, Index index) -> Result<> {
+    if (world.player.state.riding != index) {
+      return fail("nobody is riding \"{}\"", world.things.record(index).id);
     }
-    return live_->world->player.get_off();
+    return world.player.get_off();
   });
 }
 
 Result<> World::use(ThingId thing) {
-  return guarded([&]() -> Result<> {
-    const Index index = DIORAMA_TRY(live_->index_of(thing));
-    return live_->world->use(index, [&] { return live_->core->rider(""); });
+  return live_->on(thing, [&](world::World& world, Index index) -> Result<> {
+    return world.use(index, [&] { return live_->core->rider(""); });
   });
 }
 

@@ -14,7 +14,7 @@ Result<ThingId> spawn_in(const engine::LiveWorld& live, world::Spawned spawned) 
   DIORAMA_TRY(checked(options.mass.value_or(1), "the mass", 1e-3F, world_reach));
   DIORAMA_TRY(checked(glm::length(to_glm(options.rotation)), "the rotation's length", 0.5F, 2));
   options.rotation = to_public(glm::normalize(to_glm(options.rotation)));
-  return world.things.id(DIORAMA_TRY(world.rigs.spawn(std::move(spawned))));
+  return world.things.id(DIORAMA_TRY(world.spawner.spawn(std::move(spawned))));
 }
 
 /// A thing and one of its helpers.

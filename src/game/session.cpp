@@ -131,7 +131,7 @@ Result<> Session::finish_travel() {
 
 void Session::attach_behaviours() {
   const Description& description = world->description();
-  const world::World& inner = *LiveWorld::of(*world).world;
+  world::World& inner = *LiveWorld::of(*world).world;
   for (const auto& [thing, components] : description.components) {
     for (const Component& component : components) {
       const auto maker = makers.find(component.name);
@@ -147,7 +147,7 @@ void Session::attach_behaviours() {
   }
   for (const Want& want : description.wants) {
     if (want.list == "kinds" && !makers.contains(want.name) && !claimed.contains(want.name)) {
-      inner.content->fetcher->problems.add(
+      inner.problems.add(
           {description.record, want.path,
            text("\"{}\" is not built in and no code has registered it, so it does nothing",
                 want.name)},

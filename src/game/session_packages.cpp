@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "formats/formats.h"
 #include "game/session.h"
 #include "io/files.h"
 #include "io/web/url.h"

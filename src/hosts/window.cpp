@@ -47,7 +47,7 @@ struct Window::State {
     if (shown.expired()) {
       since_start.lap();
     }
-    shown = core->drawn->description;
+    shown = engine::LiveWorld::of(world).records;
     controls = {};
     screen->set_title(world.description().name + " - Diorama");
     screen->devices().hold_pointer();
@@ -136,6 +136,8 @@ struct Window::State {
     if (closed) {
       return false;
     }
+    // Worlds on other threads would draw over the picture before it is shown.
+    const std::scoped_lock lock(core->drawing);
     core->update_loads(std::chrono::milliseconds(2));
     if (Load* load = game != nullptr ? game->loading() : nullptr) {
       DIORAMA_TRY(hud.show_loading(load->picture(), load->stage(), load->progress()));
@@ -148,8 +150,8 @@ struct Window::State {
       DIORAMA_TRY(hud.show_loading(nullptr, "no world is selected", 0));
       return true;
     }
-    World& world = *core->drawn->owner;
-    if (shown.lock() != core->drawn->description) {
+    World& world = *core->drawn.load()->owner;
+    if (shown.lock() != core->drawn.load()->records) {
       meet(world);
     }
     DIORAMA_TRY(play(world, game, input));
@@ -163,7 +165,7 @@ struct Window::State {
   WindowOptions options;
   window::Resolution resolution;
   engine::Controls controls;
-  std::weak_ptr<const Description> shown;
+  std::weak_ptr<world::Records> shown;
   bool closed = false;
   bool boxes = false;
   bool collision = false;
@@ -190,6 +192,7 @@ bool Window::is_possible() {
 Result<Window> Window::open(Engine& engine, const WindowOptions& options) {
   return guarded([&]() -> Result<Window> {
     DIORAMA_TRY(render::check(Camera(), {.width = options.width, .height = options.height}));
+    const std::scoped_lock lock(engine.core_->drawing);
     render::Gpu& gpu = *DIORAMA_TRY(engine.core_->renderer.gpu());
     auto screen = DIORAMA_TRY(window::Screen::open(gpu, {options.width, options.height}));
     return Window(std::make_unique<State>(engine.core_, gpu, std::move(screen), options));

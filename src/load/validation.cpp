@@ -40,7 +40,7 @@ void validate_files(const std::shared_ptr<Fetcher>& fetcher) {
   }
   if (auto pieces = guarded([&] { return read_ground(*fetcher); }); note(pieces)) {
     TaskQueue unused(fetcher->cache.workers);
-    Ground ground(fetcher, unused);
+    Ground ground(std::make_shared<SceneCache>(fetcher), unused);
     ground.set_pieces(*std::move(pieces));
     for (uint32_t piece = 0; piece < ground.pieces().size(); ++piece) {
       note(ground.need(piece));

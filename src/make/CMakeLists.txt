@@ -1,1 +1,1 @@
-diorama_module(make USES render world LIBRARIES found::coacd)
+diorama_module(make USES render view LIBRARIES found::coacd)

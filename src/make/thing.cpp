@@ -13,6 +13,7 @@
 #include "render/lighting.h"
 #include "render/probe.h"
 #include "scene/rules.h"
+#include "view/viewer.h"
 
 namespace diorama::make {
 namespace {
@@ -60,7 +61,7 @@ Result<Rest> rest_under(const physics::Shape& hull, const Pose& pose, float lift
                         world::World& world) {
   constexpr int across = 9;
   const Bounds box = hull.bounds();
-  const Description& description = world.content->description;
+  const Description& description = world.scene.description;
   Rest rest;
   for (int next = 0; next < across * across; ++next) {
     const vec3 base =
@@ -87,7 +88,7 @@ Result<Rest> rest_under(const physics::Shape& hull, const Pose& pose, float lift
 }
 
 Result<Rest> rest_of(const physics::Shape& hull, const Pose& pose, world::World& world) {
-  if (world.content->description.collision.kind == Collision::Kind::none) {
+  if (world.scene.description.collision.kind == Collision::Kind::none) {
     return Rest{pose.position.y};
   }
   // A point that was typed is often a little under the surface that was meant.
@@ -105,7 +106,7 @@ Result<> check_room(const physics::Shape& hull, const Pose& pose, vec3 size,
   // What `check` allows between things. A scan's walls are rougher.
   constexpr float deepest_in_thing = 0.05F;
   constexpr float deepest = 0.25F;
-  const auto solid = [&](physics::BodyId body) { return world.things.stops_player(body); };
+  const auto solid = [&](physics::BodyId body) { return world.bodies.stops_player(body); };
   for (const auto& [body, depth] : world.space.overlaps(hull, pose, solid)) {
     const bool is_thing = body < world.things.size();
     if (depth >
@@ -125,7 +126,7 @@ Result<> check_room(const physics::Shape& hull, const Pose& pose, vec3 size,
 Result<> check_spawn_is_free(const physics::Shape& hull, const Pose& pose,
                              const world::World& world) {
   const vec3 feet = world.player.position();
-  const float height = world.content->description.eye_height + 0.1F;
+  const float height = world.scene.description.eye_height + 0.1F;
   const Bounds box = hull.bounds();
   const vec3 local = pose.inverse() * feet;
   const vec3 nearest = glm::clamp(local, box.min, box.max);
@@ -174,11 +175,12 @@ vec3 shade(const Light& light, vec3 n) {
 Result<assets::SplatSet> lit_points(const assets::Model& model, const Pose& fit, float scale,
                                     quat turn, world::World& world) {
   scene::Frame frame;
-  DIORAMA_TRY(world.viewer.fill(world.viewer.camera_for({}, 1), {}, 1, frame));
+  view::Viewer viewer(world);
+  DIORAMA_TRY(viewer.fill(viewer.camera_for({}, 1), {}, 1, frame));
   const Light light = render::light_of(frame);
   assets::SplatSet set =
       splats_of(model, points_of_thing, [&](vec3 normal) { return shade(light, turn * normal); });
-  assets::transform(set, fit.matrix(vec3(scale)), world.content->fetcher->cache.workers);
+  assets::transform(set, fit.matrix(vec3(scale)), world.scene.workers());
   return set;
 }
 
@@ -314,7 +316,7 @@ Result<MadeThing> thing_from(assets::SplatSet set, const scan::Habit& habit,
   if (options.hulls || !options.node.empty()) {
     return fail("is a splat file, which has no nodes and gets one hull");
   }
-  Workers& workers = world.content->fetcher->cache.workers;
+  Workers& workers = world.scene.workers();
   const scan::Upright upright = scan::find_object_upright(
       scan::sample_surfaces(scan::surfaces_of(set.splats, workers)),
       options.up.transform([](Vec3 up) { return unit_or(to_glm(up), y_axis); }), habit);

@@ -160,7 +160,7 @@ Result<> spawn(Request& request) {
           : in_file(asset, request.world.spawn(DIORAMA_TRY(rig_of(request, warnings)), options));
   request.answer.add("thing", thing_json(request.world, DIORAMA_TRY(made)));
   for (const Problem& warning : warnings) {
-    LiveWorld::of(request.world).world->content->fetcher->problems.add(warning, Severity::warning);
+    LiveWorld::of(request.world).world->problems.add(warning, Severity::warning);
   }
   return {};
 }

@@ -86,6 +86,17 @@ vec2 nearest_on_segment(vec2 point, vec2 a, vec2 b);
 inline mat4 frame_of(const Thing& thing) {
   return thing.frame ? std::bit_cast<mat4>(*thing.frame) : mat4(1);
 }
+/// Whether its model is scaled to its size and stood on its base, since its record gives no frame.
+inline bool is_fitted(const Thing& thing) {
+  return !thing.frame;
+}
+
+/// Its box in its own frame, unless that has to be measured from its model.
+std::optional<Bounds> extent_of(const Thing& thing);
+
+/// Brings a thing's splats to the thing's frame. They take one scale for all three axes.
+float splat_fit(const Thing& thing);
+
 /// Sets the size and box of a thing that has an extent.
 void measure(Thing& thing);
 

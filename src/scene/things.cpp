@@ -92,6 +92,16 @@ Bounds box_at(const Pose& pose, vec3 size) {
   return Bounds::standing(size).transformed(pose.matrix());
 }
 
+std::optional<Bounds> extent_of(const Thing& thing) {
+  return is_fitted(thing) ? Bounds::standing(to_glm(thing.size))
+                          : thing.extent.transform([](const Box& box) { return to_glm(box); });
+}
+
+float splat_fit(const Thing& thing) {
+  return is_fitted(thing) ? thing.placement.scale
+                          : std::max(glm::length(frame_of(thing)[1]), 1e-6F);
+}
+
 void measure(Thing& thing) {
   const Bounds extent = to_glm(thing.extent.value_or(Box()));
   thing.size = to_public(extent.size());
@@ -107,7 +117,7 @@ Result<Index> asset_named(const Description& description, std::string_view id) {
 }
 
 mat4 model_fit(const Thing& thing, const Bounds& measured) {
-  if (thing.frame) {
+  if (!is_fitted(thing)) {
     return frame_of(thing);
   }
   const float scale = fit_of(thing.size, to_public(measured.size()), thing.placement.scale);

@@ -17,11 +17,11 @@ namespace {
 
 Result<CheckReport> check_level(const engine::LiveWorld& level) {
   world::World& world = *level.world;
-  load::Fetcher& files = *world.content->fetcher;
+  load::Fetcher& files = *world.scene.fetcher;
   const Summary desk = DIORAMA_TRY(engine::summary_of(files, false));
   const Summary phone = DIORAMA_TRY(engine::summary_of(files, true));
   CheckReport report = DIORAMA_TRY(make::check(world));
-  make::check_budgets(*level.description, desk, phone, report.findings);
+  make::check_budgets(world.scene.description, desk, phone, report.findings);
   return report;
 }
 

@@ -13,7 +13,7 @@ namespace diorama {
 Result<> check_output(const World& world, const std::string& file, FileKind kind) {
   return guarded([&]() -> Result<> {
     engine::LiveWorld& live = engine::LiveWorld::of(world);
-    const load::Fetcher& files = *DIORAMA_TRY(live.running())->content->fetcher;
+    const load::Fetcher& files = *DIORAMA_TRY(live.running())->scene.fetcher;
     DIORAMA_TRY(io::check_output(file, kind, engine::inputs_like(files, file)));
     const std::string real = io::real_path(file);
     if (std::error_code absent;

@@ -43,7 +43,7 @@ class Tally {
       summary.triangles += size_t{2} * side * side;
       own = {{0, 0, -side}, {side, 1, 0}};
     }
-    return thing.frame && !own.empty()
+    return !scene::is_fitted(thing) && !own.empty()
                ? own.transformed(scene::pose_of(thing.placement).matrix() * scene::frame_of(thing))
                : to_glm(thing.box);
   }

@@ -14,18 +14,18 @@ namespace diorama {
 namespace {
 
 Result<std::shared_ptr<load::Fetcher>> open(Engine& engine, const std::string& address,
-                                            const engine::Opening& opening, Problems& problems) {
+                                            const load::Opening& opening, Problems& problems) {
   return guarded([&] { return engine::Core::of(engine).open(address, {}, opening, problems); });
 }
 
 /// Null if its record cannot be read.
 std::shared_ptr<const Description> validate_level(Engine& engine, const std::string& address,
-                                                  const engine::Opening& opening, Problems& all) {
+                                                  const load::Opening& opening, Problems& all) {
   Problems problems;
   const auto fetcher = open(engine, address, opening, problems);
   if (!fetcher) {
     problems.add(fetcher.error());
-  } else if (opening.read.files || (*fetcher)->description->kind == "file") {
+  } else if (opening.files || (*fetcher)->description->kind == "file") {
     // A bare file is all that there is to check.
     load::validate_files(*fetcher);
   }
@@ -52,7 +52,7 @@ Result<Description> read_description(Engine& engine, const std::string& address,
 std::vector<Problem> validate(Engine& engine, const std::string& address, bool files,
                               const std::string& root, const Keys& keys) {
   Problems problems;
-  engine::Opening opening{.root = root, .read = {files}, .keys = keys};
+  load::Opening opening{.root = root, .files = files, .keys = keys};
   const Result<io::Location> location = engine::Core::of(engine).locate(address, opening);
   if (!location || !formats::ferret::is_package(*location)) {
     formats::ferret::warn_of_wants({{"", validate_level(engine, address, opening, problems)}},

@@ -1,60 +1,82 @@
 #include "world/world.h"
 
-#include <algorithm>
-
 #include "scene/rules.h"
 
 namespace diorama::world {
 namespace {
 
-/// The pieces of a thing that is broken by hand fly away from the player this fast, m/s.
-constexpr float use_kick = 2;
-constexpr float use_kick_up = 1.2F;
+/// A thing that drives is reported this often while it is under way, seconds.
+constexpr float vehicles_move_every = 0.1F;
 
-size_t most_moving(const load::Content& content) {
-  return std::ranges::count_if(content.description.things, scene::moves, &Thing::body) +
-         content.options.room_to_spawn;
+/// Tells apart the things of all the worlds of a process, whichever engine they are in.
+uint32_t next_serial() {
+  static std::atomic<uint32_t> last = 0;
+  return ++last;
 }
 
-std::deque<LiveTerrain> terrains_of(load::Content& content, Things& things) {
-  std::deque<LiveTerrain> terrains;
-  for (const Terrain& terrain : content.description.terrains) {
-    terrains.emplace_back(terrain, content, things);
+size_t most_moving(const load::Scene& scene) {
+  return std::ranges::count_if(scene.description.things, scene::moves, &Thing::body) +
+         scene.options.room_to_spawn;
+}
+
+/// Takes a thing to where a step has put its body, and tells of its knocks and moves.
+void follow_body(World& world, const physics::MovedBody& moved) {
+  Things& things = world.things;
+  const auto thing = static_cast<Index>(moved.body);
+  ThingState& state = things[thing];
+  const Pose before = state.pose;
+  things.set_pose(thing, moved.pose, true);
+  world.bodies.carry_children(thing, before, false);
+  MotionTuning tuning = world.scene.options.motion;
+  if (world.bodies.ride(thing) != nullptr) {
+    tuning.move_every = std::min(tuning.move_every, vehicles_move_every);
+    world.vehicles.show(thing);
   }
-  return terrains;
-}
-
-/// The smallest fixed thing whose box holds a point of the ground.
-std::optional<ThingId> fixed_thing_at(Things& things, vec3 point) {
-  constexpr float slack = 0.02F;
-  std::vector<Index> found = things.near(point, slack);
-  std::erase_if(found, [&](Index thing) { return things.record(thing).loose; });
-  const auto smallest = std::ranges::min_element(
-      found, {}, [&](Index thing) { return glm::length(things.box(thing).size()); });
-  return smallest == found.end() ? std::nullopt : std::optional(things.id(*smallest));
+  const Pose centre = things.middle(thing);
+  const float elapsed =
+      (things.steps - std::exchange(state.tracked_at, things.steps)) * scene::step_seconds;
+  const MotionStep found = state.tracker.step(centre, elapsed, tuning);
+  if (found.hit > 0) {
+    world.sounds.knock(things, thing, found.hit);
+    things.events.emplace_back(event::Hit{things.id(thing), found.hit});
+  }
+  const bool rested_elsewhere = !moved.awake && state.tracker.rested(centre);
+  if (found.moved || rested_elsewhere) {
+    things.tell_moved(thing);
+  }
 }
 
 }  // namespace
 
-World::World(std::shared_ptr<load::Content> loaded, uint32_t serial)
-    : content(std::move(loaded)),
+World::World(std::shared_ptr<load::Streaming> loaded)
+    : streaming(std::move(loaded)),
+      scene(*streaming->scene),
+      records(std::make_shared<Records>(scene)),
       events{event::Loaded()},
-      space(content->fetcher->cache.workers, content->most_things + content->ground.pieces().size(),
-            content->most_things, most_moving(*content), to_glm(content->description.gravity),
-            content->description.material_pairs, content->description.drag),
-      things(*content, space, events, serial),
-      ground(*content, space, things),
-      player(*content, space, things, ground),
-      terrains(terrains_of(*content, things)),
-      zones(content->description, things, terrains, events),
-      rigs(*content, space, things, ground, events),
-      animations(*content, things),
-      behaviours(content->description, things, events),
-      navigation(*content, space, things),
-      follower(content->description, navigation, player, events),
-      hearing(*content, things),
-      soundscapes(*content, things, zones),
-      viewer(*content, things, player, zones, animations, terrains, navigation) {
+      space(scene.workers(), scene.most_things() + scene.ground.size(), scene.most_things(),
+            most_moving(scene), to_glm(scene.description.gravity), scene.description.material_pairs,
+            scene.description.drag),
+      things(scene, *records, events, problems, next_serial()),
+      bodies(*streaming, space, things),
+      joints(things),
+      vehicles(bodies),
+      ground(streaming->ground, bodies),
+      player(bodies, ground),
+      zones(scene.description, bodies, terrains, sounds),
+      rigs(bodies, ground),
+      spawner(*records, streaming->store, bodies, rigs.sensors),
+      animations(streaming->store, things),
+      behaviours(bodies),
+      navigation(streaming->store, bodies, ground.footing),
+      follower(scene.description, navigation, player, events) {
+  for (const Terrain& record : scene.description.terrains) {
+    terrains.emplace_back(record, streaming->store, bodies);
+  }
+  for (Index thing = 0; std::cmp_less(thing, things.size()); ++thing) {
+    if (things.record(thing).body.pick_shape) {
+      picked_otherwise.push_back(thing);
+    }
+  }
   space.optimise();
 }
 
@@ -67,84 +89,56 @@ size_t World::steps_in(double seconds) {
   return static_cast<size_t>(whole);
 }
 
+Result<> World::step_bodies() {
+  ++things.steps;
+  joints.step();
+  vehicles.control();
+  bodies.link_ragdolls();
+  for (const physics::MovedBody& moved : DIORAMA_TRY(space.step(things.steps))) {
+    follow_body(*this, moved);
+  }
+  return {};
+}
+
 Result<> World::step() {
+  sounds.knocks.clear();
+  sounds.cues.clear();
   const bool has_ground = DIORAMA_TRY(ground.keep(player.position(), player.velocity()));
   const auto upright = [&] {
-    return Bounds{player.position(), player.position() + y_axis * content->description.eye_height};
+    return Bounds{player.position(), player.position() + y_axis * scene.description.eye_height};
   };
   if (has_ground) {
     follower.step();
   }
-  things.clear_ways(upright(), player.state.wish + player.velocity());
+  bodies.late.clear_ways(upright(), player.state.wish + player.velocity());
   if (has_ground) {
     player.step();
   }
-  for (const Knock& knock : DIORAMA_TRY(things.step())) {
-    hearing.knock(knock);
-  }
+  DIORAMA_TRY(step_bodies());
   behaviours.step(upright());
   player.follow_floor();
   animations.step();
-  zones.step(player.position(), [this](Index sound, vec3 at) { soundscapes.play(sound, at); });
+  zones.step(player.position());
   rigs.step(upright());
-  content->places.follow(scene::ground_of(player.position()), scene::ground_of(player.velocity()));
-  return {};
-}
-
-Result<std::optional<RayHit>> World::pick(vec3 from, vec3 direction, float length, Index ignore) {
-  const auto counts = [&](physics::BodyId id) {
-    const Body* body = id < things.size() ? &things.record(static_cast<Index>(id)).body : nullptr;
-    return body == nullptr ||
-           (body->pickable && !body->pick_shape && std::cmp_not_equal(id, ignore));
-  };
-  std::optional<physics::RayHit> hit = DIORAMA_TRY(ground.cast(from, direction, length, counts));
-  for (const Index thing : things.picked_otherwise) {
-    const Pose& pose = things[thing].pose;
-    const physics::Shape& shape = things.solid(thing).pick;
-    const auto own =
-        shape && things.is_active(thing)
-            ? shape.cast(pose.inverse() * from, glm::conjugate(pose.rotation) * direction,
-                         hit ? hit->distance : length)
-            : std::nullopt;
-    hit = own ? physics::RayHit{pose * own->point, pose.rotation * own->normal, own->distance,
-                                static_cast<uint32_t>(thing)}
-              : hit;
+  streaming->places.follow(scene::ground_of(player.position()),
+                           scene::ground_of(player.velocity()));
+  if (scene.options.patient && (streaming->busy() || !streaming->places.settled())) {
+    DIORAMA_TRY(streaming->finish_places());
+    bodies.admit(load::no_deadline);
   }
-  return hit.transform([&](const physics::RayHit& found) {
-    return RayHit{to_public(found.point), to_public(found.normal), found.distance,
-                  found.body < things.size() ? things.id(static_cast<Index>(found.body))
-                                             : fixed_thing_at(things, found.point)};
-  });
+  return {};
 }
 
 void World::update(load::Deadline deadline) {
-  content->update(deadline);
-  things.admit(deadline);
-  viewer.keep_streaming();
+  streaming->update(deadline);
+  bodies.admit(deadline);
 }
 
-Result<> World::use(Index thing, const std::function<Result<Rider>()>& figure) {
-  thing = things.owner(thing);
-  const Thing& record = things.record(thing);
-  if (player.state.riding == thing) {
-    return player.get_off();
+std::vector<Problem> World::all_problems() {
+  for (const Problem& problem : scene.fetcher->problems.list()) {
+    problems.add(problem, problem.severity);
   }
-  if (DIORAMA_TRY(behaviours.use(thing))) {
-    return {};
-  }
-  if (find_spot(record, "seat") != nullptr) {
-    return player.get_on(thing, DIORAMA_TRY(figure()), "");
-  }
-  if (record.first_piece != no_index && things[thing].separate) {
-    const vec3 away =
-        unit_or((things[thing].pose.position - player.position()) * vec3(1, 0, 1), z_axis);
-    things.break_apart(thing, away * use_kick + y_axis * use_kick_up, {});
-    return {};
-  }
-  if (!things.is_in(thing) || record.vehicle || !things.toggle_joints(thing)) {
-    return fail("\"{}\" has no seat, nothing that opens and nothing that comes off", record.id);
-  }
-  return {};
+  return problems.list();
 }
 
 }  // namespace diorama::world

@@ -1,50 +1,72 @@
 #pragma once
 
 #include "world/characters/path_follower.h"
-#include "world/hearing.h"
-#include "world/soundscapes.h"
+#include "world/environment/zones.h"
+#include "world/things/animations.h"
 #include "world/things/behaviours.h"
-#include "world/things/rigs.h"
-#include "world/viewer.h"
+#include "world/things/joints.h"
+#include "world/things/spawner.h"
+#include "world/things/vehicles.h"
 
 namespace diorama::world {
 
-/// A running world. It needs no GPU, window or sound card. One thread at a time may use it.
+/// One playing copy of a scene. It needs no GPU, window or sound card. One thread at a time may use
+/// it.
 struct World {
-  /// `loaded` is playable. `serial` marks the ids of this world's things.
-  World(std::shared_ptr<load::Content> loaded, uint32_t serial);
+  /// What `loaded` holds is playable.
+  explicit World(std::shared_ptr<load::Streaming> loaded);
 
   /// How many steps `seconds` more come to. What is left over is kept.
   size_t steps_in(double seconds);
   /// One fixed step. On an error no thing has moved.
   Result<> step();
+  /// The part of a step that moves the things.
+  Result<> step_bodies();
   /// Takes in what has loaded, until the deadline.
   void update(load::Deadline deadline);
-  /// What a player's one button does with a thing.
-  /// `figure` gives the rider, if one is needed.
-  Result<> use(Index thing, const std::function<Result<Rider>()>& figure);
+  /// Its own and its scene's. The list only grows at its end.
+  std::vector<Problem> all_problems();
 
+  // actions.cpp: the commands that concern several of its parts.
+
+  /// What a player's one button does with a thing. `figure` gives the rider, if one is needed.
+  Result<> use(Index thing, const std::function<Result<Rider>()>& figure);
   /// The first thing that rays meet, or the ground. `direction` has length 1.
   Result<std::optional<RayHit>> pick(vec3 from, vec3 direction, float length,
                                      Index ignore = no_index);
+  /// Walks the player to where one stands to use a thing.
+  Result<nav::Way> go_to(Index thing);
+  /// `no_index` resets every thing.
+  void reset(Index thing);
+  Result<> set_flag(Index thing, bool ThingState::* flag, bool value);
+  Result<LiveTerrain*> terrain(Index thing);
+  /// Pixel, then height from 0 to 1.
+  Result<> deform(LiveTerrain& edited, const std::map<size_t, float>& heights);
 
-  std::shared_ptr<load::Content> content;
+  std::shared_ptr<load::Streaming> streaming;
+  const load::Scene& scene;
+  std::shared_ptr<Records> records;
   std::vector<Event> events;
+  Problems problems;
   float spare_steps = 0;  ///< Time that was asked for and is less than a step.
   physics::Space space;
   Things things;
+  Bodies bodies;
+  Joints joints;
+  Vehicles vehicles;
   GroundKeeper ground;
   Player player;
+  Sounds sounds;
   std::deque<LiveTerrain> terrains;
   Zones zones;
   Rigs rigs;
+  Spawner spawner;
   Animations animations;
   Behaviours behaviours;
   Navigation navigation;
   PathFollower follower;
-  Hearing hearing;
-  Soundscapes soundscapes;
-  Viewer viewer;
+  std::vector<Index>
+      picked_otherwise;  ///< Things that rays meet as another shape than their body's.
 };
 
 }  // namespace diorama::world

@@ -91,7 +91,7 @@ TEST_F(Faults, ADeviceThatIsLostAtAnySubmitOrWaitIsAnError) {
 TEST_F(Faults, AWorldLoadsAndPlaysOnAfterItsDeviceIsLost) {
   Engine engine = must(Engine::create());
   wgpuDeviceDestroy(must(engine::Core::of(engine).renderer.gpu())->device());
-  Scene scene;
+  Draft scene;
   scene.add_box("box", {}, vec3(1), scene.add_model(textured_cube(8)));
   World world = must(scene.start(engine, {.patient = true}).take());
   must(world.advance(1s));

@@ -60,7 +60,7 @@ TEST_F(SplatFiles, ThatClaimMoreThanTheyHoldOrAreMeshesSaySo) {
 }
 
 TEST_F(SplatFiles, AreMadeFromAModel) {
-  Scene scene;
+  Draft scene;
   const Index cube = scene.add_model(cube_model(unlit({1, 0, 0, 1})));
   EXPECT_NEAR(must(convert(engine, scene.folder / scene.description.assets[cube].file,
                            folder / "a.spz", {.points = 6000}))

@@ -13,7 +13,7 @@ struct Requests : testing::Test {
 
   std::string ask(std::string_view request) { return answer_request(world, request); }
 
-  Scene scene;
+  Draft scene;
   World world = play();
 };
 
@@ -64,7 +64,7 @@ TEST_F(Requests, AreEachAnsweredWithTheirMembers) {
 }
 
 TEST_F(Requests, DrawThingsInTheFormThatIsAskedFor) {
-  Scene both;
+  Draft both;
   both.add_box("box", {}, vec3(1), both.add_model(cube_model(unlit({1, 0, 0, 1}))))
       .forms.splat.full.asset =
       both.add_splats({{{.centre = {0, 0.5F, 0}, .size = vec3(0.5F), .colour = {0, 1, 0}}}});

@@ -12,7 +12,7 @@ struct Hearing : testing::Test {
 
   vec2 heard(float hertz, Seconds last) const { return tone_level(engine, hertz, last); }
 
-  Scene scene;
+  Draft scene;
   Engine engine = headless_engine({.sound = SoundOutput::recording});
 };
 

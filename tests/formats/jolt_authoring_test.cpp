@@ -24,7 +24,7 @@ struct Authoring : testing::Test {
   }
   Rig rig_of(const std::string& members) const { return must(read(authoring(members))); }
 
-  Scene scene;
+  Draft scene;
 };
 
 constexpr std::string_view cube = R"("shapes": [{#, "type": "box", "size": [1, 1, 1]}])";

@@ -32,7 +32,7 @@ struct Loads : testing::Test {
     return must(scene.start(engine, std::move(options)).take());
   }
 
-  Scene scene;
+  Draft scene;
   Engine engine = headless_engine();
 };
 
@@ -60,7 +60,7 @@ TEST_F(Loads, TellEachStageAndTheirProgressOnlyRises) {
 
 TEST_F(Loads, CancelledAtAnyStageReturnTheirMemoryAndLeaveTheCurrentWorld) {
   must(engine.adapter());
-  const Scene other;
+  const Draft other;
   const World current = must(other.start(engine).take());
   const uint64_t hash = must(current.hash());
   for (const std::string stage : {"record", "place", "collision", "sky", "thing", "playable"}) {
@@ -204,7 +204,7 @@ TEST_F(Loads, SeeAChangedBufferOfAModelThatAnotherWorldHolds) {
 }
 
 TEST_F(Loads, OfAssetsAloneBringTheRequiredThenTheStreamingAndNeverTheManual) {
-  Scene manifest;
+  Draft manifest;
   for (const Loading loading : {Loading::required, Loading::streaming, Loading::manual}) {
     const Index asset = manifest.add_model(textured_cube(16, std::to_underlying(loading)));
     manifest.description.assets[asset].loading = loading;
@@ -290,19 +290,19 @@ TEST_F(Loads, LetGoOfTheirCallbacksOnTheCallingThread) {
 }
 
 TEST_F(Loads, RefuseADescriptionWithNumbersThatWouldBecomeNaN) {
-  const std::vector<std::function<void(Scene&)>> flaws{
-      [](Scene& own) {
+  const std::vector<std::function<void(Draft&)>> flaws{
+      [](Draft& own) {
         own.add_vehicle(Vehicle::Kind::motorbike).vehicle =
             Vehicle{.wheels = {{.driven = true}, {}}};
       },
-      [](Scene& own) { own.add_box("a", {}).stand = Stand{.facing = NAN}; },
-      [](Scene& own) { own.description.look.plain = PlainWorld{.floor_from = 0}; },
-      [](Scene& own) {
+      [](Draft& own) { own.add_box("a", {}).stand = Stand{.facing = NAN}; },
+      [](Draft& own) { own.description.look.plain = PlainWorld{.floor_from = 0}; },
+      [](Draft& own) {
         own.add_box("a", {});
         own.description.components[0] = {{"Lever", "{oops"}};
       }};
   for (const auto& flaw : flaws) {
-    Scene flawed;
+    Draft flawed;
     flaw(flawed);
     EXPECT_FALSE(flawed.start(engine).take());
   }

@@ -15,7 +15,7 @@ struct Streaming : testing::Test {
 
   static StreamingStatus status(const World& world) { return must(world.loading().streaming); }
 
-  Scene scene;
+  Draft scene;
 };
 
 TEST_F(Streaming, LoadsWhatIsLargeOnScreenAndDrawsItAsAWholeWorldWould) {
@@ -133,7 +133,7 @@ TEST_F(Streaming, GivesFarThingsTheirBodiesBeforeTheyAreTouched) {
 
 TEST(SeveralPlaces, ComeAheadOfARiderAndGoWithinTheBudget) {
   constexpr float radius = 150;
-  Scene scene;
+  Draft scene;
   make_lap(scene, 12, 1000, radius);
   scene.description.backdrop = {.id = "backdrop", .forms = scene.description.places[0].forms};
   World world = scene.play({.places_budget = 4500});
@@ -156,7 +156,7 @@ TEST(SeveralPlaces, ComeAheadOfARiderAndGoWithinTheBudget) {
 }
 
 TEST(SeveralPlaces, KeepToTheBudgetWhenTheirRecordGivesNoCounts) {
-  Scene scene;
+  Draft scene;
   make_lap(scene, 6, 1000, 60);
   for (Layer& place : scene.description.places) {
     place.forms.splat.full.points = 0;
@@ -173,7 +173,7 @@ struct GroundByPiece : testing::Test {
     scene.description.collision.by_piece = true;
   }
 
-  Scene scene;
+  Draft scene;
   Engine engine = headless_engine();
 };
 

@@ -107,7 +107,7 @@ TEST_F(Navigation, FindsAWayRoundSomethingFarWiderThanTheWayIsLong) {
 }
 
 TEST_F(Navigation, WorksInWorldsOfTheOtherFormats) {
-  Scene scene;
+  Draft scene;
   scene.add_box("chest", {0, 0, 3}, {3, 1, 1}).body.mass = 80;
   World package = scene.play();
   EXPECT_GT(must(package.go_to(Vec3{0, 0, 6})).points.size(), 2);

@@ -5,7 +5,7 @@ namespace diorama::test {
 namespace {
 
 TEST(Paths, AreTheSameToTheLastBitWhateverHappenedBeforeARestore) {
-  Scene scene;
+  Draft scene;
   scene.set_ground(grid_mesh(vec2(-11), vec2(11), {16, 16}, [](vec2 at) {
     return 0.2F * std::sin(at.x) * std::cos(0.7F * at.y);
   }));

@@ -17,7 +17,7 @@ struct Contacts : testing::Test {
     scene.description.spawn = Stand{{9, 0, 9}};
   }
 
-  Scene scene;
+  Draft scene;
 };
 
 TEST_F(Contacts, ByTheThousandAllHoldOnAnyNumberOfThreads) {

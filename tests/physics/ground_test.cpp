@@ -14,7 +14,7 @@ std::optional<float> floor_at(const World& world, float x, float z) {
   });
 }
 
-void set_heights(Scene& scene, const HeightGrid& grid, const std::vector<float>& heights) {
+void set_heights(Draft& scene, const HeightGrid& grid, const std::vector<float>& heights) {
   scene.description.collision = {
       .kind = Collision::Kind::heights,
       .asset = scene.add_file(AssetKind::heights, "heights.bin", bytes_of(heights)),
@@ -22,7 +22,7 @@ void set_heights(Scene& scene, const HeightGrid& grid, const std::vector<float>&
 }
 
 /// Two tiles that meet along z = 10.
-void set_two_tiles(Scene& scene) {
+void set_two_tiles(Draft& scene) {
   scene.description.collision = {.kind = Collision::Kind::mesh, .by_piece = true};
   for (const float z : {-90.0F, 10.0F}) {
     const Bytes file =
@@ -45,7 +45,7 @@ float roughness(World& world, std::string_view thing, int steps) {
 TEST(Ground, FollowsItsNodesTransformsAndThePlacesOwn) {
   assets::Model model = assets::bare_model(grid_mesh({-1, -1}, {1, 1}, {1, 1}));
   model.nodes[0].transform = {.translation = {5, -1, 0}, .scale = vec3(2)};
-  Scene scene;
+  Draft scene;
   scene.description.collision = {
       .kind = Collision::Kind::mesh,
       .asset = scene.add_file(AssetKind::shape, "floor.glb", must(assets::encode_glb(model))),
@@ -57,7 +57,7 @@ TEST(Ground, FollowsItsNodesTransformsAndThePlacesOwn) {
 
 TEST(Ground, OfTinyTrianglesLetsABoxSlideAsFarAsAPlaneDoes) {
   const auto slide = [](bool dense) {
-    Scene scene;
+    Draft scene;
     if (dense) {
       scene.set_ground(grid_mesh({-0.5F, -0.5F}, {0.5F, 3.5F}, {50, 200}));
     }
@@ -74,7 +74,7 @@ TEST(Ground, HasNoBumpWhereTwoTilesMeetForWhatSlidesOrRolls) {
   TriangleMesh ball;
   samples::add_facets(ball, samples::blob({0, 0.25F, 0}, vec3(0.25F)));
   const auto cross = [&](bool tiles, Body::Shape shape) {
-    Scene scene;
+    Draft scene;
     if (tiles) {
       set_two_tiles(scene);
     }
@@ -93,7 +93,7 @@ TEST(Ground, HasNoBumpWhereTwoTilesMeetForWhatSlidesOrRolls) {
 
 TEST(Ground, HasNoBumpWhereTwoTilesMeetForWhatDrives) {
   for (const Vehicle::Kind kind : {Vehicle::Kind::motorbike, Vehicle::Kind::monowheel}) {
-    Scene scene;
+    Draft scene;
     set_two_tiles(scene);
     scene.add_vehicle(kind);
     World world = scene.play();
@@ -106,7 +106,7 @@ TEST(Ground, HasNoBumpWhereTwoTilesMeetForWhatDrives) {
 }
 
 TEST(Ground, ThatCannotBeReadIsAHoleAndHoldsNobodyStill) {
-  Scene scene;
+  Draft scene;
   set_two_tiles(scene);
   scene.description.spawn = Stand{{0, 0, -5}};
   scene.folder.write("10.glb", "damaged");
@@ -132,7 +132,7 @@ TEST(HeightMaps, NeedNotBeSquare) {
         heights.push_back(0.02F * column + 0.05F * row);
       }
     }
-    Scene scene;
+    Draft scene;
     set_heights(scene, {columns, rows, 2, {-1, 3, -1}}, heights);
     const World world = scene.play();
     const vec2 corner = vec2(columns, rows) - 1.1F;
@@ -146,7 +146,7 @@ TEST(HeightMaps, NeedNotBeSquare) {
 TEST(HeightMaps, HaveAHoleAtNanAndNeedAllTheirSamples) {
   std::vector<float> heights(25, 1);
   heights[12] = NAN;
-  Scene scene;
+  Draft scene;
   set_heights(scene, {5, 5}, heights);
   EXPECT_FALSE(floor_at(scene.play(), 2.1F, 2.05F));
   EXPECT_NEAR(must(floor_at(scene.play(), 0.5F, 0.4F)), 1, 1e-3);
@@ -172,7 +172,7 @@ TEST(Hulls, OfSeveralShapesStayOpenBetweenThem) {
   legs.nodes.resize(2, legs.nodes[0]);
   legs.nodes[0].transform.translation.x = -1;
   legs.nodes[1].transform.translation.x = 1;
-  Scene scene;
+  Draft scene;
   Body& body = scene.add_box("arch", vec3(0), {3, 1, 1}).body;
   body.shape = Body::Shape::hull;
   body.hulls = scene.add_file(AssetKind::shape, "hulls.glb", must(assets::encode_glb(legs)));

@@ -69,7 +69,7 @@ TEST(FaultsInAStep, OneThatRunsOutOfMemoryEndsAsItWouldHaveAndTheNextIsRefused) 
 }
 
 TEST(FaultsInAStep, AWorldThatRanOutOfMemoryGoesOnOnceThereIsSome) {
-  Scene scene;
+  Draft scene;
   scene.add_vehicle(Vehicle::Kind::motorbike);
   for (int box = 0; box < 100; ++box) {
     scene.add_box(text("box{}", box), {3, box * 0.51F, 0});
@@ -87,7 +87,7 @@ TEST(FaultsInAStep, AWorldThatRanOutOfMemoryGoesOnOnceThereIsSome) {
 }
 
 TEST(FaultsInAStep, ASaveOrALoadThatRunsOutOfMemoryLeavesTheEngineUsable) {
-  Scene scene;
+  Draft scene;
   scene.add_box("box", {3, 1, 0});
   Engine engine = headless_engine();
   World world = must(scene.start(engine, {.settle = true, .patient = true}).take());

@@ -13,7 +13,7 @@ struct Trial {
   explicit Trial(World loaded) : world(std::move(loaded)) {}
 
   static World made(Kind kind, float mass, const std::function<void(Vehicle&)>& change) {
-    Scene scene;
+    Draft scene;
     scene.description.spawn = Stand{{0, 0, -5000}};
     if (std::optional<Vehicle>& vehicle = scene.add_vehicle(kind, mass).vehicle;
         vehicle && change) {

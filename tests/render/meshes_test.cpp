@@ -11,7 +11,7 @@ assets::Material matte() {
 }
 
 /// A cube at the origin, on a plain white floor, under a low sun from +x.
-void make_sunlit(Scene& scene) {
+void make_sunlit(Draft& scene) {
   scene.description.look = {
       .light = {Sun{{-0.6F, -0.8F, 0}, {1, 1, 1}, 2}, Probe{Vec3{0.5F, 0.5F, 0.5F}}},
       .background = {1, 1, 1},
@@ -24,7 +24,7 @@ int grey_at(World& world, Vec3 eye, Vec3 look) {
 }
 
 TEST(Meshes, AreLitByTheSunAndCastShadows) {
-  Scene scene;
+  Draft scene;
   make_sunlit(scene);
   World world = scene.play();
   EXPECT_GT(grey_at(world, {3, 0.5F, 0}, {0, 0.5F, 0}),
@@ -34,7 +34,7 @@ TEST(Meshes, AreLitByTheSunAndCastShadows) {
 }
 
 TEST(Meshes, BrightenWithTheLightGain) {
-  Scene scene;
+  Draft scene;
   make_sunlit(scene);
   World world = scene.play();
   const int before = grey_at(world, {3, 0.5F, 0}, {0, 0.5F, 0});
@@ -43,7 +43,7 @@ TEST(Meshes, BrightenWithTheLightGain) {
 }
 
 TEST(Meshes, HaveSmoothEdges) {
-  Scene scene;
+  Draft scene;
   scene.add_box("cube", vec3(0), vec3(1), scene.add_model(cube_model(unlit(vec4(1)))));
   const Picture picture = must(scene.play().render(view_from({2, 2, 1}, {})));
   EXPECT_GT(std::ranges::count_if(picture.pixels,
@@ -52,7 +52,7 @@ TEST(Meshes, HaveSmoothEdges) {
 }
 
 TEST(Meshes, AreFittedToTheSizeInTheirRecord) {
-  Scene scene;
+  Draft scene;
   scene.add_box("cube", vec3(0), vec3(3), scene.add_model(cube_model(unlit(vec4(1)))));
   World world = scene.play();
   EXPECT_GT(grey_at(world, {0, 2.9F, 9}, {0, 2.9F, 0}), 200);
@@ -60,7 +60,7 @@ TEST(Meshes, AreFittedToTheSizeInTheirRecord) {
 }
 
 TEST(Meshes, LoseWhatTheirMaskCutsOut) {
-  Scene scene;
+  Draft scene;
   assets::Material material = unlit({1, 1, 1, 0.4F});
   material.alpha_mode = assets::AlphaMode::mask;
   scene.add_box("cube", vec3(0), vec3(1), scene.add_model(cube_model(material)));
@@ -73,7 +73,7 @@ TEST(Panoramas, HaveTheirMiddleAlongMinusZAndAreLeftOutOfThePlaceAlone) {
   for (size_t at = 0; at < 128; ++at) {
     sky.pixels[4 * at + 1] = 4 * (at % 64);
   }
-  Scene scene;
+  Draft scene;
   scene.description.look.panorama =
       scene.add_file(AssetKind::image, "sky.png", must(assets::encode_png(sky)));
   World world = scene.play();
@@ -84,7 +84,7 @@ TEST(Panoramas, HaveTheirMiddleAlongMinusZAndAreLeftOutOfThePlaceAlone) {
 }
 
 TEST(Outlines, ShowBoxesAndCollisionOnlyWhenAsked) {
-  Scene scene;
+  Draft scene;
   scene.add_box("unseen", vec3(0));
   World world = scene.play();
   RenderOptions view = view_from({2, 2, 1}, {});
@@ -97,14 +97,14 @@ TEST(Outlines, ShowBoxesAndCollisionOnlyWhenAsked) {
 }
 
 TEST(Pictures, NeedASensibleCameraAndSize) {
-  World world = Scene().play();
+  World world = Draft().play();
   EXPECT_TRUE(fails_with(world.render(view_from({}, {})), "camera"));
   EXPECT_TRUE(fails_with(world.render(view_from({NAN, 0, 0}, {})), "camera"));
   EXPECT_TRUE(fails_with(world.render({.width = 0}), "from 1 to 8192"));
 }
 
 TEST(Meshes, AndSplatsTurnWithACameraThatRolls) {
-  Scene scene;
+  Draft scene;
   make_sunlit(scene);
   scene.set_place(random_splats(300, {vec3(-2), vec3(2)}, 0.1F));
   World world = scene.play();

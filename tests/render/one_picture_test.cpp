@@ -18,7 +18,7 @@ struct OnePicture : testing::TestWithParam<SplatBackEnd> {
     return middle_pixel(must(world.render(view({point.x, 0.6F, point.z + 0.2F}, point))));
   }
 
-  Scene scene;
+  Draft scene;
 };
 
 TEST_P(OnePicture, HasTheShadowsOfMeshesAndOfSplatThingsOnASplatFloor) {
@@ -125,7 +125,7 @@ TEST(HiddenSplats, AreNotProjectedAndThePictureIsTheSame) {
   std::vector splats = scanned_room();
   const size_t own = splats.size();
   splats.append_range(random_splats(10 * own, {{-3, 0, -30}, {3, 3, -3}}, 0.03F));
-  Scene scene;
+  Draft scene;
   scene.set_place(splats);
   RenderOptions from = view_from({0, 1.5F, 1.5F}, {0, 1.4F, -2});
   from.exact = true;
@@ -137,7 +137,7 @@ TEST(HiddenSplats, AreNotProjectedAndThePictureIsTheSame) {
 }
 
 TEST(TreeOfSplats, ComesInTheBackgroundWhileFramesAreDrawnInFull) {
-  Scene scene;
+  Draft scene;
   scene.set_place(scanned_room());
   Engine engine = headless_engine();
   World world = must(scene.start(engine).take());
@@ -149,7 +149,7 @@ TEST(TreeOfSplats, ComesInTheBackgroundWhileFramesAreDrawnInFull) {
 }
 
 TEST(FarMeshes, AreCulledSharedAndCoarser) {
-  Scene scene;
+  Draft scene;
   assets::Primitive hill;
   const TriangleMesh mesh =
       grid_mesh(vec2(-0.5F), vec2(0.5F), {40, 40}, [](vec2 at) { return 0.5F - glm::dot(at, at); });

@@ -16,7 +16,7 @@ class Splats : public testing::TestWithParam<SplatBackEnd> {
   }
 
   static Picture picture_of(std::span<const Splat> splats, const RenderOptions& options = view()) {
-    Scene scene;
+    Draft scene;
     scene.set_place(splats);
     return must(scene.play().render(options));
   }
@@ -28,7 +28,7 @@ class Splats : public testing::TestWithParam<SplatBackEnd> {
 };
 
 TEST_P(Splats, MatchTheReferenceFromOutsideInsideAndStraightAbove) {
-  Scene scene;
+  Draft scene;
   const std::vector splats = random_splats(6000, unit_box, 0.12F);
   scene.set_place(splats);
   World world = scene.play();
@@ -81,7 +81,7 @@ TEST_P(Splats, BlendInDisplayValues) {
 }
 
 TEST_P(Splats, LeaveNoDarkBandOnAWhiteSky) {
-  Scene scene;
+  Draft scene;
   scene.set_place({{{.size = vec3(0.4F), .opacity = 0.7F}}});
   scene.description.look.background = {1, 1, 1};
   EXPECT_GE(std::ranges::min(must(scene.play().render(view())).pixels), 254);
@@ -92,7 +92,7 @@ TEST_P(Splats, OfAThingInsideThePlaceEqualTheMergedFile) {
   std::vector red = random_splats(900, {vec3(-0.5F), vec3(0.5F)}, 0.1F, 2);
   std::ranges::for_each(blue, [](Splat& splat) { splat.colour = z_axis; });
   std::ranges::for_each(red, [](Splat& splat) { splat.colour = x_axis; });
-  Scene scene;
+  Draft scene;
   scene.set_place(blue);
   scene.add_box("red", vec3(0), vec3(1), scene.add_splats(red));
   blue.append_range(red);
@@ -100,7 +100,7 @@ TEST_P(Splats, OfAThingInsideThePlaceEqualTheMergedFile) {
 }
 
 TEST_P(Splats, HideMeshesAndAreHiddenByThem) {
-  Scene scene;
+  Draft scene;
   scene.set_place({{sheet(0, z_axis)}});
   scene.add_box("cube", {0, -0.5F, 1}, vec3(1), scene.add_model(cube_model(unlit({1, 0, 0, 1}))));
   World world = scene.play();
@@ -111,7 +111,7 @@ TEST_P(Splats, HideMeshesAndAreHiddenByThem) {
 }
 
 TEST_P(Splats, AreTintedByGlassOnlyBehindIt) {
-  Scene scene;
+  Draft scene;
   scene.set_place({{sheet(-1, z_axis), sheet(1, y_axis, 0.5F)}});
   scene.add_box("pane", {0, -0.5F, 0}, vec3(1),
                 scene.add_model(cube_model(unlit({1, 0, 0, 0.5F}))));
@@ -119,7 +119,7 @@ TEST_P(Splats, AreTintedByGlassOnlyBehindIt) {
 }
 
 TEST_P(Splats, AreInOrderInTheFirstFrameAfterAJump) {
-  Scene scene;
+  Draft scene;
   scene.set_place(random_splats(3000, unit_box, 0.2F));
   World world = scene.play();
   must(world.draw(view()));
@@ -129,7 +129,7 @@ TEST_P(Splats, AreInOrderInTheFirstFrameAfterAJump) {
 
 TEST_P(Splats, OfOtherObjectsDoNotFlickerWhenOneGoesWhileTurning) {
   const auto with_clouds = [](std::initializer_list<int> which) {
-    Scene scene;
+    Draft scene;
     for (const int cloud : which) {
       scene.add_box(text("cloud-{}", cloud), {cloud - 1, 0, 0}, vec3(1),
                     scene.add_splats(random_splats(600, unit_box, 0.1F, cloud)));
@@ -172,7 +172,7 @@ TEST(GpuSplats, ThatPassTheSoftwareAdaptersLargestBufferAreDrawnInParts) {
   // Clear ones fill the buffers, and cost little else.
   std::vector splats = random_splats(100'000, unit_box, 0.1F);
   std::ranges::for_each(splats | std::views::drop(300), [](Splat& splat) { splat.opacity = 0; });
-  Scene scene;
+  Draft scene;
   const Index cloud = scene.add_splats(splats);
   for (int next = 0; next < 48; ++next) {
     scene.add_box(text("{}", next), vec3(glm::ivec3(next % 8 * 2 - 7, next / 8 * 2 - 5, 0)),
@@ -194,7 +194,7 @@ TEST_P(Splats, OfAFileWithYDownStandUpUnmirrored) {
   }
   const Picture upright = picture_of(letter);
   std::ranges::for_each(letter, [](Splat& splat) { splat.centre *= vec3(1, -1, -1); });
-  Scene scene;
+  Draft scene;
   scene.set_place(letter);
   scene.description.place.placement = placement_of({.flip_y = true});
   EXPECT_GT(psnr(must(scene.play().render(view())), upright), 55);

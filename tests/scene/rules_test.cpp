@@ -69,7 +69,7 @@ TEST(Joints, TurnRightHandedAboutTheirLineOrSlideAlongIt) {
 }
 
 TEST(Joints, OverAPartAreListedNearestFirst) {
-  Scene scene;
+  Draft scene;
   const Thing& bike = scene.add_vehicle(Vehicle::Kind::motorbike);
   EXPECT_EQ(joints_over(bike, 1), std::vector{0});
   EXPECT_EQ(joints_over(bike, 3), (std::vector{1, 2}));
@@ -107,7 +107,7 @@ TEST(SpotFrames, FaceTheFrontForASeatAndForEitherGrip) {
 TEST(Descriptions, FromAProgramAreRefusedForWhatNoReaderWouldGive) {
   Engine engine = headless_engine();
   const auto fault = [&](const std::function<void(Description&)>& spoil) {
-    Scene scene;
+    Draft scene;
     scene.add_box("box", vec3(0)).frame = Matrix{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
     spoil(scene.description);
     return error_of(scene.start(engine).take());

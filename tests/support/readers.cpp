@@ -141,7 +141,7 @@ Reader legacy_model_in(const std::string& extension, Bytes (*sample)()) {
 /// A small world, as it was before the last bytes were tried on it.
 World& fresh_world() {
   static World world = [] {
-    Scene scene;
+    Draft scene;
     scene.add_box("box", {1, 0, 0});
     scene.add_vehicle(Vehicle::Kind::motorbike);
     scene.description.walk_limit = WalkLimit{{}, 5, 4};

@@ -59,7 +59,7 @@ class Windows : public testing::Test {
     return must(assets::decode_image(bytes_of(scene.folder.read(name))));
   }
 
-  Scene scene;
+  Draft scene;
   std::unique_ptr<Background> server;
   Engine engine = headless_engine();
   std::unique_ptr<World> world;

@@ -14,7 +14,7 @@ struct Floors : testing::Test {
     return deck;
   }
 
-  Scene scene;
+  Draft scene;
 };
 
 TEST_F(Floors, ThatMoveCarryThePlayer) {

@@ -21,7 +21,7 @@ struct Moving : testing::Test {
   }
 
   BlitzWorld blitz;
-  Scene scene;
+  Draft scene;
 };
 
 TEST_F(Moving, KeepsTheTiltOfAnEntity) {

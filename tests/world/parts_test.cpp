@@ -4,7 +4,7 @@ namespace diorama::test {
 namespace {
 
 /// A fixed pedestal, a bowl on it and a cover on that.
-void add_urn(Scene& scene, bool fixed) {
+void add_urn(Draft& scene, bool fixed) {
   Thing& urn = scene.add_box("urn", vec3(0), {0.4F, 1.2F, 0.4F});
   urn.body.shape = Body::Shape::hull;
   Index part = 0;
@@ -25,7 +25,7 @@ void add_urn(Scene& scene, bool fixed) {
 }
 
 TEST(Pieces, FlyOffWithTheKickWhileAFixedOneStaysAndAreMended) {
-  Scene scene;
+  Draft scene;
   add_urn(scene, true);
   World world = scene.play();
   const ThingId urn = id_of(world, "urn");
@@ -49,7 +49,7 @@ TEST(Pieces, FlyOffWithTheKickWhileAFixedOneStaysAndAreMended) {
 }
 
 TEST(Pieces, ThatStayOnAFixedOneDoNotMoveWhenPushed) {
-  Scene scene;
+  Draft scene;
   add_urn(scene, true);
   World world = scene.play();
   const ThingId urn = id_of(world, "urn");
@@ -60,7 +60,7 @@ TEST(Pieces, ThatStayOnAFixedOneDoNotMoveWhenPushed) {
 }
 
 TEST(Pieces, ComeOffOneByOneAndTheLastTwoTogether) {
-  Scene scene;
+  Draft scene;
   add_urn(scene, false);
   World world = scene.play();
   const ThingId urn = id_of(world, "urn");
@@ -75,7 +75,7 @@ TEST(Pieces, ComeOffOneByOneAndTheLastTwoTogether) {
 }
 
 TEST(Pieces, GoWithTheirThingAndComeBackWithIt) {
-  Scene scene;
+  Draft scene;
   add_urn(scene, false);
   World world = scene.play();
   const ThingId urn = id_of(world, "urn");
@@ -91,7 +91,7 @@ TEST(Pieces, GoWithTheirThingAndComeBackWithIt) {
 }
 
 TEST(Pieces, ThatStillHoldTogetherAreInThePathsWay) {
-  Scene scene;
+  Draft scene;
   add_urn(scene, true);
   scene.description.things[0].body.mass = 50;
   World world = scene.play();
@@ -101,7 +101,7 @@ TEST(Pieces, ThatStillHoldTogetherAreInThePathsWay) {
 }
 
 TEST(Pieces, GoOnMovingAsTheirThingMoved) {
-  Scene scene;
+  Draft scene;
   add_urn(scene, false);
   scene.description.things[0].body.mass = 3;
   World world = scene.play();
@@ -111,7 +111,7 @@ TEST(Pieces, GoOnMovingAsTheirThingMoved) {
 }
 
 /// A red cube whose upper half, the node `lid`, slides up to a metre along x.
-World sliding_lid(Scene& scene) {
+World sliding_lid(Draft& scene) {
   assets::Model model = cube_model(unlit({1, 0, 0, 1}));
   model.nodes = {{.name = "base", .transform = {.scale = {1, 0.5F, 1}}, .mesh = 0},
                  {.name = "lid",
@@ -140,7 +140,7 @@ bool red_at(World& world, float x, float y) {
 }
 
 TEST(Parts, AreDrawnWhereTheirJointsPutThemWithinTheLimits) {
-  Scene scene;
+  Draft scene;
   World world = sliding_lid(scene);
   const ThingId chest = id_of(world, "chest");
   EXPECT_TRUE(red_at(world, 0, 0.75F));
@@ -155,7 +155,7 @@ TEST(Parts, AreDrawnWhereTheirJointsPutThemWithinTheLimits) {
 }
 
 TEST(Parts, OpenAndShutOverTimeWhenUsed) {
-  Scene scene;
+  Draft scene;
   World world = sliding_lid(scene);
   const ThingId chest = id_of(world, "chest");
   must(world.use(chest));
@@ -169,7 +169,7 @@ TEST(Parts, OpenAndShutOverTimeWhenUsed) {
 }
 
 TEST(Animations, OfAThingsModelPlayUntilStopped) {
-  Scene scene;
+  Draft scene;
   World world = sliding_lid(scene);
   const ThingId chest = id_of(world, "chest");
   EXPECT_TRUE(fails_with(world.play_animation(chest, "rise"), "only \"sink\""));

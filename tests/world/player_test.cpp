@@ -12,14 +12,14 @@ vec3 walked(World& world, Vec3 velocity, Seconds time) {
 }
 
 TEST(Player, WalksAtTheSpeedAskedAndStops) {
-  World world = Scene().play();
+  World world = Draft().play();
   EXPECT_TRUE(is_near(walked(world, {2, 9, 0}, 2s), {4, 0, -3}, 0.03F));
   EXPECT_TRUE(is_near(walked(world, {}, 2s), {4, 0, -3}, 0.03F));
   EXPECT_TRUE(is_near(world.camera().eye, {4, 1.6F, -3}, 0.03F));
 }
 
 TEST(Player, JumpsAboutAMetreButNotAgainInTheAir) {
-  World world = Scene().play();
+  World world = Draft().play();
   float highest = 0;
   for (int step = 0; step < 40; ++step) {
     must(world.jump());
@@ -31,7 +31,7 @@ TEST(Player, JumpsAboutAMetreButNotAgainInTheAir) {
 }
 
 TEST(Player, ClimbsAStepAndIsStoppedByAWall) {
-  Scene scene;
+  Draft scene;
   TriangleMesh ground = grid_mesh(vec2(-10), vec2(10), {1, 1});
   add_block(ground, {-5, 0, -1}, {5, 0.25F, 5});
   add_block(ground, {-5, 0, 2}, {5, 3, 2.1F});
@@ -41,7 +41,7 @@ TEST(Player, ClimbsAStepAndIsStoppedByAWall) {
 }
 
 TEST(Player, PushesWhatIsLightAndNotWhatIsHeavy) {
-  Scene scene;
+  Draft scene;
   scene.add_box("light", {0, 0, -2}).body.mass = 5;
   scene.add_box("heavy", {5, 0, -1}, vec3(2)).body.mass = 500;
   World world = scene.play();
@@ -52,7 +52,7 @@ TEST(Player, PushesWhatIsLightAndNotWhatIsHeavy) {
 }
 
 TEST(Player, StaysInsideTheWalkLimitAlsoAlongItsEdge) {
-  Scene scene;
+  Draft scene;
   scene.description.walk_limit = {.radius = 6, .fade_from = 4};
   World world = scene.play();
   EXPECT_GT(glm::length(walked(world, {5, 0, 0}, 10s)), 5.5F);
@@ -64,7 +64,7 @@ TEST(Player, StaysInsideTheWalkLimitAlsoAlongItsEdge) {
 }
 
 TEST(Player, WhoFallsOffTheWorldComesBackAtTheSpawn) {
-  Scene scene;
+  Draft scene;
   scene.set_ground(grid_mesh(vec2(-4), vec2(4), {1, 1}));
   World world = scene.play();
   EXPECT_LT(walked(world, {4, 0, 0}, 2s).y, -1);
@@ -72,7 +72,7 @@ TEST(Player, WhoFallsOffTheWorldComesBackAtTheSpawn) {
 }
 
 TEST(Player, IsMovedOntoTheFloorAndTheWalkRadiusCutToIt) {
-  Scene scene;
+  Draft scene;
   scene.set_ground(grid_mesh(vec2(-5), vec2(5), {1, 1}));
   scene.description.spawn = Stand{{0, 0, -5.5F}};
   scene.description.walk_limit = {.radius = 20, .fade_from = 18, .named_at = "place.walk.radius"};

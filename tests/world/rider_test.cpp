@@ -10,7 +10,7 @@ namespace {
 
 /// Hips on the seat, hands on the grips and feet on the rests, at full lock each way.
 void expect_seated(const world::Rider& rider) {
-  Scene scene;
+  Draft scene;
   const Thing& bike = scene.add_vehicle(Vehicle::Kind::motorbike);
   for (const float steering : {-25.0F, 0.0F, 25.0F}) {
     const world::Saddle saddle = world::saddle_of(bike, std::array<float, 4>{steering});
@@ -100,7 +100,7 @@ TEST(Riders, ThatAreNoHumanoidsAreRefusedWithTheReason) {
     node.transform.translation *= node.name.contains("Arm") || node.name.contains("Hand") ? 0 : 1;
   }
   armless.measure();
-  Scene scene;
+  Draft scene;
   scene.add_vehicle(Vehicle::Kind::motorbike);
   World world = scene.play();
   for (const auto& [model, reason] :
@@ -114,7 +114,7 @@ TEST(Riders, ThatAreNoHumanoidsAreRefusedWithTheReason) {
 }
 
 TEST(Riders, WhoDriveOffTheWorldComeBackAndGetOffWhatIsRemoved) {
-  Scene scene;
+  Draft scene;
   scene.set_ground(grid_mesh({-5, -5}, {5, 5}, {1, 1}));
   scene.add_vehicle(Vehicle::Kind::motorbike);
   World world = scene.play();
@@ -134,7 +134,7 @@ TEST(Riders, WhoDriveOffTheWorldComeBackAndGetOffWhatIsRemoved) {
 }
 
 TEST(Riders, GoWithTheVehicleUnderAChaseCameraAndGetOffBesideIt) {
-  Scene scene;
+  Draft scene;
   scene.add_vehicle(Vehicle::Kind::motorbike);
   World world = scene.play();
   const ThingId ride = id_of(world, "ride");
@@ -155,7 +155,7 @@ TEST(Riders, GoWithTheVehicleUnderAChaseCameraAndGetOffBesideIt) {
 }
 
 TEST(Riders, ShareTheModelOfAFileThatWasLoadedAhead) {
-  Scene scene;
+  Draft scene;
   scene.add_vehicle(Vehicle::Kind::motorbike);
   const std::string file = scene.folder.write("rig.glb", must(assets::encode_glb(mixamo_rig())));
   Engine engine = headless_engine();
@@ -167,7 +167,7 @@ TEST(Riders, ShareTheModelOfAFileThatWasLoadedAhead) {
 }
 
 TEST(Riders, AreOnFootAsSoonAsTheirRideIsRemovedAndItIsNoLongerFound) {
-  Scene scene;
+  Draft scene;
   scene.add_vehicle(Vehicle::Kind::motorbike);
   World world = scene.play();
   const ThingId ride = must(world.find("the ride"));

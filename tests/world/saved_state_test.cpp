@@ -34,7 +34,7 @@ struct SavedStates : testing::Test {
                               saved.replace(saved.find(old), old.size(), replacement));
   }
 
-  Scene scene;
+  Draft scene;
   std::string file = scene.folder / "state.json";
 };
 
@@ -131,7 +131,7 @@ TEST_F(SavedStates, OpenInAWorldWithLessRoomToSpawn) {
 }
 
 TEST_F(SavedStates, KeepAWalkerSlidingDownASteepSlope) {
-  Scene steep;
+  Draft steep;
   steep.set_ground(grid_mesh(vec2(-50), vec2(50), {1, 1}, [](vec2 at) { return 2 * at.x; }));
   World world = steep.play();
   must(world.teleport({0, 0.5F, 0}));

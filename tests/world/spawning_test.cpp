@@ -4,7 +4,7 @@ namespace diorama::test {
 namespace {
 
 struct Spawning : testing::Test {
-  Scene scene;
+  Draft scene;
   Rig cube = with_ids({.shapes = {{.size = {1, 1, 1}}}});
 };
 

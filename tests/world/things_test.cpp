@@ -12,7 +12,7 @@ std::string found_by(const World& world, std::string_view words) {
   return thing ? world.description().things[thing->index].id : "nothing";
 }
 
-Thing& add_fixed(Scene& scene, const std::string& id, vec3 base, vec3 size) {
+Thing& add_fixed(Draft& scene, const std::string& id, vec3 base, vec3 size) {
   Thing& thing = scene.add_box(id, base, size);
   thing.loose = false;
   thing.body = {};
@@ -20,7 +20,7 @@ Thing& add_fixed(Scene& scene, const std::string& id, vec3 base, vec3 size) {
 }
 
 TEST(Find, TakesWordsAsPeopleSayThem) {
-  Scene scene;
+  Draft scene;
   for (const auto& [id, label, kind] : {std::array{"t1", "table lamp", "lamp"},
                                         {"t2", "steamer trunk", "chest"},
                                         {"t3", "side table", "furniture"},
@@ -49,7 +49,7 @@ TEST(Find, TakesWordsAsPeopleSayThem) {
 }
 
 TEST(Near, AgreesWithLookingAtEveryThingAsTheyMove) {
-  Scene scene;
+  Draft scene;
   Random random{3};
   const auto somewhere = [&] { return vec3(random.between(-40, 40), 0, random.between(-40, 40)); };
   for (int box = 0; box < 200; ++box) {
@@ -71,7 +71,7 @@ TEST(Near, AgreesWithLookingAtEveryThingAsTheyMove) {
 }
 
 TEST(StandFor, IsTheRecordsOrElseTheFreeSideNearestTheAsker) {
-  Scene scene;
+  Draft scene;
   TriangleMesh ground = grid_mesh(vec2(-10), vec2(10), {1, 1});
   add_block(ground, {0.6F, 0, -3}, {0.8F, 3, 3});
   scene.set_ground(ground);
@@ -89,7 +89,7 @@ TEST(StandFor, IsTheRecordsOrElseTheFreeSideNearestTheAsker) {
 }
 
 TEST(Things, SleepWhereTheyWerePlacedUnlessAskedToSettle) {
-  Scene scene;
+  Draft scene;
   scene.add_box("box", {0, 1, 0});
   World still = scene.play();
   must(still.advance(2s));
@@ -104,7 +104,7 @@ TEST(Things, SleepWhereTheyWerePlacedUnlessAskedToSettle) {
 }
 
 TEST(Things, ArePushedMovedAndReset) {
-  Scene scene;
+  Draft scene;
   scene.add_box("box", {0, 1, 0}).body.mass = 4;
   World world = scene.play();
   const ThingId box = id_of(world, "box");
@@ -130,7 +130,7 @@ TEST(Things, ArePushedMovedAndReset) {
 }
 
 TEST(Things, FallWhenWhatTheyRestOnIsTakenAway) {
-  Scene scene;
+  Draft scene;
   scene.add_box("under", vec3(0));
   scene.add_box("over", {0, 0.5F, 0});
   World world = scene.play();
@@ -140,7 +140,7 @@ TEST(Things, FallWhenWhatTheyRestOnIsTakenAway) {
 }
 
 TEST(Things, SlideAsTheirMaterialDoes) {
-  Scene scene;
+  Draft scene;
   scene.add_box("glass", vec3(0), {1, 0.2F, 1}).body.material = "glass";
   scene.add_box("wood", {0, 0, 3}, {1, 0.2F, 1});
   World world = scene.play();
@@ -152,7 +152,7 @@ TEST(Things, SlideAsTheirMaterialDoes) {
 }
 
 TEST(Things, RefuseWhatCannotBeDoneAndStayAsTheyWere) {
-  Scene scene;
+  Draft scene;
   scene.add_box("box", vec3(0));
   add_fixed(scene, "wall", {3, 0, 0}, vec3(1));
   World world = scene.play();
@@ -172,7 +172,7 @@ TEST(Things, RefuseWhatCannotBeDoneAndStayAsTheyWere) {
 }
 
 TEST(Things, AreDrawnInTheFormAskedForIfTheyHaveIt) {
-  Scene scene;
+  Draft scene;
   const Index red = scene.add_model(cube_model(unlit({1, 0, 0, 1})));
   const Index green = scene.add_splats(
       std::array{Splat{.centre = {0, 0.25F, 0}, .size = vec3(0.3F), .colour = {0, 1, 0}}});
@@ -191,7 +191,7 @@ TEST(Things, AreDrawnInTheFormAskedForIfTheyHaveIt) {
 }
 
 TEST(Rays, NameLooseAndFixedThingsAndIgnoreThePlayer) {
-  Scene scene;
+  Draft scene;
   scene.add_box("box", vec3(0));
   add_fixed(scene, "rug", {4, 0, 0}, {1, 0.01F, 1});
   const World world = scene.play();

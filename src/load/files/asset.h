@@ -24,7 +24,7 @@ struct AssetData {
   SideFiles side_files;
   std::optional<Error> stands_in_for;  ///< Why it is a placeholder.
 
-  // Only the engine's calling thread changes these, once the asset has left its worker.
+  // These change once, under `AssetCache::readying`, when the first world takes the asset in.
   mutable MemoryBudget::Charge charge;
   mutable bool ready = false;  ///< Counted as ready bytes, no longer as decoded ones.
 };

@@ -71,7 +71,8 @@ Result<AssetRef> Fetcher::read(const Asset& asset, AssetKind kind, uint32_t text
   if (kind == AssetKind::material) {
     const Detail detail = texture_side <= small_texture_side ? Detail::small : Detail::full;
     return account(
-        {DIORAMA_TRY(make_material(description->materials[asset.material], *this, detail))});
+        {DIORAMA_TRY(make_material(description->materials[asset.material],
+                                   [&](Index texture) { return fetch(texture, detail); }))});
   }
   MemoryBudget::Charge held;
   Result<Bytes> bytes = source->read(asset.file, problems, cache.memory->admit_into(held));
@@ -84,7 +85,7 @@ Result<AssetRef> Fetcher::read(const Asset& asset, AssetKind kind, uint32_t text
   const std::string key =
       text("{} {} {} {} {} {}", levelled ? most_points : 0, fingerprint_of(*bytes), bytes->size(),
            std::to_underlying(kind), texture_side, source->name_of(asset.file));
-  return cache.share(key, *source, [&]() -> Result<AssetRef> {
+  const auto decode_anew = [&]() -> Result<AssetRef> {
     if (*cancelled) {
       return fail("the load was cancelled");
     }
@@ -94,18 +95,13 @@ Result<AssetRef> Fetcher::read(const Asset& asset, AssetKind kind, uint32_t text
     data.file_bytes = file_bytes;
     data.side_files = DIORAMA_TRY(beside.take());
     return account(std::move(data));
+  };
+  return cache.decoded.get(key, decode_anew, [&](const AssetData& known) {
+    return are_unchanged(known.side_files, *source, *cache.memory);
   });
 }
 
-void Fetcher::adopt(Index asset, AssetRef data) {
-  const std::scoped_lock lock(adopting);
-  adopted[asset] = std::move(data);
-}
-
 Result<AssetRef> Fetcher::fetch_as(Index index, AssetKind kind, Detail detail) {
-  if (const std::scoped_lock lock(adopting); adopted.contains(index)) {
-    return adopted[index];
-  }
   const Asset& asset = description->assets[index];
   uint32_t side = kind == AssetKind::image ? 8192 : 0;
   if (kind == AssetKind::model || kind == AssetKind::material || kind == AssetKind::texture) {

@@ -14,21 +14,17 @@ enum class Detail : uint8_t { none, small, full };
 /// The side of a model's textures at `Detail::small`.
 inline constexpr uint32_t small_texture_side = 64;
 
-/// Reads and decodes the files of one world. Any thread may use it.
+/// Reads and decodes the files of one scene. Any thread may use it.
 struct Fetcher {
   AssetCache& cache;
   std::shared_ptr<const io::Source> source;
-  /// Its lists of things, rigs, assets and materials have room to grow without moving.
-  std::shared_ptr<Description> description;
+  std::shared_ptr<const Description> description;
   uint32_t largest_texture_side = 8192;
   size_t most_points = desk_places_budget;  ///< Picks the level of a streamed SOG.
   bool placeholders = false;
   io::CancelFlag cancelled = std::make_shared<std::atomic<bool>>();
   Problems problems;
-  std::mutex adopting;
-  std::map<Index, AssetRef> adopted;  ///< Assets that have no file here.
 
-  void adopt(Index asset, AssetRef data);
   /// Call it on asking for a `fetch` that will wait for a worker. `no_index` is ignored.
   void prefetch(Index asset) const;
 
@@ -38,10 +34,15 @@ struct Fetcher {
   /// A model with its textures cut down to `small_texture_side`.
   Result<AssetRef> shrink(const AssetRef& model);
 
-  /// Names the asset's file in an error that names none.
+  /// Counts it against the limit on decoded bytes.
+  Result<AssetRef> account(AssetData data) const;
+
+  /// Names the asset's file in an error that names none. An asset that a world has added has none.
   template <class T>
   Result<T> about(Index asset, Result<T> result) const {
-    return in_file(source->name_of(description->assets[asset].file), std::move(result));
+    const bool has_file = std::cmp_less(asset, description->assets.size());
+    return in_file(has_file ? source->name_of(description->assets[asset].file) : "",
+                   std::move(result));
   }
 
  private:
@@ -49,7 +50,6 @@ struct Fetcher {
   Result<AssetRef> read(const Asset& asset, AssetKind kind, uint32_t texture_side);
   Result<AssetData> decode(Bytes bytes, const io::Source& beside, const std::string& file,
                            AssetKind kind, uint32_t texture_side);
-  Result<AssetRef> account(AssetData data) const;
 };
 
 }  // namespace diorama::load

@@ -2,7 +2,8 @@
 
 namespace diorama::load {
 
-Result<assets::Model> make_material(const Material& material, Fetcher& fetcher, Detail detail) {
+Result<assets::Model> make_material(const Material& material,
+                                    const std::function<Result<AssetRef>(Index)>& texture_of) {
   using Made = assets::Material;
   Made made{.colour = {to_glm(material.colour), material.opacity},
             .glow = to_glm(material.glow),
@@ -18,7 +19,7 @@ Result<assets::Model> make_material(const Material& material, Fetcher& fetcher, 
                        bool colours) -> Result<> {
     if (asset != no_index) {
       // A copy, so that what the material holds is counted once, as its own.
-      const auto texture = view_as<assets::Texture>(DIORAMA_TRY(fetcher.fetch(asset, detail)));
+      const auto texture = view_as<assets::Texture>(DIORAMA_TRY(texture_of(asset)));
       made.maps[map] = {std::make_shared<assets::Texture>(texture->levels, colours),
                         0,
                         {repeats[0], 0, 0, repeats[1], 0, 0}};

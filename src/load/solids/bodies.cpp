@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "load/solids/terrain_shapes.h"
 #include "physics/vehicles/ride.h"
 #include "scene/rules.h"
 
@@ -76,19 +77,60 @@ void check_nodes(const Thing& thing, const Model& model, const std::string& file
   }
 }
 
-struct BodyMaker::Sources {
+/// The making of one thing's solid.
+struct BodyMaker::Build {
+  /// What `make` gives, unless some thing has left one under this key.
+  template <class Key, class Value>
+  Result<Value> shared(std::map<Key, Value>& known, const Key& key, const auto& make) {
+    if (const std::scoped_lock lock(maker.mutex_); known.contains(key)) {
+      return known[key];
+    }
+    Value made = DIORAMA_TRY(make());
+    const std::scoped_lock lock(maker.mutex_);
+    return known.try_emplace(key, std::move(made)).first->second;
+  }
+
+  /// Tells apart the shapes that are made of its model's chosen nodes and of `values`.
+  std::string key_of(const auto&... values) const {
+    std::string key = text("{} {} ", asset, thing.nodes.only);
+    (key.append(text_of(bytes_of_value(values))), ...);
+    for (const std::string& node : thing.nodes.without) {
+      key += '\n' + node;
+    }
+    return key;
+  }
+
   /// The model is only read if a shape needs it or its fit.
   Result<> read_model() {
-    if (const Index asset = thing.forms.mesh.full.asset; asset != no_index && !model) {
-      model = DIORAMA_TRY(fetcher.fetch_shape(asset));
+    if (asset != no_index && !model) {
+      const auto read = [&] { return fetcher.fetch_shape(asset); };
+      // Fitted things that are alike share their shapes, and others seldom share a model.
+      model = DIORAMA_TRY(maker.keeps_ && !fitted ? shared(maker.models_, asset, read) : read());
       fit = scene::model_fit(thing, model->bounds);
     }
     return {};
   }
 
+  Result<Bounds> extent() {
+    if (const std::optional<Bounds> given = scene::extent_of(thing)) {
+      return *given;
+    }
+    Bounds own;
+    if (thing.forms.use == FormKind::splat) {
+      own = view_as<assets::SplatCloud>(DIORAMA_TRY(fetcher.fetch(thing.forms.splat.full.asset)))
+                ->bounds;
+    } else if (thing.forms.use == FormKind::mesh) {
+      DIORAMA_TRY(read_model());
+      own = model->bounds;
+    }
+    const Bounds framed = own.empty() ? Bounds{vec3(0), vec3(0)} : own.transformed(fit);
+    return Bounds{glm::clamp(framed.min, -world_reach, world_reach),
+                  glm::clamp(framed.max, -world_reach, world_reach)};
+  }
+
   /// Hull files are meant to be in metres, but may be in their model's unit.
-  Result<std::vector<Points>> file_sets(Index asset, vec3 expected_size) {
-    const auto hull = DIORAMA_TRY(fetcher.fetch_shape(asset));
+  Result<std::vector<Points>> file_sets(Index file, vec3 expected_size) {
+    const auto hull = DIORAMA_TRY(fetcher.fetch_shape(file));
     mat4 matrix = Pose().matrix(vec3(thing.placement.scale));
     const auto misfit = [&](const mat4& by) {
       return std::abs(
@@ -104,7 +146,7 @@ struct BodyMaker::Sources {
 
   /// The closed shapes of one part, or of the whole thing, from its files, its model or its box.
   Result<std::vector<Points>> sets_of(Index part, Index hull, Index hulls, bool several = false) {
-    const Bounds whole = Bounds::standing(to_glm(thing.size));
+    const Bounds& whole = solid.extent;
     const Bounds box =
         part != no_index ? to_glm(thing.parts[part].box.value_or(to_public(whole))) : whole;
     std::vector<Points> sets;
@@ -112,8 +154,10 @@ struct BodyMaker::Sources {
       sets = DIORAMA_TRY(file_sets(hulls != no_index ? hulls : hull, box.size()));
     } else if (DIORAMA_TRY(read_model()); model) {
       const std::vector<Index> parts = parts_of_nodes(thing, *model);
-      sets = point_sets(*model, fit,
-                        [&](uint32_t node) { return part == no_index || parts[node] == part; });
+      const auto chosen = model->select(thing.nodes.only, thing.nodes.without);
+      sets = point_sets(*model, fit, [&](uint32_t node) {
+        return (part == no_index || parts[node] == part) && (chosen.empty() || chosen[node]);
+      });
     }
     if (sets.empty()) {
       return std::vector<Points>(1, corners_of(box));
@@ -125,75 +169,103 @@ struct BodyMaker::Sources {
     return sets_of(part, thing.parts[part].hull, thing.parts[part].hulls);
   }
 
-  Result<physics::Shape> whole_shape(std::span<const physics::Shape> pieces) {
+  Result<physics::Shape> triangles() {
+    DIORAMA_TRY(fitted ? read_model() : Result<>());
+    // Copies of a mesh at other scales share its shape.
+    const vec3 scale(fit[0][0], fit[1][1], fit[2][2]);
+    const vec3 sizes = glm::abs(scale);
+    const bool scales =
+        !fitted && fit == Pose().matrix(scale) && glm::clamp(sizes, 0.1F, 100.0F) == sizes;
+    const mat4 baked = scales ? mat4(1) : fit;
+    const physics::Shape shape =
+        DIORAMA_TRY(shared(maker.shapes_, key_of(baked), [&]() -> Result<physics::Shape> {
+          DIORAMA_TRY(read_model());
+          const TriangleMesh mesh = transformed(
+              model->surface(model->select(thing.nodes.only, thing.nodes.without)), baked);
+          // What a frame's scale of zero has flattened to a line stops nothing.
+          return fetcher.about(
+              asset, fitted ? physics::mesh_shape(mesh) : physics::mesh_shape_if_any(mesh));
+        }));
+    return shape && scales ? physics::scaled_shape(shape, scale) : shape;
+  }
+
+  /// From its hull files or its model: triangles where no force moves it, and otherwise hulls.
+  Result<physics::Shape> traced(Body::Shape shape) {
+    const Body& body = thing.body;
+    const bool exact = shape == Body::Shape::mesh;
+    const bool hollow = exact && body.kind != Body::Kind::dynamic;
+    if (asset == no_index && body.hull == no_index && body.hulls == no_index) {
+      return hollow && !fitted && !body.box ? physics::Shape() : physics::box_shape(box());
+    }
+    const std::string key =
+        key_of(scene::frame_of(thing), solid.extent, thing.placement.scale, body.hull, body.hulls,
+               exact, hollow, fitted, thing.parts.empty());
+    return shared(maker.shapes_, key, [&]() -> Result<physics::Shape> {
+      return hollow && asset != no_index
+                 ? triangles()
+                 : hulls_of(DIORAMA_TRY(sets_of(no_index, body.hull, body.hulls, exact && fitted)));
+    });
+  }
+
+  Bounds box() const { return thing.body.box ? to_glm(*thing.body.box) : solid.extent; }
+
+  Result<physics::Shape> whole_shape(Body::Shape shape) {
     const Body& body = thing.body;
     const bool has_files = body.hull != no_index || body.hulls != no_index;
+    if (shape == Body::Shape::rig) {
+      const Rig& own = rig != nullptr ? *rig : fetcher.description->rigs[body.rig];
+      return physics::rig_shape(body.bone != no_index ? std::span(&own.ragdoll[body.bone].shape, 1)
+                                                      : own.shapes);
+    }
+    if (shape == Body::Shape::sphere) {
+      return physics::rig_shape({{{.kind = RigShape::Kind::sphere, .radius = body.radius}}});
+    }
     if (thing.vehicle) {
       const bool by_root = !thing.parts.empty() && (!has_files || thing.parts[0].hull != no_index);
       const auto sets =
           DIORAMA_TRY(by_root ? sets_of_part(0) : sets_of(no_index, body.hull, body.hulls));
       return physics::ride_shape(joined(sets), *thing.vehicle);
     }
-    if (body.shape == Body::Shape::box && body.hulls == no_index) {
-      return physics::box_shape(Bounds::standing(to_glm(thing.size)));
+    if (shape == Body::Shape::box && body.hulls == no_index) {
+      return physics::box_shape(box());
     }
-    if (!has_files && !pieces.empty()) {
-      std::vector<physics::PlacedShape> placed;
-      placed.reserve(pieces.size());
-      for (size_t part = 0; part < pieces.size(); ++part) {
-        placed.push_back({pieces[part], scene::piece_base(thing.parts[part])});
-      }
-      return physics::compound_shape(placed);
+    std::vector<physics::PlacedShape> pieces;
+    for (size_t part = 0; !has_files && part < solid.parts.size(); ++part) {
+      pieces.push_back({solid.parts[part], scene::piece_base(thing.parts[part])});
     }
-    const bool triangles = body.shape == Body::Shape::mesh;
-    if (triangles && body.kind == Body::Kind::immovable &&
-        thing.forms.mesh.full.asset != no_index) {
-      DIORAMA_TRY(read_model());
-      return fetcher.about(thing.forms.mesh.full.asset,
-                           physics::mesh_shape(transformed(model->surface(), fit)));
-    }
-    return hulls_of(DIORAMA_TRY(sets_of(no_index, body.hull, body.hulls, triangles)));
+    return pieces.empty() ? traced(shape) : physics::compound_shape(pieces);
   }
 
+  BodyMaker& maker;
   Fetcher& fetcher;
   const Thing& thing;
+  const Rig* rig;
   std::shared_ptr<const Model> model;
-  mat4 fit{1};
+  Index asset = thing.forms.mesh.full.asset;
+  bool fitted = scene::is_fitted(thing);
+  mat4 fit = scene::frame_of(thing);
+  Solid solid;
 };
 
-Result<Solid> BodyMaker::make_new(const Thing& thing) {
-  Sources sources{*fetcher_, thing};
-  std::vector<physics::Shape> shapes;
+Result<Solid> BodyMaker::make(const Thing& thing, const Rig* rig,
+                              std::shared_ptr<const Model> model) {
+  if (thing.terrain != no_index) {
+    return terrain_solid(*fetcher_, thing);
+  }
+  Build build{*this, *fetcher_, thing, rig, std::move(model)};
+  Solid& solid = build.solid;
+  solid.extent = DIORAMA_TRY(build.extent());
   for (size_t part = 0; thing.first_piece != no_index && part < thing.parts.size(); ++part) {
-    const auto sets = DIORAMA_TRY(sources.sets_of_part(static_cast<Index>(part)));
-    shapes.push_back(DIORAMA_TRY(hulls_of(sets, scene::piece_base(thing.parts[part]))));
+    const auto sets = DIORAMA_TRY(build.sets_of_part(static_cast<Index>(part)));
+    solid.parts.push_back(DIORAMA_TRY(hulls_of(sets, scene::piece_base(thing.parts[part]))));
   }
-  const physics::Shape whole = thing.body.kind == Body::Kind::none
-                                   ? physics::Shape()
-                                   : DIORAMA_TRY(sources.whole_shape(shapes));
-  return Solid{Bounds::standing(to_glm(thing.size)), whole, {}, shapes};
-}
-
-Result<Solid> BodyMaker::make(const Thing& thing) {
-  if (thing.frame) {
-    return framed_.make(thing);
+  if (thing.body.kind != Body::Kind::none) {
+    solid.shape = DIORAMA_TRY(build.whole_shape(thing.body.shape));
   }
-  if (!thing.parts.empty() || thing.vehicle) {
-    return make_new(thing);
+  if (const std::optional<Body::Shape>& pick = thing.body.pick_shape) {
+    solid.pick = DIORAMA_TRY(build.whole_shape(*pick));
   }
-  const Body& body = thing.body;
-  std::string key(text_of(bytes_of(std::array<int, 5>{
-      std::to_underlying(body.kind), std::to_underlying(body.shape), body.hull, body.hulls,
-      body.shape == Body::Shape::box ? no_index : thing.forms.mesh.full.asset})));
-  key += text_of(bytes_of_value(vec4(to_glm(thing.size), thing.placement.scale)));
-  std::unique_lock lock(mutex_);
-  if (const auto known = made_.find(key); known != made_.end()) {
-    return known->second;
-  }
-  lock.unlock();
-  Solid shapes = DIORAMA_TRY(make_new(thing));
-  lock.lock();
-  return made_.try_emplace(key, std::move(shapes)).first->second;
+  return std::move(solid);
 }
 
 }  // namespace diorama::load

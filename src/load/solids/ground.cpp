@@ -98,25 +98,28 @@ void Ground::for_each_under(vec2 min, vec2 max, const std::function<void(uint32_
   }
 }
 
-Result<Ground::Built> Ground::build(Fetcher& fetcher, const GroundPiece& piece) {
+Result<Ground::Built> Ground::build(SceneCache& cache, uint32_t index, const GroundPiece& piece) {
   const Stopwatch watch;
-  const physics::Shape shape = DIORAMA_TRY(
-      piece.cut ? physics::mesh_shape(*piece.cut)
-                : fetcher.about(piece.asset,
-                                fetcher.fetch_shape(piece.asset).and_then([](const auto& model) {
-                                  return physics::mesh_shape(model->surface());
-                                })));
-  return Built{shape, watch.milliseconds()};
+  const auto make = [&]() -> Result<std::shared_ptr<const physics::Shape>> {
+    Fetcher& files = *cache.fetcher;
+    return std::make_shared<physics::Shape>(DIORAMA_TRY(
+        piece.cut ? physics::mesh_shape(*piece.cut)
+                  : files.about(piece.asset,
+                                physics::mesh_shape(
+                                    DIORAMA_TRY(files.fetch_shape(piece.asset))->surface()))));
+  };
+  return Built{DIORAMA_TRY(cache.ground.get(index, make)), watch.milliseconds()};
 }
 
 Result<> Ground::take(uint32_t piece, const Result<Built>& built) {
   if (!built) {
     pieces_[piece].failed = true;
-    fetcher_->problems.add(built.error());
+    cache_->fetcher->problems.add(built.error());
     return std::unexpected(built.error());
   }
   if (!pieces_[piece].shape) {
-    pieces_[piece].shape = built->shape;
+    pieces_[piece].shape = *built->shape;
+    pieces_[piece].cached = built->shape;
   }
   longest_build_ = std::max(longest_build_, built->milliseconds);
   return {};
@@ -126,8 +129,8 @@ void Ground::request(uint32_t piece) {
   GroundPiece& wanted = pieces_[piece];
   if (!wanted.shape && !wanted.coming && !wanted.failed) {
     wanted.coming = true;
-    fetcher_->prefetch(wanted.asset);
-    tasks_.send([fetcher = fetcher_, wanted] { return build(*fetcher, wanted); },
+    cache_->fetcher->prefetch(wanted.asset);
+    tasks_.send([cache = cache_, piece, wanted] { return build(*cache, piece, wanted); },
                 [this, piece](const Result<Built>& built) {
                   pieces_[piece].coming = false;
                   std::ignore = take(piece, built);
@@ -139,7 +142,7 @@ Result<> Ground::need(uint32_t piece) {
   if (pieces_[piece].shape) {
     return {};
   }
-  return take(piece, guarded([&] { return build(*fetcher_, pieces_[piece]); }));
+  return take(piece, guarded([&] { return build(*cache_, piece, pieces_[piece]); }));
 }
 
 }  // namespace diorama::load

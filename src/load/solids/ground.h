@@ -1,6 +1,6 @@
 #pragma once
 
-#include "load/files/fetcher.h"
+#include "load/scene_cache.h"
 #include "load/task_queue.h"
 #include "physics/shape.h"
 
@@ -10,9 +10,10 @@ namespace diorama::load {
 struct GroundPiece {
   vec2 min{-world_reach};  ///< The ground that it covers, as x and z.
   vec2 max{world_reach};
-  Index asset = no_index;                   ///< Its own file,
-  std::shared_ptr<const TriangleMesh> cut;  ///< or its share of one mesh.
-  physics::Shape shape;                     ///< While it is in.
+  Index asset = no_index;                        ///< Its own file,
+  std::shared_ptr<const TriangleMesh> cut;       ///< or its share of one mesh.
+  physics::Shape shape;                          ///< While it is in.
+  std::shared_ptr<const physics::Shape> cached;  ///< Keeps that in the scene's cache.
   bool coming = false;
   bool failed = false;
 
@@ -25,11 +26,12 @@ Result<std::vector<GroundPiece>> read_ground(Fetcher& fetcher);
 /// Cuts a mesh along a grid of squares.
 std::vector<GroundPiece> cut_ground(const TriangleMesh& mesh);
 
-/// Builds pieces of collision as they are asked for, and lets them go.
+/// The pieces of collision that one world holds: brings them in as they are asked for, and lets
+/// them go.
 class Ground {
  public:
-  Ground(std::shared_ptr<Fetcher> fetcher, TaskQueue& tasks)
-      : fetcher_(std::move(fetcher)), tasks_(tasks) {}
+  Ground(std::shared_ptr<SceneCache> cache, TaskQueue& tasks)
+      : cache_(std::move(cache)), tasks_(tasks) {}
 
   void set_pieces(std::vector<GroundPiece> pieces);
   [[nodiscard]] const std::vector<GroundPiece>& pieces() const { return pieces_; }
@@ -39,20 +41,23 @@ class Ground {
   void request(uint32_t piece);
   /// Builds it on the spot if it is not in.
   Result<> need(uint32_t piece);
-  void release(uint32_t piece) { pieces_[piece].shape = {}; }
+  void release(uint32_t piece) {
+    pieces_[piece].shape = {};
+    pieces_[piece].cached = nullptr;
+  }
 
   [[nodiscard]] double longest_build_milliseconds() const { return longest_build_; }
 
  private:
   struct Built {
-    physics::Shape shape;
+    std::shared_ptr<const physics::Shape> shape;
     double milliseconds = 0;
   };
 
-  static Result<Built> build(Fetcher& fetcher, const GroundPiece& piece);
+  static Result<Built> build(SceneCache& cache, uint32_t index, const GroundPiece& piece);
   Result<> take(uint32_t piece, const Result<Built>& built);
 
-  std::shared_ptr<Fetcher> fetcher_;
+  std::shared_ptr<SceneCache> cache_;
   TaskQueue& tasks_;
   std::vector<GroundPiece> pieces_;  ///< By `min.x`.
   float widest_ = 0;

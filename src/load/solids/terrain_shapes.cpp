@@ -1,5 +1,7 @@
 #include "load/solids/terrain_shapes.h"
 
+#include "scene/rules.h"
+
 namespace diorama::load {
 
 Result<physics::Shape> terrain_square_shape(const assets::Relief& relief, const mat4& frame,
@@ -40,6 +42,29 @@ Result<physics::Shape> joined_squares(std::span<const physics::Shape> squares) {
     }
   }
   return placed.empty() ? physics::Shape() : physics::compound_shape(placed);
+}
+
+Result<Solid> terrain_solid(Fetcher& fetcher, const Thing& thing) {
+  const Index asset = fetcher.description->terrains[thing.terrain].relief;
+  const auto relief = view_as<assets::Relief>(DIORAMA_TRY(fetcher.fetch(asset)));
+  const mat4 frame = scene::frame_of(thing);
+  Solid solid{Bounds{{0, 0, -relief->side}, {relief->side, 1, 0}}.transformed(frame)};
+  if (!within_reach(solid.extent.min) || !within_reach(solid.extent.max)) {
+    return fetcher.about<Solid>(
+        asset, fail("makes \"{}\" more than a million metres across, at its scale", thing.id));
+  }
+  if (thing.body.kind != Body::Kind::none) {
+    std::vector<Result<physics::Shape>> squares(static_cast<size_t>(squares_across(*relief)) *
+                                                squares_across(*relief));
+    fetcher.cache.workers.for_each(squares.size(), [&](size_t square) {
+      squares[square] = terrain_square_shape(*relief, frame, static_cast<int>(square));
+    });
+    for (const Result<physics::Shape>& square : squares) {
+      solid.parts.push_back(DIORAMA_TRY(fetcher.about(asset, square)));
+    }
+    solid.shape = DIORAMA_TRY(fetcher.about(asset, joined_squares(solid.parts)));
+  }
+  return solid;
 }
 
 }  // namespace diorama::load

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "assets/images/relief.h"
-#include "physics/shape.h"
+#include "load/solids/bodies.h"
 
 namespace diorama::load {
 
@@ -16,5 +15,7 @@ inline int squares_across(const assets::Relief& relief) {
 Result<physics::Shape> terrain_square_shape(const assets::Relief& relief, const mat4& frame,
                                             int square);
 Result<physics::Shape> joined_squares(std::span<const physics::Shape> squares);
+
+Result<Solid> terrain_solid(Fetcher& fetcher, const Thing& thing);
 
 }  // namespace diorama::load

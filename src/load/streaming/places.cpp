@@ -16,10 +16,6 @@ size_t points_budget(const LoadOptions& options) {
   return options.places_budget != 0 ? options.places_budget : usual;
 }
 
-const Copy& copy_of(const Form& form, bool lite) {
-  return lite && form.lite.asset != no_index ? form.lite : form.full;
-}
-
 Places::Places(const Description& description, const LoadOptions& options, Store& store,
                const Stopwatch& since_start)
     : description_(description),

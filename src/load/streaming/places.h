@@ -7,8 +7,6 @@
 
 namespace diorama::load {
 
-/// The lighter copy if it is wanted and there is one.
-const Copy& copy_of(const Form& form, bool lite);
 /// The points that a load holds at once.
 size_t points_budget(const LoadOptions& options);
 

@@ -2,29 +2,44 @@
 
 namespace diorama::load {
 
-Store::Store(std::shared_ptr<Fetcher> fetcher, TaskQueue& tasks, Uploader& uploader)
-    : fetcher_(std::move(fetcher)),
+Store::Store(const Scene& scene, TaskQueue& tasks, Uploader& uploader)
+    : cache_(scene.cache),
+      fetcher_(scene.fetcher),
       tasks_(tasks),
       uploader_(uploader),
-      slots_(fetcher_->description->assets.size()) {}
+      slots_(scene.assets) {}
+
+void Store::add(AssetKind kind, AssetRef data) {
+  added_[static_cast<Index>(size())] = {kind, std::move(data)};
+  slots_.emplace_back();
+}
+
+AssetKind Store::kind_of(Index asset) const {
+  return added_.contains(asset) ? added_.at(asset).first
+                                : fetcher_->description->assets[asset].kind;
+}
+
+Result<AssetRef> Store::fetch(Index asset) const {
+  return added_.contains(asset) ? added_.at(asset).second : cache_->asset(asset, Detail::full);
+}
 
 void Store::request(Index asset, Detail detail) {
   if (asset == no_index) {
     return;
   }
   Slot& slot = slots_[asset];
-  const AssetKind kind = fetcher_->description->assets[asset].kind;
+  const AssetKind kind = kind_of(asset);
   detail = kind == AssetKind::model || kind == AssetKind::material ? detail : Detail::full;
   if (slot.error || !slot.settled() || (slot.detail >= detail && !slot.parked)) {
     return;
   }
   slot.coming = std::max(detail, slot.detail);
-  if (slot.detail >= detail) {
-    uploads_.push_back({asset, slot.data});
+  if (slot.detail >= detail || added_.contains(asset)) {
+    uploads_.push_back({asset, slot.detail >= detail ? slot.data : added_[asset].second});
     return;
   }
   fetcher_->prefetch(asset);
-  tasks_.send([fetcher = fetcher_, asset, detail] { return fetcher->fetch(asset, detail); },
+  tasks_.send([cache = cache_, asset, detail] { return cache->asset(asset, detail); },
               [this, asset](Result<AssetRef> fetched) { receive(asset, std::move(fetched)); });
 }
 
@@ -82,12 +97,12 @@ void Store::unload(Index asset) {
 }
 
 Result<bool> Store::carry_on(const Upload& upload, Deadline deadline) {
-  const AssetKind kind = fetcher_->description->assets[upload.asset].kind;
+  const AssetKind kind = kind_of(upload.asset);
   const bool drawn = kind != AssetKind::shape && kind != AssetKind::texture;
   if (drawn && !DIORAMA_TRY(uploader_.upload(upload.data, deadline))) {
     return false;
   }
-  if (!upload.data->ready) {
+  if (const std::scoped_lock lock(fetcher_->cache.readying); !upload.data->ready) {
     upload.data->charge =
         DIORAMA_TRY(fetcher_->cache.memory->take(Holding::ready, upload.data->bytes));
     upload.data->ready = true;

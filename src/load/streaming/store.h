@@ -1,11 +1,11 @@
 #pragma once
 
-#include "load/files/fetcher.h"
+#include "load/scene.h"
 #include "load/task_queue.h"
 
 namespace diorama::load {
 
-/// How loads reach the GPU. Called on the engine's calling thread.
+/// How loads reach the GPU. Any thread that uses a world may call it.
 class Uploader {
  public:
   virtual ~Uploader() = default;
@@ -16,27 +16,19 @@ class Uploader {
   virtual void park(const AssetRef& asset) = 0;
 };
 
-/// Where one asset of a world stands.
-struct Slot {
-  AssetRef data;
-  Detail detail = Detail::none;  ///< Of `data`.
-  Detail coming = Detail::none;  ///< What is being decoded or uploaded.
-  bool parked = false;
-  std::optional<Error> error;  ///< Once set, it is not tried again.
-  Clock::time_point arrived;   ///< When it last came to be drawn, after not being.
-
-  [[nodiscard]] bool settled() const { return coming == Detail::none; }
-};
-
 /// The assets of one world: brings them in through the workers and the GPU, and lets them go.
 class Store {
  public:
-  Store(std::shared_ptr<Fetcher> fetcher, TaskQueue& tasks, Uploader& uploader);
+  Store(const Scene& scene, TaskQueue& tasks, Uploader& uploader);
 
   const Slot& operator[](Index asset) const { return slots_[asset]; }
   [[nodiscard]] size_t size() const { return slots_.size(); }
-  /// Gives a slot to each asset that the description has gained.
-  void take_new() { slots_.resize(fetcher_->description->assets.size()); }
+  /// Gives the next slot to an asset that the scene does not have.
+  void add(AssetKind kind, AssetRef data);
+  /// Reads an asset on the spot, and leaves its slot as it is.
+  [[nodiscard]] Result<AssetRef> fetch(Index asset) const;
+  [[nodiscard]] const std::vector<Slot>& slots() const { return slots_; }
+
   /// Null for `no_index`, and for an asset that is not in.
   template <class T>
   [[nodiscard]] std::shared_ptr<const T> get(Index asset) const {
@@ -65,13 +57,16 @@ class Store {
     AssetRef data;
   };
 
+  [[nodiscard]] AssetKind kind_of(Index asset) const;
   void receive(Index asset, Result<AssetRef> fetched);
   Result<bool> carry_on(const Upload& upload, Deadline deadline);
 
+  std::shared_ptr<SceneCache> cache_;
   std::shared_ptr<Fetcher> fetcher_;
   TaskQueue& tasks_;
   Uploader& uploader_;
   std::vector<Slot> slots_;
+  std::map<Index, std::pair<AssetKind, AssetRef>> added_;
   std::deque<Upload> uploads_;
   size_t changes_ = 0;
 };

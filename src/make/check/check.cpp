@@ -2,25 +2,28 @@
 
 #include <future>
 
+#include "view/viewer.h"
+
 namespace diorama::make {
 
 Result<CheckReport> check(world::World& world) {
   const vec3 spawn = world.player.position();
-  const Description& description = world.content->description;
+  const Description& description = world.scene.description;
   scene::Frame frame;
   if (const RenderOptions options{.place_only = true, .exact = true};
       description.collision.kind != Collision::Kind::things) {
-    DIORAMA_TRY(world.viewer.fill(world.viewer.camera_for(options, 1), options, 1, frame));
+    view::Viewer viewer(world);
+    DIORAMA_TRY(viewer.fill(viewer.camera_for(options, 1), options, 1, frame));
   }
   const auto floor = DIORAMA_TRY(world.ground.cast_solid(spawn + y_axis * 0.2F, -y_axis, 3));
-  Workers& workers = world.content->fetcher->cache.workers;
+  Workers& workers = world.scene.workers();
   std::future<Drawn> drawn = std::async(std::launch::async, [&] {
     return Drawn(frame, floor ? floor->point : spawn, description.kind == "room", workers);
   });
   const Reach reach = DIORAMA_TRY(Reach::of(world));
   std::vector<Bounds> boxes;
   for (Index thing = 0; std::cmp_less(thing, world.things.size()); ++thing) {
-    if (world.things.status(thing).visible && world.things.record(thing).terrain == no_index) {
+    if (world.bodies.status(thing).visible && world.things.record(thing).terrain == no_index) {
       boxes.push_back(world.things.box(thing));
     }
   }

@@ -14,7 +14,7 @@ Result<bool> falls_at(world::World& world, const Brink& brink, bool jumping) {
   constexpr int steps = 150;
   DIORAMA_TRY(world.player.teleport(brink.from + y_axis * 0.03F));
   const float length = glm::length(brink.way);
-  const float speed = world.content->description.movement.walk_speed;
+  const float speed = world.scene.description.movement.walk_speed;
   world.player.state.wish = brink.way / length * std::max(speed, length);
   for (int step = 0; step < steps; ++step) {
     world.player.state.jump = jumping && step == 5;

@@ -16,8 +16,8 @@ std::vector<vec3> solid_points(const world::World& world, const Reach& reach) {
       points.push_back(spot.feet);
     }
   }
-  for (const load::GroundPiece& piece : world.content->ground.pieces()) {
-    if (reach.spots.empty() && piece.shape && !world::endless_floor(*world.content)) {
+  for (const load::GroundPiece& piece : world.streaming->ground.pieces()) {
+    if (reach.spots.empty() && piece.shape && !world::endless_floor(world.scene)) {
       TriangleMesh mesh{piece.shape.triangles(piece.shape.bounds(), 3'000'000)};
       mesh.indices.assign_range(std::views::iota(size_t{0}, mesh.positions.size()));
       points.append_range(spread_over(mesh, 2000) | std::views::transform(&SurfacePoint::position));
@@ -32,7 +32,7 @@ void check_drawn(const world::World& world, const Reach& reach, const Drawn& dra
   const size_t all = points.size();
   std::erase_if(points, [&](vec3 point) { return drawn.is_near(point); });
   // A plane is under more than any scan shows.
-  const float most = world::endless_floor(*world.content) ? 0.97F : 0.5F;
+  const float most = world::endless_floor(world.scene) ? 0.97F : 0.5F;
   if (const float share = static_cast<float>(points.size()) / std::max<size_t>(all, 1);
       share > most) {
     findings.push_back({share > 0.8F ? Severity::error : Severity::warning, "collision",
@@ -86,7 +86,7 @@ void check_spawn(const world::World& world, const NamedSpawn& given, const Reach
         text("lower it to y = {:.2f}", landing->feet.y));
   } else if (const float area = reach.area();
              given.id.empty() &&
-             (area < 0.1F || (area < small_cell && !world.content->footing.walk_limit &&
+             (area < 0.1F || (area < small_cell && !world.ground.footing.walk_limit &&
                               floor_beyond(reach, drawn, spawn) > 4 * std::max(area, 2.0F)))) {
     add(Severity::error, text("the spawn is enclosed: only {:.1f} m² can be reached from it", area),
         "move it out, or leave a gap of 0.7 m in what is round it");
@@ -97,7 +97,7 @@ void check_spawn(const world::World& world, const NamedSpawn& given, const Reach
 
 void check_place(const world::World& world, const Reach& reach, const Drawn& drawn,
                  Findings& findings) {
-  const Description& description = world.content->description;
+  const Description& description = world.scene.description;
   if (description.collision.kind == Collision::Kind::none) {
     findings.push_back({Severity::warning, "collision", to_public(world.player.position()), "",
                         "the place has no collision, so the player walks through it",
@@ -114,7 +114,7 @@ void check_place(const world::World& world, const Reach& reach, const Drawn& dra
     check_drawn(world, reach, drawn, findings);
   }
   // Where the spawn or the whole collision is at fault, that says it all.
-  if (findings.empty() && !world::endless_floor(*world.content)) {
+  if (findings.empty() && !world::endless_floor(world.scene)) {
     check_unreachable(world, reach, drawn, findings);
   }
 }

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "scene/rules.h"
+#include "view/viewer.h"
 
 namespace diorama::make {
 namespace {
@@ -25,12 +26,12 @@ Reach::Reach(world::World& world)
           return true;
         }
         const Thing& own = world.things.record(body);
-        return own.body.response && !world.content->description.doors.contains(body) &&
+        return own.body.response && !world.scene.description.doors.contains(body) &&
                !world::is_light(own);
       }),
       spawn_(world.player.position()),
-      height_(world.content->description.eye_height + 0.1F),
-      endless_floor_(world::endless_floor(*world.content)) {}
+      height_(world.scene.description.eye_height + 0.1F),
+      endless_floor_(world::endless_floor(world.scene)) {}
 
 Result<Reach> Reach::of(world::World& world) {
   Reach reach(world);
@@ -39,8 +40,8 @@ Result<Reach> Reach::of(world::World& world) {
     boxes[thing].box = world.things.box(thing);
   }
   // On a floor with no end there is nothing to find beyond what is drawn.
-  Bounds extent =
-      reach.endless_floor_ ? world.viewer.bounds() : world::walkable_extent(*world.content, boxes);
+  Bounds extent = reach.endless_floor_ ? view::Viewer(world).bounds()
+                                       : world::walkable_extent(world.scene, boxes);
   extent.add(reach.spawn_);
   reach.extent = {glm::max(extent.min - 2.0F, reach.spawn_ - 1e4F),
                   glm::min(extent.max + 2.0F, reach.spawn_ + 1e4F)};
@@ -78,8 +79,7 @@ bool Reach::is_cramped(vec3 feet) const {
 
 /// A round foot on the edge of a stair leans, though the stair does not.
 bool Reach::holds_feet(const physics::RayHit& hit, vec3 way) const {
-  const float least =
-      std::cos(glm::radians(world_->content->description.movement.steepest_slope + 1));
+  const float least = std::cos(glm::radians(world_->scene.description.movement.steepest_slope + 1));
   if (hit.normal.y >= least) {
     return true;
   }
@@ -119,13 +119,13 @@ std::optional<Foothold> Reach::step(vec3 from, vec3 way, std::span<const float> 
 bool Reach::allows(vec3 feet) const {
   const vec3 level(feet.x, extent.centre().y, feet.z);
   return (!endless_floor_ || extent.distance_to(level) == 0) &&
-         scene::allows(world_->content->footing.walk_limit, feet);
+         scene::allows(world_->ground.footing.walk_limit, feet);
 }
 
 std::vector<Foothold> Reach::flood(std::vector<Foothold> open, float cell, float within) {
-  const Movement& movement = world_->content->description.movement;
+  const Movement& movement = world_->scene.description.movement;
   const float pull =
-      std::max(movement.gravity.value_or(-world_->content->description.gravity.y), 1.0F);
+      std::max(movement.gravity.value_or(-world_->scene.description.gravity.y), 1.0F);
   const float jump = movement.jump_speed * movement.jump_speed / (2 * pull);
   const std::array lifts{0.1F, std::max(movement.step_height, cell), jump};
   std::unordered_multimap<uint64_t, float> heights;

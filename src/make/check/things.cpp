@@ -16,7 +16,7 @@ class Checker {
       : world_(world), things_(world.things), findings_(findings) {}
 
   void check_stand(Index thing, const Reach& reach) {
-    const Description& description = world_.content->description;
+    const Description& description = world_.scene.description;
     const std::optional<Stand>& stand = things_.record(thing).stand;
     const Bounds box = things_.box(thing);
     if (stand && !reach.comes_to(to_glm(stand->position), 0.4F, 0.4F)) {
@@ -33,11 +33,11 @@ class Checker {
   /// Returns whether it is in order as it stands, and worth waking.
   bool check_rest(Index thing) {
     const Thing& record = things_.record(thing);
-    const physics::Shape& shape = world_.content->solids[thing].shape;
+    const physics::Shape& shape = world_.things.own_solid(thing).shape;
     const bool moves = record.body.kind == Body::Kind::dynamic;
     // Scenery is built into other scenery, and hung in the air, on purpose.
     if (!shape || !world_.space.has(thing) || record.body.rig != no_index ||
-        (!moves && record.frame)) {
+        (!moves && !scene::is_fitted(record))) {
       return false;
     }
     const Pose& pose = things_[thing].pose;
@@ -70,7 +70,7 @@ class Checker {
     }
     for (int step = 0; step < steps_awake && !things.empty(); ++step) {
       DIORAMA_TRY(world_.ground.keep(world_.player.position(), vec3(0)));
-      DIORAMA_TRY(things_.step());
+      DIORAMA_TRY(world_.step_bodies());
     }
     for (size_t at = 0; at < things.size(); ++at) {
       const vec3 way = things_.box(things[at]).centre() - before[at].centre();
@@ -123,7 +123,7 @@ Result<> check_things(world::World& world, const Reach& reach, Findings& finding
   const bool can_walk = std::ranges::none_of(findings, [](const Finding& finding) {
     return finding.kind == "spawn" && finding.severity == Severity::error;
   });
-  const bool has_ground = world.content->description.collision.kind != Collision::Kind::none;
+  const bool has_ground = world.scene.description.collision.kind != Collision::Kind::none;
   std::vector<Index> resting;
   for (Index thing = 0; std::cmp_less(thing, world.things.size()); ++thing) {
     if (can_walk) {

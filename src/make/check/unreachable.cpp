@@ -123,7 +123,7 @@ class Reached {
 bool is_in_thing(const world::World& world, vec3 feet) {
   return std::ranges::any_of(
       std::views::iota(0, static_cast<Index>(world.things.size())), [&](Index thing) {
-        return world.things.stops_player(thing) &&
+        return world.bodies.stops_player(thing) &&
                world.things.box(thing).distance_to(feet + y_axis * 0.5F) < person_radius;
       });
 }
@@ -142,7 +142,7 @@ void check_unreachable(const world::World& world, const Reach& reach, const Draw
   std::vector<Footing::Spot> missed =
       footing.take(footing.near_origin(), [&](const Footing::Spot& spot) {
         const vec3 feet = footing.feet_of(spot) + spawn;
-        return scene::allows(world.content->footing.walk_limit, feet) &&
+        return scene::allows(world.ground.footing.walk_limit, feet) &&
                (reached.has(feet) || !is_in_thing(world, feet));
       });
   // What a person does not come to is no loss.

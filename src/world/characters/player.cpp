@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "scene/rules.h"
+#include "world/things/commands.h"
 
 namespace diorama::world {
 namespace {
@@ -17,19 +18,20 @@ void turn(float& facing, float degrees) {
 
 }  // namespace
 
-Player::Player(const load::Content& content, physics::Space& space, Things& things,
-               GroundKeeper& ground)
-    : state{.facing = content.footing.spawn.value_or(Stand{}).facing},
-      walker(space, content.footing.feet(), content.description.eye_height + eyes_below_crown,
-             content.description.movement),
-      content_(content),
-      space_(space),
-      things_(things),
+Player::Player(Bodies& bodies, GroundKeeper& ground)
+    : state{.facing = ground.footing.spawn.value_or(Stand{}).facing},
+      walker(bodies.space, ground.footing.feet(),
+             bodies.things.scene.description.eye_height + eyes_below_crown,
+             bodies.things.scene.description.movement),
+      description_(bodies.things.scene.description),
+      space_(bodies.space),
+      bodies_(bodies),
+      things_(bodies.things),
       ground_(ground),
       before_(walker.feet()) {}
 
 vec3 Player::spawn() const {
-  return content_.footing.feet();
+  return ground_.footing.feet();
 }
 
 vec3 Player::position() const {
@@ -37,7 +39,7 @@ vec3 Player::position() const {
 }
 
 vec3 Player::velocity() const {
-  return state.riding != no_index ? things_.motion(state.riding).velocity : walker.velocity();
+  return state.riding != no_index ? bodies_.motion(state.riding).velocity : walker.velocity();
 }
 
 float Player::facing() const {
@@ -50,11 +52,11 @@ Camera Player::camera(float share) const {
   };
   if (state.riding == no_index) {
     const vec3 eye = (share < 1 ? glm::mix(before_, walker.feet(), share) : walker.feet()) +
-                     y_axis * content_.description.eye_height;
+                     y_axis * description_.eye_height;
     // Quarter turns come out exact, as they would if the camera had been typed in.
     const vec3 ahead = glm::round(direction(state.facing, state.pitch) * 0x1p18F) * 0x1p-18F;
     return {to_public(eye), to_public(eye + ahead * std::max(1.0F, std::floor(glm::length(eye)))),
-            content_.description.fov};
+            description_.fov};
   }
   const Pose pose = things_.pose_between(state.riding, share);
   const vec3 size = to_glm(things_.record(state.riding).size);
@@ -64,9 +66,15 @@ Camera Player::camera(float share) const {
   const vec3 back = -direction(yaw_of(pose.rotation) + state.facing,
                                std::clamp(state.pitch - looks_down, -80.0F, 10.0F));
   const float wanted = 2 + 0.7F * std::max(size.y, size.z);
-  const auto wall = space_.cast(target, back, wanted, things_.solid_but(state.riding));
+  const auto wall = space_.cast(target, back, wanted, bodies_.solid_but(state.riding));
   return {to_public(target + back * (wall ? std::max(0.3F, wall->distance - 0.2F) : wanted)),
           to_public(target)};
+}
+
+void Player::look(float facing, float pitch) {
+  constexpr float steepest = 89;
+  state.facing = glm::mod(facing, 360.0F);
+  state.pitch = std::clamp(pitch, -steepest, steepest);
 }
 
 Result<> Player::teleport(vec3 feet) {
@@ -115,7 +123,7 @@ bool Player::can_carry(Index thing) const {
 
 bool Player::is_lost() const {
   return velocity().y < -lost_fall_speed &&
-         !space_.cast(position(), -y_axis, world_reach, things_.solid_but(state.riding));
+         !space_.cast(position(), -y_axis, world_reach, bodies_.solid_but(state.riding));
 }
 
 void Player::keep_seat() {
@@ -129,14 +137,14 @@ void Player::step() {
   if (const Index ridden = state.riding; ridden != no_index) {
     // Ground that cannot be read is among the world's problems already.
     if (is_lost()) {
-      things_.reset(ridden);
+      reset(bodies_, ridden);
       std::ignore = teleport(spawn());
     }
     keep_seat();
     return;
   }
   vec3 wish = state.wish;
-  if (const std::optional<WalkLimit>& limit = content_.footing.walk_limit) {
+  if (const std::optional<WalkLimit>& limit = ground_.footing.walk_limit) {
     wish = to_glm(limit_walk(*limit, to_public(before_), to_public(wish)));
     // A walk along the edge goes by tangents, each of which ends a little farther out.
     const vec3 away = (before_ - to_glm(limit->centre)) * vec3(1, 0, 1);
@@ -156,7 +164,7 @@ void Player::step() {
     wish[axis] = leaves ? 0 : wish[axis];
   }
   walker.step(wish, state.carried, std::exchange(state.jump, false), things_.steps);
-  if (content_.description.collision.kind == Collision::Kind::none && walker.feet().y < spawn().y) {
+  if (description_.collision.kind == Collision::Kind::none && walker.feet().y < spawn().y) {
     // With nothing solid, the player walks on the level of the spawn.
     walker.teleport({walker.feet().x, spawn().y, walker.feet().z});
   } else if (is_lost()) {

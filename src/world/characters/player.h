@@ -20,7 +20,7 @@ struct PlayerState {
 /// The one person in a world: on foot, or seated on a thing.
 class Player {
  public:
-  Player(const load::Content& content, physics::Space& space, Things& things, GroundKeeper& ground);
+  Player(Bodies& bodies, GroundKeeper& ground);
 
   /// The feet; on a thing, the middle of its base.
   [[nodiscard]] vec3 position() const;
@@ -29,6 +29,8 @@ class Player {
   /// From the eyes, or from behind what is being ridden. `share` is how far through the last step.
   [[nodiscard]] Camera camera(float share) const;
 
+  /// The pitch is held to 89 degrees.
+  void look(float facing, float pitch);
   /// Takes the player off what they ride.
   Result<> teleport(vec3 feet);
   /// Moves the walker alone, and pictures do not glide there.
@@ -52,8 +54,9 @@ class Player {
   /// Has fallen off the edge of the world.
   [[nodiscard]] bool is_lost() const;
 
-  const load::Content& content_;
+  const Description& description_;
   physics::Space& space_;
+  Bodies& bodies_;
   Things& things_;
   GroundKeeper& ground_;
   vec3 before_;

@@ -17,6 +17,12 @@ constexpr float cost_per_metre_up = 8;
 
 }  // namespace
 
+Result<Stand> stand_for(const Things& things, GroundKeeper& ground, Index thing,
+                        std::optional<vec3> from) {
+  const std::optional<Stand> authored = things.stand(thing);
+  return authored ? *authored : stand_beside(things, ground, thing, from);
+}
+
 Result<Stand> stand_beside(const Things& things, GroundKeeper& ground, Index thing,
                            std::optional<vec3> from) {
   const Bounds box = things.box(thing);

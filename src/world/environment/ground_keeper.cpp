@@ -26,32 +26,34 @@ float entry_distance(const load::GroundPiece& piece, vec3 from, vec3 direction) 
 
 }  // namespace
 
-GroundKeeper::GroundKeeper(load::Content& content, physics::Space& space, Things& things)
-    : content_(content),
-      ground_(content.ground),
-      space_(space),
-      things_(things),
+GroundKeeper::GroundKeeper(load::Ground& ground, Bodies& bodies)
+    : footing(bodies.things.scene.footing),
+      scene_(bodies.things.scene),
+      ground_(ground),
+      space_(bodies.space),
+      bodies_(bodies),
+      things_(bodies.things),
       wanted_at_(ground_.pieces().size()) {
-  moving_.reserve(things.size());
-  things.make_solid_near(content.footing.feet(), wide_band);
+  moving_.reserve(things_.size());
+  bodies.late.make_solid_near(footing.feet(), wide_band);
   for (uint32_t piece = 0; piece < wanted_at_.size(); ++piece) {
     add_body(piece);
   }
-  if (content.description.collision.kind == Collision::Kind::things) {
+  if (scene_.description.collision.kind == Collision::Kind::things) {
     lift_spawn();
   }
 }
 
 void GroundKeeper::lift_spawn() {
   constexpr float above_all = 1e4F;
-  std::optional<Stand>& spawn = content_.footing.spawn;
+  std::optional<Stand>& spawn = footing.spawn;
   const auto floor_from = [&](vec3 point) {
     return cast_solid(point, -y_axis, 2 * above_all).value_or(std::nullopt);
   };
   if (spawn) {
     const vec3 feet = to_glm(spawn->position);
     const std::optional<physics::RayHit> floor =
-        floor_from(feet + y_axis * content_.description.eye_height).or_else([&] {
+        floor_from(feet + y_axis * scene_.description.eye_height).or_else([&] {
           return floor_from(feet + y_axis * above_all);
         });
     spawn->position.y = std::max(feet.y, floor ? floor->point.y : feet.y);
@@ -60,19 +62,19 @@ void GroundKeeper::lift_spawn() {
 
 Result<std::optional<physics::RayHit>> GroundKeeper::cast_solid(vec3 from, vec3 direction,
                                                                 float length, Index ignore) {
-  return cast(from, direction, length, things_.solid_but(ignore));
+  return cast(from, direction, length, bodies_.solid_but(ignore));
 }
 
 void GroundKeeper::add_body(uint32_t piece) {
   const load::GroundPiece& ground = ground_.pieces()[piece];
-  if (ground.shape && !space_.has(content_.most_things + piece)) {
-    const Collision& collision = content_.description.collision;
+  if (ground.shape && !space_.has(scene_.most_things() + piece)) {
+    const Collision& collision = scene_.description.collision;
     physics::BodyOptions options{
         .shape = ground.shape, .surface = collision.surface, .material = collision.material};
     if (collision.by_piece && !collision.tile_radii) {
       options.seams = Bounds{{ground.min.x, 0, ground.min.y}, {ground.max.x, 0, ground.max.y}};
     }
-    space_.add(content_.most_things + piece, options);
+    space_.add(scene_.most_things() + piece, options);
   }
 }
 
@@ -96,11 +98,11 @@ bool GroundKeeper::keep_under(const Bounds& box, vec3 velocity, float band) {
   });
   bool in = true;
   under(2 * scene::step_seconds, contact_margin, [&](uint32_t piece) {
-    if (content_.options.patient && outcome_) {
+    if (scene_.options.patient && outcome_) {
       outcome_ = need_piece(piece);
     }
     // One that cannot be read never comes, so it is a hole.
-    in &= space_.has(content_.most_things + piece) || ground_.pieces()[piece].failed;
+    in &= space_.has(scene_.most_things() + piece) || ground_.pieces()[piece].failed;
   });
   return in;
 }
@@ -111,7 +113,7 @@ void GroundKeeper::keep_within(vec3 walker, Range radii) {
     const load::GroundPiece& ground = ground_.pieces()[piece];
     const float away = glm::distance(at, glm::clamp(at, ground.min, ground.max));
     wanted_at_[piece] = away <= radii.max ? round_ : wanted_at_[piece];
-    if (away <= radii.min && content_.options.patient && outcome_) {
+    if (away <= radii.min && scene_.options.patient && outcome_) {
       outcome_ = need_piece(piece);
     } else if (away <= radii.min) {
       ground_.request(piece);
@@ -133,23 +135,23 @@ void GroundKeeper::let_go(uint64_t linger) {
   for (uint32_t piece = 0; piece < wanted_at_.size(); ++piece) {
     const load::GroundPiece& ground = ground_.pieces()[piece];
     if (ground.shape && ground.can_be_built_again() && round_ - wanted_at_[piece] > linger) {
-      space_.remove(content_.most_things + piece);
+      space_.remove(scene_.most_things() + piece);
       ground_.release(piece);
     }
   }
 }
 
 Result<bool> GroundKeeper::keep(vec3 walker, vec3 walker_velocity) {
-  if (!content_.description.collision.by_piece) {
+  if (!scene_.description.collision.by_piece) {
     return true;
   }
   outcome_ = {};
   const auto has_ground = [&](Index thing) {
-    return keep_under(things_.box(thing), things_.motion(thing).velocity, band_for(thing));
+    return keep_under(things_.box(thing), bodies_.motion(thing).velocity, band_for(thing));
   };
   std::erase_if(held_, [&](Index thing) {
     if (things_[thing].held && has_ground(thing)) {
-      things_.free(thing);
+      bodies_.free(thing);
     }
     return !things_[thing].held;
   });
@@ -158,11 +160,11 @@ Result<bool> GroundKeeper::keep(vec3 walker, vec3 walker_velocity) {
   std::ranges::sort(moving_);
   for (const Index thing : moving_) {
     if (!has_ground(thing)) {
-      things_.hold(thing);
+      bodies_.hold(thing);
       held_.push_back(thing);
     }
   }
-  const std::optional<Range>& radii = content_.description.collision.tile_radii;
+  const std::optional<Range>& radii = scene_.description.collision.tile_radii;
   const bool walker_has_ground = keep_under({walker, walker}, radii ? vec3(0) : walker_velocity,
                                             radii ? contact_margin : wide_band);
   if (radii) {
@@ -186,7 +188,7 @@ void GroundKeeper::find_held() {
 }
 
 Result<> GroundKeeper::need(vec3 point, float reach) {
-  things_.make_solid_near(point, reach);
+  bodies_.late.make_solid_near(point, reach);
   Result<> outcome;
   ground_.for_each_under(ground_of(point) - reach, ground_of(point) + reach,
                          [&](uint32_t piece) { outcome = outcome ? need_piece(piece) : outcome; });
@@ -201,7 +203,7 @@ Result<std::optional<physics::RayHit>> GroundKeeper::cast(vec3 from, vec3 direct
   std::vector<std::pair<float, uint32_t>> absent;
   ground_.for_each_under(glm::min(start, end) - contact_margin,
                          glm::max(start, end) + contact_margin, [&](uint32_t piece) {
-                           if (!space_.has(content_.most_things + piece)) {
+                           if (!space_.has(scene_.most_things() + piece)) {
                              absent.emplace_back(
                                  entry_distance(ground_.pieces()[piece], from, direction), piece);
                            }
@@ -214,7 +216,7 @@ Result<std::optional<physics::RayHit>> GroundKeeper::cast(vec3 from, vec3 direct
     DIORAMA_TRY(need_piece(piece));
     hit = space_.cast(from, direction, length, counts);
   }
-  while (things_.make_first_solid(from, direction, hit ? hit->distance : length)) {
+  while (bodies_.late.make_first_solid(from, direction, hit ? hit->distance : length)) {
     hit = space_.cast(from, direction, length, counts);
   }
   return hit;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "world/things/things.h"
+#include "world/things/bodies.h"
 
 namespace diorama::world {
 
@@ -9,7 +9,7 @@ namespace diorama::world {
 class GroundKeeper {
  public:
   /// The pieces' bodies follow the things'.
-  GroundKeeper(load::Content& content, physics::Space& space, Things& things);
+  GroundKeeper(load::Ground& ground, Bodies& bodies);
 
   /// Before each step. Returns whether the ground under the walker is in.
   Result<bool> keep(vec3 walker, vec3 walker_velocity);
@@ -25,6 +25,8 @@ class GroundKeeper {
   /// After a saved state has changed which things are held.
   void find_held();
 
+  load::Footing
+      footing;  ///< The scene's, with the spawn lifted onto the things that are the ground.
   /// Vehicles farther than `near_within` from every eye get only a narrow band. With none, all
   /// count as near.
   std::vector<vec3> eyes;
@@ -41,9 +43,10 @@ class GroundKeeper {
   void let_go(uint64_t linger);
   void lift_spawn();
 
-  load::Content& content_;
+  const load::Scene& scene_;
   load::Ground& ground_;
   physics::Space& space_;
+  Bodies& bodies_;
   Things& things_;
   std::vector<uint64_t> wanted_at_;  ///< The last round in which each piece was wanted.
   uint64_t round_ = 0;

@@ -36,11 +36,15 @@ void add_differences(std::span<const Navigation::Obstacle> some,
 
 }  // namespace
 
-Navigation::Navigation(load::Content& content, const physics::Space& space, const Things& things)
-    : content_(content), space_(space), things_(things) {
-  if (const NavigationRules& rules = content.description.navigation;
+Navigation::Navigation(const load::Store& store, const Bodies& bodies, const load::Footing& footing)
+    : scene_(bodies.things.scene),
+      store_(store),
+      footing_(footing),
+      bodies_(bodies),
+      things_(bodies.things) {
+  if (const NavigationRules& rules = scene_.description.navigation;
       rules.at_load || rules.baked != no_index) {
-    current().prepare(content.footing.feet(), built_ahead);
+    current().prepare(footing.feet(), built_ahead);
   }
 }
 
@@ -48,17 +52,17 @@ std::vector<Navigation::Obstacle> Navigation::obstacles() const {
   std::vector<Obstacle> all;
   for (Index thing = 0; std::cmp_less(thing, things_.size()); ++thing) {
     const ThingState& state = things_[thing];
-    const bool late = things_.is_late(thing);
+    const bool late = bodies_.late.is_late(thing) && state.scale == vec3(1);
     // The pieces that a broken thing still has stand for it.
     const Index owner = things_.owner(thing);
-    if (!things_.stops_player(owner) || is_light(things_.record(owner)) ||
-        !(late || space_.has(owner)) || !things_.is_active(owner) ||
+    if (!bodies_.stops_player(owner) || is_light(things_.record(owner)) ||
+        !(late || bodies_.space.has(owner)) || !things_.is_active(owner) ||
         things_.is_broken(owner) == (owner == thing) ||
-        (space_.is_awake(owner) && glm::length(things_.motion(owner).velocity) > 0.05F)) {
+        (bodies_.space.is_awake(owner) && glm::length(bodies_.motion(owner).velocity) > 0.05F)) {
       continue;
     }
-    const auto door = content_.description.doors.find(thing);
-    const Pose pose = door != content_.description.doors.end()
+    const auto door = scene_.description.doors.find(thing);
+    const Pose pose = door != scene_.description.doors.end()
                           ? door_pose(door->second, state, state.opening ? 1 : 0)
                           : state.pose;
     const physics::Shape shape = late ? physics::Shape() : things_.solid(thing).shape;
@@ -73,15 +77,15 @@ nav::Navmesh& Navigation::current() {
   std::vector<Bounds> changed;
   const bool is_new = !mesh_;
   if (!mesh_) {
-    const Description& description = content_.description;
+    const Description& description = scene_.description;
     std::optional<nav::TileSet> baked;
-    if (const auto file = content_.store.get<Bytes>(description.navigation.baked)) {
+    if (const auto file = store_.get<Bytes>(description.navigation.baked)) {
       // The load has warned of one that cannot be read.
       if (Result<nav::TileSet> set = nav::decode_tile_set(*file)) {
         baked = *std::move(set);
       }
     }
-    mesh_.emplace(rules_of(description), std::move(baked), content_.fetcher->cache.workers);
+    mesh_.emplace(rules_of(description), std::move(baked), scene_.workers());
     as_baked_ = now;
   }
   add_differences(now, known_, changed);
@@ -91,10 +95,10 @@ nav::Navmesh& Navigation::current() {
     add_differences(now, as_baked_, unbaked);
     add_differences(as_baked_, now, unbaked);
     // A baked navmesh does not say whether its doors were open.
-    for (const auto& [thing, door] : content_.description.doors) {
+    for (const auto& [thing, door] : scene_.description.doors) {
       unbaked.push_back(to_glm(things_.record(thing).box));
     }
-    mesh_->set_geometry(geometry_of(content_, now), walkable_extent(content_, now), changed,
+    mesh_->set_geometry(geometry_of(scene_, footing_, now), walkable_extent(scene_, now), changed,
                         unbaked);
     known_ = std::move(now);
   }
@@ -111,15 +115,15 @@ Result<std::vector<vec3>> Navigation::edges(vec3 point, float reach, bool wait) 
 
 Result<Bytes> Navigation::bake() {
   const std::vector<Obstacle> now = obstacles();
-  const Bounds extent = walkable_extent(content_, now);
+  const Bounds extent = walkable_extent(scene_, now);
   if (extent.max.x - extent.min.x >= 2 * world_reach) {
-    return in_file<Bytes>(content_.description.record,
+    return in_file<Bytes>(scene_.description.record,
                           fail("has a floor with no end, so there is no whole navmesh to bake: it "
                                "needs collision of its own, a walk radius or navBuild bounds"));
   }
-  nav::Navmesh fresh(rules_of(content_.description), {}, content_.fetcher->cache.workers);
-  fresh.set_geometry(geometry_of(content_, now), extent, {});
-  return in_file(content_.description.record, fresh.bake());
+  nav::Navmesh fresh(rules_of(scene_.description), {}, scene_.workers());
+  fresh.set_geometry(geometry_of(scene_, footing_, now), extent, {});
+  return in_file(scene_.description.record, fresh.bake());
 }
 
 }  // namespace diorama::world

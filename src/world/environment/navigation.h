@@ -1,7 +1,7 @@
 #pragma once
 
 #include "nav/navmesh.h"
-#include "world/things/things.h"
+#include "world/things/bodies.h"
 
 namespace diorama::world {
 
@@ -16,7 +16,7 @@ inline bool is_light(const Thing& thing) {
 /// and the things at rest that the player could not push aside.
 class Navigation {
  public:
-  Navigation(load::Content& content, const physics::Space& space, const Things& things);
+  Navigation(const load::Store& store, const Bodies& bodies, const load::Footing& footing);
 
   Result<nav::Way> path(vec3 from, vec3 to);
   Result<Bytes> bake();
@@ -37,8 +37,10 @@ class Navigation {
   [[nodiscard]] std::vector<Obstacle> obstacles() const;
   nav::Navmesh& current();
 
-  load::Content& content_;
-  const physics::Space& space_;
+  const load::Scene& scene_;
+  const load::Store& store_;
+  const load::Footing& footing_;
+  const Bodies& bodies_;
   const Things& things_;
   std::vector<Obstacle> known_;
   std::vector<Obstacle> as_baked_;  ///< As the world began.
@@ -46,13 +48,12 @@ class Navigation {
 };
 
 /// The ground and the obstacles as they are now, for any thread to read later.
-nav::Geometry geometry_of(const load::Content& content,
+nav::Geometry geometry_of(const load::Scene& scene, const load::Footing& footing,
                           std::vector<Navigation::Obstacle> obstacles);
 /// Holds all that can be walked on.
-Bounds walkable_extent(const load::Content& content,
-                       std::span<const Navigation::Obstacle> obstacles);
+Bounds walkable_extent(const load::Scene& scene, std::span<const Navigation::Obstacle> obstacles);
 
 /// The height of a floor that has no end, if the world has one.
-std::optional<float> endless_floor(const load::Content& content);
+std::optional<float> endless_floor(const load::Scene& scene);
 
 }  // namespace diorama::world

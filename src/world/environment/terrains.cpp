@@ -25,11 +25,12 @@ uint8_t label_of(const uint8_t* pixel, std::span<const RegionMap::Region> region
 
 }  // namespace
 
-LiveTerrain::LiveTerrain(const Terrain& record, load::Content& content, Things& things)
+LiveTerrain::LiveTerrain(const Terrain& record, const load::Store& store, Bodies& bodies)
     : record_(record),
-      content_(content),
-      things_(things),
-      shared_(content.store.get<assets::Relief>(record.relief)) {
+      store_(store),
+      bodies_(bodies),
+      things_(bodies.things),
+      shared_(store.get<assets::Relief>(record.relief)) {
   read_labels();
 }
 
@@ -37,7 +38,7 @@ void LiveTerrain::read_labels() {
   labels_.clear();
   size_t first = 0;
   for (const RegionMap& map : record_.region_maps) {
-    const Picture& picture = content_.store.get<assets::Texture>(map.image)->levels[0];
+    const Picture& picture = store_.get<assets::Texture>(map.image)->levels[0];
     Labels& labels = labels_.emplace_back(glm::ivec2(picture.width, picture.height), first,
                                           Bytes(picture.pixels.size() / 4));
     for (size_t pixel = 0; pixel < labels.pixels.size(); ++pixel) {
@@ -152,6 +153,7 @@ void LiveTerrain::set_heights(const std::map<size_t, float>& heights) {
   }
   // Other terrains, and other worlds, go on sharing the file as it was.
   own_ = own_ ? std::move(own_) : std::make_unique<assets::Relief>(*shared_);
+  ++edits;
   const int side = own_->side;
   const int across = load::squares_across(*own_);
   std::set<int> squares;
@@ -164,7 +166,7 @@ void LiveTerrain::set_heights(const std::map<size_t, float>& heights) {
       squares.insert(z / load::terrain_square * across + x / load::terrain_square);
     }
   }
-  load::Solid& solid = content_.solids[record_.thing];
+  load::Solid solid = things_.own_solid(record_.thing);
   // The load has built the same shapes with other heights, so a refusal is not to be expected.
   const auto replace = [&](physics::Shape& shape, const Result<physics::Shape>& made) {
     shape = made.value_or(shape);
@@ -174,10 +176,7 @@ void LiveTerrain::set_heights(const std::map<size_t, float>& heights) {
   };
   for (const int square : squares) {
     const glm::ivec2 first = glm::ivec2(square % across, square / across) * load::terrain_square;
-    if (const glm::ivec4 cells(first, first + load::terrain_square);
-        !std::ranges::contains(stale, cells)) {
-      stale.push_back(cells);
-    }
+    edited_at[{first.x, first.y}] = edits;
     if (!solid.parts.empty()) {
       replace(solid.parts[square],
               load::terrain_square_shape(*own_, scene::frame_of(things_.record(record_.thing)),
@@ -185,7 +184,8 @@ void LiveTerrain::set_heights(const std::map<size_t, float>& heights) {
     }
   }
   replace(solid.shape, load::joined_squares(solid.parts));
-  things_.reshape(record_.thing);
+  things_.set_solid(record_.thing, std::make_shared<load::Solid>(std::move(solid)));
+  bodies_.reshape(record_.thing);
 }
 
 bool LiveTerrain::fit(const Changes& changes) const {
@@ -208,7 +208,9 @@ void LiveTerrain::restore(const Changes& changes) {
     heights.try_emplace(pixel, shared_->pixels[pixel]);
   }
   set_heights(heights);
-  read_labels();
+  if (!changes_.regions.empty()) {
+    read_labels();
+  }
   for (const auto& [pixel, label] : changes.regions) {
     Labels& labels = *std::prev(std::ranges::upper_bound(labels_, pixel, {}, &Labels::first));
     labels.pixels[pixel - labels.first] = static_cast<uint8_t>(label);

@@ -3,14 +3,14 @@
 #include <map>
 
 #include "assets/images/relief.h"
-#include "world/things/things.h"
+#include "world/things/bodies.h"
 
 namespace diorama::world {
 
 /// One terrain of a running world: its heights and regions, as they have been changed.
 class LiveTerrain {
  public:
-  LiveTerrain(const Terrain& record, load::Content& content, Things& things);
+  LiveTerrain(const Terrain& record, const load::Store& store, Bodies& bodies);
 
   [[nodiscard]] const Terrain& record() const { return record_; }
   [[nodiscard]] const assets::Relief& relief() const { return own_ ? *own_ : *shared_; }
@@ -39,8 +39,9 @@ class LiveTerrain {
   [[nodiscard]] bool fit(const Changes& changes) const;
   void restore(const Changes& changes);
 
-  /// The cells, as the corners of boxes in x and z, that have changed since they were last drawn.
-  std::vector<glm::ivec4> stale;
+  uint64_t edits = 0;  ///< How often its heights have been changed.
+  /// The last of those in each square of `load::terrain_square` cells, by its first x and z.
+  std::map<std::pair<int, int>, uint64_t> edited_at;
 
  private:
   struct Labels {
@@ -56,7 +57,8 @@ class LiveTerrain {
                      const std::function<void(size_t, float)>& visit) const;
 
   const Terrain& record_;
-  load::Content& content_;
+  const load::Store& store_;
+  Bodies& bodies_;
   Things& things_;
   std::shared_ptr<const assets::Relief> shared_;
   std::unique_ptr<assets::Relief> own_;

@@ -43,7 +43,8 @@ struct Solids {
       if (piece.cut) {
         add_triangles(*piece.cut, region, corners);
       } else if (piece.asset != no_index) {
-        add_triangles(DIORAMA_TRY(fetcher->fetch_shape(piece.asset))->surface(), region, corners);
+        add_triangles(DIORAMA_TRY(cache->fetcher->fetch_shape(piece.asset))->surface(), region,
+                      corners);
       } else {
         corners.append_range(piece.shape.triangles(region));
       }
@@ -53,9 +54,7 @@ struct Solids {
         continue;
       }
       const physics::Shape shape =
-          obstacle.shape
-              ? obstacle.shape
-              : DIORAMA_TRY(maker->make(fetcher->description->things[obstacle.thing])).shape;
+          obstacle.shape ? obstacle.shape : cache->solid(obstacle.thing)->shape;
       const Bounds part{glm::max(region.min, obstacle.box.min - 1.0F),
                         glm::min(region.max, obstacle.box.max + 1.0F)};
       for (const vec3 corner :
@@ -67,8 +66,7 @@ struct Solids {
     return corners;
   }
 
-  std::shared_ptr<load::Fetcher> fetcher;
-  std::shared_ptr<load::BodyMaker> maker;
+  std::shared_ptr<load::SceneCache> cache;
   std::optional<float> floor;
   std::vector<load::GroundPiece> ground;
   std::vector<Navigation::Obstacle> obstacles;
@@ -76,47 +74,45 @@ struct Solids {
 
 }  // namespace
 
-std::optional<float> endless_floor(const load::Content& content) {
-  const Collision& collision = content.description.collision;
+std::optional<float> endless_floor(const load::Scene& scene) {
+  const Collision& collision = scene.description.collision;
   if (collision.kind == Collision::Kind::none) {
-    return content.footing.feet().y;
+    return scene.footing.feet().y;
   }
   return collision.kind == Collision::Kind::plane ? std::optional(collision.height) : std::nullopt;
 }
 
-nav::Geometry geometry_of(const load::Content& content,
+nav::Geometry geometry_of(const load::Scene& scene, const load::Footing& footing,
                           std::vector<Navigation::Obstacle> obstacles) {
-  std::vector starts{content.footing.feet()};
-  for (const NamedSpawn& spawn : content.description.spawns) {
+  std::vector starts{footing.feet()};
+  for (const NamedSpawn& spawn : scene.description.spawns) {
     starts.push_back(to_glm(spawn.stand.position));
   }
-  return {Solids{content.fetcher, std::make_shared<load::BodyMaker>(content.fetcher, true),
-                 endless_floor(content), content.ground.pieces(), std::move(obstacles)},
-          [limit = content.footing.walk_limit](vec3 point) { return scene::allows(limit, point); },
+  return {Solids{scene.cache, endless_floor(scene), scene.ground, std::move(obstacles)},
+          [limit = scene.footing.walk_limit](vec3 point) { return scene::allows(limit, point); },
           std::move(starts)};
 }
 
-Bounds walkable_extent(const load::Content& content,
-                       std::span<const Navigation::Obstacle> obstacles) {
+Bounds walkable_extent(const load::Scene& scene, std::span<const Navigation::Obstacle> obstacles) {
   Bounds all;
-  for (const load::GroundPiece& piece : content.ground.pieces()) {
+  for (const load::GroundPiece& piece : scene.ground) {
     all.add(piece.cut || piece.asset != no_index ? box_of(piece) : piece.shape.bounds());
   }
   for (const Navigation::Obstacle& obstacle : obstacles) {
     all.add(obstacle.box);
   }
-  all = endless_floor(content) ? Bounds{vec3(-world_reach), vec3(world_reach)} : all;
+  all = endless_floor(scene) ? Bounds{vec3(-world_reach), vec3(world_reach)} : all;
   const auto cut_to = [&](const Bounds& box) {
     all = {glm::max(all.min, box.min), glm::min(all.max, box.max)};
   };
   Bounds allowed;
-  for (const Box& box : content.description.navigation.bounds) {
+  for (const Box& box : scene.description.navigation.bounds) {
     allowed.add(to_glm(box));
   }
   if (!allowed.empty()) {
     cut_to(allowed);
   }
-  if (const std::optional<WalkLimit>& limit = content.footing.walk_limit) {
+  if (const std::optional<WalkLimit>& limit = scene.footing.walk_limit) {
     cut_to({to_glm(limit->centre) - limit->radius, to_glm(limit->centre) + limit->radius});
   }
   return all.min.z <= all.max.z ? all : Bounds();

@@ -37,15 +37,16 @@ Environment under(Environment look, const std::optional<SkyBody>& body) {
 
 }  // namespace
 
-Zones::Zones(const Description& description, Things& things,
-             const std::deque<LiveTerrain>& terrains, std::vector<Event>& events)
+Zones::Zones(const Description& description, Bodies& bodies,
+             const std::deque<LiveTerrain>& terrains, Sounds& sounds)
     : state{.hours = description.ambience.cycle.value_or(DayCycle()).start},
       ambience_(description.ambience),
-      things_(things),
+      bodies_(bodies),
+      things_(bodies.things),
       terrains_(terrains),
-      events_(events) {
-  for (Index thing = 0; std::cmp_less(thing, things.size()); ++thing) {
-    for (const std::string& tag : things.record(thing).tags) {
+      sounds_(sounds) {
+  for (Index thing = 0; std::cmp_less(thing, things_.size()); ++thing) {
+    for (const std::string& tag : things_.record(thing).tags) {
       tagged_[tag].push_back(thing);
     }
   }
@@ -91,6 +92,38 @@ float Zones::weight(const Zone& zone, vec3 point) const {
     return 1;
   }
   return outside < zone.fade ? 1 - outside / zone.fade : 0;
+}
+
+Result<float> Zones::weight(Index thing, vec3 point) const {
+  float most = -1;
+  for (const Zone& zone : ambience_.zones) {
+    most = zone.thing == thing ? std::max(most, weight(zone, point)) : most;
+  }
+  return most >= 0 ? Result<float>(most) : fail("\"{}\" is no zone", things_.record(thing).id);
+}
+
+Result<> Zones::set_environment(const std::string& id) {
+  if (!ambience_.environment_ids.contains(id)) {
+    return fail("there is no environment \"{}\"", id);
+  }
+  if (ambience_.cycle) {
+    return fail("the world's look comes from its day cycle: set the time of day");
+  }
+  state.environment = id;
+  return {};
+}
+
+Result<> Zones::set_looks(Index camera, bool on) {
+  if (camera != no_index &&
+      !std::ranges::contains(things_.scene.description.viewpoints, camera, &Viewpoint::thing)) {
+    return fail("\"{}\" is no camera", things_.record(camera).id);
+  }
+  if (on) {
+    state.plain_cameras.erase(camera);
+  } else {
+    state.plain_cameras.insert(camera);
+  }
+  return {};
 }
 
 Index Zones::strongest(Index Zone::* member, vec3 point, Index otherwise) const {
@@ -154,23 +187,21 @@ AudioMix Zones::sound_at(vec3 ear, std::vector<float>& weights) const {
   return mix != no_index ? ambience_.mixes[mix] : AudioMix();
 }
 
-void Zones::act(const Zone& zone, const TriggerAction& action,
-                const std::function<void(Index, vec3)>& play) {
+void Zones::act(const Zone& zone, const TriggerAction& action) {
   using enum TriggerAction::Kind;
   if (action.kind == play_sound) {
-    play(action.sound,
-         things_[action.target != no_index ? action.target : zone.thing].pose.position);
+    sounds_.play(action.sound,
+                 things_[action.target != no_index ? action.target : zone.thing].pose.position);
   } else if (action.kind == remove) {
-    things_.set_flag(action.target, &ThingState::present, false);
+    bodies_.set_flag(action.target, &ThingState::present, false);
   } else {
     const bool of_sight = action.kind == show || action.kind == hide;
-    things_.set_flag(action.target, of_sight ? &ThingState::visible : &ThingState::enabled,
+    bodies_.set_flag(action.target, of_sight ? &ThingState::visible : &ThingState::enabled,
                      action.kind == show || action.kind == enable);
   }
 }
 
-void Zones::test(Index zone, Index visitor, std::optional<vec3> point,
-                 const std::function<void(Index, vec3)>& play) {
+void Zones::test(Index zone, Index visitor, std::optional<vec3> point) {
   const Zone& record = ambience_.zones[zone];
   const bool inside = point && distance(record, *point, 0) == 0;
   if (!record.trigger || inside == state.inside.contains({zone, visitor})) {
@@ -180,20 +211,20 @@ void Zones::test(Index zone, Index visitor, std::optional<vec3> point,
       visitor != no_index ? std::optional(things_.id(visitor)) : std::nullopt;
   if (!inside) {
     state.inside.erase({zone, visitor});
-    events_.emplace_back(event::Left{things_.id(record.thing), other});
+    things_.events.emplace_back(event::Left{things_.id(record.thing), other});
   } else if (!state.spent.contains(zone)) {
     state.inside.emplace(zone, visitor);
     if (record.trigger->once) {
       state.spent.insert(zone);
     }
-    events_.emplace_back(event::Entered{things_.id(record.thing), other});
+    things_.events.emplace_back(event::Entered{things_.id(record.thing), other});
     for (const TriggerAction& action : record.trigger->actions) {
-      act(record, action, play);
+      act(record, action);
     }
   }
 }
 
-void Zones::step(vec3 player, const std::function<void(Index, vec3)>& play) {
+void Zones::step(vec3 player) {
   if (ambience_.cycle && ambience_.cycle->day_length > 0) {
     state.hours =
         glm::mod(state.hours + 24.0 / 60 * state.speed / ambience_.cycle->day_length, 24.0);
@@ -201,14 +232,14 @@ void Zones::step(vec3 player, const std::function<void(Index, vec3)>& play) {
   for (Index zone = 0; std::cmp_less(zone, ambience_.zones.size()); ++zone) {
     const std::optional<Trigger>& trigger = ambience_.zones[zone].trigger;
     if (trigger && trigger->entered_by == "player") {
-      test(zone, no_index, player, play);
+      test(zone, no_index, player);
     }
     if (const auto tagged = trigger ? tagged_.find(trigger->entered_by) : tagged_.end();
         tagged != tagged_.end()) {
       for (const Index thing : tagged->second) {
-        test(zone, thing,
-             things_.is_removed(thing) ? std::nullopt : std::optional(things_[thing].pose.position),
-             play);
+        test(
+            zone, thing,
+            things_.is_removed(thing) ? std::nullopt : std::optional(things_[thing].pose.position));
       }
     }
   }

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "world/environment/terrains.h"
+#include "world/sounds.h"
 
 namespace diorama::world {
 
@@ -20,11 +21,17 @@ struct ZonesState {
 /// The time of day and the zones: how the world looks and sounds at a point, and who has come in.
 class Zones {
  public:
-  Zones(const Description& description, Things& things, const std::deque<LiveTerrain>& terrains,
-        std::vector<Event>& events);
+  Zones(const Description& description, Bodies& bodies, const std::deque<LiveTerrain>& terrains,
+        Sounds& sounds);
 
   /// 1 inside the zone, falling to 0 across its fade.
   [[nodiscard]] float weight(const Zone& zone, vec3 point) const;
+
+  /// The same for the strongest of a thing's zones.
+  [[nodiscard]] Result<float> weight(Index thing, vec3 point) const;
+  Result<> set_environment(const std::string& id);
+  /// Whether zones change what a camera sees. `no_index` is the player's.
+  Result<> set_looks(Index camera, bool on);
 
   struct Look {
     Environment environment;
@@ -38,8 +45,8 @@ class Zones {
   /// How much of each soundscape is heard, into `weights`. Returns the mix.
   AudioMix sound_at(vec3 ear, std::vector<float>& weights) const;
 
-  /// Moves the clock on, and runs the triggers. `play` gets a sound definition and where it is.
-  void step(vec3 player, const std::function<void(Index, vec3)>& play);
+  /// Moves the clock on, and runs the triggers.
+  void step(vec3 player);
 
   ZonesState state;
 
@@ -48,15 +55,14 @@ class Zones {
   [[nodiscard]] float distance(const Zone& zone, vec3 point, float within) const;
   /// Of the zones that a point is at least half inside, the last that has one.
   [[nodiscard]] Index strongest(Index Zone::* member, vec3 point, Index otherwise) const;
-  void test(Index zone, Index visitor, std::optional<vec3> point,
-            const std::function<void(Index, vec3)>& play);
-  void act(const Zone& zone, const TriggerAction& action,
-           const std::function<void(Index, vec3)>& play);
+  void test(Index zone, Index visitor, std::optional<vec3> point);
+  void act(const Zone& zone, const TriggerAction& action);
 
   const Ambience& ambience_;
+  Bodies& bodies_;
   Things& things_;
   const std::deque<LiveTerrain>& terrains_;
-  std::vector<Event>& events_;
+  Sounds& sounds_;
   std::map<std::string, std::vector<Index>, std::less<>> tagged_;
 };
 

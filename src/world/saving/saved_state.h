@@ -13,8 +13,15 @@ uint64_t state_hash(const World& world);
 /// that library's own contacts lets the same build carry on bit for bit.
 std::string save_state(World& world);
 
-/// Changes nothing if it fails. `rider_of` gives the character that a name stands for.
+/// Gives the character that a name stands for.
+using RiderOf = std::function<Result<Rider>(const std::string&)>;
+
+/// Changes nothing if it fails.
 Result<> restore_state(World& world, ByteView saved, const std::string& file,
-                       const std::function<Result<Rider>(const std::string&)>& rider_of);
+                       const RiderOf& rider_of);
+
+/// The same state as bytes, which are quicker to write and to read.
+Bytes snapshot(World& world);
+Result<> restore_snapshot(World& world, ByteView bytes, const RiderOf& rider_of);
 
 }  // namespace diorama::world

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "formats/jolt_authoring/authoring.h"
+#include "load/opening.h"
 
 namespace diorama::world {
 namespace {
@@ -78,8 +78,8 @@ JsonText spawned_json(const Spawned& spawned) {
        {"mass", options.mass ? *options.mass : JsonText()},
        {"material", options.material},
        {"surface", options.surface},
-       {rig ? "rig" : "model", rig ? formats::jolt_authoring::write(*rig)
-                                   : JsonText(std::get<std::string>(spawned.what))}});
+       {rig ? "rig" : "model",
+        rig ? load::rig_text(*rig) : JsonText(std::get<std::string>(spawned.what))}});
 }
 
 }  // namespace
@@ -101,7 +101,7 @@ void write_extras(const World& world, JsonText& state) {
   state.add("terrains", JsonText::list_of(world.terrains, terrain_json));
   JsonText list = JsonText::list();
   size_t next = world.things.loaded();
-  for (const auto& [before, spawned] : std::views::enumerate(world.rigs.spawned())) {
+  for (const auto& [before, spawned] : std::views::enumerate(world.spawner.spawned())) {
     // Until a spawn has taken another's room, both of these follow from the order.
     JsonText json = spawned_json(spawned);
     if (std::cmp_not_equal(spawned.first, next) || std::cmp_not_equal(spawned.number, before + 1)) {
@@ -114,7 +114,7 @@ void write_extras(const World& world, JsonText& state) {
 }
 
 Result<> respawn(World& world, const Json& state, Problems& problems) {
-  world.rigs.clear();
+  world.spawner.clear();
   for (const Json& json : state["spawned"].items()) {
     Spawned spawned{
         json["model"].string(),
@@ -123,19 +123,16 @@ Result<> respawn(World& world, const Json& state, Problems& problems) {
          json["mass"] ? std::optional(json["mass"].positive(1)) : std::nullopt,
          json["material"].string(), json.required("id").name(), json["surface"].string()},
         static_cast<Index>(json["index"].whole(world.things.size(), INT_MAX)),
-        json["number"].whole(world.rigs.spawned().size() + 1)};
+        json["number"].whole(world.spawner.spawned().size() + 1)};
     if (json["rig"]) {
-      // A rig that a program made may be larger than an authoring file.
-      const auto rig =
-          DIORAMA_TRY(io::JsonDocument::parse(bytes_of(json["rig"].view()), json.file(), problems));
-      spawned.what = formats::jolt_authoring::read(rig.root(), json.file(), problems);
+      spawned.what = DIORAMA_TRY(load::rig_from_text(json["rig"].view(), json.file(), problems));
     }
     DIORAMA_TRY(problems.status());
-    DIORAMA_TRY(in_file(json.file(), world.rigs.respawn(std::move(spawned))));
+    DIORAMA_TRY(in_file(json.file(), world.spawner.respawn(std::move(spawned))));
   }
   if (const std::vector<Json> things = state["things"].items();
       !things.empty() && things.back()["id"].view().empty()) {
-    world.rigs.pad_to(things.size());
+    world.spawner.pad_to(things.size());
   }
   return {};
 }
@@ -153,7 +150,7 @@ Extras read_extras(const World& world, const Json& state) {
   }
   extras.zones.environment = state["environment"].string();
   if (!extras.zones.environment.empty() &&
-      !world.content->description.ambience.environment_ids.contains(extras.zones.environment)) {
+      !world.scene.description.ambience.environment_ids.contains(extras.zones.environment)) {
     state["environment"].fail("is none of this world's");
   }
   for (const Json& camera : state["plainCameras"].items()) {

@@ -44,8 +44,7 @@ assets::Transform between(const assets::Transform& from, const assets::Transform
 
 }  // namespace
 
-Animations::Animations(load::Content& content, Things& things)
-    : content_(content), things_(things) {
+Animations::Animations(load::Store& store, Things& things) : store_(store), things_(things) {
   for (Index thing = 0; std::cmp_less(thing, things.size()); ++thing) {
     if (const AnimationGraph* graph = graph_of(thing);
         graph != nullptr &&
@@ -57,7 +56,7 @@ Animations::Animations(load::Content& content, Things& things)
 
 const AnimationGraph* Animations::graph_of(Index thing) const {
   const Index graph = things_.record(thing).animation_graph;
-  return graph != no_index ? &content_.description.animation_graphs[graph] : nullptr;
+  return graph != no_index ? &things_.scene.description.animation_graphs[graph] : nullptr;
 }
 
 float Animations::seconds_since(uint64_t step) const {
@@ -65,11 +64,12 @@ float Animations::seconds_since(uint64_t step) const {
 }
 
 Result<std::shared_ptr<const assets::Model>> Animations::model_of(Index thing) {
-  const Index asset = load::copy_of(things_.record(thing).forms.mesh, content_.lite_things()).asset;
+  const Index asset =
+      load::copy_of(things_.record(thing).forms.mesh, things_.scene.lite_things()).asset;
   if (asset == no_index) {
     return fail("\"{}\" has no model", things_.record(thing).id);
   }
-  return load::view_as<assets::Model>(DIORAMA_TRY(content_.store.need(asset)));
+  return load::view_as<assets::Model>(DIORAMA_TRY(store_.need(asset)));
 }
 
 Result<> Animations::play(Index thing, std::string_view name) {

@@ -8,7 +8,7 @@ namespace diorama::world {
 /// What things' models play: an animation of their own, or the states of a graph.
 class Animations {
  public:
-  Animations(load::Content& content, Things& things);
+  Animations(load::Store& store, Things& things);
 
   /// A state of the thing's graph, or else an animation of its model. Empty stops it.
   Result<> play(Index thing, std::string_view name);
@@ -27,7 +27,7 @@ class Animations {
   Result<std::shared_ptr<const assets::Model>> model_of(Index thing);
   void take(Index thing, const AnimationGraph::Transition& transition);
 
-  load::Content& content_;
+  load::Store& store_;
   Things& things_;
   std::vector<Index> with_endings_;                   ///< Things whose graphs go on by themselves.
   std::map<std::pair<Index, Index>, float> lengths_;  ///< Seconds, by thing and state.

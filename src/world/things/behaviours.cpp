@@ -22,8 +22,8 @@ Result<> Behaviours::unlock(Index thing, const std::string& item) const {
 
 void Behaviours::pick_up(Index thing) {
   inventory.push_back(description_.pickups.at(thing).item);
-  things_.set_flag(thing, &ThingState::present, false);
-  events_.emplace_back(event::PickedUp{things_.id(thing)});
+  bodies_.set_flag(thing, &ThingState::present, false);
+  things_.events.emplace_back(event::PickedUp{things_.id(thing)});
 }
 
 Result<bool> Behaviours::use(Index thing) {
@@ -40,7 +40,7 @@ Result<bool> Behaviours::use(Index thing) {
   }
   DIORAMA_TRY(unlock(thing, is_door && !things_[thing].opening ? door->second.needs : ""));
   DIORAMA_TRY(unlock(thing, leads_out ? way_out->second.needs : ""));
-  events_.emplace_back(event::Used{things_.id(thing)});
+  things_.events.emplace_back(event::Used{things_.id(thing)});
   things_[thing].opening ^= is_door;
   if (is_pickup) {
     pick_up(thing);
@@ -57,11 +57,11 @@ void Behaviours::step(const Bounds& player) {
     }
     const float most = scene::step_seconds / door.seconds;
     const float opened = std::clamp(goal, state.opened - most, state.opened + most);
-    things_.glide(thing, door_pose(door, state, opened));
+    bodies_.glide(thing, door_pose(door, state, opened));
     state.opened = opened;
     if (opened == goal) {
-      events_.push_back(state.opening ? Event(event::Opened{things_.id(thing)})
-                                      : Event(event::Closed{things_.id(thing)}));
+      things_.events.push_back(state.opening ? Event(event::Opened{things_.id(thing)})
+                                             : Event(event::Closed{things_.id(thing)}));
     }
   }
   constexpr float arms_reach = 0.5F;

@@ -1,14 +1,14 @@
 #pragma once
 
-#include "world/things/things.h"
+#include "world/things/bodies.h"
 
 namespace diorama::world {
 
 /// Doors, pickups and ways to other levels, and what the player carries.
 class Behaviours {
  public:
-  Behaviours(const Description& description, Things& things, std::vector<Event>& events)
-      : description_(description), things_(things), events_(events) {}
+  explicit Behaviours(Bodies& bodies)
+      : description_(bodies.things.scene.description), bodies_(bodies), things_(bodies.things) {}
 
   /// False if the thing has no behaviour.
   Result<bool> use(Index thing);
@@ -23,8 +23,8 @@ class Behaviours {
   void pick_up(Index thing);
 
   const Description& description_;
+  Bodies& bodies_;
   Things& things_;
-  std::vector<Event>& events_;
 };
 
 /// Where a door that is on its way stands once it is `opened` this far.

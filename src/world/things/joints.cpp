@@ -1,7 +1,6 @@
-#include <algorithm>
+#include "world/things/joints.h"
 
 #include "scene/rules.h"
-#include "world/things/things.h"
 
 namespace diorama::world {
 namespace {
@@ -13,34 +12,34 @@ constexpr float told_share = 0.2F;
 
 }  // namespace
 
-void Things::tell_joints(Index thing, float least_share) {
-  ThingState& state = states_[thing];
+void tell_joints(Things& things, Index thing, float least_share) {
+  ThingState& state = things[thing];
   for (size_t joint = 0; joint < state.joints.size(); ++joint) {
-    const std::optional<Range>& limits = record(thing).joints[joint].limits;
+    const std::optional<Range>& limits = things.record(thing).joints[joint].limits;
     if (limits && std::abs(state.joints[joint] - state.told[joint]) >
                       least_share * (limits->max - limits->min)) {
       state.told[joint] = state.joints[joint];
-      events_.emplace_back(
-          event::JointMoved{id(thing), static_cast<Index>(joint), state.joints[joint]});
+      things.events.emplace_back(
+          event::JointMoved{things.id(thing), static_cast<Index>(joint), state.joints[joint]});
     }
   }
 }
 
-float Things::set_joint(Index thing, Index joint, float value) {
-  ThingState& state = states_[thing];
-  if (is_in(thing)) {
-    state.joints[joint] = scene::within_limits(record(thing).joints[joint], value);
+float set_joint(Things& things, Index thing, Index joint, float value) {
+  ThingState& state = things[thing];
+  if (things.is_in(thing)) {
+    state.joints[joint] = scene::within_limits(things.record(thing).joints[joint], value);
     if (!state.targets.empty()) {
       state.targets[joint] = state.joints[joint];
     }
-    tell_joints(thing, 0);
+    tell_joints(things, thing, 0);
   }
   return state.joints[joint];
 }
 
-bool Things::toggle_joints(Index thing) {
-  const std::vector<Joint>& joints = record(thing).joints;
-  ThingState& state = states_[thing];
+bool Joints::toggle(Index thing) {
+  const std::vector<Joint>& joints = things_.record(thing).joints;
+  ThingState& state = things_[thing];
   std::vector<float> open = state.joints;
   std::vector<float> shut = state.joints;
   float openness = 0;
@@ -64,20 +63,20 @@ bool Things::toggle_joints(Index thing) {
   return true;
 }
 
-void Things::resume_joints() {
+void Joints::resume() {
   opening_.clear();
-  for (size_t thing = 0; thing < size(); ++thing) {
-    if (!states_[thing].targets.empty()) {
-      opening_.push_back(static_cast<Index>(thing));
+  for (Index thing = 0; std::cmp_less(thing, things_.size()); ++thing) {
+    if (!things_[thing].targets.empty()) {
+      opening_.push_back(thing);
     }
   }
 }
 
-void Things::step_joints() {
+void Joints::step() {
   std::erase_if(opening_, [&](Index thing) {
-    ThingState& state = states_[thing];
+    ThingState& state = things_[thing];
     for (size_t joint = 0; joint < state.targets.size(); ++joint) {
-      const Range range = record(thing).joints[joint].limits.value_or(Range{0, 360});
+      const Range range = things_.record(thing).joints[joint].limits.value_or(Range{0, 360});
       const float most = (range.max - range.min) * scene::step_seconds / opening_seconds;
       float& value = state.joints[joint];
       value = std::clamp(state.targets[joint], value - most, value + most);
@@ -85,7 +84,7 @@ void Things::step_joints() {
     if (state.joints == state.targets) {
       state.targets.clear();
     }
-    tell_joints(thing, state.targets.empty() ? 0 : told_share);
+    tell_joints(things_, thing, state.targets.empty() ? 0 : told_share);
     return state.targets.empty();
   });
 }

@@ -1,7 +1,5 @@
-// In a streaming world a thing gets its body just before anything could touch it.
-
 #include "scene/rules.h"
-#include "world/things/things.h"
+#include "world/things/bodies.h"
 
 namespace diorama::world {
 namespace {
@@ -15,7 +13,16 @@ constexpr float foresight = 20;
 
 }  // namespace
 
-void Things::make_solid(Index first) {
+LateBodies::LateBodies(load::TaskQueue& tasks, Bodies& bodies)
+    : tasks_(tasks),
+      bodies_(bodies),
+      things_(bodies.things),
+      unreached_(things_.scene.streams() ? things_.loaded() : 0),
+      entries_(unreached_, {.reached = false}) {
+  entries_.resize(unreached_ != 0 ? things_.scene.most_things() : 0);
+}
+
+void LateBodies::make_solid(Index first) {
   if (unreached_ == 0) {
     return;
   }
@@ -23,45 +30,48 @@ void Things::make_solid(Index first) {
   for (std::vector row{first}; !row.empty();) {
     const Index thing = row.back();
     row.pop_back();
-    if (std::exchange(live_[thing].reached, true)) {
+    if (std::exchange(entries_[thing].reached, true)) {
       continue;
     }
     --unreached_;
-    if (content_.has_late_body(record(thing))) {
-      content_.late_bodies.need(thing);
-      if (is_in(thing)) {
-        make_body(thing, motion(thing), false);
+    if (is_late(thing)) {
+      things_.set_solid(thing, things_.scene.cache->solid(thing));
+      if (things_.is_in(thing)) {
+        bodies_.make(thing, bodies_.motion(thing), false);
       }
     }
-    if (record(thing).body.kind == Body::Kind::dynamic) {
-      const Bounds own = box(thing);
-      row.append_range(index_.near(own.centre(), glm::length(own.size()) / 2 + overhang));
+    if (things_.record(thing).body.kind == Body::Kind::dynamic) {
+      const Bounds own = things_.box(thing);
+      row.append_range(things_.index.near(own.centre(), glm::length(own.size()) / 2 + overhang));
     }
   }
 }
 
-void Things::make_solid_near(vec3 point, float reach) {
+void LateBodies::make_solid_near(vec3 point, float reach) {
   if (unreached_ == 0) {
     return;
   }
-  for (const Index thing : index_.near(point, reach + foresight)) {
-    if (box(thing).distance_to(point) <= reach + overhang) {
+  for (const Index thing : things_.index.near(point, reach + foresight)) {
+    if (things_.box(thing).distance_to(point) <= reach + overhang) {
       make_solid(thing);
-    } else if (!live_[thing].reached && content_.has_late_body(record(thing))) {
-      content_.late_bodies.request(thing);
+    } else if (is_waiting(thing) && !std::exchange(entries_[thing].asked, true)) {
+      tasks_.send([cache = things_.scene.cache,
+                   thing] { return Result<bool>(cache->solid(thing) != nullptr); },
+                  [](const Result<bool>& /*made*/) {});
     }
   }
 }
 
-bool Things::make_first_solid(vec3 from, vec3 direction, float length) {
+bool LateBodies::make_first_solid(vec3 from, vec3 direction, float length) {
   if (unreached_ == 0) {
     return false;
   }
   std::pair<float, Index> first{length, no_index};
-  for (const Index thing : index_.near(from + direction * length / 2.0F, length / 2 + overhang)) {
-    const Bounds own = box(thing);
+  for (const Index thing :
+       things_.index.near(from + direction * length / 2.0F, length / 2 + overhang)) {
+    const Bounds own = things_.box(thing);
     const float entry = Bounds{own.min - overhang, own.max + overhang}.entry_of(from, direction);
-    first = live_[thing].reached ? first : std::min(first, {entry, thing});
+    first = entries_[thing].reached ? first : std::min(first, {entry, thing});
   }
   if (first.second == no_index) {
     return false;
@@ -70,7 +80,7 @@ bool Things::make_first_solid(vec3 from, vec3 direction, float length) {
   return true;
 }
 
-void Things::clear_way(Sphere& cleared, const Bounds& mover, vec3 velocity) {
+void LateBodies::clear_way(Sphere& cleared, const Bounds& mover, vec3 velocity) {
   const float reach =
       glm::length(mover.size()) / 2 + 2 * scene::step_seconds * glm::length(velocity);
   if (glm::distance(to_glm(cleared.centre), mover.centre()) + reach + headway / 2 >
@@ -80,20 +90,15 @@ void Things::clear_way(Sphere& cleared, const Bounds& mover, vec3 velocity) {
   }
 }
 
-void Things::clear_ways(const Bounds& walker, vec3 walker_velocity) {
+void LateBodies::clear_ways(const Bounds& walker, vec3 walker_velocity) {
   if (unreached_ != 0) {
     clear_way(cleared_for_walker_, walker, walker_velocity);
     // Bodies that are added asleep leave the list of those awake as it is.
-    space_.for_each_awake([this](physics::BodyId body) {
+    bodies_.space.for_each_awake([this](physics::BodyId body) {
       const auto thing = static_cast<Index>(body);
-      clear_way(live_[thing].cleared, box(thing), motion(thing).velocity);
+      clear_way(entries_[thing].cleared, things_.box(thing), bodies_.motion(thing).velocity);
     });
   }
-}
-
-void Things::wake_neighbours(Index thing) {
-  make_solid_near(box(thing).centre(), glm::length(box(thing).size()) / 2);
-  space_.wake_neighbours(thing);
 }
 
 }  // namespace diorama::world

@@ -1,7 +1,6 @@
 // The commands that move a thing: by a push, by a velocity, or to a pose and a scale.
-
 #include "scene/rules.h"
-#include "world/things/things.h"
+#include "world/things/commands.h"
 
 namespace diorama::world {
 namespace {
@@ -21,7 +20,7 @@ quat turn_after(const Thing& record, quat now, const MoveOptions& options) {
     return glm::normalize(to_glm(*options.rotation));
   }
   // A package's thing is made to stand on its base. An entity may be meant to lean.
-  if (!record.frame && (options.yaw || !options.scale)) {
+  if (scene::is_fitted(record) && (options.yaw || !options.scale)) {
     return yaw_turn(options.yaw.value_or(yaw_of(now)));
   }
   return options.yaw ? glm::normalize(yaw_turn(*options.yaw - yaw_of(now)) * now) : now;
@@ -39,65 +38,60 @@ vec3 foot_of(const Thing& record, const load::Solid& solid, quat turn) {
   return {middle.x, solid.shape.lowest(turn), middle.z};
 }
 
+void scale_children(Bodies& bodies, Index thing, float factor) {
+  Things& things = bodies.things;
+  const vec3 origin = things[thing].pose.position;
+  for (const Index child : things.family(thing) | std::views::drop(1)) {
+    bodies.late.make_solid(child);
+    ThingState& state = things[child];
+    state.scale *= factor;
+    bodies.place(child, {origin + (state.pose.position - origin) * factor, state.pose.rotation},
+                 true);
+  }
+}
+
 }  // namespace
 
-Result<> Things::check_present(Index thing) const {
-  return is_removed(thing) ? fail("\"{}\" has been removed; reset brings it back", record(thing).id)
-                           : Result<>();
-}
-
-Result<> Things::check_movable(Index thing) const {
-  const Thing& made = record(thing);
-  if (!made.loose) {
-    return fail("\"{}\" is fixed: it is part of the place", made.id);
-  }
-  DIORAMA_TRY(check_present(thing));
-  if (!states_[thing].separate) {
-    return made.whole != no_index
-               ? fail(R"("{}" has not come off "{}")", made.id, record(made.whole).id)
-               : fail("\"{}\" is in pieces; reset mends it", made.id);
-  }
-  return {};
-}
-
-Result<> Things::set_velocity(Index thing, vec3 velocity, vec3 spin) {
-  DIORAMA_TRY(check_movable(thing));
-  if (!scene::moves(record(thing).body)) {
+Result<> set_velocity(Bodies& bodies, Index thing, vec3 velocity, vec3 spin) {
+  Things& things = bodies.things;
+  DIORAMA_TRY(things.check_movable(thing));
+  if (!scene::moves(things.record(thing).body)) {
     return fail("\"{}\" has no velocity: its body is neither dynamic nor kinematic",
-                record(thing).id);
+                things.record(thing).id);
   }
-  make_solid(thing);
-  const vec3 before = motion(thing).velocity;
-  if (std::optional<physics::Motion>& held = states_[thing].held) {
+  bodies.late.make_solid(thing);
+  const vec3 before = bodies.motion(thing).velocity;
+  if (std::optional<physics::Motion>& held = things[thing].held) {
     held = {held->pose, glm::clamp(velocity, -fastest, fastest), spin};
-  } else if (space_.has(thing) && !space_.set_velocity(thing, velocity, spin)) {
-    warn(thing, too_fast);
+  } else if (bodies.space.has(thing) && !bodies.space.set_velocity(thing, velocity, spin)) {
+    things.warn(thing, too_fast);
   }
-  states_[thing].tracker.pushed(motion(thing).velocity - before);
+  things[thing].tracker.pushed(bodies.motion(thing).velocity - before);
   return {};
 }
 
-Result<> Things::push(Index thing, vec3 impulse, std::optional<vec3> at) {
-  DIORAMA_TRY(check_movable(thing));
-  const Thing& made = record(thing);
+Result<> push(Bodies& bodies, Index thing, vec3 impulse, std::optional<vec3> at) {
+  Things& things = bodies.things;
+  DIORAMA_TRY(things.check_movable(thing));
+  const Thing& made = things.record(thing);
   if (made.body.kind != Body::Kind::dynamic) {
     return fail("\"{}\" cannot be pushed: its body is not dynamic", made.id);
   }
-  ThingState& state = states_[thing];
-  make_solid(thing);
-  const vec3 before = motion(thing).velocity;
+  ThingState& state = things[thing];
+  bodies.late.make_solid(thing);
+  const vec3 before = bodies.motion(thing).velocity;
   if (state.held) {
     const float mass = made.vehicle ? made.vehicle->mass : made.body.mass;
     state.held->velocity = glm::clamp(before + impulse / mass, -fastest, fastest);
-  } else if (space_.has(thing) && !space_.push(thing, impulse, at)) {
-    warn(thing, too_fast);
+  } else if (bodies.space.has(thing) && !bodies.space.push(thing, impulse, at)) {
+    things.warn(thing, too_fast);
   }
-  state.tracker.pushed(motion(thing).velocity - before);
+  state.tracker.pushed(bodies.motion(thing).velocity - before);
   return {};
 }
 
-Result<> Things::check_scale(Index thing, vec3 scale) const {
-  const Thing& made = record(thing);
+Result<> check_scale(const Things& things, Index thing, vec3 scale) {
+  const Thing& made = things.record(thing);
   if (scale == vec3(1)) {
     return {};
   }
@@ -112,9 +106,9 @@ Result<> Things::check_scale(Index thing, vec3 scale) const {
         "or a seat cannot",
         made.id);
   }
-  const load::Solid& own = content_.solids[thing];
+  const load::Solid& own = things.own_solid(thing);
   if (!is_even(scale) &&
-      (made.forms.splat.full.asset != no_index || !live_[thing].children.empty() ||
+      (made.forms.splat.full.asset != no_index || !things.children(thing).empty() ||
        !physics::can_scale(own.shape, scale) || !physics::can_scale(own.pick, scale))) {
     return fail("\"{}\" can only be scaled evenly, since it is round, has children or is points",
                 made.id);
@@ -122,58 +116,39 @@ Result<> Things::check_scale(Index thing, vec3 scale) const {
   return {};
 }
 
-void Things::rescale(Index thing) {
-  const vec3 scale = states_[thing].scale;
-  const load::Solid& own = content_.solids[thing];
-  live_[thing].scaled =
-      scale == vec3(1)
-          ? nullptr
-          : std::make_unique<load::Solid>(Bounds{own.extent.min * scale, own.extent.max * scale},
-                                          physics::scaled_shape(own.shape, scale),
-                                          physics::scaled_shape(own.pick, scale));
-}
-
-void Things::scale_children(Index thing, float factor) {
-  const vec3 origin = states_[thing].pose.position;
-  for (const Index child : family(thing) | std::views::drop(1)) {
-    make_solid(child);
-    ThingState& state = states_[child];
-    state.scale *= factor;
-    place(child, {origin + (state.pose.position - origin) * factor, state.pose.rotation}, true);
-  }
-}
-
-Result<> Things::move(Index thing, vec3 base, const MoveOptions& options) {
-  DIORAMA_TRY(check_movable(thing));
-  const Thing& made = record(thing);
+Result<> move_to(Bodies& bodies, Index thing, vec3 base, const MoveOptions& options) {
+  Things& things = bodies.things;
+  DIORAMA_TRY(things.check_movable(thing));
+  const Thing& made = things.record(thing);
   if (made.body.bone > 0) {
-    return fail(R"("{}" is a bone: move "{}")", made.id, record(made.parent).id);
+    return fail(R"("{}" is a bone: move "{}")", made.id, things.record(made.parent).id);
   }
-  if (!is_in(thing)) {
+  if (!things.is_in(thing)) {
     return {};
   }
-  ThingState& state = states_[thing];
+  ThingState& state = things[thing];
   const vec3 scale = options.scale ? to_glm(*options.scale) : state.scale;
   const float factor = scale.x / state.scale.x;
-  wake_neighbours(thing);
-  for (const Index member : family(thing)) {
-    DIORAMA_TRY(check_scale(member, member == thing ? scale : states_[member].scale * factor));
+  bodies.wake_neighbours(thing);
+  for (const Index member : things.family(thing)) {
+    DIORAMA_TRY(
+        check_scale(things, member, member == thing ? scale : things[member].scale * factor));
   }
   const Pose before = state.pose;
-  if (base == before * extent(thing).base()) {
+  if (base == before * things.extent(thing).base()) {
     // It is asked to stay where it is.
-    base = before.position + foot_of(made, solid(thing), before.rotation);
+    base = before.position + foot_of(made, things.solid(thing), before.rotation);
   }
   state.drive = {};
   state.scale = scale;
-  rescale(thing);
+  things.rescale(thing);
   const quat turn = turn_after(made, before.rotation, options);
-  place(thing, {base - foot_of(made, solid(thing), turn), turn}, true);
-  carry_children(thing, before, made.body.bone == 0);
+  bodies.place(thing, {base - foot_of(made, things.solid(thing), turn), turn}, true);
+  bodies.carry_children(thing, before, made.body.bone == 0);
   if (factor != 1) {
-    scale_children(thing, factor);
+    scale_children(bodies, thing, factor);
   }
-  tell_moved(thing);
+  things.tell_moved(thing);
   return {};
 }
 

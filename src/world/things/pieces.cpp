@@ -1,43 +1,17 @@
-#include <algorithm>
-
 #include "scene/rules.h"
-#include "world/things/things.h"
+#include "world/things/commands.h"
 
 namespace diorama::world {
+namespace {
 
-bool Things::is_broken(Index thing) const {
-  const Thing& made = record(thing);
-  return made.first_piece != no_index &&
-         std::ranges::any_of(std::span(states_).subspan(made.first_piece, made.parts.size()),
-                             &ThingState::separate);
-}
-
-void Things::describe_remains(Index thing, physics::BodyOptions& options) const {
-  const Thing& made = record(thing);
-  std::vector<physics::PlacedShape> shapes;
-  float mass = 0;
-  bool stays = made.body.kind != Body::Kind::dynamic;
-  for (size_t part = 0; part < made.parts.size(); ++part) {
-    if (!states_[made.first_piece + part].separate) {
-      shapes.push_back(
-          {content_.solids[made.first_piece + part].shape, scene::piece_base(made.parts[part])});
-      mass += made.parts[part].mass;
-      stays |= made.parts[part].fixed;
-    }
-  }
-  if (!shapes.empty()) {
-    // The whole had more parts, and Jolt took that.
-    options.shape = physics::compound_shape(shapes).value_or(options.shape);
-  }
-  options.mass = stays ? 0 : mass;
-}
-
-std::vector<Index> Things::break_apart(Index thing, vec3 kick, std::span<const Index> parts) {
-  const Thing& made = record(thing);
+/// `parts` empty is all of them.
+std::vector<Index> break_off(Bodies& bodies, Index thing, vec3 kick, std::span<const Index> parts) {
+  Things& things = bodies.things;
+  const Thing& made = things.record(thing);
   std::vector<Index> off;
   std::vector<Index> holding;
-  for (Index part = 0; is_in(thing) && std::cmp_less(part, made.parts.size()); ++part) {
-    if (!states_[made.first_piece + part].separate) {
+  for (Index part = 0; things.is_in(thing) && std::cmp_less(part, made.parts.size()); ++part) {
+    if (!things[made.first_piece + part].separate) {
       (parts.empty() || std::ranges::contains(parts, part) ? off : holding)
           .push_back(made.first_piece + part);
     }
@@ -50,48 +24,73 @@ std::vector<Index> Things::break_apart(Index thing, vec3 kick, std::span<const I
     holding.clear();
   }
 
-  const physics::Motion whole = motion(thing);
+  const physics::Motion whole = bodies.motion(thing);
 
-  event::Broken broken{.thing = id(thing), .gone = holding.empty()};
+  event::Broken broken{.thing = things.id(thing), .gone = holding.empty()};
   for (const Index piece : off) {
-    ThingState& state = states_[piece];
-    const vec3 carried =
-        space_.has(thing) ? space_.velocity_at(thing, middle(piece).position) : whole.velocity;
+    ThingState& state = things[piece];
+    const vec3 carried = bodies.space.has(thing)
+                             ? bodies.space.velocity_at(thing, things.middle(piece).position)
+                             : whole.velocity;
     state.separate = true;
     ++state.generation;
-    state.tracker.placed(middle(piece), content_.options.motion);
-    state.tracker.pushed(record(piece).body.kind == Body::Kind::dynamic ? carried + kick : vec3(0));
-    state.tracked_at = steps;
-    rebuild(piece, {state.pose, carried + kick, whole.spin}, true);
-    broken.pieces.push_back(id(piece));
+    state.tracker.placed(things.middle(piece), things.scene.options.motion);
+    state.tracker.pushed(things.record(piece).body.kind == Body::Kind::dynamic ? carried + kick
+                                                                               : vec3(0));
+    state.tracked_at = things.steps;
+    things.has_jumped(piece);
+    bodies.make(piece, {state.pose, carried + kick, whole.spin}, true);
+    broken.pieces.push_back(things.id(piece));
   }
-  wake_neighbours(thing);
-  ThingState& remains = states_[thing];
+  bodies.wake_neighbours(thing);
+  ThingState& remains = things[thing];
   remains.separate = !holding.empty();
   if (!remains.separate) {
-    release(thing);
+    bodies.release(thing);
   }
   ++remains.generation;
-  make_body(thing, whole, true);
-  events_.emplace_back(std::move(broken));
+  bodies.make(thing, whole, true);
+  things.events.emplace_back(std::move(broken));
   return off;
 }
 
-void Things::mend(Index thing) {
-  if (!is_broken(thing)) {
+}  // namespace
+
+Result<std::vector<Index>> break_apart(Bodies& bodies, Index given, vec3 kick,
+                                       std::span<const std::string> names) {
+  const Things& things = bodies.things;
+  const Index whole = things.record(given).whole != no_index ? things.record(given).whole : given;
+  const Thing& record = things.record(whole);
+  if (record.first_piece == no_index) {
+    return {};
+  }
+  std::vector<Index> off(whole != given ? 1 : 0, given - record.first_piece);
+  for (const std::string& part : names) {
+    // A piece's own id will do as well as its part's.
+    const bool in_full =
+        part.starts_with(record.id + ".") && !std::ranges::contains(record.parts, part, &Part::id);
+    off.push_back(DIORAMA_TRY(scene::named(
+        record, record.parts, &Part::id, part.substr(in_full ? record.id.size() + 1 : 0), "part")));
+  }
+  return break_off(bodies, whole, kick, off);
+}
+
+void mend(Bodies& bodies, Index thing) {
+  Things& things = bodies.things;
+  if (!things.is_broken(thing)) {
     return;
   }
-  event::Mended mended{.thing = id(thing)};
-  for (const Index piece : pieces(thing)) {
-    if (std::exchange(states_[piece].separate, false)) {
-      wake_neighbours(piece);
-      drop_body(piece);
-      release(piece);
-      mended.pieces.push_back(id(piece));
+  event::Mended mended{.thing = things.id(thing)};
+  for (const Index piece : things.pieces(thing)) {
+    if (std::exchange(things[piece].separate, false)) {
+      bodies.wake_neighbours(piece);
+      bodies.drop(piece);
+      bodies.release(piece);
+      mended.pieces.push_back(things.id(piece));
     }
   }
-  states_[thing].separate = true;
-  events_.emplace_back(std::move(mended));
+  things[thing].separate = true;
+  things.events.emplace_back(std::move(mended));
 }
 
 }  // namespace diorama::world

@@ -5,6 +5,7 @@
 #include "physics/walker.h"
 #include "scene/rigs.h"
 #include "scene/rules.h"
+#include "world/things/commands.h"
 
 namespace diorama::world {
 namespace {
@@ -28,23 +29,14 @@ bool holds_player(const RigHelper& sensor, const Pose& pose, const Bounds& playe
 
 }  // namespace
 
-Rigs::Rigs(load::Content& content, physics::Space& space, Things& things, GroundKeeper& ground,
-           std::vector<Event>& events)
-    : content_(content),
-      space_(space),
-      things_(things),
-      ground_(ground),
-      events_(events),
-      loaded_rigs_(content.description.rigs.size()) {}
-
 const RigHelper* Rigs::helper(Index thing, Index index) const {
   if (thing < 0 || std::cmp_greater_equal(thing, things_.size())) {
     return nullptr;
   }
   const Body& body = things_.record(thing).body;
   const bool has_it = body.rig != no_index && body.bone <= 0 && index >= 0 &&
-                      std::cmp_less(index, content_.description.rigs[body.rig].helpers.size());
-  return has_it ? &content_.description.rigs[body.rig].helpers[index] : nullptr;
+                      std::cmp_less(index, things_.rig(thing).helpers.size());
+  return has_it ? &things_.rig(thing).helpers[index] : nullptr;
 }
 
 Result<Index> Rigs::find(Index thing, RigHelper::Kind kind, std::string_view key) const {
@@ -77,15 +69,16 @@ Result<> Rigs::fire(Index thing, Index index, float scale) {
   const RigHelper& own = *helper(thing, index);
   const Pose at = pose(thing, index);
   if (own.kind == RigHelper::Kind::force_point) {
-    return things_.push(thing, at.rotation * y_axis * (own.strength * scale), at.position);
+    return push(bodies_, thing, at.rotation * y_axis * (own.strength * scale), at.position);
   }
   for (const Index other : things_.near(at.position, own.radius)) {
     const Bounds box = things_.box(other);
     if (others(thing)(other) && things_.record(other).body.kind == Body::Kind::dynamic &&
         things_.is_active(other)) {
       const float share = 1 - box.distance_to(at.position) / own.radius;
-      DIORAMA_TRY(things_.push(
-          other, unit_or(box.centre() - at.position, y_axis) * (own.strength * scale * share)));
+      DIORAMA_TRY(
+          push(bodies_, other,
+               unit_or(box.centre() - at.position, y_axis) * (own.strength * scale * share)));
     }
   }
   return {};
@@ -97,7 +90,7 @@ Result<std::optional<physics::Overlap>> Rigs::penetration(Index thing, Index ind
   DIORAMA_TRY(ground_.need(at.position, 1));
   const physics::Shape point =
       DIORAMA_TRY(physics::rig_shape({{{.kind = RigShape::Kind::sphere, .radius = tip}}}));
-  const std::vector<physics::Overlap> found = space_.overlaps(point, at, others(thing));
+  const std::vector<physics::Overlap> found = bodies_.space.overlaps(point, at, others(thing));
   const auto deepest = std::ranges::max_element(found, {}, &physics::Overlap::second);
   if (deepest == found.end() || deepest->second <= tip) {
     return std::nullopt;
@@ -116,8 +109,8 @@ void Rigs::step(const Bounds& player) {
       continue;
     }
     const Pose at = pose(thing, index);
-    things_.make_solid_near(at.position, glm::length(shape->bounds().size()));
-    for (const auto& [body, depth] : space_.overlaps(*shape, at, others(thing))) {
+    bodies_.late.make_solid_near(at.position, glm::length(shape->bounds().size()));
+    for (const auto& [body, depth] : bodies_.space.overlaps(*shape, at, others(thing))) {
       if (body < things_.size()) {
         inside.insert({thing, index, static_cast<Index>(body)});
       }
@@ -131,9 +124,9 @@ void Rigs::step(const Bounds& player) {
       const auto [thing, index, other] = entry;
       if (!but_not.contains(entry) && helper(thing, index) != nullptr &&
           std::cmp_less(other, things_.size())) {
-        events_.emplace_back(Told{things_.id(thing),
-                                  other >= 0 ? std::optional(things_.id(other)) : std::nullopt,
-                                  index});
+        things_.events.emplace_back(
+            Told{things_.id(thing), other >= 0 ? std::optional(things_.id(other)) : std::nullopt,
+                 index});
       }
     }
   };

@@ -19,7 +19,7 @@ struct BlitzWorld {
   std::string write() const;
   World play(LoadOptions options = {}) const;
 
-  Scene scene;
+  Draft scene;
   std::string settings;
   std::vector<std::string> assets;
   std::vector<std::string> entities;

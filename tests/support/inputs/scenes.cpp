@@ -10,14 +10,14 @@
 
 namespace diorama::test {
 
-Scene::Scene()
+Draft::Draft()
     : description{.record = "scene",
                   .id = "scene",
                   .kind = "open",
                   .collision = {.kind = Collision::Kind::plane},
                   .spawn = Stand{{0, 0, -3}}} {}
 
-Index Scene::add_file(AssetKind kind, const std::string& name, ByteView bytes) {
+Index Draft::add_file(AssetKind kind, const std::string& name, ByteView bytes) {
   const auto index = static_cast<Index>(description.assets.size());
   folder.write(name, bytes);
   description.assets.push_back({kind, name});
@@ -25,17 +25,17 @@ Index Scene::add_file(AssetKind kind, const std::string& name, ByteView bytes) {
   return index;
 }
 
-Index Scene::add_splats(std::span<const Splat> splats) {
+Index Draft::add_splats(std::span<const Splat> splats) {
   return add_file(AssetKind::splats, text("{}.spz", description.assets.size()),
                   assets::encode_spz(splats));
 }
 
-Index Scene::add_model(const assets::Model& model) {
+Index Draft::add_model(const assets::Model& model) {
   return add_file(AssetKind::model, text("{}.glb", description.assets.size()),
                   must(assets::encode_glb(model)));
 }
 
-Index Scene::add_sound(AssetKind kind, float hertz, float seconds) {
+Index Draft::add_sound(AssetKind kind, float hertz, float seconds) {
   assets::Sound sound;
   for (int frame = 0; frame < seconds * sound.rate; ++frame) {
     sound.samples.push_back(assets::to_sample(std::sin(2 * pi * hertz * frame / sound.rate) / 2));
@@ -46,17 +46,17 @@ Index Scene::add_sound(AssetKind kind, float hertz, float seconds) {
   return asset;
 }
 
-void Scene::set_place(std::span<const Splat> splats) {
+void Draft::set_place(std::span<const Splat> splats) {
   description.place.forms = {.splat = {{add_splats(splats)}}, .use = FormKind::splat};
 }
 
-void Scene::set_ground(const TriangleMesh& mesh) {
+void Draft::set_ground(const TriangleMesh& mesh) {
   description.collision = {.kind = Collision::Kind::mesh,
                            .asset = add_file(AssetKind::shape, "ground.glb",
                                              must(assets::encode_glb(assets::bare_model(mesh))))};
 }
 
-Thing& Scene::add_box(const std::string& id, vec3 base, vec3 size, Index asset) {
+Thing& Draft::add_box(const std::string& id, vec3 base, vec3 size, Index asset) {
   Thing thing{.id = id,
               .label = id,
               .kind = "box",
@@ -73,7 +73,7 @@ Thing& Scene::add_box(const std::string& id, vec3 base, vec3 size, Index asset) 
   return description.things.emplace_back(thing);
 }
 
-Thing& Scene::add_vehicle(Vehicle::Kind kind, float mass) {
+Thing& Draft::add_vehicle(Vehicle::Kind kind, float mass) {
   const bool bike = kind == Vehicle::Kind::motorbike;
   Thing& thing = add_box("ride", vec3(0), bike ? vec3(0.6F, 1, 2.2F) : vec3(0.7F, 1.8F, 1.8F));
   thing.body.mass = mass;
@@ -116,11 +116,11 @@ Thing& Scene::add_vehicle(Vehicle::Kind kind, float mass) {
   return thing;
 }
 
-Load Scene::start(Engine& engine, LoadOptions options) const {
+Load Draft::start(Engine& engine, LoadOptions options) const {
   return engine.load_async(description, folder.path(), std::move(options));
 }
 
-World Scene::play(LoadOptions options, unsigned threads) const {
+World Draft::play(LoadOptions options, unsigned threads) const {
   Engine engine = headless_engine({.threads = threads});
   options.patient = true;
   return must(start(engine, std::move(options)).take());
@@ -180,7 +180,7 @@ assets::Material unlit(vec4 colour) {
           .unlit = true};
 }
 
-void make_lap(Scene& scene, size_t places, size_t points_each, float radius) {
+void make_lap(Draft& scene, size_t places, size_t points_each, float radius) {
   Description& world = scene.description;
   // The track leaves the origin along +z and bends round (radius, 0).
   const auto on_track = [&](float share, float out = 0) {
@@ -220,7 +220,7 @@ void steer_lap(World& world, float radius) {
   must(world.drive(ride, {1, -off / 6}));
 }
 
-void make_street(Scene& scene, size_t boxes, uint32_t texture_side) {
+void make_street(Draft& scene, size_t boxes, uint32_t texture_side) {
   for (size_t box = 0; box < boxes; ++box) {
     const Index model = scene.add_model(textured_cube(texture_side, box));
     const Index sound = scene.add_sound(AssetKind::effect, 200 + box, 0.02F);

@@ -13,8 +13,8 @@
 namespace diorama::test {
 
 /// A description, and the folder that holds its files. It starts as an endless floor.
-struct Scene {
-  Scene();
+struct Draft {
+  Draft();
 
   Index add_file(AssetKind kind, const std::string& name, ByteView bytes);
   Index add_splats(std::span<const Splat> splats);
@@ -51,10 +51,10 @@ assets::Model textured_cube(uint32_t side, uint64_t seed = 1);
 assets::Material unlit(vec4 colour);
 
 /// A round track through `places` places, on ground that comes by piece, and a motorbike on it.
-void make_lap(Scene& scene, size_t places, size_t points_each, float radius);
+void make_lap(Draft& scene, size_t places, size_t points_each, float radius);
 /// Steers `ride` round that track at full throttle.
 void steer_lap(World& world, float radius);
 /// A row of boxes 10 m apart along +z, each with a model and a sound of its own.
-void make_street(Scene& scene, size_t boxes, uint32_t texture_side);
+void make_street(Draft& scene, size_t boxes, uint32_t texture_side);
 
 }  // namespace diorama::test

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "world/things/rigs.h"
+
+namespace diorama::world {
+
+/// A thing that game code added.
+struct Spawned {
+  std::variant<Rig, std::string> what;  ///< A rig, or the id of a model.
+  SpawnOptions options;
+  Index first = no_index;  ///< Its place in the list of things.
+  size_t number = 0;       ///< It was this one of the world's spawns, from 1.
+
+  /// A ragdoll is a thing for each bone.
+  [[nodiscard]] size_t things() const {
+    const Rig* rig = std::get_if<Rig>(&what);
+    return std::max<size_t>(1, rig != nullptr ? rig->ragdoll.size() : 0);
+  }
+};
+
+/// Adds things to a running world, and takes them out again.
+class Spawner {
+ public:
+  Spawner(Records& records, load::Store& store, Bodies& bodies, SensorState& sensors)
+      : records_(records),
+        store_(store),
+        bodies_(bodies),
+        things_(bodies.things),
+        scene_(things_.scene),
+        sensors_(sensors) {}
+
+  /// A failure leaves nothing behind. Spawns that were removed give up their room, the oldest
+  /// first, when there is no other, and so does one whose id is wanted.
+  Result<Index> spawn(Spawned spawned);
+  /// Brings one back from a saved state, after the last in the list. It keeps its handle.
+  Result<> respawn(Spawned spawned);
+  /// Makes the list of things this long, with vacant places, if there is room for that.
+  void pad_to(size_t count);
+  /// Takes out all that were spawned.
+  void clear();
+  /// In the order of the list of things.
+  [[nodiscard]] const std::vector<Spawned>& spawned() const { return spawned_; }
+
+ private:
+  /// The things of a spawn, and the rig if it has one, as if there were no others.
+  Result<Description> describe(const Spawned& spawned) const;
+  [[nodiscard]] Result<Index> room_for(const Spawned& spawned) const;
+  Result<> put(Spawned spawned, bool again);
+  void give_up(const Spawned& spawned);
+
+  Records& records_;
+  load::Store& store_;
+  Bodies& bodies_;
+  Things& things_;
+  const load::Scene& scene_;
+  SensorState& sensors_;
+  std::vector<Spawned> spawned_;
+};
+
+}  // namespace diorama::world
