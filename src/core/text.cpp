@@ -111,9 +111,6 @@ std::string_view without_mark(std::string_view text) {
 
 std::string without_controls(std::string_view text,
                              const std::function<std::string(uint32_t)>& replacement) {
-  if (std::ranges::all_of(text, [](char letter) { return letter >= ' ' && letter <= '~'; })) {
-    return std::string(text);
-  }
   std::string safe;
   for_each_character(text, [&](int32_t character, std::string_view bytes) {
     if (is_control(character)) {

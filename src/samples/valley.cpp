@@ -2,7 +2,7 @@
 #include "assets/images/image.h"
 #include "core/random.h"
 #include "io/files.h"
-#include "io/json/json_tree.h"
+#include "io/json/json_text.h"
 #include "samples/modelling/meshes.h"
 #include "samples/modelling/noise.h"
 #include "samples/samples.h"
@@ -155,8 +155,9 @@ Result<std::string> write_valley(const std::string& folder) {
   DIORAMA_TRY(write_models_and_sounds(folder));
   std::string json(record);
   json.insert(json.rfind(']'), tree_entities());
+  std::erase(json, '\n');
   std::string file = folder + "/valley.world";
-  DIORAMA_TRY(io::write_file(file, bytes_of(DIORAMA_TRY(io::JsonTree::parse(json)).text() + "\n")));
+  DIORAMA_TRY(io::write_file(file, bytes_of(io::JsonText::raw(json).indented())));
   return file;
 }
 

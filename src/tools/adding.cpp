@@ -9,7 +9,6 @@
 #include "engine/live_world.h"
 #include "io/file_set.h"
 #include "io/files.h"
-#include "io/json/json_append.h"
 #include "make/thing.h"
 #include "tools/inputs.h"
 
@@ -116,8 +115,8 @@ Result<Thing> add_thing(Engine& engine, const std::string& world, const std::str
     const AddOptions chosen = DIORAMA_TRY(settled(options, model, opened, things));
     const make::MadeThing made = DIORAMA_TRY(
         in_file(model, thing_in(engine, model, chosen, *engine::LiveWorld::of(opened).world)));
-    const std::string json = DIORAMA_TRY(io::with_item(
-        std::string(text_of(DIORAMA_TRY(io::read_file(record)))), "things", made.record));
+    const std::string json = DIORAMA_TRY(made.record.put_into(
+        std::string(text_of(DIORAMA_TRY(io::read_file(record)))), "things", "-"));
     // The record goes last: until then, nothing names the new files.
     DIORAMA_TRY(io::write_folder(things + chosen.id, made.files));
     if (const Result<> written = io::write_file(record, bytes_of(json)); !written) {

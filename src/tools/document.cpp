@@ -1,5 +1,9 @@
 #include <diorama/document.h>
 #include <diorama/engine.h>
+#include <rapidjson/error/en.h>
+#include <rapidjson/pointer.h>
+#include <rapidjson/stringbuffer.h>
+#include <rapidjson/writer.h>
 
 #include "assets/splat_files/splat_files.h"
 #include "engine/core.h"
@@ -7,12 +11,72 @@
 #include "io/files.h"
 #include "io/json/json.h"
 #include "io/json/json_text.h"
-#include "io/json/json_tree.h"
 
 namespace diorama {
 namespace {
 
 using io::JsonText;
+
+// The tree holds each string and number as its JSON text, so that a number keeps its digits.
+// Unlike RapidJSON's usual allocator, this one frees what an edit replaces.
+using Tree = rapidjson::GenericDocument<rapidjson::UTF8<>, rapidjson::CrtAllocator>;
+using TreeValue = Tree::ValueType;
+using TreePointer = rapidjson::GenericPointer<TreeValue>;
+
+// NOLINTBEGIN(readability-identifier-naming,bugprone-derived-method-shadowing-base-method)
+struct TreeBuilder : Tree {
+  bool String(const char* letters, size_t length, bool /*copy*/) {
+    const JsonText quoted(std::string_view(letters, length));
+    return Tree::String(quoted.text().data(), quoted.text().size(), true);
+  }
+  bool StartObject() { return ++depth <= io::deepest_nesting && Tree::StartObject(); }
+  bool StartArray() { return ++depth <= io::deepest_nesting && Tree::StartArray(); }
+  bool EndObject(size_t count) { return depth-- > 0 && Tree::EndObject(count); }
+  bool EndArray(size_t count) { return depth-- > 0 && Tree::EndArray(count); }
+
+  size_t depth = 0;
+};
+
+struct TreeWriter : rapidjson::Writer<rapidjson::StringBuffer> {
+  using Writer::Writer;
+  bool String(const char* json, size_t length, bool /*copy*/) {
+    return RawValue(json, length, rapidjson::kStringType);
+  }
+};
+// NOLINTEND(readability-identifier-naming,bugprone-derived-method-shadowing-base-method)
+
+Result<TreeValue> parse_value(std::string_view json) {
+  constexpr unsigned flags =
+      rapidjson::kParseNumbersAsStringsFlag | rapidjson::kParseValidateEncodingFlag;
+  rapidjson::MemoryStream memory(json.data(), json.size());
+  rapidjson::EncodedInputStream<rapidjson::UTF8<>, rapidjson::MemoryStream> stream(memory);
+  rapidjson::Reader reader;
+  TreeBuilder builder;
+  const auto parse = [&](Tree& /*tree*/) {
+    return !reader.Parse<flags>(stream, builder).IsError();
+  };
+  TreeValue& value = builder.Populate(parse);
+  if (reader.HasParseError()) {
+    return fail("is not valid JSON: {}", rapidjson::GetParseError_En(reader.GetParseErrorCode()));
+  }
+  return std::move(value);
+}
+
+/// The object or list that a pointer's last step is taken in. That step may lead to a new member,
+/// or just past the end of the list.
+Result<TreeValue*> holder_of(TreeValue& root, std::string_view pointer) {
+  const TreePointer steps(pointer.data(), pointer.size());
+  if (const size_t count = steps.GetTokenCount(); steps.IsValid() && count != 0) {
+    TreeValue* holder = TreePointer(steps.GetTokens(), count - 1).Get(root);
+    if (holder != nullptr &&
+        (holder->IsObject() ||
+         (holder->IsArray() &&
+          (pointer.ends_with("/-") || steps.GetTokens()[count - 1].index <= holder->Size())))) {
+      return holder;
+    }
+  }
+  return fail("there is no such place as \"{}\"", pointer);
+}
 
 Result<> check_text(ByteView bytes, const std::string& file) {
   Problems problems;
@@ -48,7 +112,7 @@ Result<std::vector<JsonText::Member>> summary_of(const load::AssetRef& asset) {
 
 struct WorldDocument::State {
   std::string file;
-  io::JsonTree tree;
+  TreeValue tree;
   Bytes on_disk;  ///< What the file held when it was last read or saved.
 };
 
@@ -62,29 +126,55 @@ Result<WorldDocument> WorldDocument::open(const std::string& file) {
     const Bytes bytes = DIORAMA_TRY(io::read_file(file, formats::blitz::check_size));
     DIORAMA_TRY(check_text(bytes, file));
     return WorldDocument(std::make_unique<State>(
-        file, DIORAMA_TRY(in_file(file, io::JsonTree::parse(text_of(bytes)))), bytes));
+        file, DIORAMA_TRY(in_file(file, parse_value(text_of(bytes)))), bytes));
   });
 }
 
 std::optional<std::string> WorldDocument::get(std::string_view pointer) const {
-  const io::JsonTree* value = state_->tree.find(pointer);
-  return value != nullptr ? std::optional(value->text()) : std::nullopt;
+  const TreePointer steps(pointer.data(), pointer.size());
+  const TreeValue* value = steps.IsValid() ? steps.Get(state_->tree) : nullptr;
+  if (value == nullptr) {
+    return std::nullopt;
+  }
+  rapidjson::StringBuffer buffer;
+  TreeWriter writer(buffer);
+  value->Accept(writer);
+  return JsonText::raw({buffer.GetString(), buffer.GetSize()}).laid_out("\n");
 }
 
 Result<> WorldDocument::set(std::string_view pointer, std::string_view json) {
   return guarded([&]() -> Result<> {
-    return state_->tree.set(pointer, DIORAMA_TRY(io::JsonTree::parse(json)));
+    TreeValue value = DIORAMA_TRY(parse_value(json));
+    DIORAMA_TRY(holder_of(state_->tree, pointer));
+    rapidjson::CrtAllocator allocator;
+    TreePointer(pointer.data(), pointer.size()).Set(state_->tree, value, allocator);
+    return {};
   });
 }
 
 Result<> WorldDocument::insert(std::string_view pointer, std::string_view json) {
   return guarded([&]() -> Result<> {
-    return state_->tree.insert(pointer, DIORAMA_TRY(io::JsonTree::parse(json)));
+    TreeValue value = DIORAMA_TRY(parse_value(json));
+    TreeValue& list = *DIORAMA_TRY(holder_of(state_->tree, pointer));
+    if (!list.IsArray()) {
+      return fail("\"{}\" is not a place in a list", pointer);
+    }
+    rapidjson::CrtAllocator allocator;
+    list.PushBack(value, allocator);
+    if (TreeValue* place = TreePointer(pointer.data(), pointer.size()).Get(state_->tree)) {
+      std::rotate(place, list.End() - 1, list.End());
+    }
+    return {};
   });
 }
 
 Result<> WorldDocument::remove(std::string_view pointer) {
-  return guarded([&] { return state_->tree.remove(pointer); });
+  return guarded([&]() -> Result<> {
+    DIORAMA_TRY(holder_of(state_->tree, pointer));
+    return TreePointer(pointer.data(), pointer.size()).Erase(state_->tree)
+               ? Result<>()
+               : fail("there is nothing at \"{}\"", pointer);
+  });
 }
 
 Result<> WorldDocument::summarise(Engine& engine, const std::string& root) {
@@ -123,7 +213,7 @@ Result<> WorldDocument::summarise(Engine& engine, const std::string& root) {
 }
 
 std::string WorldDocument::text() const {
-  return state_->tree.text() + "\n";
+  return get("").value_or("") + "\n";
 }
 
 Result<> WorldDocument::save() const {

@@ -66,6 +66,19 @@ TEST_F(Documents, AreEditedInPlace) {
   EXPECT_FALSE(again.get("/entities/3"));
 }
 
+TEST_F(Documents, KeepTextThatLooksLikeJsonAsText) {
+  WorldDocument document = must(WorldDocument::open(file));
+  const std::string texts = R"(["007", "null", "a\\", "[{\", : }", 7.0])";
+  must(document.set("/0", texts));
+  EXPECT_EQ(document.get("/0"), texts);
+  must(document.insert("/0/0", "{}"));
+  EXPECT_EQ(document.get("/0/1"), R"("007")");
+  EXPECT_TRUE(fails_with(document.set("/0/7", "1"), "no such place"));
+  EXPECT_TRUE(fails_with(document.insert("/0/0/a", "1"), "not a place in a list"));
+  EXPECT_TRUE(fails_with(document.remove("/0/6"), "nothing at"));
+  EXPECT_TRUE(fails_with(document.set("/0", std::string(1'000'000, '[')), "not valid JSON"));
+}
+
 TEST_F(Documents, OfANewerVersionAreLeftAlone) {
   EXPECT_TRUE(fails_with(
       WorldDocument::open(folder.write("a.world", R"({"format": "blitz3d.world", "version": 2})")),

@@ -1,12 +1,12 @@
 #include "support/inputs/blitz.h"
 
+#include <diorama/document.h>
 #include <rapidjson/schema.h>
 
 #include <algorithm>
 #include <filesystem>
 
 #include "io/files.h"
-#include "io/json/json_tree.h"
 #include "support/inputs/encoded.h"
 #include "support/process.h"
 #include "support/test.h"
@@ -16,6 +16,22 @@ namespace {
 
 std::string source_file(const std::string& name) {
   return std::string(text_of(must(io::read_file(DIORAMA_SOURCES "/" + name))));
+}
+
+/// The members of an object, or the items of a list under their indices.
+std::vector<std::pair<std::string, const rapidjson::Value*>> entries_of(
+    const rapidjson::Value& value) {
+  std::vector<std::pair<std::string, const rapidjson::Value*>> entries;
+  if (value.IsObject()) {
+    for (const auto& member : value.GetObject()) {
+      entries.emplace_back(member.name.GetString(), &member.value);
+    }
+  } else if (value.IsArray()) {
+    for (const auto& item : value.GetArray()) {
+      entries.emplace_back(std::to_string(entries.size()), &item);
+    }
+  }
+  return entries;
 }
 
 struct Worlds : testing::Test {
@@ -30,11 +46,17 @@ struct Worlds : testing::Test {
     return lines;
   }
 
+  /// `everything` with a value set, or removed if `json` is empty.
+  static std::string edited(const std::string& pointer, const std::string& json) {
+    WorldDocument document =
+        must(WorldDocument::open(DIORAMA_SOURCES "/tests/formats/everything.world"));
+    must(json.empty() ? document.remove(pointer) : document.set(pointer, json));
+    return document.text();
+  }
+
   std::string problems_with(const std::string& pointer, const std::string& json,
                             Severity severity = Severity::error) {
-    io::JsonTree tree = must(io::JsonTree::parse(everything));
-    must(json.empty() ? tree.remove(pointer) : tree.set(pointer, must(io::JsonTree::parse(json))));
-    return problems_of(tree.text(), false, severity);
+    return problems_of(edited(pointer, json), false, severity);
   }
 
   Engine engine = headless_engine();
@@ -115,30 +137,27 @@ TEST_F(Worlds, AreJudgedAlikeByTheSchemaAndTheValidator) {
   EXPECT_TRUE(schema_takes(everything));
 
   // Each value in turn is given the wrong type, put out of range, and left out.
-  const io::JsonTree whole = must(io::JsonTree::parse(everything));
+  rapidjson::Document whole;
+  whole.Parse(everything.c_str());
   const std::string usual_warnings = problems_of(everything, false, Severity::warning);
   size_t refused = 0;
-  for (std::vector<std::pair<std::string, const io::JsonTree*>> open{{"", &whole}};
+  for (std::vector<std::pair<std::string, const rapidjson::Value*>> open{{"", &whole}};
        !open.empty();) {
     const auto [place, value] = open.back();
     open.pop_back();
-    for (const io::JsonTree& inner : value->inner) {
-      const std::string pointer =
-          place + "/" +
-          (inner.key.empty() ? std::to_string(&inner - value->inner.data()) : inner.key);
-      open.emplace_back(pointer, &inner);
+    for (const auto& [key, inner] : entries_of(*value)) {
+      const std::string pointer = text("{}/{}", place, key);
+      open.emplace_back(pointer, inner);
       for (const char* wrong : {"true", "-2e9", "[[]]", ""}) {
-        io::JsonTree tree = must(io::JsonTree::parse(everything));
-        must(*wrong == 0 ? tree.remove(pointer)
-                         : tree.set(pointer, must(io::JsonTree::parse(wrong))));
-        const std::string problems = problems_of(tree.text());
+        const std::string json = edited(pointer, wrong);
+        const std::string problems = problems_of(json);
         const bool by_reference = problems.contains("id of a") || problems.contains("because of") ||
                                   problems.contains("no terrain");
-        const bool taken = schema_takes(tree.text());
+        const bool taken = schema_takes(json);
         refused += taken ? 0 : 1;
         // An optional part that the schema refuses is left out, with a warning.
         const bool warned = !taken && problems.empty() &&
-                            problems_of(tree.text(), false, Severity::warning) != usual_warnings;
+                            problems_of(json, false, Severity::warning) != usual_warnings;
         EXPECT_TRUE(taken == problems.empty() || (taken && by_reference) || warned)
             << pointer << " = " << wrong << ": " << problems;
       }

@@ -37,6 +37,10 @@ TEST(Json, InUtf16IsRefusedByName) {
   EXPECT_TRUE(
       fails_with(io::JsonDocument::parse(bytes_of(std::u16string(u"\uFEFF{}")), "a.json", problems),
                  "UTF-16"));
+  for (const std::u16string wide : {u"{}", u"\u7B00\u7D00", u"\uFFFE\u7B00\u7D00"}) {
+    EXPECT_TRUE(fails_with(io::JsonDocument::parse(bytes_of(wide), "a.json", problems), "UTF-16"))
+        << "with no mark, or big-endian";
+  }
 }
 
 TEST(Errors, CannotSteerATerminal) {

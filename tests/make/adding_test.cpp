@@ -1,7 +1,7 @@
 #include <filesystem>
 
 #include "assets/gltf/gltf.h"
-#include "io/json/json_append.h"
+#include "io/json/json_text.h"
 #include "support/inputs/rooms.h"
 #include "support/test.h"
 
@@ -123,7 +123,7 @@ TEST_F(Adding, NeitherBuriesTheSpawnNorSinksAThingIntoAnother) {
 
 TEST(AnItem, GoesIntoAListThatIsEmptyNullOrAbsent) {
   const auto with = [](const std::string& json) {
-    std::string now = must(io::with_item(json, "things", io::JsonText::object({{"id", 1}})));
+    std::string now = must(io::JsonText::object({{"id", 1}}).put_into(json, "things", "-"));
     std::erase_if(now, [](char letter) { return letter == ' ' || letter == '\n'; });
     return now;
   };
@@ -131,6 +131,19 @@ TEST(AnItem, GoesIntoAListThatIsEmptyNullOrAbsent) {
   EXPECT_EQ(with(R"({"things": null})"), R"({"things":[{"id":1}]})");
   EXPECT_EQ(with("\xef\xbb\xbf{\"a\": {\"things\": []}}"),
             "\xef\xbb\xbf{\"things\":[{\"id\":1}],\"a\":{\"things\":[]}}");
+}
+
+TEST(AValue, GoesIntoTypedJsonAndLeavesTheRestAsItWas) {
+  const std::string typed = R"({"a": /* 1 */ {"b": 1.50,}, "list": [{}, /* 2 */ {"c": []}]})";
+  const io::JsonText value = io::JsonText::list({"]"});
+  EXPECT_EQ(must(value.put_into(typed, "a", "b")),
+            R"({"a": /* 1 */ {"b": ["]"],}, "list": [{}, /* 2 */ {"c": []}]})");
+  EXPECT_EQ(must(value.put_into(typed, "list", "1")),
+            R"({"a": /* 1 */ {"b": 1.50,}, "list": [{}, /* 2 */ ["]"]]})");
+  EXPECT_EQ(must(io::JsonText().put_into(typed, "list", "1")),
+            R"({"a": /* 1 */ {"b": 1.50,}, "list": [{}]})");
+  EXPECT_TRUE(fails_with(value.put_into(typed, "a", "-"), R"(has no list "a")"));
+  EXPECT_TRUE(fails_with(value.put_into(typed, "list", "2"), "has no object list[2]"));
 }
 
 }  // namespace

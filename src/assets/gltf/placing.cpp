@@ -2,7 +2,6 @@
 
 #include "assets/gltf/reader.h"
 #include "io/json/json_text.h"
-#include "io/json/json_tree.h"
 
 namespace diorama::assets {
 
@@ -30,16 +29,15 @@ Result<Bytes> placed_glb(ByteView file, const Placement& placement) {
       roots.erase(child.whole());
     }
   }
-  io::JsonTree tree = DIORAMA_TRY(io::JsonTree::parse(root.raw()));
   const JsonText top = JsonText::object({{"translation", placement.position},
                                          {"rotation", placement.rotation},
                                          {"scale", vec3(placement.scale)},
                                          {"children", JsonText::list_of(roots)}});
-  DIORAMA_TRY(tree.insert("/nodes/-", DIORAMA_TRY(io::JsonTree::parse(top.text()))));
-  DIORAMA_TRY(tree.set(
-      "/scenes", DIORAMA_TRY(io::JsonTree::parse(text(R"([{{"nodes": [{}]}}])", nodes.size())))));
-  DIORAMA_TRY(tree.set("/scene", {.plain = "0"}));
-  return make_glb(tree.text(), container.binary);
+  const JsonText scene = JsonText::object({{"nodes", JsonText::list({nodes.size()})}});
+  std::string json = DIORAMA_TRY(top.put_into(root.raw(), "nodes", "-"));
+  json = DIORAMA_TRY(JsonText::list({scene}).put_into(std::move(json), "", "scenes"));
+  return make_glb(DIORAMA_TRY(JsonText(0).put_into(std::move(json), "", "scene")),
+                  container.binary);
 }
 
 }  // namespace diorama::assets

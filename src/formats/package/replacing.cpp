@@ -7,7 +7,6 @@
 #include "formats/package/package.h"
 #include "formats/package/writer.h"
 #include "io/json/json.h"
-#include "io/json/json_append.h"
 #include "io/output.h"
 
 namespace diorama::formats::package {
@@ -15,6 +14,7 @@ namespace {
 
 namespace fs = std::filesystem;
 using io::Json;
+using io::JsonText;
 
 std::string record_of(const std::string& folder) {
   return fs::path(folder) / record_name;
@@ -92,23 +92,21 @@ Result<> check_replaceable(const std::string& folder, const std::string& path, c
 Result<std::string> merged(std::string old, const Json& before, const Json& made, bool rename) {
   for (const std::string_view key : {"id", "name", "kind"}) {
     if (rename || key == "kind") {
-      old = DIORAMA_TRY(io::with_member(std::move(old), "", key, made[key].view()));
+      old = DIORAMA_TRY(JsonText(made[key].view()).put_into(std::move(old), "", key));
     }
   }
   for (const auto& [key, value] : made["place"].members()) {
-    old =
-        DIORAMA_TRY(io::with_member(std::move(old), "place", key, io::JsonText::raw(value.raw())));
+    old = DIORAMA_TRY(JsonText::raw(value.raw()).put_into(std::move(old), "place", key));
   }
   for (const char* key : {"fileTransform", "panorama", "bounds", "background"}) {
     if (before["place"][key] && !made["place"][key]) {
-      old = DIORAMA_TRY(io::with_member(std::move(old), "place", key, {}));
+      old = DIORAMA_TRY(JsonText().put_into(std::move(old), "place", key));
     }
   }
   const std::vector<Json> things = made["things"].items();
-  const io::JsonText thing =
-      things.empty() ? io::JsonText() : io::JsonText::raw(things.front().raw());
+  const JsonText thing = things.empty() ? JsonText() : JsonText::raw(things.front().raw());
   if (const std::optional<size_t> index = made_thing(before)) {
-    return io::with_item_replaced(std::move(old), "things", *index, thing);
+    return thing.put_into(std::move(old), "things", std::to_string(*index));
   }
   if (things.empty()) {
     return old;
@@ -117,7 +115,7 @@ Result<std::string> merged(std::string old, const Json& before, const Json& made
           before["things"].items(), [&](const Json& other) { return other["id"].view() == id; })) {
     return fail("has a thing \"{}\" already: give the scan another name", id);
   }
-  return io::with_item(std::move(old), "things", thing);
+  return thing.put_into(std::move(old), "things", "-");
 }
 
 }  // namespace

@@ -1,9 +1,7 @@
 #include "io/json/json.h"
 
 #include <rapidjson/document.h>
-#include <rapidjson/encodedstream.h>
 #include <rapidjson/error/en.h>
-#include <rapidjson/memorystream.h>
 #include <rapidjson/stringbuffer.h>
 #include <rapidjson/writer.h>
 
@@ -69,9 +67,7 @@ void find_repeats(const rapidjson::Value& value, std::string& path,
 }
 
 Error syntax_error(std::string file, std::string_view source, const rapidjson::Document& parsed) {
-  // The decoding stream has read one character ahead.
-  const std::string_view before =
-      source.substr(0, std::max<size_t>(parsed.GetErrorOffset(), 1) - 1);
+  const std::string_view before = source.substr(0, parsed.GetErrorOffset());
   const size_t column = before.size() - (before.rfind('\n') + 1) + 1;
   const char next = source.substr(before.size()).empty() ? ' ' : source[before.size()];
   const size_t last = before.find_last_not_of(" \t\r\n");
@@ -79,10 +75,15 @@ Error syntax_error(std::string file, std::string_view source, const rapidjson::D
       (next == ']' || next == '}') && last != std::string_view::npos && before[last] == ',';
   const char* cause =
       next == '/' || comma ? " This format has no comments and no trailing commas." : "";
-  const bool encoding = parsed.GetParseError() == rapidjson::kParseErrorStringInvalidEncoding;
-  return {std::move(file), text("line {}, column {}", std::ranges::count(before, '\n') + 1, column),
-          text("is not valid JSON: {}{}", rapidjson::GetParseError_En(parsed.GetParseError()),
-               encoding ? " Save the file as UTF-8." : cause)};
+  // UTF-8 has no bytes FE and FF, and JSON has no zeros. The wider encodings start with them.
+  if (next == '\0' || next == '\xFE' || next == '\xFF') {
+    cause = " It looks like UTF-16 or UTF-32. Save the file as UTF-8.";
+  } else if (parsed.GetParseError() == rapidjson::kParseErrorStringInvalidEncoding) {
+    cause = " Save the file as UTF-8.";
+  }
+  return {
+      std::move(file), text("line {}, column {}", std::ranges::count(before, '\n') + 1, column),
+      text("is not valid JSON: {}{}", rapidjson::GetParseError_En(parsed.GetParseError()), cause)};
 }
 
 }  // namespace
@@ -101,18 +102,13 @@ Result<JsonDocument> JsonDocument::parse(ByteView bytes, std::string file, Probl
   constexpr unsigned lenient =
       strict | rapidjson::kParseCommentsFlag | rapidjson::kParseTrailingCommasFlag;
   const std::string_view source = text_of(bytes);
-  rapidjson::MemoryStream memory(source.data(), source.size());
-  rapidjson::AutoUTFInputStream<unsigned, rapidjson::MemoryStream> stream(memory);
   JsonDocument document;
   document.state_ = std::make_shared<State>();
   rapidjson::Document& parsed = document.state_->parsed;
-  if (stream.GetType() != rapidjson::kUTF8) {
-    return in_file<JsonDocument>(file, fail("is UTF-16 or UTF-32. Save the file as UTF-8."));
-  }
   if (dialect != Dialect::strict) {
-    parsed.ParseStream<lenient, rapidjson::AutoUTF<unsigned>>(stream);
+    parsed.Parse<lenient>(source.data(), source.size());
   } else {
-    parsed.ParseStream<strict, rapidjson::AutoUTF<unsigned>>(stream);
+    parsed.Parse<strict>(source.data(), source.size());
   }
   if (parsed.HasParseError()) {
     return std::unexpected(syntax_error(std::move(file), source, parsed));

@@ -5,9 +5,6 @@
 
 #include <cmath>
 
-#include "core/text.h"
-#include "io/json/json_tree.h"
-
 namespace diorama::io {
 namespace {
 
@@ -29,6 +26,24 @@ std::string number_text(auto value) {
     return "-0.0";
   }
   return std::isfinite(value) ? text("{}", value) : "null";
+}
+
+/// Where the string that starts at `at` ends. Any other character ends after itself.
+size_t token_end(std::string_view json, size_t at) {
+  size_t last = at + size_t{json[at] == '"'};
+  while (last > at && last < json.size() && json[last] != '"') {
+    last += json[last] == '\\' ? 2 : 1;
+  }
+  return last + 1;
+}
+
+/// Whether the bracket at `at` opens an empty object, or a list of plain values.
+bool fits_one_line(std::string_view json, size_t at) {
+  ++at;
+  while (at < json.size() && !std::string_view("[]{}:").contains(json[at])) {
+    at = token_end(json, at);
+  }
+  return at >= json.size() || json[at] == ']' || json[at] == '}';
 }
 
 }  // namespace
@@ -70,7 +85,7 @@ JsonText JsonText::list(std::initializer_list<JsonText> items) {
 }
 
 JsonText& JsonText::add(std::string_view key, const JsonText& value) {
-  return append(JsonText(key).text_ + ": " + value.text_);
+  return append(as_json(key) + ": " + value.text_);
 }
 
 JsonText& JsonText::add(const JsonText& item) {
@@ -82,8 +97,26 @@ JsonText& JsonText::append(const std::string& entry) {
   return *this;
 }
 
-std::string JsonText::indented() const {
-  return JsonTree::parse(text_).transform(&JsonTree::text).value_or(text_) + "\n";
+std::string JsonText::laid_out(std::string line) const {
+  std::string lines;
+  bool one_line = false;
+  for (size_t at = 0, end = 0; at < text_.size(); at = end) {
+    end = token_end(text_, at);
+    const char first = text_[at];
+    if ((first == ']' || first == '}') && !std::exchange(one_line, false)) {
+      line.resize(line.size() - 2);
+      lines += line;
+    }
+    lines.append(text_, at, first == ' ' ? 0 : end - at);
+    if (first == '[' || first == '{') {
+      one_line = fits_one_line(text_, at);
+      line += one_line ? "" : "  ";
+      lines += one_line ? "" : line;
+    } else if (first == ',' || first == ':') {
+      lines += one_line || first == ':' ? " " : line;
+    }
+  }
+  return lines;
 }
 
 }  // namespace diorama::io

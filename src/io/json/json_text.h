@@ -5,6 +5,7 @@
 #include <string>
 #include <utility>
 
+#include "core/error.h"
 #include "core/math.h"
 
 namespace diorama::io {
@@ -58,7 +59,15 @@ class JsonText {
   /// On one line.
   [[nodiscard]] const std::string& text() const { return text_; }
   /// Indented, for files that people edit.
-  [[nodiscard]] std::string indented() const;
+  [[nodiscard]] std::string indented() const { return laid_out("\n") + "\n"; }
+  /// Over several lines, with `line` for each break. A list of plain values stays on one line.
+  [[nodiscard]] std::string laid_out(std::string line) const;
+
+  /// Returns lenient JSON with this value under `key` in the root's member `holder`, or in the root
+  /// if `holder` is empty. All else stays as it was typed. In a list of objects the key is an
+  /// index, whose item a null removes, or "-" for a new last item.
+  [[nodiscard]] Result<std::string> put_into(std::string json, std::string_view holder,
+                                             std::string_view key) const;
 
  private:
   JsonText& append(const std::string& entry);
