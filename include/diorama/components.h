@@ -25,6 +25,7 @@ struct Lamp {
   float range = 10;  ///< The distance at which its light has faded out, in metres.
   float inner = 30;  ///< The full angle of a spot's bright cone, in degrees.
   float outer = 45;  ///< The full angle of the cone outside which a spot gives no light.
+  Vec3 offset;       ///< Where it is in its thing's frame, in metres.
 };
 
 /// A source of sound that is attached to a thing.

@@ -55,7 +55,8 @@ struct Soundness {
   }
 
   bool operator()(const Lamp& given) const {
-    return in(given.thing, world.things.size()) && usable({given.colour, given.direction}) &&
+    return in(given.thing, world.things.size()) &&
+           usable({given.colour, given.direction, given.offset}) &&
            usable({given.strength, given.inner, given.outer}) && usable({given.range}, 1e-6F);
   }
 

@@ -95,7 +95,7 @@ void add_lamps(const Description& description, const Things& things, vec3 eye,
         frame.light.sun.value_or(Sun{.strength = 0}).strength == 0) {
       frame.light.sun = {lamp.direction, lamp.colour, lamp.strength};
     } else {
-      frame.lamps.push_back({lamp, pose.position});
+      frame.lamps.push_back({lamp, pose * (to_glm(lamp.offset) * things[lamp.thing].scale)});
     }
   }
   for (const scene::ModelObject& object : frame.models) {
