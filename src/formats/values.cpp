@@ -32,4 +32,28 @@ Effects read_effects(const io::Json& json, Vec3 tint) {
           json["contrast"].number(1, 0, 10), json["vignette"].number(0, 0, 1)};
 }
 
+Lamp read_lamp(const io::Json& json, Index thing, Vec3 colour, float strength) {
+  using enum Lamp::Kind;
+  const float outer = json["outerAngle"].number(45, 1, 179);
+  return {.thing = thing,
+          .kind = json["kind"].choice<Lamp::Kind>({{"sun", sun}, {"point", point}, {"spot", spot}},
+                                                  point),
+          .colour = colour,
+          .strength = strength,
+          .range = json["range"].positive(10),
+          .inner = std::min(outer, json["innerAngle"].number(30, 0, 179)),
+          .outer = outer};
+}
+
+SoundDefinition read_sound_settings(const io::Json& json) {
+  return {.volume = json["volume"].number(1, 0, 1),
+          .pitch = json["pitch"].number(1, 0.1F, 10),
+          .spatial = json["spatial"].boolean(true),
+          .full_within = json["minDistance"].positive(2),
+          .reach = json["maxDistance"].positive(60),
+          .bus = json["bus"].choice<Bus>(
+              {{"effects", Bus::effects}, {"ambience", Bus::ambience}, {"music", Bus::music}},
+              Bus::effects)};
+}
+
 }  // namespace diorama::formats

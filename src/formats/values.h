@@ -18,5 +18,9 @@ bool fits_entities(const io::Json& cause, size_t count);
 std::optional<Box> read_box(const io::Json& json);
 /// Each format has its own way to write the tint.
 Effects read_effects(const io::Json& json, Vec3 tint);
+/// Each format has its own way to write the colour and the strength.
+Lamp read_lamp(const io::Json& json, Index thing, Vec3 colour, float strength);
+/// All of a sound but its assets, which each format names in its own way.
+SoundDefinition read_sound_settings(const io::Json& json);
 
 }  // namespace diorama::formats

@@ -95,16 +95,8 @@ struct Components {
   }
 
   void light(const Json& json) {
-    using enum Lamp::Kind;
-    const float outer = json["outerAngle"].number(45, 1, 179);
-    world.lamps.push_back({.thing = index,
-                           .kind = json["kind"].choice<Lamp::Kind>(
-                               {{"sun", sun}, {"point", point}, {"spot", spot}}, point),
-                           .colour = read_colour(json["color"], {1, 1, 1}),
-                           .strength = read_strength(json["intensity"], pi),
-                           .range = json["range"].positive(10),
-                           .inner = std::min(outer, json["innerAngle"].number(30, 0, 179)),
-                           .outer = outer});
+    world.lamps.push_back(read_lamp(json, index, read_colour(json["color"], {1, 1, 1}),
+                                    read_strength(json["intensity"], pi)));
   }
 
   void camera(const Json& json) {

@@ -71,15 +71,7 @@ Effects read_effects(const Json& json) {
 }
 
 SoundDefinition read_definition(Reader& reader, const Json& json) {
-  SoundDefinition sound{
-      .volume = json["volume"].number(1, 0, 1),
-      .pitch = json["pitch"].number(1, 0.1F, 10),
-      .spatial = json["spatial"].boolean(true),
-      .full_within = json["minDistance"].positive(2),
-      .reach = json["maxDistance"].positive(60),
-      .bus = json["bus"].choice<Bus>(
-          {{"effects", Bus::effects}, {"ambience", Bus::ambience}, {"music", Bus::music}},
-          Bus::effects)};
+  SoundDefinition sound = read_sound_settings(json);
   for (const Json& id : json.required("sounds").filled_items()) {
     sound.assets.push_back(reader.assets.file(reader.assets.use(id, Kind::sound),
                                               sound.spatial ? AssetKind::effect : AssetKind::sound,

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <set>
 
+#include "formats/behaviours.h"
 #include "formats/ferret/reader.h"
 #include "scene/rules.h"
 
@@ -8,60 +9,18 @@ namespace diorama::formats::ferret {
 
 namespace {
 
-/// Reads one entity's behaviours.
-struct Behaviours {
-  Thing& thing() const { return reader.world.things[index]; }
-
-  void door(const Json& params) const {
-    Door& door = reader.world.doors[index];
-    door = {to_public(params["slide"].strict().vector()), read_yaw(params["turn"]),
-            params["seconds"].positive(door.seconds, 1000), params["requires"].string()};
-    if (!params["slide"] && !params["turn"]) {
-      door.slide.y = thing().size.y;
-    }
+/// An entity's first behaviour is its kind. Returns true if this one is its body.
+bool take_behaviour(Thing& thing, const std::string& name, const Json& params) {
+  thing.kind = thing.kind == "entity" ? name : thing.kind;
+  if (name != "RigidBody") {
+    return false;
   }
-
-  void rigid_body(const Json& params) const {
-    Body& body = thing().body;
-    body.kind = Body::Kind::dynamic;
-    body.mass = params["mass"].positive(10);
-    body.shape = params["shape"].choice<Body::Shape>(
-        {{"hull", Body::Shape::hull}, {"box", Body::Shape::box}}, Body::Shape::hull);
-  }
-
-  void add(const Json& name, const Json& given) const {
-    Description& world = reader.world;
-    const std::string kind = name.name();
-    if (given && !given.is_object()) {
-      given.fail("needs an object");
-    }
-    if (kind.empty()) {
-      return;
-    }
-    const Json params = given.optional();
-    thing().kind = thing().kind == "entity" ? kind : thing().kind;
-    if (kind == "Door") {
-      door(params);
-    } else if (kind == "Pickup") {
-      world.pickups[index] = {params["item"].strict().string(thing().id),
-                              params["onTouch"].boolean()};
-    } else if (kind == "LevelDoor") {
-      if (const std::string level = params["level"].string(); !level.empty()) {
-        world.level_doors[index] = {level, params["spawn"].string(), params["requires"].string()};
-      } else {
-        name.optional().fail("needs a level among its params");
-      }
-    } else if (kind == "RigidBody") {
-      rigid_body(params);
-    } else {
-      world.components[index].push_back({kind, params.is_object() ? params.raw() : "{}"});
-      world.wants.push_back({"kinds", kind, name.path()});
-    }
-  }
-
-  Reader& reader;
-  Index index;
-};
+  thing.body.kind = Body::Kind::dynamic;
+  thing.body.mass = params["mass"].positive(10);
+  thing.body.shape = params["shape"].choice<Body::Shape>(
+      {{"hull", Body::Shape::hull}, {"box", Body::Shape::box}}, Body::Shape::hull);
+  return true;
+}
 
 /// A matrix's position, and its turn without its scale.
 Pose rigid_part(const mat4& matrix) {
@@ -92,16 +51,13 @@ Index add_thing(Description& world, const std::string& id, const Json& json,
     (json["id"] ? json["id"] : json)
         .fail(text("\"{}\" is already the id of an entity or zone", id));
   }
-  Thing& thing = world.things.emplace_back(Thing{.id = id,
-                                                 .label = json["name"].optional().string(id),
-                                                 .kind = "entity",
-                                                 .loose = true,
-                                                 .extent = Box(),
-                                                 .body = {.response = std::nullopt}});
-  for (const Json& tag : json["tags"].optional().items()) {
-    thing.tags.push_back(tag.name());
-  }
-  std::erase(thing.tags, "");
+  world.things.push_back({.id = id,
+                          .label = json["name"].optional().string(id),
+                          .kind = "entity",
+                          .loose = true,
+                          .tags = read_tags(json["tags"]),
+                          .extent = Box(),
+                          .body = {.response = std::nullopt}});
   return static_cast<Index>(world.things.size() - 1);
 }
 
@@ -134,14 +90,11 @@ void read_entity(Reader& reader, const Json& json, Index index) {
   Description& world = reader.world;
   Thing& thing = world.things[index];
   scene::measure(thing);
-  const Behaviours behaviours{reader, index};
-  if (json["behaviour"]) {
-    behaviours.add(json["behaviour"], json["params"]);
-  }
-  for (const Json& part : json["components"].optional().items()) {
-    behaviours.add(part.is_string() ? part : part.required("type"),
-                   part.is_string() ? Json() : part["params"]);
-  }
+  read_behaviours(json, index,
+                  {.read_degrees = read_yaw,
+                   .strict = true,
+                   .own = std::bind_front(take_behaviour, std::ref(thing))},
+                  world);
   Body& body = thing.body;
   body.material = json["material"].optional().string(body.material);
   body.surface = reader.surface(body.material);

@@ -8,8 +8,6 @@
 namespace diorama::formats::package {
 namespace {
 
-constexpr float brightest = 1e4F;
-
 Layer read_layer(const Json& json, Files& files, const Owner& owner) {
   const Json transform = json["fileTransform"];
   return {.id = owner.name,
@@ -175,8 +173,7 @@ Light read_light(const Json& json) {
   Light light{.probe = ambient.unreadable() ? std::nullopt : probe};
   if (const Json sun = json["sun"]) {
     light.sun = Sun{to_public(sun.required("direction").direction(-y_axis)),
-                    to_public(glm::max(sun["colour"].vector(vec3(1)), 0.0F)),
-                    sun["strength"].number(1, 0, brightest)};
+                    read_light_colour(sun["colour"]), sun["strength"].number(1, 0, brightest)};
   }
   return light;
 }

@@ -12,6 +12,9 @@ namespace diorama::formats::package {
 
 using io::Json;
 
+/// The most that a light's strength can be.
+inline constexpr float brightest = 1e4F;
+
 /// Whose files are being read, for their asset ids.
 struct Owner {
   std::string name;
@@ -60,6 +63,9 @@ class Files {
 inline Vec3 read_point(const Json& json) {
   return to_public(json.vector());
 }
+inline Vec3 read_light_colour(const Json& json) {
+  return to_public(glm::max(json.vector(vec3(1)), 0.0F));
+}
 Stand read_stand(const Json& json, float facing);
 /// `rotation` if it is given, else `yaw`.
 Quat read_turn(const Json& holder);
@@ -85,5 +91,7 @@ void read_things(const Json& list, Files& files, Description& description);
 /// Parts, joints and rider spots.
 void read_parts(const Json& json, Files& files, const Owner& owner, Thing& thing);
 std::optional<Vehicle> read_vehicle(const Json& json, const Thing& thing);
+/// The `diorama` member of a thing whose body has been read. A fault in it is only a warning.
+void read_extension(const Json& member, Files& files, Index index, Description& description);
 
 }  // namespace diorama::formats::package

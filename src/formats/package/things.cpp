@@ -86,7 +86,6 @@ Thing read_thing(const Json& json, Files& files, std::set<std::string>& ids, siz
   thing.impact_sounds =
       files.add_sounds(json["sounds"]["impact"], AssetKind::effect, owner, "impact");
   read_parts(json, files, owner, thing);
-  thing.vehicle = read_vehicle(json["vehicle"], thing);
   return thing;
 }
 
@@ -97,7 +96,11 @@ void read_things(const Json& list, Files& files, Description& description) {
   const std::vector<Json> entries = entities_in(list);
   for (const Json& json : entries) {
     if (json.is_object()) {
-      description.things.push_back(read_thing(json, files, ids, description.things.size()));
+      const size_t index = description.things.size();
+      Thing& thing = description.things.emplace_back(read_thing(json, files, ids, index));
+      // It can change the body, which a vehicle depends on.
+      read_extension(json["diorama"], files, static_cast<Index>(index), description);
+      thing.vehicle = thing.loose ? read_vehicle(json["vehicle"], thing) : std::nullopt;
     } else {
       json.fail("needs an object, in { }");
       description.things.emplace_back();
