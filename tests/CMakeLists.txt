@@ -16,7 +16,8 @@ set_source_files_properties(support/folder.cpp PROPERTIES
 
 add_library(diorama_readers STATIC support/inputs/encoded.cpp support/readers.cpp)
 target_link_libraries(diorama_readers PUBLIC diorama_scenes
-  PRIVATE draco::draco found::sndfile libjpeg-turbo::turbojpeg meshoptimizer::meshoptimizer)
+  PRIVATE draco::draco found::sndfile found::webp libjpeg-turbo::turbojpeg
+    meshoptimizer::meshoptimizer)
 target_compile_definitions(diorama_readers PUBLIC DIORAMA_SOURCES="${PROJECT_SOURCE_DIR}")
 target_compile_options(diorama_readers PRIVATE -O0)
 

@@ -29,6 +29,14 @@ std::unexpected<Error> fail(std::format_string<const Arguments&...> pattern,
   return std::unexpected(Error{.message = text(pattern, arguments...)});
 }
 
+/// An error that names its file.
+template <class... Arguments>
+std::unexpected<Error> fail_in(const std::string& file,
+                               std::format_string<const Arguments&...> pattern,
+                               const Arguments&... arguments) {
+  return std::unexpected(Error{.file = file, .message = text(pattern, arguments...)});
+}
+
 /// The message is short enough for a string to hold it without asking for memory.
 inline std::unexpected<Error> out_of_memory() {
   return std::unexpected(Error{.message = "out of memory"});

@@ -94,24 +94,22 @@ Result<Description> read_any(const io::Location& location, const ReadOptions& op
   if (assets::is_legacy_model(location.file)) {
     return bare_file(location, AssetKind::model);
   }
-  return in_file<Description>(location.source->name_of(location.file),
-                              fail("is not a kind of file that Diorama opens: give a world's "
-                                   "folder or record, a splat file or a model"));
+  return fail_in(location.source->name_of(location.file),
+                 "is not a kind of file that Diorama opens: give a world's folder or record, a "
+                 "splat file or a model");
 }
 
 }  // namespace
 
 Result<io::Location> level_at(const io::Location& location, const Keys& keys, Problems& problems) {
   if (!ferret::is_package(location)) {
-    return keys.trusted.empty()
-               ? Result<io::Location>(location)
-               : in_file<io::Location>(
-                     location.source->name_of(location.file),
-                     fail("is not a package, and a trusted signature is asked for"));
+    return keys.trusted.empty() ? Result<io::Location>(location)
+                                : fail_in(location.source->name_of(location.file),
+                                          "is not a package, and a trusted signature is asked for");
   }
   const ferret::Package package = DIORAMA_TRY(ferret::open_package(location, keys, problems));
   if (package.info.levels.empty()) {
-    return in_file<io::Location>(package.name, fail("has no level"));
+    return fail_in(package.name, "has no level");
   }
   return io::Location{package.source, package.info.levels.front().path};
 }

@@ -54,7 +54,7 @@ Result<> check_vacant(const std::string& folder) {
   std::error_code error;
   if (fs::exists(folder, error) &&
       !(fs::is_directory(folder, error) && fs::is_empty(folder, error))) {
-    return in_file<void>(folder, fail("is there already, and is not empty: name a new folder"));
+    return fail_in(folder, "is there already, and is not empty: name a new folder");
   }
   return {};
 }

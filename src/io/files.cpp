@@ -21,9 +21,7 @@ constexpr uintmax_t largest_file = uintmax_t{4} << 30;
 }  // namespace
 
 std::unexpected<Error> cannot(std::string_view verb, const std::string& path, int code) {
-  return std::unexpected(
-      Error{.file = path,
-            .message = text("cannot be {}: {}", verb, std::generic_category().message(code))});
+  return fail_in(path, "cannot be {}: {}", verb, std::generic_category().message(code));
 }
 
 std::string real_path(const std::string& path) {
@@ -40,7 +38,7 @@ Result<Bytes> read_file(const std::string& path, const Admit& admit) {
     return cannot("read", path, error.value());
   }
   if (size > largest_file) {
-    return std::unexpected(Error{.file = path, .message = "is larger than the limit of 4 GiB"});
+    return fail_in(path, "is larger than the limit of 4 GiB");
   }
   DIORAMA_TRY(admit ? in_file(path, admit(size)) : Result<>());
   const File file(std::fopen(path.c_str(), "rb"));
@@ -72,7 +70,7 @@ Result<Draft> Draft::write(const std::string& path, ByteView bytes, Readers read
   std::error_code error;
   const fs::file_status old = fs::status(made.target_, error);
   if (fs::exists(old) && !fs::is_regular_file(old)) {
-    return std::unexpected(Error{.file = path, .message = "cannot be written: it is not a file"});
+    return fail_in(path, "cannot be written: it is not a file");
   }
   if (fs::create_directories(fs::path(made.target_).parent_path(), error); error) {
     return cannot("written", path, error.value());

@@ -60,7 +60,7 @@ Result<> check_no_input(const std::string& path, std::span<const std::string> in
   std::error_code absent;
   if (std::ranges::any_of(
           inputs, [&](const std::string& input) { return fs::equivalent(real, input, absent); })) {
-    return in_file<void>(path, fail("is one of the inputs, and would be lost: give another name"));
+    return fail_in(path, "is one of the inputs, and would be lost: give another name");
   }
   return {};
 }
@@ -76,18 +76,18 @@ Result<> check_output(const std::string& path, FileKind kind, std::span<const st
     return {};
   }
   if (!fs::is_regular_file(status)) {
-    return in_file<void>(path, fail("cannot be written: it is {}",
-                                    fs::is_directory(status) ? "a folder" : "not a file"));
+    return fail_in(path, "cannot be written: it is {}",
+                   fs::is_directory(status) ? "a folder" : "not a file");
   }
   DIORAMA_TRY(check_no_input(path, inputs));
   const Kind& own = kinds.at(std::to_underlying(kind));
   if (fs::is_empty(real, absent) || DIORAMA_TRY(is_of_kind(real, own))) {
     return {};
   }
-  return in_file<void>(
-      path, fail("is there already and is not {}, so it is not replaced: give another name, or "
+  return fail_in(path,
+                 "is there already and is not {}, so it is not replaced: give another name, or "
                  "delete it first",
-                 own.name));
+                 own.name);
 }
 
 Result<> write_output(const std::string& path, FileKind kind, ByteView bytes) {

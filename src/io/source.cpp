@@ -75,7 +75,7 @@ Result<Location> locate_alone(const std::string& address, const SourceOptions& o
   std::error_code error;
   const fs::path real = fs::canonical(address, error);
   if (error) {
-    return std::unexpected(Error{.file = address, .message = "there is no such file or folder"});
+    return fail_in(address, "there is no such file or folder");
   }
   if (fs::is_directory(real, error)) {
     return Location{.source = std::make_shared<Folder>(address, real)};
@@ -141,7 +141,7 @@ Result<Location> locate(const std::string& address, const SourceOptions& options
   const Result<std::string> file =
       confined_path(whole(own).lexically_relative(whole(root)).string());
   if (!file || !root.file.empty()) {
-    return in_file<Location>(address, fail("is not inside the root folder {}", options.root));
+    return fail_in(address, "is not inside the root folder {}", options.root);
   }
   return Location{root.source, *file};
 }

@@ -326,7 +326,7 @@ Result<MadeThing> thing_from(assets::SplatSet set, const scan::Habit& habit,
   DIORAMA_TRY(check_size(stood.size, options));
   for (const std::string& lost :
        options.on_warning ? assets::lost_in_spz(set) : std::vector<std::string>()) {
-    options.on_warning("the scan " + lost);
+    options.on_warning(lost);
   }
   Builder built = DIORAMA_TRY(Builder::start(std::move(stood.hull), stood.size, options, world));
   return built.finish(JsonText::object({{"splat", built.save_points(set)}}), "splat", false);

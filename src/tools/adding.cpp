@@ -105,8 +105,8 @@ Result<Thing> add_thing(Engine& engine, const std::string& world, const std::str
     const std::string& record = before.record;
     std::error_code ignored;
     if (before.format != "world-package" || !std::filesystem::is_regular_file(record, ignored)) {
-      return in_file<Thing>(
-          world, fail("is not a world package in a folder, which is all that things are added to"));
+      return fail_in(world,
+                     "is not a world package in a folder, which is all that things are added to");
     }
     const auto lock = DIORAMA_TRY(io::FolderLock::round(record));
     const World opened = DIORAMA_TRY(engine::open_whole(engine, world, {}));
@@ -126,7 +126,7 @@ Result<Thing> add_thing(Engine& engine, const std::string& world, const std::str
     const Description now = DIORAMA_TRY(read_description(engine, record));
     const auto added = std::ranges::find(now.things, chosen.id, &Thing::id);
     return added != now.things.end() ? Result<Thing>(*added)
-                                     : in_file<Thing>(record, fail("was changed meanwhile"));
+                                     : fail_in(record, "was changed meanwhile");
   });
 }
 

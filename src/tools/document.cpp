@@ -223,9 +223,9 @@ Result<> WorldDocument::save() const {
     const auto lock = DIORAMA_TRY(io::FolderLock::round(state_->file));
     if (const Result<Bytes> now = io::read_file(state_->file);
         now && *now != state_->on_disk && text_of(*now) != json) {
-      return in_file<void>(state_->file,
-                           fail("has changed since it was opened, and that change would "
-                                "be lost: open it again"));
+      return fail_in(
+          state_->file,
+          "has changed since it was opened, and that change would be lost: open it again");
     }
     DIORAMA_TRY(io::write_file(state_->file, bytes_of(json)));
     state_->on_disk.assign(json.begin(), json.end());

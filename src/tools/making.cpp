@@ -39,8 +39,8 @@ Result<float> scale_in(const std::string& meta) {
       open.append_range(json.members() | std::views::values);
     }
   }
-  return in_file<float>(
-      meta, fail("has no metric_scale_factor, as a draft world has none: give the scale itself"));
+  return fail_in(meta,
+                 "has no metric_scale_factor, as a draft world has none: give the scale itself");
 }
 
 Result<make::scan::Scan> read_scan(Engine& engine, const std::string& address,
@@ -67,7 +67,7 @@ Result<make::scan::Scan> read_scan(Engine& engine, const std::string& address,
                                         .model(workers_of(engine), problems, false))
                             .surface();
     if (mesh.indices.empty()) {
-      return in_file<make::scan::Scan>(options.collider, fail("has no triangles"));
+      return fail_in(options.collider, "has no triangles");
     }
     scan.collider = std::move(mesh);
   }
@@ -109,8 +109,7 @@ Result<ConvertReport> convert_file(Engine& engine, const std::string& from, cons
                                    const ConvertOptions& options) {
   const std::string extension = io::extension_of(to);
   if (extension != ".spz" && extension != ".ply" && extension != ".sog") {
-    return in_file<ConvertReport>(
-        to, fail("cannot be written: give a name that ends in .sog, .spz or .ply"));
+    return fail_in(to, "cannot be written: give a name that ends in .sog, .spz or .ply");
   }
   if (options.spz_version < 2 || options.spz_version > 4 || options.points == 0 ||
       options.points > assets::most_splats) {
@@ -130,10 +129,10 @@ Result<ConvertReport> convert_file(Engine& engine, const std::string& from, cons
     DIORAMA_TRY(io::check_no_input(to, std::array{source->on_disk(path)}));
   }
   if (set.splats.empty()) {
-    return in_file<ConvertReport>(from, fail("has no surface to make points of"));
+    return fail_in(from, "has no surface to make points of");
   }
   for (std::string& lost :
-       kind == FileKind::spz ? assets::lost_in_spz(set, 0) : std::vector<std::string>()) {
+       kind == FileKind::spz ? assets::lost_in_spz(set, "", 0) : std::vector<std::string>()) {
     problems.add({from, "", std::move(lost)}, Severity::warning);
   }
   DIORAMA_TRY(io::write_output(

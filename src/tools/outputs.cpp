@@ -39,8 +39,7 @@ Result<> render_to_files(World& world, const RenderOptions& options, const Pictu
         continue;
       }
       if (!named.insert(io::real_path(file)).second) {
-        return in_file<void>(file,
-                             fail("is named for two pictures, and each needs a file of its own"));
+        return fail_in(file, "is named for two pictures, and each needs a file of its own");
       }
       DIORAMA_TRY(check_output(world, file, kind));
     }

@@ -66,7 +66,7 @@ Result<PackageInfo> pack(Engine& engine, const std::string& folder, const std::s
                          const PackOptions& options) {
   return guarded([&]() -> Result<PackageInfo> {
     if (io::extension_of(file) != ".ferret") {
-      return in_file<PackageInfo>(file, fail("needs a name that ends in .ferret"));
+      return fail_in(file, "needs a name that ends in .ferret");
     }
     return pack_folder(engine::Core::of(engine), folder, file, options);
   });

@@ -101,6 +101,9 @@ TEST_F(DioramaMember, MakesALevelDoorThatLeadsToAnotherLevel) {
   must(game.advance(0.1s));
   must(game.finish_travel());
   EXPECT_EQ(game.level(), "cellar");
+
+  scene.folder.write("ferret.json", R"({"id": "shed"})");
+  EXPECT_TRUE(holds(findings(Severity::warning), R"(things[0].diorama: leads to "cellar")"));
 }
 
 TEST_F(DioramaMember, GivesAGamesOwnBehaviourItsParams) {

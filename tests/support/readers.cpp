@@ -319,7 +319,7 @@ std::vector<Reader> readers() {
            [] {
              return std::vector{small_png(),
                                 must(assets::encode_grey_png(std::vector<uint16_t>(4, 9), 2, 2)),
-                                must(assets::encode_webp({4, 4, Bytes(64, 9)})),
+                                small_lossy_webp(),
                                 small_jpeg(false),
                                 small_jpeg(true),
                                 run_length_bmp(4),

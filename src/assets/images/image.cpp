@@ -93,16 +93,6 @@ Result<Picture> decode_image(ByteView file, Bytes* low_bytes) {
   return decode_bmp_or_tga(file);
 }
 
-Result<Bytes> encode_webp(const Picture& picture) {
-  constexpr float quality = 85;
-  const auto width = static_cast<int>(picture.width);
-  uint8_t* data = nullptr;
-  const size_t size = WebPEncodeRGBA(picture.pixels.data(), width, static_cast<int>(picture.height),
-                                     4 * width, quality, &data);
-  const std::unique_ptr<void, void (*)(void*)> held(data, WebPFree);
-  return size != 0 ? Result<Bytes>(Bytes(data, data + size)) : fail("cannot be encoded as WebP");
-}
-
 Result<Bytes> encode_lossless_webp(const Picture& picture) {
   constexpr int effort = 2;  // Of 9. More takes many times as long, for a few percent.
   WebPConfig config;

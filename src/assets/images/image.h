@@ -20,7 +20,6 @@ Result<Picture> decode_png(ByteView file, Bytes* low_bytes = nullptr);
 /// Leaves the alpha channel out when the picture is opaque throughout.
 Result<Bytes> encode_png(const Picture& picture);
 
-Result<Bytes> encode_webp(const Picture& picture);
 /// Keeps every byte, also the colours of pixels that are clear.
 Result<Bytes> encode_lossless_webp(const Picture& picture);
 /// Sixteen bits of grey for each pixel.

@@ -13,8 +13,7 @@ namespace {
 Result<> check_size(const Picture& picture, size_t values, const std::string& file) {
   return values != 0 && values == size_t{picture.width} * picture.height
              ? Result<>()
-             : in_file<void>(
-                   file, fail("cannot be written: the image does not have a value for each pixel"));
+             : fail_in(file, "cannot be written: the image does not have a value for each pixel");
 }
 
 }  // namespace
@@ -24,8 +23,7 @@ Result<> write_png(const Picture& picture, const std::string& file) {
     DIORAMA_TRY(check_size(picture, picture.pixels.size() / 4, file));
     if (std::ranges::contains(std::array<std::string_view, 4>{".jpg", ".jpeg", ".webp", ".bmp"},
                               io::extension_of(file))) {
-      return in_file<void>(
-          file, fail("cannot be written: pictures are PNG, so give a name that ends in .png"));
+      return fail_in(file, "cannot be written: pictures are PNG, so give a name that ends in .png");
     }
     return io::write_output(file, FileKind::png,
                             DIORAMA_TRY(in_file(file, assets::encode_png(picture))));

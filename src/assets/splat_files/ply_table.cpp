@@ -176,8 +176,7 @@ const PlyTable* PlyFile::table(std::string_view name) const {
 }
 
 Result<PlyFile> parse_ply(ByteView file) {
-  std::string_view rest = text_of(file);
-  rest = without_mark(rest);
+  std::string_view rest = without_mark(text_of(file));
   if (next_word(rest) != "ply") {
     return fail("is not a PLY file");
   }

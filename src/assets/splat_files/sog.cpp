@@ -23,8 +23,7 @@ struct Reader {
     Picture picture = DIORAMA_TRY(
         in_file(source.name_of(file), decode_image(DIORAMA_TRY(source.read(file, warnings)))));
     if (picture.pixels.size() / 4 < texels) {
-      return in_file<Picture>(source.name_of(file),
-                              fail("has fewer than the {} pixels needed", texels));
+      return fail_in(source.name_of(file), "has fewer than the {} pixels needed", texels);
     }
     return picture;
   }

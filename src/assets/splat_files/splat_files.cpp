@@ -100,7 +100,7 @@ Result<SplatSet> read_single(Bytes file, const io::Source& source, const std::st
     warn(text("has {} points that are not numbers or are out of reach, and are left out", dropped));
   }
   if (set.splats.empty()) {
-    return in_file<SplatSet>(name, fail("holds no splats"));
+    return fail_in(name, "holds no splats");
   }
   if (set.origin != glm::dvec3(0)) {
     warn(text("lies far from the origin, so {}, {}, {} is taken from its positions", set.origin.x,
@@ -129,8 +129,7 @@ Result<> read_streamed(ByteView record, const io::Source& source, const std::str
   const StreamedSog::Level& level = sog.within(budget);
   const size_t all = level.points + far->splats.size();
   if (all > most_splats) {
-    return in_file<void>(source.name_of(path),
-                         fail("holds more than the limit of {} points", most_splats));
+    return fail_in(source.name_of(path), "holds more than the limit of {} points", most_splats);
   }
   for (const StreamedSog::Part& part : level.parts) {
     source.prefetch(part.file);

@@ -48,9 +48,10 @@ Bytes encode_spz(std::span<const Splat> splats, const SpzOptions& options = {});
 Bytes plain_spz(std::span<const Splat> splats, const SpzOptions& options);
 Bytes gzipped_spz(ByteView plain);
 
-/// One sentence for each kind of value of the set that an SPZ cannot hold. Clipped colours
-/// are told only if more than `overlooked` of the points have them, as a share.
-std::vector<std::string> lost_in_spz(const SplatSet& set, float overlooked = 0.02F);
+/// One sentence for each kind of value of the set that an SPZ cannot hold, each after `start`.
+/// Clipped colours are told only if more than `overlooked` of the points have them, as a share.
+std::vector<std::string> lost_in_spz(const SplatSet& set, std::string_view start = "the scan ",
+                                     float overlooked = 0.02F);
 
 /// As if they had been written as SPZ 3 and read again, but with finer positions and sizes, and
 /// with colours and harmonics of up to eight times the range.

@@ -149,7 +149,8 @@ Bytes encode_spz(std::span<const Splat> splats, const SpzOptions& options) {
   return file;
 }
 
-std::vector<std::string> lost_in_spz(const SplatSet& set, float overlooked) {
+std::vector<std::string> lost_in_spz(const SplatSet& set, std::string_view start,
+                                     float overlooked) {
   const uint8_t bits = fraction_bits_for(set.splats);
   size_t strays = 0;
   size_t bright = 0;
@@ -161,18 +162,19 @@ std::vector<std::string> lost_in_spz(const SplatSet& set, float overlooked) {
   std::vector<std::string> lost;
   if (strays != 0) {
     lost.push_back(
-        text("has {} stray points beyond what an SPZ holds without coarsening the "
+        text("{}has {} stray points beyond what an SPZ holds without coarsening the "
              "others, so they are brought in to {} units from the origin",
-             strays, 1U << (23 - bits)));
+             start, strays, 1U << (23 - bits)));
   }
   if (bright > overlooked * set.splats.size()) {
     lost.push_back(
-        text("has {} points whose colour is above 1.44 or whose harmonics are beyond "
+        text("{}has {} points whose colour is above 1.44 or whose harmonics are beyond "
              "±1, which an SPZ cannot hold, so they are clipped",
-             bright));
+             start, bright));
   }
   if (set.blur != screen_blur) {
-    lost.emplace_back("was trained with less blur than an SPZ can say, so it will look softer");
+    lost.push_back(
+        text("{}was trained with less blur than an SPZ can say, so it will look softer", start));
   }
   return lost;
 }

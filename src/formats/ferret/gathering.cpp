@@ -67,7 +67,7 @@ std::string_view reason_against(const fs::directory_entry& entry, const PackOpti
 Result<Gathered> gather(const std::string& folder, const PackOptions& options, Problems& problems) {
   const io::Location location = DIORAMA_TRY(io::locate(folder));
   if (!location.file.empty() || io::is_url(folder)) {
-    return in_file<Gathered>(folder, fail("is not a folder"));
+    return fail_in(folder, "is not a folder");
   }
   const bool takes_private = has_private_record(folder);
   Gathered found;
@@ -83,7 +83,7 @@ Result<Gathered> gather(const std::string& folder, const PackOptions& options, P
       at.disable_recursion_pending();
       leave_out(path, reason);
     } else if (at->is_symlink(absent) && at->is_directory(absent)) {
-      return in_file<Gathered>(at->path().string(), fail("is a link to a folder: copy that in"));
+      return fail_in(at->path().string(), "is a link to a folder: copy that in");
     } else if (!at->is_directory(absent) && path != signature_name) {
       if (Bytes bytes = DIORAMA_TRY(location.source->read(path, problems));
           holds_private_key(bytes)) {
@@ -94,7 +94,7 @@ Result<Gathered> gather(const std::string& folder, const PackOptions& options, P
     }
   }
   if (error) {
-    return in_file<Gathered>(folder, fail("cannot be read: {}", error.message()));
+    return fail_in(folder, "cannot be read: {}", error.message());
   }
   std::ranges::sort(found.left_out, {}, &Problem::file);
   if (const std::string record(record_name); !found.files.contains(record)) {

@@ -29,8 +29,7 @@ Result<> start() {
 
 /// Without what an editor may add: a byte-order mark, and white space at its end.
 std::string_view content_of(ByteView file) {
-  std::string_view content = text_of(file);
-  content = without_mark(content);
+  const std::string_view content = without_mark(text_of(file));
   return content.substr(0, content.find_last_not_of(" \t\r\n") + 1);
 }
 
@@ -46,7 +45,7 @@ Result<PublicKey> read_key(const std::string& file, std::string_view word, std::
   const std::string_view content = content_of(bytes);
   PublicKey key{};
   if (!content.starts_with(text("{} ", word)) || !from_hex(content.substr(word.size() + 1), key)) {
-    return in_file<PublicKey>(file, fail("is not {} file that keygen writes", what));
+    return fail_in(file, "is not {} file that keygen writes", what);
   }
   return key;
 }
@@ -90,7 +89,7 @@ Result<> write_keys(const std::string& name) {
   const auto lock = DIORAMA_TRY(io::FolderLock::round(std::get<0>(files[0])));
   for (const auto& [file, word, key] : files) {
     if (std::error_code error; std::filesystem::exists(file, error)) {
-      return in_file<void>(file, fail("is there already, and a key is never replaced"));
+      return fail_in(file, "is there already, and a key is never replaced");
     }
   }
   for (io::Draft& draft : drafts) {
@@ -165,8 +164,8 @@ Result<Cipher> Cipher::make(const std::string& secret_file, std::string_view sal
   const Bytes file = DIORAMA_TRY(io::read_file(secret_file));
   const std::string_view secret = content_of(file);
   if (secret.empty() || secret.starts_with(public_word)) {
-    return in_file<Cipher>(secret_file, fail("is {}, and so no secret: give the .secret file",
-                                             secret.empty() ? "empty" : "a public key"));
+    return fail_in(secret_file, "is {}, and so no secret: give the .secret file",
+                   secret.empty() ? "empty" : "a public key");
   }
   std::array<uint8_t, crypto_pwhash_SALTBYTES> grains{};
   Cipher cipher;

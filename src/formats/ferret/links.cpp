@@ -24,7 +24,8 @@ void check_level_doors(const Levels& levels, Problems& problems) {
       continue;
     }
     for (const auto& [thing, door] : level->level_doors) {
-      const std::string path = text("entities[{}]", thing);
+      const std::string path = level->format == "world-package" ? text("things[{}].diorama", thing)
+                                                                : text("entities[{}]", thing);
       const auto target = levels.find(door.level);
       if (target == levels.end() && !door.level.contains('/')) {
         problems.add({level->record, path,

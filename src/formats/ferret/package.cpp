@@ -147,7 +147,7 @@ Result<io::FileSet> files_of(const io::Location& location, Problems& problems) {
   const io::Source& source = *location.source;
   if (!location.file.empty() && location.file != record_name) {
     if (is_record(location.file)) {
-      return in_file<io::FileSet>(source.name_of(location.file), fail("is a world, not a package"));
+      return fail_in(source.name_of(location.file), "is a world, not a package");
     }
     return in_file(source.name_of(location.file),
                    io::decode_zip(DIORAMA_TRY(source.read(location.file, problems))));

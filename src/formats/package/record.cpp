@@ -33,10 +33,8 @@ Quat read_turn(const Json& holder) {
 
 std::string read_id(const Json& holder, std::set<std::string>& taken) {
   const Json json = holder.required("id");
-  std::string id = json.string();
-  if (json.is_string() && id.empty()) {
-    json.fail("cannot be empty");
-  } else if (json.is_string() && !taken.insert(id).second) {
+  std::string id = json.name();
+  if (!id.empty() && !taken.insert(id).second) {
     json.fail(text("\"{}\" is already the id of an earlier entry", id));
   }
   return id;

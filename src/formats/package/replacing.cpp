@@ -26,8 +26,7 @@ Result<io::JsonDocument> parse_record(ByteView bytes, const std::string& record,
   const Json root = document.root();
   if (root["version"].whole() != format_version || !root["id"].is_string() ||
       !root["place"].is_object()) {
-    return in_file<io::JsonDocument>(
-        record, fail("is not the record of a world package in format {}", format_version));
+    return fail_in(record, "is not the record of a world package in format {}", format_version);
   }
   return document;
 }
@@ -80,11 +79,10 @@ std::vector<std::string> usual_files(const Json& root) {
 Result<> check_replaceable(const std::string& folder, const std::string& path, const Json& root) {
   const std::string file = fs::path(folder) / path;
   if (io::real_path(file) != fs::path(io::real_path(folder)) / path) {
-    return in_file<void>(file, fail("is reached by a link, and what that leads to would be lost"));
+    return fail_in(file, "is reached by a link, and what that leads to would be lost");
   }
   if (std::error_code absent; fs::exists(file, absent) && !is_of_old_place(root, path)) {
-    return in_file<void>(
-        file, fail("is not the old place's alone, and would be lost: move it away first"));
+    return fail_in(file, "is not the old place's alone, and would be lost: move it away first");
   }
   return {};
 }
@@ -126,9 +124,8 @@ Result<> check_is_package(const std::string& folder) {
   const auto document = io::read_file(record).and_then(
       [&](const Bytes& bytes) { return parse_record(bytes, record, ignored); });
   return document ? Result<>()
-                  : in_file<void>(folder, fail("is not empty, and only a world package is "
-                                               "overwritten: {}",
-                                               document.error().text()));
+                  : fail_in(folder, "is not empty, and only a world package is overwritten: {}",
+                            document.error().text());
 }
 
 Result<size_t> replace_place(const std::string& folder, io::FileSet made,

@@ -114,10 +114,10 @@ Result<JsonDocument> JsonDocument::parse(ByteView bytes, std::string file, Probl
     return std::unexpected(syntax_error(std::move(file), source, parsed));
   }
   if (!parsed.IsObject()) {
-    return in_file<JsonDocument>(file, fail("needs a JSON object, in {{ }}"));
+    return fail_in(file, "needs a JSON object, in {{ }}");
   }
   if (nests_too_deeply(parsed)) {
-    return in_file<JsonDocument>(file, fail("nests deeper than the limit of {}", deepest_nesting));
+    return fail_in(file, "nests deeper than the limit of {}", deepest_nesting);
   }
   std::vector<std::string> repeats;
   if (std::string path; dialect == Dialect::strict) {

@@ -3,18 +3,14 @@
 #include <algorithm>
 #include <ranges>
 
-#include "core/bytes.h"
 #include "core/random.h"
+#include "make/cells.h"
 #include "make/sampling.h"
 
 namespace diorama::make {
 namespace {
 
 constexpr vec3 cell(0.3F, 0.1F, 0.3F);
-
-uint64_t key_of(vec3 point) {
-  return hash_bytes(bytes_of_value(glm::floor(point / cell) + 0.0F));
-}
 
 /// As `Splat::cover`, without unpacking the rest.
 float cover_of(const assets::SplatCloud& cloud, uint32_t index) {
@@ -72,7 +68,7 @@ Drawn::Drawn(const scene::Frame& frame, vec3 spawn, bool is_room, Workers& worke
     const TriangleMesh mesh = transformed(object.model->surface(object.chosen), object.matrix);
     for (const SurfacePoint& point :
          spread_over(mesh, std::min(3 * area_of(mesh) / (cell.x * cell.z), 2e6F) + 1)) {
-      cells_.insert(key_of(point.position));
+      cells_.insert(cell_key(point.position, cell));
     }
   }
   scan::Surfaces splats = splats_in(frame, workers);
@@ -94,17 +90,17 @@ Drawn::Drawn(const scene::Frame& frame, vec3 spawn, bool is_room, Workers& worke
 
 bool Drawn::is_near(vec3 point) const {
   return std::ranges::any_of(std::views::iota(0, 45), [&](int next) {
-    return cells_.contains(
-        key_of(point + vec3(glm::ivec3(next % 3 - 1, next / 9 - 2, next / 3 % 3 - 1)) * cell));
+    return cells_.contains(cell_key(
+        point + vec3(glm::ivec3(next % 3 - 1, next / 9 - 2, next / 3 % 3 - 1)) * cell, cell));
   });
 }
 
 void Drawn::add(const assets::Splat& splat) {
-  cells_.insert(key_of(splat.centre));
+  cells_.insert(cell_key(splat.centre, cell));
   for (int axis = 0; axis < 3; ++axis) {
     if (splat.size[axis] > cell.x) {
       const vec3 out = glm::mat3_cast(splat.rotation)[axis] * splat.size[axis];
-      cells_.insert({key_of(splat.centre + out), key_of(splat.centre - out)});
+      cells_.insert({cell_key(splat.centre + out, cell), cell_key(splat.centre - out, cell)});
     }
   }
 }

@@ -4,6 +4,7 @@
 #include <ranges>
 #include <unordered_set>
 
+#include "make/cells.h"
 #include "make/check/check.h"
 #include "make/scan/collision/ground.h"
 #include "scene/rules.h"
@@ -99,22 +100,18 @@ class Reached {
       side_ = std::max(side_, spot.cell);
     }
     for (const Foothold& spot : reach.spots) {
-      cells_.insert(key_of(spot.feet));
+      cells_.insert(cell_key(spot.feet, side_));
     }
   }
 
   [[nodiscard]] bool has(vec3 point) const {
     return std::ranges::any_of(std::views::iota(0, 27), [&](int next) {
       return cells_.contains(
-          key_of(point + side_ * vec3(glm::ivec3(next % 3, next / 3 % 3, next / 9) - 1)));
+          cell_key(point + side_ * vec3(glm::ivec3(next % 3, next / 3 % 3, next / 9) - 1), side_));
     });
   }
 
  private:
-  [[nodiscard]] uint64_t key_of(vec3 point) const {
-    return hash_bytes(bytes_of_value(glm::floor(point / side_) + 0.0F));
-  }
-
   float side_ = 0.35F;
   std::unordered_set<uint64_t> cells_;
 };

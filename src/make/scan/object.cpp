@@ -38,9 +38,7 @@ Result<JsonText> write_forms(Job& job, const StoodThing& thing, const std::strin
                                     {"triangles", job.scan.model->triangles}})}});
   }
   const assets::SplatSet set = std::exchange(job.scan.set, {});
-  for (const std::string& lost : assets::lost_in_spz(set)) {
-    job.report.warnings.push_back("the scan " + lost);
-  }
+  job.report.warnings.append_range(assets::lost_in_spz(set));
   job.files[folder + "thing.spz"] = assets::encode_spz(set.splats, options_for(set));
   return JsonText::object({{"splat", JsonText::object({{"file", folder + "thing.spz"},
                                                        {"points", set.splats.size()}})}});

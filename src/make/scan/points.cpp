@@ -61,10 +61,8 @@ Packer::Packer(Job& job, const Placement& bake) : job_(job), bake_(bake) {
     job.workers.for_each(2, [&](size_t task) {
       if (task == 0) {
         plain_ = assets::plain_spz(set.splats, options_for(set));
-        return;
-      }
-      for (const std::string& lost : assets::lost_in_spz(set)) {
-        job.report.warnings.push_back("the scan " + lost);
+      } else {
+        job.report.warnings.append_range(assets::lost_in_spz(set));
       }
     });
   }

@@ -1,8 +1,7 @@
 #include <algorithm>
-#include <ranges>
 #include <unordered_map>
 
-#include "core/bytes.h"
+#include "make/cells.h"
 #include "make/scan/scan.h"
 
 namespace diorama::make::scan {
@@ -19,18 +18,14 @@ struct Plane {
 
 /// The sheet that most surface lies in, among those with much of the scan on either side.
 std::optional<Plane> middle_sheet(std::span<const Sample> samples, vec3 axis) {
-  std::vector<vec3> heights;
-  heights.reserve(samples.size());
-  for (const Sample& each : samples) {
-    heights.emplace_back(glm::dot(each.position, axis));
-  }
-  const Bounds range = core_of(heights, 0.02F);
+  const auto height_of = [&](const Sample& each) { return glm::dot(each.position, axis); };
+  const Bounds range = core_by(samples, height_of, 0.02F);
   std::array<vec2, slices> sums{};
-  for (size_t at = 0; at < samples.size(); ++at) {
-    const float slice = slices * (heights[at].x - range.min.x) / range.size().x;
+  for (const Sample& each : samples) {
+    const float slice = slices * (height_of(each) - range.min.x) / range.size().x;
     if (slice > slices / 8.0F && slice < 7 * slices / 8.0F &&
-        std::abs(glm::dot(samples[at].normal, axis)) > 0.7F) {
-      sums[static_cast<size_t>(slice)] += vec2(heights[at].x, 1) * samples[at].area;
+        std::abs(glm::dot(each.normal, axis)) > 0.7F) {
+      sums[static_cast<size_t>(slice)] += vec2(height_of(each), 1) * each.area;
     }
   }
   const vec2 most = std::ranges::max(sums, {}, [](vec2 sum) { return sum.y; });
@@ -39,14 +34,11 @@ std::optional<Plane> middle_sheet(std::span<const Sample> samples, vec3 axis) {
 
 /// Whether what lies behind the plane is a fainter copy of what lies before it.
 bool reflects(std::span<const Sample> samples, const Plane& plane, float side) {
-  const auto key_of = [&](vec3 point) {
-    return hash_bytes(bytes_of_value(glm::floor(point / side) + 0.0F));
-  };
   // For each cell before the plane, how strongly it shows, and how many samples say so.
   std::unordered_map<uint64_t, vec2> before;
   for (const Sample& each : samples) {
     if (plane.height_of(each.position) > side) {
-      before[key_of(each.position)] += vec2(each.brightness * each.opacity, 1);
+      before[cell_key(each.position, side)] += vec2(each.brightness * each.opacity, 1);
     }
   }
   size_t behind = 0;
@@ -55,7 +47,7 @@ bool reflects(std::span<const Sample> samples, const Plane& plane, float side) {
   for (const Sample& each : samples) {
     if (const float height = plane.height_of(each.position); height < -side) {
       ++behind;
-      if (const auto found = before.find(key_of(each.position - 2 * height * plane.normal));
+      if (const auto found = before.find(cell_key(each.position - 2 * height * plane.normal, side));
           found != before.end()) {
         ++matched;
         strengths += vec2(each.brightness * each.opacity, found->second.x / found->second.y);
@@ -69,9 +61,8 @@ bool reflects(std::span<const Sample> samples, const Plane& plane, float side) {
 }  // namespace
 
 void drop_reflection(std::vector<Sample>& samples) {
-  const std::vector<vec3> points(std::from_range,
-                                 samples | std::views::transform(&Sample::position));
-  const float side = std::max(glm::length(core_of(points, 0.02F).size()) / 50, 1e-9F);
+  const float side =
+      std::max(glm::length(core_by(samples, &Sample::position, 0.02F).size()) / 50, 1e-9F);
   for (const vec3 axis : main_directions(samples)) {
     for (const float way : {1.0F, -1.0F}) {
       if (const auto sheet = middle_sheet(samples, axis * way);

@@ -1,11 +1,20 @@
 #pragma once
 
+#include <algorithm>
+
 #include "assets/splats/splat_set.h"
 
 namespace diorama::make::scan {
 
 using assets::core_of;
 using assets::Splat;
+
+/// `core_of` a point, or a number, that is taken from each item.
+Bounds core_by(const auto& items, const auto& point_of, float share) {
+  std::vector<vec3> points(items.size());
+  std::ranges::transform(items, points.begin(), [](auto point) { return vec3(point); }, point_of);
+  return core_of(points, share);
+}
 
 /// At most `most` of the centres, evenly spread through the list.
 std::vector<vec3> some_centres(std::span<const Splat> splats, size_t most);

@@ -196,12 +196,8 @@ float prior_of(vec3 up) {
 /// Fits a plane to the ground, ever less to what lies off it.
 Upright fit_floor(const Reading& reading, float across) {
   Upright fit{reading.up};
-  std::vector<vec3> points;
-  points.reserve(reading.ground.size());
-  for (const Sample& each : reading.ground) {
-    points.push_back(turn_to_upright(fit.up) * each.position);
-  }
-  fit.floor = core_of(points, 0.5F).centre().y;
+  const auto upright = [&](const Sample& each) { return turn_to_upright(fit.up) * each.position; };
+  fit.floor = core_by(reading.ground, upright, 0.5F).centre().y;
   float total = 1e-20F;
   float near = 0;
   for (const float share : {0.03F, 0.01F, 0.005F, 0.003F, 0.002F, 0.002F}) {
@@ -289,13 +285,9 @@ Upright settle(const Reading& reading, std::optional<vec3> exactly) {
   constexpr float unfelt_rise = 0.04F;  // metres, from one side of the floor to the other
   if (exactly || tilt < std::clamp(unfelt_rise / across, 0.004F, 0.012F) ||
       (tilt < 0.3F && fit.floor_confidence < 0.35F)) {
-    std::vector<vec3> heights;
-    heights.reserve(reading.ground.size());
-    for (const Sample& each : reading.ground) {
-      heights.emplace_back(glm::dot(each.position, axis));
-    }
+    const auto height_of = [&](const Sample& each) { return glm::dot(each.position, axis); };
     fit.up = axis;
-    fit.floor = core_of(heights, 0.5F).centre().x;
+    fit.floor = core_by(reading.ground, height_of, 0.5F).centre().x;
   }
   return fit;
 }

@@ -4,6 +4,7 @@
 #include <meshoptimizer.h>
 #include <sndfile.h>
 #include <turbojpeg.h>
+#include <webp/encode.h>
 
 #include <cmath>
 #include <numeric>
@@ -38,6 +39,14 @@ Bytes small_jpeg(bool progressive) {
   tj3Compress8(encoder.get(), pixels.data(), width, 0, height, TJPF_RGB, &file, &size);
   const std::unique_ptr<void, void (*)(void*)> held(file, tj3Free);
   return {file, file + size};
+}
+
+Bytes small_lossy_webp() {
+  uint8_t* data = nullptr;
+  const size_t size = WebPEncodeRGBA(Bytes(64, 9).data(), 4, 4, 16, 85, &data);
+  Bytes file(data, data + size);
+  WebPFree(data);
+  return file;
 }
 
 Bytes run_length_bmp(uint32_t bits) {

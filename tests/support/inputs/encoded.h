@@ -14,6 +14,9 @@ inline Bytes bytes_from(std::string_view text) {
 /// A slope of colours, 24 by 16 pixels.
 Bytes small_jpeg(bool progressive);
 
+/// Four grey pixels a side, which are nearly clear.
+Bytes small_lossy_webp();
+
 /// Three pixels by two, of 4 or 8 bits: a run of red below, and green, red and green above.
 Bytes run_length_bmp(uint32_t bits);
 

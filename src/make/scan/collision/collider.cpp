@@ -2,7 +2,7 @@
 
 #include <unordered_set>
 
-#include "core/bytes.h"
+#include "make/cells.h"
 #include "make/sampling.h"
 
 namespace diorama::make::scan {
@@ -10,14 +10,11 @@ namespace diorama::make::scan {
 Fit fit_collider(const TriangleMesh& mesh, std::span<const Splat> splats) {
   const std::vector<vec3> centres = some_centres(splats, 300'000);
   const float side = std::max(glm::length(core_of(centres, 0.02F).size()) / 80, 1e-3F);
-  const auto key_of = [&](vec3 point) {
-    return hash_bytes(bytes_of_value(glm::ivec3(glm::floor(point / side))));
-  };
   // A cell counts if a point is in it, or within half a cell of it.
   std::unordered_set<uint64_t> near;
   for (const vec3 centre : centres) {
     for (int corner = 0; corner < 8; ++corner) {
-      near.insert(key_of(Bounds{centre - side / 2, centre + side / 2}.corner(corner)));
+      near.insert(cell_key(Bounds{centre - side / 2, centre + side / 2}.corner(corner), side));
     }
   }
   const std::vector<SurfacePoint> points = spread_over(mesh, 20'000);
@@ -28,7 +25,7 @@ Fit fit_collider(const TriangleMesh& mesh, std::span<const Splat> splats) {
     const mat3 flip(axes[0] * signs.x, axes[1] * signs.y, axes[2] * signs.z);
     float share = 0;
     for (const SurfacePoint& point : points) {
-      share += near.contains(key_of(flip * point.position)) ? 1.0F / points.size() : 0;
+      share += near.contains(cell_key(flip * point.position, side)) ? 1.0F / points.size() : 0;
     }
     // Mirrors are rare, and a near tie goes to what is usual.
     best =
