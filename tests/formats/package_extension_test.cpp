@@ -135,20 +135,20 @@ TEST_F(DioramaMember, MakesAKinematicBodyThatKeepsItsVelocityAndIgnoresGravity) 
 }
 
 TEST_F(DioramaMember, LightsWhatIsNearWhileItsThingIsEnabled) {
-  for (const char* state : {"loose", "fixed"}) {
-    // The lamp stands behind the crate. Only its position puts the light in front.
-    World world = play(box("crate", 0, R"("rests": "floor")") + "," +
-                       box("lamp", 3,
-                           text(R"("state": "{}", "diorama": {{"lights":
-          [{{"colour": [1, 0, 0], "strength": 6, "position": [-3, 0.5, -1.5]}}]}})",
-                                state)));
-    const RenderOptions view = view_from({0, 0.5F, -1}, {0, 0.5F, 2});
-    const glm::ivec3 lit = middle_pixel(must(world.render(view)));
-    must(world.set_enabled(id_of(world, "lamp"), false));
-    const glm::ivec3 dark = middle_pixel(must(world.render(view)));
-    EXPECT_GT(lit.r, dark.r + 60) << state;
-    EXPECT_GT(lit.r, lit.b + 60) << state;
-  }
+  // The lamp stands beside the crate. Only the light's position puts it in front.
+  const std::string light = R"("diorama": {"lights":
+      [{"colour": [1, 0, 0], "strength": 6, "position": [-3, 0.5, -1.5]}]})";
+  const std::string crate = box("crate", 0, R"("rests": "floor")") + ",";
+  const RenderOptions view = view_from({0, 0.5F, -1}, {0, 0.5F, 2});
+  World world = play(crate + box("lamp", 3, light));
+  const glm::ivec3 lit = middle_pixel(must(world.render(view)));
+  must(world.set_enabled(id_of(world, "lamp"), false));
+  const glm::ivec3 dark = middle_pixel(must(world.render(view)));
+  EXPECT_GT(lit.r, dark.r + 60);
+  EXPECT_GT(lit.r, lit.b + 60);
+
+  World fixed = play(crate + box("lamp", 3, R"("state": "fixed", )" + light));
+  EXPECT_EQ(middle_pixel(must(fixed.render(view))), lit);
 }
 
 TEST_F(DioramaMember, EmitsASoundFromItsSideWhileItsThingIsEnabled) {
