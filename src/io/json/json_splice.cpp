@@ -83,6 +83,19 @@ std::string without_item(std::string json, std::span<const Entry> items, size_t 
   return json.erase(from, (last ? end : items[index + 1].start) - from);
 }
 
+/// Replaces the value of an entry, or adds a first member.
+std::string with_entry(std::string json, const Outline& outline, std::string_view key,
+                       const std::string& value, const std::string& line) {
+  const Entry* entry = outline.find(key);
+  if (entry == nullptr) {
+    const char* comma = outline.entries.empty() ? "" : ",";
+    return json.insert(outline.inside, line + JsonText(key).text() + ": " + value + comma);
+  }
+  return entry->start != 0
+             ? json.replace(entry->start, entry->end - entry->start, value)
+             : json.replace(entry->key_end, entry->end - entry->key_end, ": " + value);
+}
+
 }  // namespace
 
 // NOLINTNEXTLINE(misc-no-recursion): the inner call has no holder, so it makes no other
@@ -90,39 +103,32 @@ Result<std::string> JsonText::put_into(std::string json, std::string_view holder
                                        std::string_view key) const {
   Outline outline = DIORAMA_TRY(outline_at(json, 0));
   const std::string root_line = json.contains("\r\n") ? "\r\n  " : "\n  ";
-  const std::string line = holder.empty() ? root_line : root_line + "  ";
+  std::string line = root_line;
+  const bool appends = key == "-" && !holder.empty();
   if (!holder.empty()) {
     const Entry* outer = outline.find(holder);
     if (outer == nullptr || json[outer->start] == 'n') {
-      return (key == "-" ? list({*this}) : object({{key, *this}})).put_into(json, "", holder);
+      return (appends ? list({*this}) : object({{key, *this}})).put_into(json, "", holder);
     }
-    if (outer->start == 0 || (key == "-" && json[outer->start] != '[')) {
-      return fail("has no {} \"{}\"", key == "-" ? "list" : "object", holder);
+    if (outer->start == 0 || (appends && json[outer->start] != '[')) {
+      return fail("has no {} \"{}\"", appends ? "list" : "object", holder);
     }
     outline = DIORAMA_TRY(outline_at(json, outer->start));
+    line += "  ";
   }
   const std::vector<Entry>& entries = outline.entries;
-  const Entry* entry = outline.find(key);
   const std::string value = laid_out(line);
-  if (json[outline.inside - 1] == '[') {
-    if (key == "-") {
-      return entries.empty() ? json.insert(outline.inside, line + value + root_line)
-                             : json.insert(entries.back().end, "," + line + value);
-    }
-    if (entry == nullptr || std::ranges::contains(entries, 0U, &Entry::start)) {
-      return fail("has no object {}[{}]", holder, key);
-    }
-    if (text_ == "null") {
-      return without_item(std::move(json), entries, entry - entries.data());
-    }
+  if (appends) {
+    return entries.empty() ? json.insert(outline.inside, line + value + root_line)
+                           : json.insert(entries.back().end, "," + line + value);
   }
-  if (entry == nullptr) {
-    return json.insert(outline.inside,
-                       line + JsonText(key).text_ + ": " + value + (entries.empty() ? "" : ","));
+  const Entry* entry = outline.find(key);
+  const bool in_list = json[outline.inside - 1] == '[';
+  if (in_list && (entry == nullptr || std::ranges::contains(entries, 0U, &Entry::start))) {
+    return fail("has no object {}[{}]", holder, key);
   }
-  return entry->start != 0
-             ? json.replace(entry->start, entry->end - entry->start, value)
-             : json.replace(entry->key_end, entry->end - entry->key_end, ": " + value);
+  return in_list && text_ == "null" ? without_item(std::move(json), entries, entry - entries.data())
+                                    : with_entry(std::move(json), outline, key, value, line);
 }
 
 }  // namespace diorama::io
