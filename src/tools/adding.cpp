@@ -9,7 +9,6 @@
 #include "engine/live_world.h"
 #include "io/file_set.h"
 #include "io/files.h"
-#include "io/json/json_append.h"
 #include "make/thing.h"
 #include "tools/inputs.h"
 
@@ -106,8 +105,8 @@ Result<Thing> add_thing(Engine& engine, const std::string& world, const std::str
     const std::string& record = before.record;
     std::error_code ignored;
     if (before.format != "world-package" || !std::filesystem::is_regular_file(record, ignored)) {
-      return in_file<Thing>(
-          world, fail("is not a world package in a folder, which is all that things are added to"));
+      return fail_in(world,
+                     "is not a world package in a folder, which is all that things are added to");
     }
     const auto lock = DIORAMA_TRY(io::FolderLock::round(record));
     const World opened = DIORAMA_TRY(engine::open_whole(engine, world, {}));
@@ -116,8 +115,8 @@ Result<Thing> add_thing(Engine& engine, const std::string& world, const std::str
     const AddOptions chosen = DIORAMA_TRY(settled(options, model, opened, things));
     const make::MadeThing made = DIORAMA_TRY(
         in_file(model, thing_in(engine, model, chosen, *engine::LiveWorld::of(opened).world)));
-    const std::string json = DIORAMA_TRY(io::with_item(
-        std::string(text_of(DIORAMA_TRY(io::read_file(record)))), "things", made.record));
+    const std::string json = DIORAMA_TRY(made.record.put_into(
+        std::string(text_of(DIORAMA_TRY(io::read_file(record)))), "things", "-"));
     // The record goes last: until then, nothing names the new files.
     DIORAMA_TRY(io::write_folder(things + chosen.id, made.files));
     if (const Result<> written = io::write_file(record, bytes_of(json)); !written) {
@@ -127,7 +126,7 @@ Result<Thing> add_thing(Engine& engine, const std::string& world, const std::str
     const Description now = DIORAMA_TRY(read_description(engine, record));
     const auto added = std::ranges::find(now.things, chosen.id, &Thing::id);
     return added != now.things.end() ? Result<Thing>(*added)
-                                     : in_file<Thing>(record, fail("was changed meanwhile"));
+                                     : fail_in(record, "was changed meanwhile");
   });
 }
 

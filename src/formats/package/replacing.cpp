@@ -7,7 +7,6 @@
 #include "formats/package/package.h"
 #include "formats/package/writer.h"
 #include "io/json/json.h"
-#include "io/json/json_append.h"
 #include "io/output.h"
 
 namespace diorama::formats::package {
@@ -15,6 +14,7 @@ namespace {
 
 namespace fs = std::filesystem;
 using io::Json;
+using io::JsonText;
 
 std::string record_of(const std::string& folder) {
   return fs::path(folder) / record_name;
@@ -26,8 +26,7 @@ Result<io::JsonDocument> parse_record(ByteView bytes, const std::string& record,
   const Json root = document.root();
   if (root["version"].whole() != format_version || !root["id"].is_string() ||
       !root["place"].is_object()) {
-    return in_file<io::JsonDocument>(
-        record, fail("is not the record of a world package in format {}", format_version));
+    return fail_in(record, "is not the record of a world package in format {}", format_version);
   }
   return document;
 }
@@ -80,11 +79,10 @@ std::vector<std::string> usual_files(const Json& root) {
 Result<> check_replaceable(const std::string& folder, const std::string& path, const Json& root) {
   const std::string file = fs::path(folder) / path;
   if (io::real_path(file) != fs::path(io::real_path(folder)) / path) {
-    return in_file<void>(file, fail("is reached by a link, and what that leads to would be lost"));
+    return fail_in(file, "is reached by a link, and what that leads to would be lost");
   }
   if (std::error_code absent; fs::exists(file, absent) && !is_of_old_place(root, path)) {
-    return in_file<void>(
-        file, fail("is not the old place's alone, and would be lost: move it away first"));
+    return fail_in(file, "is not the old place's alone, and would be lost: move it away first");
   }
   return {};
 }
@@ -92,23 +90,21 @@ Result<> check_replaceable(const std::string& folder, const std::string& path, c
 Result<std::string> merged(std::string old, const Json& before, const Json& made, bool rename) {
   for (const std::string_view key : {"id", "name", "kind"}) {
     if (rename || key == "kind") {
-      old = DIORAMA_TRY(io::with_member(std::move(old), "", key, made[key].view()));
+      old = DIORAMA_TRY(JsonText(made[key].view()).put_into(std::move(old), "", key));
     }
   }
   for (const auto& [key, value] : made["place"].members()) {
-    old =
-        DIORAMA_TRY(io::with_member(std::move(old), "place", key, io::JsonText::raw(value.raw())));
+    old = DIORAMA_TRY(JsonText::raw(value.raw()).put_into(std::move(old), "place", key));
   }
   for (const char* key : {"fileTransform", "panorama", "bounds", "background"}) {
     if (before["place"][key] && !made["place"][key]) {
-      old = DIORAMA_TRY(io::with_member(std::move(old), "place", key, {}));
+      old = DIORAMA_TRY(JsonText().put_into(std::move(old), "place", key));
     }
   }
   const std::vector<Json> things = made["things"].items();
-  const io::JsonText thing =
-      things.empty() ? io::JsonText() : io::JsonText::raw(things.front().raw());
+  const JsonText thing = things.empty() ? JsonText() : JsonText::raw(things.front().raw());
   if (const std::optional<size_t> index = made_thing(before)) {
-    return io::with_item_replaced(std::move(old), "things", *index, thing);
+    return thing.put_into(std::move(old), "things", std::to_string(*index));
   }
   if (things.empty()) {
     return old;
@@ -117,7 +113,7 @@ Result<std::string> merged(std::string old, const Json& before, const Json& made
           before["things"].items(), [&](const Json& other) { return other["id"].view() == id; })) {
     return fail("has a thing \"{}\" already: give the scan another name", id);
   }
-  return io::with_item(std::move(old), "things", thing);
+  return thing.put_into(std::move(old), "things", "-");
 }
 
 }  // namespace
@@ -128,9 +124,8 @@ Result<> check_is_package(const std::string& folder) {
   const auto document = io::read_file(record).and_then(
       [&](const Bytes& bytes) { return parse_record(bytes, record, ignored); });
   return document ? Result<>()
-                  : in_file<void>(folder, fail("is not empty, and only a world package is "
-                                               "overwritten: {}",
-                                               document.error().text()));
+                  : fail_in(folder, "is not empty, and only a world package is overwritten: {}",
+                            document.error().text());
 }
 
 Result<size_t> replace_place(const std::string& folder, io::FileSet made,
