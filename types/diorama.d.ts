@@ -126,12 +126,81 @@ export interface Path {
   complete: boolean;
 }
 
-/** The members of each kind are in docs/sim.md. */
+export interface RayHit {
+  point: Vector;
+  normal: Vector;
+  distance: number;
+  /** Null for the ground. */
+  thing: string | null;
+}
+
+export interface Sun {
+  direction: Vector;
+  strength: number;
+}
+
+/** The backdrop, or one of a world's several places. Times count from the start of the load. */
+export interface Layer {
+  id: string;
+  name: string;
+  state: "waiting" | "loading" | "in";
+  points: number;
+  bytes: number;
+  askedMs: number | null;
+  inMs: number | null;
+}
+
+export interface Loading {
+  /** The milliseconds at which each stage of the load last reported. */
+  timings: Record<string, number>;
+  backdrop: Layer | null;
+  places: Layer[];
+  placesBudget: number;
+  pointsIn: number;
+  /** Null unless collision loads by piece. */
+  collision: { pieces: number; in: number; waiting: number; longestBuildMs: number } | null;
+  /** Null unless the world streams. */
+  streaming: {
+    loaded: number;
+    parked: number;
+    unloaded: number;
+    waiting: number;
+    bytes: number;
+    budget: number;
+    detail: number;
+    wait: number;
+    fade: number;
+  } | null;
+  impactsPlayed: number;
+}
+
+export interface Package {
+  id: string;
+  name: string;
+  version: string;
+  kind: string;
+  levels: string[];
+  /** The file of its module. */
+  code: string | null;
+  /** The range of versions that it needs of each package, by id. */
+  dependencies: Record<string, string>;
+  provides: Record<string, string[]>;
+  files: number;
+  encrypted: boolean;
+  signature: "none" | "unchecked" | "trusted";
+  signer: string | null;
+  /** What its signature shows, as a sentence. */
+  meaning: string;
+}
+
+/** `Events` gives the members of each kind. */
 export interface GameEvent {
   kind: string;
   thing?: string;
   [member: string]: any;
 }
+
+export type EventOf<Kind> = GameEvent & (Kind extends keyof Events ? Events[Kind] : {});
 
 export interface Behaviour {
   use?(): void;
@@ -197,11 +266,14 @@ export interface Ferret {
 export interface Context {
   ferret: Ferret;
   things: Things;
+  requests: Requests;
   readonly world: World;
   /** Seconds of steps since the script was installed. */
   readonly time: number;
   /** Those since the last step. `on("*", ...)` hears every kind. */
-  events: GameEvent[] & { on(kind: string, listen: (event: GameEvent) => unknown): () => void };
+  events: GameEvent[] & {
+    on<Kind extends string>(kind: Kind, listen: (event: EventOf<Kind>) => unknown): () => void;
+  };
   /** Null for a script that is in no package. */
   pkg: { id: string; name: string; version: string; kind: string } | null;
   url(path: string): string;
@@ -213,3 +285,770 @@ type Installed = void | { dispose?(): void };
 
 /** What a module exports as `install`. */
 export type Install = (ctx: Context) => Installed | Promise<Installed>;
+
+// scripts/generate.py writes all that is below this line, from the table of requests.
+
+/** Each request that a script may make. One that is refused throws an Error. */
+export interface Requests {
+  /** Describes the world. */
+  world(): {
+    /** Its names, spawn, routes and lines. */
+    world: World;
+  };
+  /** Gives a hash of all that is simulated. */
+  hash(): {
+    /** The hash, as 16 hexadecimal digits. */
+    hash: string;
+  };
+  /** Reads or sets the top speed of all vehicles. */
+  rideSpeed(members?: {
+    /** The new speed, from 0 to 200 m/s. */
+    value?: number;
+  }): {
+    /** The value that it now has. */
+    value: number;
+  };
+  /** Reads or sets the factor by which the light on meshes is multiplied. */
+  lightGain(members?: {
+    /** The new factor, from 0 to 1000. */
+    value?: number;
+  }): {
+    /** The value that it now has. */
+    value: number;
+  };
+  /** Chooses the form in which things are drawn. */
+  drawThingsAs(members: {
+    /** With `record`, each thing's record chooses. */
+    form: "record" | "mesh" | "splat";
+  }): void;
+  /** Reports what has loaded and what is on its way. */
+  loading(): {
+    /** The timings, places, collision and streaming. */
+    loading: Loading;
+  };
+  /** Starts streaming in what a camera would see. */
+  preload(members: {
+    /** Where the camera is. */
+    eye: Point;
+    /** The point that it looks at. */
+    look: Point;
+    /** Its vertical field of view, in degrees. */
+    fov?: number;
+  }): void;
+  /** Keeps a thing's model in memory, however far. */
+  keepLoaded(members: {
+    /** The thing's id. */
+    thing: ThingRef;
+    /** With false, it streams as usual. The default is true. */
+    on?: boolean;
+  }): void;
+  /** Changes the settings of a world that streams. */
+  streaming(members?: {
+    /** The factor on the distance at which things load. */
+    detail?: number;
+    /** The seconds for which an unneeded asset is kept. */
+    wait?: number;
+    /** The seconds over which a thing fades in. */
+    fade?: number;
+    /** The bytes that streamed assets may take. */
+    budget?: number;
+  }): void;
+  /** Starts loading an asset, if it has not loaded. */
+  asset(members: {
+    /** The asset's id. */
+    id: string;
+  }): {
+    /** Whether it has loaded. In `sim`, asking again waits for it. */
+    in: boolean;
+  };
+  /** Says where the viewers are. A vehicle that is far from them all keeps less ground. */
+  eyes(members: {
+    /** The viewers' positions. */
+    points: Point[];
+    /** The metres beyond which a vehicle is far. The default is 60. */
+    within?: number;
+  }): void;
+  /** Lists all the things. */
+  things(): {
+    /** The world's own, then their pieces, then the spawned ones. */
+    things: Thing[];
+  };
+  /** Describes one thing. */
+  thing(members: {
+    /** The thing's id. */
+    thing: ThingRef;
+  }): {
+    /** The thing as it is now. */
+    thing: Thing;
+  };
+  /** Finds a thing by everyday words, such as "the trunk". */
+  find(members: {
+    /** Words to match against labels, ids and kinds. */
+    words: string;
+  }): {
+    /** The best match, if there is one. */
+    thing: Thing | null;
+  };
+  /** Lists the visible things around a point. */
+  near(members: {
+    /** The centre of the search. */
+    point: Point;
+    /** How far away a thing's box may be, in metres. */
+    radius: number;
+  }): {
+    /** Those things, the nearest first. */
+    things: Thing[];
+  };
+  /** Lists the things that have a tag. */
+  tagged(members: {
+    /** The tag. */
+    tag: string;
+  }): {
+    /** Those that have not been removed. */
+    things: Thing[];
+  };
+  /** Says where to stand to use a thing. */
+  standFor(members: {
+    /** The thing's id. */
+    thing: ThingRef;
+    /** The point that the user comes from. */
+    from?: Point;
+  }): {
+    /** Where to put the feet. */
+    position: Vector;
+    /** The heading to face, in degrees. */
+    facing: number;
+  };
+  /** Gives the pose of one of a thing's spots for a rider. */
+  spot(members: {
+    /** The thing's id. */
+    thing: ThingRef;
+    /** The spot's name, such as `seat`. */
+    spot: string;
+  }): {
+    /** Where it is in the world. */
+    position: Vector;
+    /** Its rotation, in which +z is forward and +y is up. */
+    rotation: Rotation;
+  };
+  /** Casts a ray, which passes through the player. */
+  ray(members: {
+    /** Where it starts. */
+    from: Point;
+    /** Its direction, of any length but zero. */
+    direction: Point;
+    /** How far it goes, in metres. */
+    length: number;
+  }): {
+    /** The first solid surface that it meets. */
+    hit: RayHit | null;
+  };
+  /** Applies an impulse at a thing's centre of mass. */
+  push(members: {
+    /** The thing's id. */
+    thing: ThingRef;
+    /** The impulse, in newton-seconds. */
+    impulse: Point;
+  }): void;
+  /**
+   * Places, turns or scales a loose thing, and stops it. It needs at least one of the optional
+   * members.
+   */
+  move(members: {
+    /** The thing's id. */
+    thing: ThingRef;
+    /** Where the middle of its base goes. */
+    point?: Point;
+    /** Its new heading, in degrees. */
+    yaw?: number;
+    /** Its whole new rotation, instead of `yaw`. */
+    rotation?: Rotation | { x: number; y: number; z: number; w: number };
+    /** One multiple of the size in its record, or three. */
+    scale?: number | Point;
+  }): void;
+  /** Moves a thing as far as its collision rules allow. */
+  slide(members: {
+    /** The thing's id. */
+    thing: ThingRef;
+    /** The offset, in metres. */
+    way: Point;
+  }): void;
+  /** Sets a dynamic or kinematic body going. */
+  setVelocity(members: {
+    /** The thing's id. */
+    thing: ThingRef;
+    /** Its velocity, in m/s. */
+    velocity: Point;
+    /** Its angular velocity, in degrees a second. */
+    spin?: Point;
+  }): void;
+  /** Puts things back as their records have them. */
+  reset(members?: {
+    /** The one to reset. Without it, all are reset. */
+    thing?: ThingRef;
+  }): void;
+  /** Reads or sets one of a thing's joints. */
+  joint(members: {
+    /** The thing's id. */
+    thing: ThingRef;
+    /** The joint's id or index. */
+    joint: string | number;
+    /** Degrees for a hinge, or metres for a slide. */
+    value?: number;
+  }): {
+    /** Its value now, which is within its limits. */
+    value: number;
+  };
+  /** Breaks pieces off a thing. */
+  breakApart(members: {
+    /** The thing's id. */
+    thing: ThingRef;
+    /** A velocity to add to each piece, in m/s. */
+    kick?: Point;
+    /** The parts to break off, or else all. */
+    parts?: string[];
+  }): {
+    /** The pieces that came off. */
+    pieces: string[];
+  };
+  /** Starts or stops a thing's animation. */
+  animate(members: {
+    /** The thing's id. */
+    thing: ThingRef;
+    /** The graph state or clip. With none, it stops. */
+    animation?: string;
+  }): void;
+  /** Sends a signal to a thing's animation graph. */
+  signal(members: {
+    /** The thing's id. */
+    thing: ThingRef;
+    /** The signal's name. */
+    signal: string;
+  }): {
+    /** Whether a transition was waiting for it. */
+    taken: boolean;
+  };
+  /** Sets a vehicle's controls until the next `drive`. */
+  drive(members: {
+    /** The thing's id. */
+    thing: ThingRef;
+    /** The throttle, from -1 to 1. The default is 0. */
+    throttle?: number;
+    /** The steering, from -1 (left) to 1 (right). The default is 0. */
+    right?: number;
+    /** The brake, from 0 to 1. The default is 0. */
+    brake?: number;
+  }): void;
+  /** Sets whether a vehicle holds itself upright. */
+  balance(members: {
+    /** The thing's id. */
+    thing: ThingRef;
+    /** With false, it can fall over. */
+    on: boolean;
+  }): void;
+  /** Shows a hidden thing and its children again. */
+  show(members: {
+    /** The thing's id. */
+    thing: ThingRef;
+  }): void;
+  /** Hides a loose thing and its children, which are then not solid either. */
+  hide(members: {
+    /** The thing's id. */
+    thing: ThingRef;
+  }): void;
+  /** Enables a disabled thing and its children again. */
+  enable(members: {
+    /** The thing's id. */
+    thing: ThingRef;
+  }): void;
+  /** Disables a loose thing and its children, which are then only drawn. */
+  disable(members: {
+    /** The thing's id. */
+    thing: ThingRef;
+  }): void;
+  /** Takes a loose thing and its children out of the world until a `reset`. */
+  remove(members: {
+    /** The thing's id. */
+    thing: ThingRef;
+  }): void;
+  /** Describes the player. */
+  player(): {
+    /** Where their feet are. */
+    position: Vector;
+    /** Their heading, in degrees. */
+    facing: number;
+    /** Their velocity, in m/s. */
+    velocity: Vector;
+    /** Whether they are standing on something. */
+    onGround: boolean;
+    /** The thing that they ride. */
+    riding: string | null;
+    /** The items that they carry. */
+    inventory: string[];
+    /** Whether a `goTo` is under way. */
+    going: boolean;
+  };
+  /** Makes the player walk until the next `walk`. */
+  walk(members: {
+    /** The velocity, in m/s. Its y is ignored. */
+    velocity: Point;
+  }): void;
+  /** Makes the player jump, if they are on the ground. */
+  jump(): void;
+  /** Turns the player's view. */
+  look(members: {
+    /** The heading, in degrees. */
+    facing: number;
+    /** The angle above level, in degrees. The default is 0. */
+    pitch?: number;
+  }): void;
+  /** Puts the player at a point. */
+  teleport(members: {
+    /** Where their feet go. */
+    point: Point;
+  }): void;
+  /** Applies the world's walk limit to a walker's velocity. */
+  limit(members: {
+    /** Where the walker is. */
+    point: Point;
+    /** The velocity that they want, in m/s. */
+    velocity: Point;
+  }): {
+    /** The velocity that the limit allows. */
+    velocity: Vector;
+  };
+  /** Finds a walking path. */
+  path(members: {
+    /** Its start. */
+    from: Point;
+    /** Its goal. */
+    to: Point;
+  }): {
+    /** The corners of the path, in order. */
+    points: Vector[];
+    /** If false, the path ends as near to the goal as it can. */
+    complete: boolean;
+  };
+  /** Starts the player walking to a goal, over the next steps. */
+  goTo(members?: {
+    /** A thing to stand beside. */
+    thing?: ThingRef;
+    /** The goal, if no `thing` is given. */
+    point?: Point;
+  }): {
+    /** The corners of the path, in order. */
+    points: Vector[];
+    /** If false, the path ends as near to the goal as it can. */
+    complete: boolean;
+  };
+  /** Uses a thing, as the E key does. */
+  use(members: {
+    /** The thing's id. */
+    thing: ThingRef;
+  }): void;
+  /** Seats the player on a thing that has a seat. */
+  getOn(members: {
+    /** The thing's id. */
+    thing: ThingRef;
+    /** A skinned glTF to draw as the rider. */
+    character?: string;
+  }): void;
+  /** Takes the player off what they ride. */
+  getOff(members: {
+    /** The thing's id. */
+    thing: ThingRef;
+  }): void;
+  /** Adds an item to the player's inventory. */
+  give(members: {
+    /** The item's name. */
+    item: string;
+  }): void;
+  /** Takes an item out of the player's inventory. */
+  take(members: {
+    /** The item's name. */
+    item: string;
+  }): void;
+  /** Reads or sets the time of day. */
+  time(members?: {
+    /** The new time, from 0 to 24. */
+    hours?: number;
+    /** A multiple of the day cycle's speed. 0 stops it. */
+    speed?: number;
+  }): {
+    /** The time of day now. */
+    hours: number;
+    /** The sun, if the world has an environment. */
+    sun?: Sun;
+  };
+  /** Switches a world that has no day cycle to one of its environments. */
+  environment(members: {
+    /** The environment's id. */
+    id: string;
+  }): void;
+  /** Sets whether zones change a camera's look. */
+  zoneLooks(members?: {
+    /** The camera. Without it, the player's is meant. */
+    thing?: ThingRef;
+    /** With false, it keeps the world's own look. The default is true. */
+    on?: boolean;
+  }): void;
+  /** Says how strongly a thing's zone applies at a point. */
+  zoneWeight(members: {
+    /** The thing's id. */
+    thing: ThingRef;
+    /** The point, or else the player's feet. */
+    point?: Point;
+  }): {
+    /** It is 1 inside the zone, and fades to 0 outside. */
+    weight: number;
+  };
+  /** Gives a terrain's height and region at a point. */
+  ground(members: {
+    /** The terrain's id. */
+    thing: ThingRef;
+    /** The point. Its y is ignored. */
+    point: Point;
+  }): {
+    /** The y of the ground, within its edges. */
+    height: number | null;
+    /** The id of the region there. */
+    region: string | null;
+  };
+  /** Reads one pixel of a terrain's height map. */
+  sample(members: {
+    /** The terrain's id. */
+    thing: ThingRef;
+    /** The column of the height map, from 0. */
+    column: number;
+    /** The row of the height map, from 0. */
+    row: number;
+  }): {
+    /** Its value, from 0 to 1. */
+    sample: number;
+  };
+  /** Overwrites a rectangle of a height map, from a first pixel. */
+  deform(members: {
+    /** The terrain's id. */
+    thing: ThingRef;
+    /** The column of the height map, from 0. */
+    column: number;
+    /** The row of the height map, from 0. */
+    row: number;
+    /** Rows of values from 0 to 1. */
+    samples: number[][];
+  }): void;
+  /** Adds a circle of a terrain's ground to a region. */
+  paint(members: {
+    /** The terrain's id. */
+    thing: ThingRef;
+    /** The region's id. */
+    region: string;
+    /** The circle's centre. */
+    point: Point;
+    /** Its radius, in metres. */
+    radius: number;
+    /** With false, it is taken out of the region. The default is true. */
+    on?: boolean;
+  }): void;
+  /** Adds a thing, which is made from either `asset` or `model`. */
+  spawn(members?: {
+    /** An authoring file. A script names it by `ctx.url`. */
+    asset?: string;
+    /** The asset id of one of the world's models. */
+    model?: string;
+    /** How it moves, or else `dynamic`. */
+    motion?: "static" | "kinematic" | "dynamic";
+    /** Where its origin goes. */
+    position?: Point;
+    /** Its rotation. */
+    rotation?: Rotation | { x: number; y: number; z: number; w: number };
+    /** Its kilograms. By default it is as dense as water. */
+    mass?: number;
+    /** Its physics material, or else `wood`. */
+    material?: string;
+    /** Its id. By default one is generated. */
+    id?: string;
+    /** The id of a texture or material for a model. */
+    surface?: string;
+  }): {
+    /** The new thing. */
+    thing: Thing;
+  };
+  /** Says where a rig's helper is, and has it do its job. */
+  helper(members: {
+    /** The thing's id. */
+    thing: ThingRef;
+    /** The helper's key. */
+    key: string;
+    /** Its list, or else `sockets`. */
+    list?:
+      | "sockets"
+      | "sensors"
+      | "raycasts"
+      | "force_points"
+      | "explosion_points"
+      | "points"
+      | "controls"
+      | "surfaces"
+      | "penetration_points";
+    /** Whether a sensor is to be on. The default is true. */
+    on?: boolean;
+    /** A factor on a force or an explosion. The default is 1. */
+    scale?: number;
+  }): {
+    /** Where it is in the world. */
+    position: Vector;
+    /** Its rotation. */
+    rotation: Rotation;
+    /** What a ray meets. */
+    hit?: RayHit | null;
+    /** How deep a penetration point is, in metres. */
+    depth?: number;
+    /** The thing that it is in. */
+    inside?: string | null;
+    /** The JSON of a control or a surface. */
+    data?: any;
+  };
+  /** Lists the game's levels. */
+  levels(): {
+    /** The id of the current level. */
+    level: string;
+    /** The ids of them all. */
+    levels: string[];
+  };
+  /** Takes the player to a level. For a script, that happens after its call has returned. */
+  travel(members: {
+    /** The level's id. */
+    level: string;
+    /** The name of the spawn to start at. */
+    spawn?: string;
+  }): void;
+  /** Runs a package's code, after its dependencies'. */
+  pkgRequire(members: {
+    /** The package's id. */
+    id: string;
+  }): void;
+  /** Lists the mounted packages. */
+  pkgList(): {
+    /** Those packages. */
+    packages: Package[];
+  };
+  /** Lists the packages and scripts whose code runs. */
+  pkgLoaded(): {
+    /** Their ids, in the order of their starting. */
+    loaded: string[];
+  };
+  /** Reads a file of a mounted package. */
+  pkgText(members: {
+    /** Its `ferret:` address, as `ctx.url` gives it. */
+    url: string;
+  }): {
+    /** What the file holds. */
+    text: string;
+  };
+  /** Runs a command that a script has added with `addCommand`. */
+  command(members: {
+    /** The command's name. */
+    name: string;
+    /** The value to pass to it. */
+    args?: any;
+  }): {
+    /** What it returned. */
+    result: any;
+  };
+  /** Raises a `custom` event, for the host and for scripts. */
+  emit(members: {
+    /** A name for the event. */
+    name: string;
+    /** A value to send with it. */
+    data?: any;
+  }): void;
+  /** Shows a line in the window, and raises a `say` event. */
+  say(members: {
+    /** The text. */
+    text: string;
+  }): void;
+  /** Raises a `log` event. */
+  log(members: {
+    /** The text. */
+    text: string;
+  }): void;
+  /** Says that a script provides a behaviour, as `addBehaviour` does. */
+  claim(members: {
+    /** The behaviour's name. */
+    name: string;
+  }): void;
+}
+
+/** The members of each kind of event. */
+export interface Events {
+  /** The world is playable. This is always its first event. */
+  loaded: {};
+  /** The world has ended, as in a travel. This is always its last event. */
+  unloaded: {};
+  /** A thing's velocity has changed suddenly, as in an impact. */
+  hit: {
+    /** The thing's id. */
+    thing: string;
+    /** How hard it was hit, from 0 to 1. */
+    strength: number;
+  };
+  /**
+   * A thing has moved. This is raised four times a second (ten for a vehicle), and when it comes to
+   * rest.
+   */
+  moved: {
+    /** The thing's id. */
+    thing: string;
+    /** The middle of its base. */
+    position: Vector;
+    /** Its rotation. */
+    rotation: Rotation;
+  };
+  /** A joint that has limits has moved to a new value. */
+  joint: {
+    /** The thing's id. */
+    thing: string;
+    /** The joint's id. */
+    joint: string;
+    /** Degrees for a hinge, or metres for a slide. */
+    value: number;
+  };
+  /** Pieces have come off a thing. */
+  broken: {
+    /** The thing's id. */
+    thing: string;
+    /** The pieces that came off just now. */
+    pieces: string[];
+    /** Whether no piece is left attached. */
+    gone: boolean;
+  };
+  /** A broken thing has been reset. */
+  mended: {
+    /** The thing's id. */
+    thing: string;
+    /** The pieces that are back. */
+    pieces: string[];
+  };
+  /** A thing is frozen until the ground under it has loaded. */
+  held: {
+    /** The thing's id. */
+    thing: string;
+  };
+  /** A thing that was held can move again. */
+  freed: {
+    /** The thing's id. */
+    thing: string;
+  };
+  /** Something has entered a zone or a sensor. */
+  entered: {
+    /** The thing that has the zone or sensor. */
+    thing: string;
+    /** The id of the thing that crossed its edge, or `player`. */
+    other: string;
+    /** Whether it was the player. */
+    player: boolean;
+    /** The sensor's key. A zone has none. */
+    sensor?: string;
+  };
+  /** Something has left a zone or a sensor. */
+  left: {
+    /** The thing that has the zone or sensor. */
+    thing: string;
+    /** The id of the thing that crossed its edge, or `player`. */
+    other: string;
+    /** Whether it was the player. */
+    player: boolean;
+    /** The sensor's key. A zone has none. */
+    sensor?: string;
+  };
+  /** A `slide` has moved a thing into contact with another. */
+  collided: {
+    /** The thing's id. */
+    thing: string;
+    /** The thing that it met. */
+    other: string;
+    /** Where they touch. */
+    point: Vector;
+    /** The normal of the surface there. */
+    normal: Vector;
+  };
+  /** A thing that has behaviours has been used. */
+  used: {
+    /** The thing's id. */
+    thing: string;
+  };
+  /** A door has finished opening. */
+  opened: {
+    /** The thing's id. */
+    thing: string;
+  };
+  /** A door has finished closing. */
+  closed: {
+    /** The thing's id. */
+    thing: string;
+  };
+  /** The player has picked a thing up. */
+  pickedUp: {
+    /** The thing's id. */
+    thing: string;
+    /** The item that is now in the inventory. */
+    item: string;
+  };
+  /** A walk that `goTo` started has ended. */
+  arrived: {
+    /** Whether the player got all the way. */
+    reached: boolean;
+  };
+  /** A travel has started to load a level. */
+  "level:loading": {
+    /** The level's id. */
+    level: string;
+  };
+  /** A travel has left a level. */
+  "level:unloaded": {
+    /** The level's id. */
+    level: string;
+  };
+  /** A travel has entered a level. */
+  "level:loaded": {
+    /** The level's id. */
+    level: string;
+  };
+  /** A travel has failed. The old level goes on. */
+  "level:failed": {
+    /** The level's id. */
+    level: string;
+    /** What went wrong. */
+    error: string;
+  };
+  /** A script has started. */
+  "code:loaded": {
+    /** The package's id, or the script's file. */
+    id: string;
+  };
+  /** A script has been stopped, or could not start. */
+  "code:failed": {
+    /** The package's id, or the script's file. */
+    id: string;
+    /** What went wrong. */
+    error: string;
+  };
+  /** The request `say` has been made. */
+  say: {
+    /** The text. */
+    text: string;
+  };
+  /** The request `log` has been made, as by `console.log`. */
+  log: {
+    /** The text. */
+    text: string;
+  };
+  /** The request `emit` has been made. */
+  custom: {
+    /** The name that was given. */
+    name: string;
+    /** The data that was given, or null. */
+    data: any;
+  };
+}

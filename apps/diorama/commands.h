@@ -19,6 +19,7 @@ void add_unpack(Command program);
 void add_verify(Command program);
 void add_play(Command program);
 void add_render(Command program);
+void add_requests(Command program);
 void add_sample(Command program);
 void add_sim(Command program);
 void add_validate(Command program);

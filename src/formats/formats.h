@@ -11,7 +11,6 @@ namespace diorama::formats {
 
 struct ReadOptions {
   bool files = true;         ///< False decodes none of the files that it names, and checks less.
-  size_t room_to_spawn = 0;  ///< Spare places in a long list of things, so that it need not move.
 };
 
 /// The first level of a package, once that has passed its checks; any other location as it is.

@@ -2,8 +2,7 @@
 
 namespace diorama {
 
-Game::Game(const Engine& engine, GameOptions options)
-    : session_(std::make_unique<engine::Session>(engine, std::move(options))) {}
+// The constructor is in `protocol/dispatch.cpp`.
 Game::Game(Game&& other) noexcept = default;
 Game& Game::operator=(Game&& other) noexcept = default;
 Game::~Game() = default;
@@ -71,12 +70,7 @@ Result<> Game::unmount(std::string_view id) {
 }
 
 std::vector<PackageInfo> Game::packages() const {
-  std::vector<PackageInfo> all;
-  all.reserve(session_->packages.size());
-  for (const engine::Session::Mounted& mounted : session_->packages) {
-    all.push_back(mounted.package.info);
-  }
-  return all;
+  return session_->mounted();
 }
 
 Result<> Game::require(std::string_view id) {

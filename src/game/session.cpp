@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "engine/loading.h"
-#include "protocol/descriptions.h"
+#include "game/mounted.h"
 
 namespace diorama::engine {
 
@@ -18,8 +18,12 @@ constexpr int most_rounds = 8;
 
 }  // namespace
 
-Session::Session(Engine engine, GameOptions options)
-    : options(std::move(options)), engine_(std::move(engine)) {}
+void warn(World& world, const Error& warning) {
+  LiveWorld::of(world).world->problems.add(warning, Severity::warning);
+}
+
+Session::Session(Engine engine, GameOptions options, Protocol protocol)
+    : options(std::move(options)), engine_(std::move(engine)), protocol_(protocol) {}
 
 Session::~Session() {
   tell_scripts("dispose", "");
@@ -147,11 +151,9 @@ void Session::attach_behaviours() {
   }
   for (const Want& want : description.wants) {
     if (want.list == "kinds" && !makers.contains(want.name) && !claimed.contains(want.name)) {
-      inner.problems.add(
-          {description.record, want.path,
-           text("\"{}\" is not built in and no code has registered it, so it does nothing",
-                want.name)},
-          Severity::warning);
+      warn(*world, {description.record, want.path,
+                    text("\"{}\" is not built in and no code has registered it, so it does nothing",
+                         want.name)});
     }
   }
 }
@@ -160,7 +162,7 @@ void Session::collect() {
   LiveWorld& live = LiveWorld::of(*world);
   for (const Event& event :
        live.world ? std::exchange(live.world->events, {}) : std::vector<Event>()) {
-    pending_.push_back({event_name(event), event_json(*world, event).text(), "", event});
+    pending_.push_back(protocol_.describe(*world, event));
   }
 }
 

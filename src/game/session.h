@@ -6,16 +6,31 @@
 #include <set>
 
 #include "engine/live_world.h"
-#include "formats/ferret/package.h"
 #include "io/json/json_text.h"
+#include "io/source.h"
 #include "script/runtime.h"
 
+namespace diorama::formats::ferret {
+struct Package;
+}
+
 namespace diorama::engine {
+
+/// Adds a warning to those that `World::problems` returns.
+void warn(World& world, const Error& warning);
 
 /// What a `Game` holds.
 class Session {
  public:
-  Session(Engine engine, GameOptions options);
+  /// What a game needs from the table of requests and events.
+  struct Protocol {
+    /// Carries out a script's request. No time passes, and the answer has no events.
+    std::string (*answer_script)(Session& game, std::string_view request);
+    std::string (*requests_for_scripts)();  ///< See `script::Module::requests`.
+    GameEvent (*describe)(const World& world, const Event& event);
+  };
+
+  Session(Engine engine, GameOptions options, Protocol protocol);
   ~Session();
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
@@ -30,12 +45,6 @@ class Session {
   struct Travel {
     std::string level;
     Load load;
-  };
-  struct Mounted {
-    formats::ferret::Package package;
-    bool from_origin = false;
-    bool required = false;  ///< Its code has run, or is about to.
-    Result<> outcome;
   };
 
   Result<> start(const std::string& address);
@@ -55,6 +64,8 @@ class Session {
   Result<std::string> command(const std::string& name, const std::string& args);
   /// By a `ferret:` address.
   [[nodiscard]] Result<Bytes> read(std::string_view url);
+  Result<Rig> read_rig(const std::string& url, std::vector<Problem>& warnings);
+  [[nodiscard]] std::vector<PackageInfo> mounted() const;
   [[nodiscard]] std::vector<std::string> running() const;
 
   GameOptions options;
@@ -62,13 +73,13 @@ class Session {
   std::string level;
   std::unique_ptr<World> world;
   std::optional<Travel> travelling;
-  std::list<Mounted> packages;
   std::map<std::string, BehaviourMaker> makers;
   std::set<std::string> claimed;  ///< The behaviours that scripts have registered.
   std::vector<GameEvent> told;
   std::vector<GameEvent> unanswered;  ///< Told in a request that then failed, for the next answer.
 
  private:
+  struct Mounted;
   struct Attached {
     ThingId thing;
     std::unique_ptr<Behaviour> behaviour;
@@ -94,11 +105,15 @@ class Session {
   Result<> require_within(Mounted& mounted, std::vector<std::string> askers);
   /// The level's own package, those that provide what it names, and scripts that were waiting.
   void start_code();
-  Result<> install(const script::Module& module);
+  Result<> install(script::Module module);
+  /// A path that the script asks for is given up once `is_late` returns true.
+  std::string answer_script(std::string_view request, const std::function<bool()>& is_late);
   void tell_scripts(const char* function, const std::string& json);
   void report_failure(const std::string& id, const Error& error);
 
   Engine engine_;
+  Protocol protocol_;
+  std::list<Mounted> packages_;
   std::vector<GameEvent> pending_;
   std::vector<Attached> attached_;
   std::vector<script::Module> waiting_;

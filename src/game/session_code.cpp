@@ -1,9 +1,8 @@
 #include <algorithm>
 
 #include "formats/ferret/versions.h"
-#include "game/session.h"
+#include "game/mounted.h"
 #include "io/files.h"
-#include "protocol/request.h"
 
 namespace diorama::engine {
 
@@ -46,7 +45,7 @@ Result<> Session::run_code(Mounted& mounted, std::vector<std::string> askers) {
   }
   Problems warnings;
   module.source = text_of(DIORAMA_TRY(package.source->read(info.code, warnings)));
-  return install(module);
+  return install(std::move(module));
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): see `run_code`
@@ -68,7 +67,7 @@ Result<> Session::require(std::string_view id) {
   }
   Mounted& mounted = *DIORAMA_TRY(open_dependency(std::string(id)));
   // What failed may be asked for again, perhaps now that a dependency is mounted.
-  for (Mounted& each : packages) {
+  for (Mounted& each : packages_) {
     each.required &= each.outcome.has_value();
     each.outcome = {};
   }
@@ -93,7 +92,7 @@ void Session::start_code() {
   };
   const std::string own = here != nullptr ? here->package : "";
   // Each failure has become an event.
-  for (Mounted& each : packages) {
+  for (Mounted& each : packages_) {
     if (each.package.info.id == own || is_wanted(each.package.info)) {
       std::ignore = require_within(each, {});
     }
@@ -105,7 +104,7 @@ void Session::start_code() {
   }
 }
 
-Result<> Session::install(const script::Module& module) {
+Result<> Session::install(script::Module module) {
   if (std::ranges::contains(running(), module.id)) {
     return fail("\"{}\" is running already", module.id);
   }
@@ -114,12 +113,23 @@ Result<> Session::install(const script::Module& module) {
     scripts_ = std::make_unique<script::Runtime>(
         script::Limits{limits.memory, limits.step.count(), limits.install.count(),
                        limits.waiting.count()},
-        std::bind_front(answer_script, std::ref(*this)),
+        std::bind_front(&Session::answer_script, this),
         std::bind_front(&Session::report_failure, this));
   }
+  module.requests = protocol_.requests_for_scripts();
   DIORAMA_TRY(scripts_->install(module));
   post("code:loaded", JsonText::object({{"id", module.id}}));
   return {};
+}
+
+std::string Session::answer_script(std::string_view request, const std::function<bool()>& is_late) {
+  const std::shared_ptr<world::World> running = world ? LiveWorld::of(*world).world : nullptr;
+  const auto* outer = running ? std::exchange(running->navigation.gives_up, &is_late) : nullptr;
+  std::string said = protocol_.answer_script(*this, request);
+  if (running) {
+    running->navigation.gives_up = outer;
+  }
+  return said;
 }
 
 void Session::report_failure(const std::string& id, const Error& error) {

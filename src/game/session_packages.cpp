@@ -1,10 +1,11 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "formats/formats.h"
-#include "game/session.h"
+#include "formats/jolt_authoring/authoring.h"
+#include "game/mounted.h"
 #include "io/files.h"
 #include "io/web/url.h"
+#include "formats/formats.h"
 
 namespace diorama::engine {
 
@@ -89,8 +90,8 @@ Result<std::string> address_in_origin(const Core& core, const std::string& origi
 
 Session::Mounted* Session::find_package(std::string_view id) {
   const auto found = std::ranges::find(
-      packages, id, [](const Mounted& each) -> auto& { return each.package.info.id; });
-  return found != packages.end() ? &*found : nullptr;
+      packages_, id, [](const Mounted& each) -> auto& { return each.package.info.id; });
+  return found != packages_.end() ? &*found : nullptr;
 }
 
 bool Session::is_in_origin(const std::string& address) const {
@@ -119,7 +120,7 @@ Result<PackageInfo> Session::add_package(ferret::Package package, bool from_orig
   if (is_first && !info.levels.empty()) {
     first_package_ = info.id;
   }
-  packages.push_back({std::move(package), from_origin});
+  packages_.push_back({std::move(package), from_origin});
   return info;
 }
 
@@ -191,7 +192,7 @@ Result<> Session::unmount(std::string_view id) {
     scripts_->remove(name);
   }
   std::erase_if(levels, [&](const Level& each) { return each.package == name; });
-  packages.remove_if([&](const Mounted& each) { return &each == mounted; });
+  packages_.remove_if([&](const Mounted& each) { return &each == mounted; });
   return {};
 }
 
@@ -219,6 +220,18 @@ Result<Bytes> Session::read(std::string_view url) {
   }
   Problems warnings;
   return mounted->package.source->read(std::string(url.substr(slash + 1)), warnings);
+}
+
+Result<Rig> Session::read_rig(const std::string& url, std::vector<Problem>& warnings) {
+  Problems problems;
+  Result<Rig> rig = formats::jolt_authoring::read(DIORAMA_TRY(read(url)), url, problems);
+  warnings = problems.list();
+  return rig;
+}
+
+std::vector<PackageInfo> Session::mounted() const {
+  const auto info_of = [](const Mounted& each) { return each.package.info; };
+  return {std::from_range, packages_ | std::views::transform(info_of)};
 }
 
 }  // namespace diorama::engine

@@ -3,16 +3,10 @@
 #include <array>
 #include <utility>
 
-namespace diorama::engine {
+namespace diorama::protocol {
 namespace {
 
 using io::JsonText;
-
-/// In the order of `Event`.
-constexpr std::array event_names{"loaded", "unloaded", "hit",    "moved",    "joint",  "broken",
-                                 "mended", "held",     "freed",  "entered",  "left",   "collided",
-                                 "used",   "opened",   "closed", "pickedUp", "arrived"};
-static_assert(event_names.size() == std::variant_size_v<Event>);
 
 JsonText layer_json(const LayerStatus& layer) {
   constexpr std::array states{"waiting", "loading", "in"};
@@ -87,6 +81,13 @@ JsonText route_json(const Route& route) {
 
 }  // namespace
 
+void add_members(JsonText& object, const std::vector<Member>& members,
+                 std::span<const JsonText> values) {
+  for (size_t index = 0; index < values.size(); ++index) {
+    object.add(members.at(index).name, values[index]);
+  }
+}
+
 JsonText world_json(const World& world) {
   const Description& record = world.description();
   const std::string& lines = record.collision.lines;
@@ -105,7 +106,11 @@ JsonText id_json(const World& world, std::optional<ThingId> thing) {
   return thing ? JsonText(world.description().things[thing->index].id) : JsonText();
 }
 
-JsonText thing_json(const World& world, std::optional<ThingId> thing) {
+JsonText ids_json(const World& world, std::span<const ThingId> things) {
+  return JsonText::list_of(things, [&](ThingId thing) { return id_json(world, thing); });
+}
+
+JsonText json_of(const World& world, std::optional<ThingId> thing) {
   if (!thing) {
     return {};
   }
@@ -170,66 +175,16 @@ JsonText thing_json(const World& world, std::optional<ThingId> thing) {
        {"whole", record.whole != no_index ? records[record.whole].id : JsonText()}});
 }
 
-JsonText things_json(const World& world, std::span<const ThingId> things) {
-  return JsonText::list_of(things, [&](ThingId thing) { return thing_json(world, thing); });
+JsonText json_of(const World& world, std::span<const ThingId> things) {
+  return JsonText::list_of(things, [&](ThingId thing) { return json_of(world, thing); });
 }
 
-JsonText hit_json(const World& world, const std::optional<RayHit>& hit) {
+JsonText json_of(const World& world, const std::optional<RayHit>& hit) {
   return hit ? JsonText::object({{"point", hit->point},
                                  {"normal", hit->normal},
                                  {"distance", hit->distance},
                                  {"thing", id_json(world, hit->thing)}})
              : JsonText();
-}
-
-const char* event_name(const Event& event) {
-  return event_names[event.index()];
-}
-
-JsonText event_json(const World& world, const Event& event) {
-  JsonText json = JsonText::object({{"kind", event_names[event.index()]}});
-  std::visit(
-      [&](const auto& told) {
-        if constexpr (requires { told.thing; }) {
-          json.add("thing", id_json(world, told.thing));
-        }
-        if constexpr (requires { told.sensor; }) {
-          const Description& description = world.description();
-          json.add("other", told.other ? id_json(world, told.other) : "player")
-              .add("player", !told.other);
-          if (told.sensor != no_index) {
-            json.add("sensor", description.rigs[description.things[told.thing.index].body.rig]
-                                   .helpers[told.sensor]
-                                   .key);
-          }
-        }
-        if constexpr (requires { told.normal; }) {
-          json.add("other", id_json(world, told.other))
-              .add("point", told.point)
-              .add("normal", told.normal);
-        }
-        if constexpr (requires { told.pieces; }) {
-          json.add("pieces", JsonText::list_of(told.pieces, [&](ThingId piece) {
-                     return id_json(world, piece);
-                   }));
-        }
-      },
-      event);
-  if (const auto* hit = std::get_if<event::Hit>(&event)) {
-    json.add("strength", hit->strength);
-  } else if (const auto* moved = std::get_if<event::Moved>(&event)) {
-    json.add("position", moved->position).add("rotation", moved->rotation);
-  } else if (const auto* turned = std::get_if<event::JointMoved>(&event)) {
-    json.add("joint", world.description().things[turned->thing.index].joints[turned->joint].id);
-    json.add("value", turned->value);
-  } else if (const auto* broken = std::get_if<event::Broken>(&event)) {
-    json.add("gone", broken->gone);
-  } else if (const auto* taken = std::get_if<event::PickedUp>(&event)) {
-    json.add("item", world.description().pickups.at(static_cast<Index>(taken->thing.index)).item);
-  } else if (const auto* arrived = std::get_if<event::Arrived>(&event)) {
-    json.add("reached", arrived->reached);
-  }
-  return json;
 }
 
 JsonText loading_json(const LoadStatus& status) {
@@ -248,4 +203,4 @@ JsonText loading_json(const LoadStatus& status) {
        {"impactsPlayed", status.impacts_played}});
 }
 
-}  // namespace diorama::engine
+}  // namespace diorama::protocol

@@ -1,183 +1,98 @@
-// The requests about entities, time, zones, terrain and rigs.
+// The requests about the time of day, zones, terrain and rigs.
 
-#include "formats/jolt_authoring/authoring.h"
 #include "game/session.h"
-#include "protocol/descriptions.h"
 #include "protocol/request.h"
 #include "scene/rigs.h"
 
-namespace diorama::engine {
+namespace diorama::protocol {
 namespace {
 
 using io::Json;
 using io::JsonText;
 
-Result<> tagged(Request& request) {
-  request.answer.add("things",
-                     things_json(request.world, request.world.tagged(request.string("tag"))));
-  return request.valid();
-}
+/// In the order of `Motion`.
+constexpr std::array<std::string_view, 3> motion_names{"static", "kinematic", "dynamic"};
 
-template <auto Set, bool Value>
-Result<> flag(Request& request) {
-  return (request.world.*Set)(DIORAMA_TRY(request.thing()), Value);
-}
-
-Result<> remove(Request& request) {
-  return request.world.remove(DIORAMA_TRY(request.thing()));
-}
-
-Result<> slide(Request& request) {
-  const Vec3 way = request.vector("way");
-  return request.world.slide(DIORAMA_TRY(request.thing()), way);
-}
-
-Result<> set_velocity(Request& request) {
-  const Vec3 velocity = request.vector("velocity");
-  const Vec3 spin = request.optional_vector("spin").value_or(Vec3());
-  return request.world.set_velocity(DIORAMA_TRY(request.thing()), velocity, spin);
-}
-
-Result<> signal(Request& request) {
-  const std::string name = request.string("signal");
-  request.answer.add("taken",
-                     DIORAMA_TRY(request.world.signal(DIORAMA_TRY(request.thing()), name)));
-  return {};
-}
-
-Result<> time(Request& request) {
-  const Json& json = request.json;
-  const float hours = json["hours"].number(0, 0, 24);
-  const float speed = json["speed"].number(0, 0, world_reach);
+Result<> time_of_day(Request& request, const Json& given_hours, const Json& given_speed) {
+  World& world = request.world;
+  const float hours = given_hours.number(0, 0, 24);
+  const float speed = given_speed.number(0, 0, world_reach);
   DIORAMA_TRY(request.valid());
-  DIORAMA_TRY(json["hours"] ? request.world.set_time_of_day(hours) : Result<>());
-  DIORAMA_TRY(json["speed"] ? request.world.set_time_speed(speed) : Result<>());
-  request.answer.add("hours", request.world.time_of_day());
-  if (const std::optional<Environment> look =
-          request.world.environment(request.world.camera().eye)) {
-    request.answer.add("sun", JsonText::object({{"direction", look->sun.direction},
-                                                {"strength", look->sun.strength}}));
+  DIORAMA_TRY(given_hours ? world.set_time_of_day(hours) : Result<>());
+  DIORAMA_TRY(given_speed ? world.set_time_speed(speed) : Result<>());
+  if (const std::optional<Environment> look = world.environment(world.camera().eye)) {
+    return request.reply(
+        {world.time_of_day(),
+         JsonText::object({{"direction", look->sun.direction}, {"strength", look->sun.strength}})});
   }
-  return {};
+  return request.reply({world.time_of_day()});
 }
 
-Result<> environment(Request& request) {
-  const std::string id = request.string("id");
-  DIORAMA_TRY(request.valid());
-  return request.world.set_environment(id);
+Result<> zone_weight(Request& request, ThingId zone, std::optional<Vec3> point) {
+  const World& world = request.world;
+  return request.reply(world.zone_weight(zone, point.value_or(world.player().position)));
 }
 
-Result<> zone_looks(Request& request) {
-  const bool on = request.json["on"].boolean(true);
-  DIORAMA_TRY(request.valid());
-  return request.world.set_zone_looks(
-      request.json["thing"] ? std::optional(DIORAMA_TRY(request.thing())) : std::nullopt, on);
-}
-
-Result<> zone_weight(Request& request) {
-  const Vec3 point = request.optional_vector("point").value_or(request.world.player().position);
-  request.answer.add("weight",
-                     DIORAMA_TRY(request.world.zone_weight(DIORAMA_TRY(request.thing()), point)));
-  return {};
-}
-
-Result<> ground(Request& request) {
-  const Vec3 point = request.vector("point");
-  const ThingId terrain = DIORAMA_TRY(request.thing());
+Result<> ground(Request& request, ThingId terrain, Vec3 point) {
   const std::optional<float> height = DIORAMA_TRY(request.world.terrain_height(terrain, point));
   const std::string region = DIORAMA_TRY(request.world.region_at(terrain, point));
-  request.answer.add("height", height ? *height : JsonText())
-      .add("region", region.empty() ? JsonText() : region);
-  return {};
+  return request.reply({height ? *height : JsonText(), region.empty() ? JsonText() : region});
 }
 
-glm::ivec2 pixel_of(const Request& request) {
-  return {request.json.required("column").whole(0, INT_MAX),
-          request.json.required("row").whole(0, INT_MAX)};
-}
-
-Result<> sample(Request& request) {
-  const glm::ivec2 pixel = pixel_of(request);
-  const ThingId terrain = DIORAMA_TRY(request.thing());
-  request.answer.add("sample",
-                     DIORAMA_TRY(request.world.terrain_sample(terrain, pixel.x, pixel.y)));
-  return {};
-}
-
-Result<> deform(Request& request) {
-  const glm::ivec2 corner = pixel_of(request);
+Result<> deform(Request& request, const Json& thing, int column, int row, const Json& given) {
   std::vector<float> samples;
-  const std::vector<Json> rows = request.json.required("samples").filled_items();
+  const std::vector<Json> rows = given.filled_items();
   const size_t width = rows.empty() ? 0 : rows[0].filled_items().size();
-  for (const Json& row : rows) {
+  for (const Json& each : rows) {
     samples.resize(samples.size() + width);
-    row.numbers(std::span(samples).last(width));
+    each.numbers(std::span(samples).last(width));
     DIORAMA_TRY(request.valid());
   }
-  const ThingId terrain = DIORAMA_TRY(request.thing());
-  return request.world.deform_terrain(terrain, corner.x, corner.y, static_cast<int>(width),
-                                      samples);
-}
-
-Result<> paint(Request& request) {
-  const std::string region = request.string("region");
-  const Vec3 point = request.vector("point");
-  const float radius = request.number("radius");
-  const bool on = request.json["on"].boolean(true);
-  return request.world.paint_region(DIORAMA_TRY(request.thing()), region, point, radius, on);
-}
-
-Result<Rig> rig_of(const Request& request, std::vector<Problem>& warnings) {
-  const std::string asset = request.string("asset");
-  if (request.game == nullptr || !asset.starts_with("ferret:")) {
-    return read_rig(DIORAMA_TRY(request.file("asset")), &warnings);
-  }
-  Problems problems;
-  Result<Rig> rig =
-      formats::jolt_authoring::read(DIORAMA_TRY(request.game->read(asset)), asset, problems);
-  warnings = problems.list();
-  return rig;
-}
-
-Result<> spawn(Request& request) {
-  using enum Motion;
-  const Json& json = request.json;
-  const SpawnOptions options{
-      json["motion"].choice<Motion>(
-          {{"static", immovable}, {"kinematic", kinematic}, {"dynamic", dynamic}}, dynamic),
-      to_public(json["position"].vector()),
-      to_public(json["rotation"].turn()),
-      json["mass"] ? std::optional(json["mass"].positive(1)) : std::nullopt,
-      json["material"].string("wood"),
-      json["id"].string(),
-      json["surface"].string()};
-  const std::string asset = request.string(json["model"] ? "model" : "asset");
+  const ThingId terrain = request.read_thing(thing);
   DIORAMA_TRY(request.valid());
-  std::vector<Problem> warnings;
-  const Result<ThingId> made =
-      json["model"]
-          ? request.world.spawn_model(asset, options)
-          : in_file(asset, request.world.spawn(DIORAMA_TRY(rig_of(request, warnings)), options));
-  request.answer.add("thing", thing_json(request.world, DIORAMA_TRY(made)));
-  for (const Problem& warning : warnings) {
-    LiveWorld::of(request.world).world->problems.add(warning, Severity::warning);
-  }
-  return {};
+  return request.world.deform_terrain(terrain, column, row, static_cast<int>(width), samples);
 }
 
-/// Says where a helper is, and has it do what its kind does.
-Result<> helper(Request& request) {
+Result<Rig> rig_of(const Request& request, const std::string& asset,
+                   std::vector<Problem>& warnings) {
+  if (request.game != nullptr && asset.starts_with("ferret:")) {
+    return request.game->read_rig(asset, warnings);
+  }
+  return request.from_script ? fail("{}", no_files_for_scripts) : read_rig(asset, &warnings);
+}
+
+Result<> spawn(Request& request, const std::string& asset, std::optional<std::string_view> model) {
+  const Json& json = request.json;
+  const SpawnOptions options{json["motion"].choice(motion_names, Motion::dynamic),
+                             to_public(json["position"].vector()),
+                             to_public(json["rotation"].turn()),
+                             json["mass"] ? std::optional(json["mass"].positive(1)) : std::nullopt,
+                             json["material"].string("wood"),
+                             json["id"].string(),
+                             json["surface"].string()};
+  json.required(model ? "model" : "asset").name();
+  DIORAMA_TRY(request.valid());
+  if (model) {
+    return request.reply(request.world.spawn_model(*model, options));
+  }
+  std::vector<Problem> warnings;
+  const Rig rig = DIORAMA_TRY(rig_of(request, asset, warnings));
+  const ThingId made = DIORAMA_TRY(in_file(asset, request.world.spawn(rig, options)));
+  for (const Problem& warning : warnings) {
+    engine::warn(request.world, warning);
+  }
+  return request.reply(made);
+}
+
+Result<> use_helper(Request& request, ThingId thing, std::string_view key, const Json& list,
+                    bool on, float scale) {
   using enum RigHelper::Kind;
   World& world = request.world;
-  const RigHelper::Kind kind = request.json["list"].choice(scene::helper_lists, socket);
-  const std::string key = request.string("key");
-  const bool on = request.json["on"].boolean(true);
-  const float scale = request.json["scale"].number(1);
-  const ThingId thing = DIORAMA_TRY(request.thing());
-  const Placement at = DIORAMA_TRY(world.helper(thing, kind, key));
-  request.answer.add("position", at.position).add("rotation", at.rotation);
+  const RigHelper::Kind kind = list.choice(scene::helper_lists, socket);
+  DIORAMA_TRY(request.valid());
+  DIORAMA_TRY(request.reply(world.helper(thing, kind, key)));
   if (kind == raycast) {
-    request.answer.add("hit", hit_json(world, DIORAMA_TRY(world.cast_helper(thing, key))));
+    request.answer.add("hit", json_of(world, DIORAMA_TRY(world.cast_helper(thing, key))));
   } else if (kind == penetration_point) {
     const Penetration found = DIORAMA_TRY(world.penetration(thing, key)).value_or(Penetration());
     request.answer.add("depth", found.depth).add("inside", id_json(world, found.thing));
@@ -198,26 +113,64 @@ Result<> helper(Request& request) {
 
 }  // namespace
 
-std::vector<NamedHandler> scene_handlers() {
-  return {{"tagged", tagged},
-          {"show", flag<&World::set_visible, true>},
-          {"hide", flag<&World::set_visible, false>},
-          {"enable", flag<&World::set_enabled, true>},
-          {"disable", flag<&World::set_enabled, false>},
-          {"remove", remove},
-          {"slide", slide},
-          {"setVelocity", set_velocity},
-          {"signal", signal},
-          {"time", time},
-          {"environment", environment},
-          {"zoneLooks", zone_looks},
-          {"zoneWeight", zone_weight},
-          {"ground", ground},
-          {"sample", sample},
-          {"deform", deform},
-          {"paint", paint},
-          {"spawn", spawn},
-          {"helper", helper}};
+Section scene_requests() {
+  const Member terrain{"thing", type::thing_id, "The terrain's id."};
+  const Member column{"column", type::whole, "The column of the height map, from 0."};
+  const Member row{"row", type::whole, "The row of the height map, from 0."};
+  static constexpr Type numbers = type::list(type::number);
+  std::vector rows{
+      Row("time", calls<time_of_day>, "Reads or sets the time of day.",
+          {{"hours", type::number, "The new time, from 0 to 24.", optional},
+           {"speed", type::number, "A multiple of the day cycle's speed. 0 stops it.", optional}},
+          {{"hours", type::number, "The time of day now."},
+           {"sun", type::object("Sun"), "The sun, if the world has an environment.", optional}}),
+      Row("environment", calls<&World::set_environment>,
+          "Switches a world that has no day cycle to one of its environments.",
+          {{"id", type::string, "The environment's id."}}),
+      Row("zoneLooks", calls<&World::set_zone_looks>, "Sets whether zones change a camera's look.",
+          {{"thing", type::thing_id, "The camera. Without it, the player's is meant.", optional},
+           {"on", type::boolean, "With false, it keeps the world's own look.", optional, true}}),
+      Row("zoneWeight", calls<zone_weight>, "Says how strongly a thing's zone applies at a point.",
+          {the_thing, {"point", type::vector, "The point, or else the player's feet.", optional}},
+          {{"weight", type::number, "It is 1 inside the zone, and fades to 0 outside."}}),
+      Row("ground", calls<ground>, "Gives a terrain's height and region at a point.",
+          {terrain, {"point", type::vector, "The point. Its y is ignored."}},
+          {{"height", type::number, "The y of the ground, within its edges.", nullable},
+           {"region", type::string, "The id of the region there.", nullable}}),
+      Row("sample", calls<&World::terrain_sample>, "Reads one pixel of a terrain's height map.",
+          {terrain, column, row}, {{"sample", type::number, "Its value, from 0 to 1."}}),
+      Row("deform", calls<deform>, "Overwrites a rectangle of a height map, from a first pixel.",
+          {terrain, column, row, {"samples", type::list(numbers), "Rows of values from 0 to 1."}}),
+      Row("paint", calls<&World::paint_region>, "Adds a circle of a terrain's ground to a region.",
+          {terrain,
+           {"region", type::string, "The region's id."},
+           {"point", type::vector, "The circle's centre."},
+           {"radius", type::number, "Its radius, in metres."},
+           {"on", type::boolean, "With false, it is taken out of the region.", optional, true}}),
+      Row("spawn", calls<spawn>, "Adds a thing, which is made from either `asset` or `model`.",
+          {{"asset", type::string, "An authoring file. A script names it by `ctx.url`.", optional},
+           {"model", type::string, "The asset id of one of the world's models.", optional},
+           {"motion", type::choice(motion_names), "How it moves, or else `dynamic`.", optional},
+           {"position", type::vector, "Where its origin goes.", optional},
+           {"rotation", type::rotation, "Its rotation.", optional},
+           {"mass", type::number, "Its kilograms. By default it is as dense as water.", optional},
+           {"material", type::string, "Its physics material, or else `wood`.", optional},
+           {"id", type::string, "Its id. By default one is generated.", optional},
+           {"surface", type::string, "The id of a texture or material for a model.", optional}},
+          {{"thing", type::thing, "The new thing."}}),
+      Row("helper", calls<use_helper>, "Says where a rig's helper is, and has it do its job.",
+          {the_thing,
+           {"key", type::string, "The helper's key."},
+           {"list", type::choice(scene::helper_lists), "Its list, or else `sockets`.", optional},
+           {"on", type::boolean, "Whether a sensor is to be on.", optional, true},
+           {"scale", type::number, "A factor on a force or an explosion.", optional, 1}},
+          {{"position", type::vector, "Where it is in the world."},
+           {"rotation", type::rotation, "Its rotation."},
+           {"hit", {R"({"type": ["object", "null"]})", "RayHit"}, "What a ray meets.", optional},
+           {"depth", type::number, "How deep a penetration point is, in metres.", optional},
+           {"inside", {R"({"type": ["string", "null"]})"}, "The thing that it is in.", optional},
+           {"data", type::any, "The JSON of a control or a surface.", optional}})};
+  return {"Time of day, zones, terrain and spawning", std::move(rows)};
 }
 
-}  // namespace diorama::engine
+}  // namespace diorama::protocol

@@ -3,7 +3,6 @@
 // realm, and its value is what the runtime calls. `types/diorama.d.ts` declares the same.
 (() => {
   /** @typedef {import("../../types/diorama").Context} Context */
-  /** @typedef {import("../../types/diorama").ThingRef} ThingRef */
   /** @typedef {import("../../types/diorama").GameEvent} GameEvent */
   /** @typedef {import("../../types/diorama").Behaviour} Behaviour */
 
@@ -12,6 +11,9 @@
   let host = () => {
     throw new Error("the engine can be reached once install(ctx) has been called");
   };
+  /** @type {Record<string, Record<string, string>>} The type of each member of each request. */
+  let table = {};
+  const requests = /** @type {Context["requests"]} */ ({});
   /** @type {Set<{kind: string, listen: (value: any) => unknown}>} */
   const listeners = new Set();
   /** @type {Map<string, (thing: any, params: any) => Behaviour | void>} */
@@ -34,24 +36,26 @@
     }
     Object.setPrototypeOf(joints, Array.prototype);
   };
-  /** @type {(name: string, members?: object) => any} */
-  const request = (name, members) => {
-    const answer = JSON.parse(host(JSON.stringify({ ...members, do: name })));
-    if (!answer.ok) throw new Error(`${name}: ${answer.error}`);
-    if (answer.thing) listJoints(answer.thing);
-    answer.things?.forEach(listJoints);
-    return answer;
-  };
   // The members of a class's object, or of a typed array, may not be ones that JSON takes.
   /** @type {(point: any) => unknown} */
   const listOf = (point) => {
     if (typeof point !== "object" || point === null || Array.isArray(point)) return point;
     return "x" in point ? [point.x, point.y ?? 0, point.z] : Array.from(point);
   };
-  /** @type {(thing: ThingRef) => string} */
-  const idOf = (thing) => (typeof thing === "string" ? thing : thing?.id);
-  /** @type {(name: string, thing: ThingRef, members?: object) => any} */
-  const about = (name, thing, members) => request(name, { ...members, thing: idOf(thing) });
+  /** @type {(name: string, members?: object) => any} */
+  const request = (name, members) => {
+    /** @type {Record<string, any>} */
+    const sent = { ...members, do: name };
+    for (const [key, type] of Object.entries(table[name] ?? {})) {
+      if (type === "Vector") sent[key] = listOf(sent[key]);
+      if (type === "ThingId") sent[key] = sent[key]?.id ?? sent[key];
+    }
+    const answer = JSON.parse(host(JSON.stringify(sent)));
+    if (!answer.ok) throw new Error(`${name}: ${answer.error}`);
+    if (answer.thing) listJoints(answer.thing);
+    answer.things?.forEach(listJoints);
+    return answer;
+  };
   /** @type {(kind: string, listen: (value: any) => unknown) => () => void} */
   const on = (kind, listen) => {
     const entry = { kind, listen };
@@ -66,32 +70,30 @@
   /** @type {Context["things"]} */
   const things = {
     get world() {
-      return request("world").world;
+      return requests.world().world;
     },
-    all: () => request("things").things,
-    get: (thing) => about("thing", thing).thing,
-    find: (words) => request("find", { words }).thing,
-    tagged: (tag) => request("tagged", { tag }).things,
-    near: (point, radius) => request("near", { point: listOf(point), radius }).things,
-    standFor: (thing, from) => about("standFor", thing, { from: listOf(from) }),
+    all: () => requests.things().things,
+    get: (thing) => requests.thing({ thing }).thing,
+    find: (words) => requests.find({ words }).thing,
+    tagged: (tag) => requests.tagged({ tag }).things,
+    near: (point, radius) => requests.near({ point, radius }).things,
+    standFor: (thing, from) => requests.standFor({ thing, from }),
     /** @type {(x: number, z: number, velocity: any) => any} */
     limit(x, z, velocity) {
-      const allowed = request("limit", { point: [x, 0, z], velocity: listOf(velocity) }).velocity;
+      const allowed = requests.limit({ point: [x, 0, z], velocity }).velocity;
       return "x" in velocity ? Object.assign(velocity, { x: allowed[0], z: allowed[2] }) : allowed;
     },
-    spot: (thing, spot) => about("spot", thing, { spot }),
-    joint: (thing, joint, value) => about("joint", thing, { joint, value }).value,
-    push: (thing, impulse) => void about("push", thing, { impulse: listOf(impulse) }),
-    move: (thing, point, options) =>
-      void about("move", thing, { ...options, point: listOf(point) }),
-    reset: (thing) => void request("reset", { thing: thing && idOf(thing) }),
-    use: (thing) => void about("use", thing),
+    spot: (thing, spot) => requests.spot({ thing, spot }),
+    joint: (thing, joint, value) => requests.joint({ thing, joint, value }).value,
+    push: (thing, impulse) => void requests.push({ thing, impulse }),
+    move: (thing, point, options) => void requests.move({ ...options, thing, point }),
+    reset: (thing) => void requests.reset({ thing }),
+    use: (thing) => void requests.use({ thing }),
     drive: (thing, throttle, right, brake) =>
-      void about("drive", thing, { throttle, right, brake }),
-    getOn: (thing) => void about("getOn", thing),
-    getOff: (thing) => void about("getOff", thing),
-    breakApart: (thing, kick, parts) =>
-      about("breakApart", thing, { kick: listOf(kick), parts }).pieces,
+      void requests.drive({ thing, throttle, right, brake }),
+    getOn: (thing) => void requests.getOn({ thing }),
+    getOff: (thing) => void requests.getOff({ thing }),
+    breakApart: (thing, kick, parts) => requests.breakApart({ thing, kick, parts }).pieces,
   };
 
   const makeBehaviours = () => {
@@ -114,21 +116,19 @@
   const ferret = {
     request,
     things,
-    player: () => request("player"),
+    player: () => requests.player(),
     goTo: (goal) =>
-      typeof goal === "string" || "id" in goal
-        ? about("goTo", goal)
-        : request("goTo", { point: listOf(goal) }),
-    path: (from, to) => request("path", { from: listOf(from), to: listOf(to) }),
-    travel: (level, spawn) => void request("travel", { level, spawn }),
-    give: (item) => void request("give", { item }),
-    take: (item) => void request("take", { item }),
-    say: (text) => void request("say", { text: String(text) }),
-    emit: (name, data) => void request("emit", { name, data }),
-    text: (url) => request("pkg.text", { url }).text,
+      requests.goTo(typeof goal === "string" || "id" in goal ? { thing: goal } : { point: goal }),
+    path: (from, to) => requests.path({ from, to }),
+    travel: (level, spawn) => void requests.travel({ level, spawn }),
+    give: (item) => void requests.give({ item }),
+    take: (item) => void requests.take({ item }),
+    say: (text) => void requests.say({ text: String(text) }),
+    emit: (name, data) => void requests.emit({ name, data }),
+    text: (url) => requests.pkgText({ url }).text,
     onStep: (listen) => on("step", listen),
     addBehaviour(name, make) {
-      request("claim", { name });
+      requests.claim({ name });
       makers.set(name, make);
       makeBehaviours();
     },
@@ -158,6 +158,15 @@
   });
 
   return {
+    /** @type {(json: string) => void} It is called before any of the script runs. */
+    declare(json) {
+      table = JSON.parse(json);
+      for (const name of Object.keys(table)) {
+        const method = name.replace(/\.(.)/g, (_, letter) => letter.toUpperCase());
+        Object.assign(requests, { [method]: request.bind(null, name) });
+      }
+    },
+
     /** @type {(module: any, answer: typeof host, about: string, others: any) => void} */
     install(module, answer, packageJson, others) {
       if (typeof module.install !== "function") {
@@ -169,6 +178,7 @@
       const ctx = {
         ferret,
         things,
+        requests,
         pkg,
         events: Object.assign(recent, { on }),
         get world() {

@@ -15,6 +15,7 @@ struct Module {
   std::string package = "null";           ///< JSON, for `ctx.pkg`.
   std::vector<std::string> dependencies;  ///< Modules that are running.
   bool compile_only = false;              ///< None of it runs.
+  std::string requests = "{}";            ///< JSON, from which `ctx.requests` is made.
 };
 
 /// Reads a clock of CPU time. A signal handler may call it.

@@ -162,7 +162,7 @@ Result<> Runtime::install(const Module& module) {
   Message message{module.compile_only ? compile : Message::Kind::install,
                   state_->limits.install,
                   {module.id, module.file, module.source, module.package,
-                   std::to_string(state_->limits.memory)}};
+                   std::to_string(state_->limits.memory), module.requests}};
   message.parts.append_range(module.dependencies);
   const Script script{module.id, module.file, DIORAMA_TRY(state_->process_for(module))};
   state_->scripts.push_back(script);

@@ -137,7 +137,9 @@ TEST_F(Games, RunBehavioursOfTheirOwn) {
 
 TEST_F(Games, StopAScriptThatFailsAndSayWhere) {
   for (const auto& [body, words] : std::vector<std::array<std::string, 2>>{
-           {"ctx.ferret.onStep(() => {\n for (;;) { try { for (;;) Math.abs(1); } catch {} } });",
+           // A stop at a loop's jump is put on the line of the statement before the loop.
+           {"ctx.ferret.onStep(() => {\n Math.abs(1); for (;;) { try { for (;;) Math.abs(1); } "
+            "catch {} } });",
             "line 3: was stopped: it ran"},
            {"\nthrow new Error('broken');", "game.js: line 3: Error: broken"},
            {"\nlet 1;", "game.js: line 3: SyntaxError"},

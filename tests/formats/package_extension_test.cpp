@@ -47,7 +47,7 @@ struct DioramaMember : testing::Test {
     return lines;
   }
 
-  Scene scene;
+  Draft scene;
   Engine engine = headless_engine({.sound = SoundOutput::recording});
 };
 

@@ -9,7 +9,7 @@ namespace diorama::test {
 namespace {
 
 std::string module_of(const std::string& body) {
-  return "export function install({ ferret, things, events }) {\n" + body + "\n}";
+  return "export function install({ ferret, things, events, requests }) {\n" + body + "\n}";
 }
 
 struct Scripts : testing::Test {
@@ -74,6 +74,29 @@ TEST_F(Scripts, PassObjectsForVectorsAndNumbersForJoints) {
       return [things.near({ x: 1, y: 0, z: 2 }, 0.1)[0].id, things.joint("chest", 0, 200),
               velocity.x, velocity.y].join(" ");)"),
                     "chest 80 0 7"));
+}
+
+TEST_F(Scripts, HaveAFunctionForEachRequestThatTheyMayMake) {
+  EXPECT_TRUE(holds(result_of(R"(
+      const chest = things.get("chest");
+      requests.move({ thing: chest, point: new Float32Array([1, 0, 2]) });
+      const from = { x: 1, y: 9, z: 2 };
+      const { hit } = requests.ray({ from, direction: [0, -1, 0], length: 9 });
+      requests.hide({ thing: chest });
+      return [hit.thing, requests.thing({ thing: "chest" }).thing.visible,
+              requests.pkgList().packages.length,
+              typeof requests.step, typeof requests.save].join(" ");)"),
+                    "chest false 0 undefined undefined"));
+}
+
+TEST_F(Scripts, AreToldOfAMemberThatIsMisspeltOrIsNoThing) {
+  const auto thrown_by = [&](const char* call) {
+    return result_of(text("try {{ {}; }} catch (error) {{ return error.message; }}", call));
+  };
+  EXPECT_TRUE(
+      holds(thrown_by("things.move('chest', [0, 0, 0], { jaw: 9 })"), R"(the nearest is \"yaw\")"));
+  EXPECT_TRUE(holds(thrown_by("things.reset({ label: 'chest' })"), "thing: needs text"));
+  EXPECT_TRUE(holds(thrown_by("ferret.request('pkg.remove', { id: 'a' })"), "not for scripts"));
 }
 
 TEST_F(Scripts, FindADependencyInTheCatalogueOfTheirOrigin) {

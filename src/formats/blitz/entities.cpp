@@ -122,7 +122,7 @@ class Placer {
     }
     const auto first = static_cast<Index>(things_.size());
     const std::string prefix = root == no_index ? "" : things_[root].id + "/";
-    things_.reserve(root == no_index ? entities.size() + reader_.options.room_to_spawn : 0);
+    things_.reserve(root == no_index ? entities.size()  : 0);
     scope.things.reserve(entities.size());
     for (const Json& json : entities) {
       const std::string id = json.required("id").name();

@@ -227,6 +227,9 @@ struct Interpreter::State {
     if (module.compile_only) {
       return "";
     }
+    const Value table(context, JS_NewString(context, module.requests.c_str()));
+    std::array declared{table.threw() ? JS_UNDEFINED : *table};
+    DIORAMA_TRY(invoke("declare", declared));
     DIORAMA_TRY(outcome_of(Value(context, JS_EvalFunction(context, code.shared()))));
     script->exports =
         JS_GetModuleNamespace(context, static_cast<JSModuleDef*>(JS_VALUE_GET_PTR(*code)));

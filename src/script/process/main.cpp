@@ -60,8 +60,9 @@ class Server {
                                 parts[1],
                                 parts[2],
                                 parts[3],
-                                {parts.begin() + 5, parts.end()},
-                                message.kind == compile},
+                                {parts.begin() + 6, parts.end()},
+                                message.kind == compile,
+                                parts.at(5)},
                                memory, message.seconds);
   }
 };

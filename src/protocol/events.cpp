@@ -1,0 +1,135 @@
+// The table of events, and their JSON.
+
+#include "protocol/descriptions.h"
+
+namespace diorama::protocol {
+namespace {
+
+using io::JsonText;
+
+auto world_events() {
+  const std::vector<Member> crossing{
+      {"thing", type::thing_id, "The thing that has the zone or sensor."},
+      {"other", type::string, "The id of the thing that crossed its edge, or `player`."},
+      {"player", type::boolean, "Whether it was the player."},
+      {"sensor", type::string, "The sensor's key. A zone has none.", optional}};
+  return std::array{
+      EventRow("loaded", "The world is playable. This is always its first event."),
+      EventRow("unloaded", "The world has ended, as in a travel. This is always its last event."),
+      EventRow("hit", "A thing's velocity has changed suddenly, as in an impact.",
+               {the_thing, {"strength", type::number, "How hard it was hit, from 0 to 1."}}),
+      EventRow("moved",
+               "A thing has moved. This is raised four times a second (ten for a vehicle), and "
+               "when it comes to rest.",
+               {the_thing,
+                {"position", type::vector, "The middle of its base."},
+                {"rotation", type::rotation, "Its rotation."}}),
+      EventRow("joint", "A joint that has limits has moved to a new value.",
+               {the_thing,
+                {"joint", type::string, "The joint's id."},
+                {"value", type::number, "Degrees for a hinge, or metres for a slide."}}),
+      EventRow("broken", "Pieces have come off a thing.",
+               {the_thing,
+                {"pieces", type::list(type::thing_id), "The pieces that came off just now."},
+                {"gone", type::boolean, "Whether no piece is left attached."}}),
+      EventRow("mended", "A broken thing has been reset.",
+               {the_thing, {"pieces", type::list(type::thing_id), "The pieces that are back."}}),
+      EventRow("held", "A thing is frozen until the ground under it has loaded.", {the_thing}),
+      EventRow("freed", "A thing that was held can move again.", {the_thing}),
+      EventRow("entered", "Something has entered a zone or a sensor.", crossing),
+      EventRow("left", "Something has left a zone or a sensor.", crossing),
+      EventRow("collided", "A `slide` has moved a thing into contact with another.",
+               {the_thing,
+                {"other", type::thing_id, "The thing that it met."},
+                {"point", type::vector, "Where they touch."},
+                {"normal", type::vector, "The normal of the surface there."}}),
+      EventRow("used", "A thing that has behaviours has been used.", {the_thing}),
+      EventRow("opened", "A door has finished opening.", {the_thing}),
+      EventRow("closed", "A door has finished closing.", {the_thing}),
+      EventRow("pickedUp", "The player has picked a thing up.",
+               {the_thing, {"item", type::string, "The item that is now in the inventory."}}),
+      EventRow("arrived", "A walk that `goTo` started has ended.",
+               {{"reached", type::boolean, "Whether the player got all the way."}})};
+}
+static_assert(std::tuple_size_v<decltype(world_events())> == std::variant_size_v<Event>);
+
+std::vector<EventRow> game_events() {
+  const Member level{"level", type::string, "The level's id."};
+  const Member code{"id", type::string, "The package's id, or the script's file."};
+  const Member error{"error", type::string, "What went wrong."};
+  const Member words{"text", type::string, "The text."};
+  return {EventRow("level:loading", "A travel has started to load a level.", {level}),
+          EventRow("level:unloaded", "A travel has left a level.", {level}),
+          EventRow("level:loaded", "A travel has entered a level.", {level}),
+          EventRow("level:failed", "A travel has failed. The old level goes on.", {level, error}),
+          EventRow("code:loaded", "A script has started.", {code}),
+          EventRow("code:failed", "A script has been stopped, or could not start.", {code, error}),
+          EventRow("say", "The request `say` has been made.", {words}),
+          EventRow("log", "The request `log` has been made, as by `console.log`.", {words}),
+          EventRow("custom", "The request `emit` has been made.",
+                   {{"name", type::string, "The name that was given."},
+                    {"data", type::any, "The data that was given, or null."}})};
+}
+
+/// The values of an event's members, in the order of its row.
+template <class Kind>
+std::vector<JsonText> values_of(const World& world, const Kind& told) {
+  [[maybe_unused]] const Description& record = world.description();
+  if constexpr (std::same_as<Kind, event::Arrived>) {
+    return {told.reached};
+  } else if constexpr (!requires { told.thing; }) {
+    return {};
+  } else if constexpr (std::same_as<Kind, event::Hit>) {
+    return {id_json(world, told.thing), told.strength};
+  } else if constexpr (std::same_as<Kind, event::Moved>) {
+    return {id_json(world, told.thing), told.position, told.rotation};
+  } else if constexpr (std::same_as<Kind, event::JointMoved>) {
+    const Thing& thing = record.things[told.thing.index];
+    return {thing.id, thing.joints[told.joint].id, told.value};
+  } else if constexpr (std::same_as<Kind, event::Broken>) {
+    return {id_json(world, told.thing), ids_json(world, told.pieces), told.gone};
+  } else if constexpr (std::same_as<Kind, event::Mended>) {
+    return {id_json(world, told.thing), ids_json(world, told.pieces)};
+  } else if constexpr (std::same_as<Kind, event::Collided>) {
+    return {id_json(world, told.thing), id_json(world, told.other), told.point, told.normal};
+  } else if constexpr (std::same_as<Kind, event::PickedUp>) {
+    return {id_json(world, told.thing),
+            record.pickups.at(static_cast<Index>(told.thing.index)).item};
+  } else if constexpr (requires { told.sensor; }) {
+    const Thing& thing = record.things[told.thing.index];
+    std::vector<JsonText> values{thing.id, told.other ? id_json(world, told.other) : "player",
+                                 !told.other};
+    if (told.sensor != no_index) {
+      values.emplace_back(record.rigs[thing.body.rig].helpers[told.sensor].key);
+    }
+    return values;
+  } else {
+    return {id_json(world, told.thing)};
+  }
+}
+
+}  // namespace
+
+std::span<const EventRow> event_table() {
+  static const std::vector<EventRow> rows = [] {
+    std::vector<EventRow> all(std::from_range, world_events());
+    all.append_range(game_events());
+    return all;
+  }();
+  return rows;
+}
+
+JsonText event_json(const World& world, const Event& event) {
+  const EventRow& row = event_table()[event.index()];
+  JsonText json = JsonText::object({{"kind", row.name}});
+  add_members(json, row.members,
+              std::visit([&](const auto& told) { return values_of(world, told); }, event));
+  return json;
+}
+
+GameEvent game_event(const World& world, const Event& event) {
+  const std::string kind(event_table()[event.index()].name);
+  return {kind, event_json(world, event).text(), "", event};
+}
+
+}  // namespace diorama::protocol
