@@ -12,7 +12,7 @@ elseif(NOT TARGET diorama::diorama)
   find_package(diorama 0.1 REQUIRED)
 endif()
 
-foreach(source bike.cpp embed.c push.cpp spinner.cpp)
+foreach(source bike.cpp embed.c push.cpp spinner.cpp worlds.cpp)
   get_filename_component(name ${source} NAME_WE)
   add_executable(example_${name} ${source})
   target_link_libraries(example_${name} PRIVATE diorama::diorama)

@@ -51,3 +51,7 @@ set_property(SOURCE io/addresses_test.cpp PROPERTY COMPILE_DEFINITIONS
   DIORAMA_OPENSSL="${DIORAMA_OPENSSL}")
 add_dependencies(diorama_tests diorama_program diorama_failing_driver)
 gtest_discover_tests(diorama_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
+
+# All that ThreadSanitizer runs, so that its build is short.
+add_executable(diorama_scene_tests EXCLUDE_FROM_ALL world/scene_test.cpp support/test.cpp)
+target_link_libraries(diorama_scene_tests PRIVATE diorama_scenes GTest::gtest_main)

@@ -5,6 +5,7 @@
 // string is valid until the next call on the same `Diorama`.
 
 // NOLINTBEGIN(modernize-*,performance-enum-size): this is C
+#include <stddef.h>
 #include <stdint.h>
 
 #ifdef __cplusplus
@@ -57,6 +58,11 @@ int diorama_open(Diorama* host, const char* address);
 /// `progress` is not null, it receives a value from 0 to 1.
 int diorama_wait(Diorama* host, double seconds, float* progress);
 
+/// Creates another `Diorama` that plays a new world of the same scene, as it is at the start. The
+/// two share their engine and all that was loaded, and each can be used on its own thread. The new
+/// one runs no package's code and cannot `diorama_open`. The first call blocks until all has
+/// loaded.
+Diorama* diorama_another(Diorama* host);
 /// Takes in what has loaded since the last call, then simulates `seconds` in whole steps of 1/60 s.
 /// Any remainder is kept for the next call. Returns 0.
 int diorama_step(Diorama* host, double seconds);
@@ -66,6 +72,11 @@ const char* diorama_events(Diorama* host);
 /// failure of this call: its answer has `"ok": false`.
 const char* diorama_request(Diorama* host, const char* json);
 
+/// Returns all that is simulated as bytes, and writes their number to `size`. They are valid until
+/// the next call on the same `Diorama`.
+const uint8_t* diorama_snapshot(Diorama* host, size_t* size);
+/// Restores a snapshot of this world or of another copy of it, and returns 0.
+int diorama_restore_snapshot(Diorama* host, const uint8_t* bytes, size_t size);
 /// Returns the number of things. The other functions name a thing by an index below this number.
 int32_t diorama_thing_count(Diorama* host);
 /// Returns the id of the thing at an index.

@@ -83,6 +83,9 @@ class Game {
   /// Starts travelling to the first level of a package, which it mounts, or to any other world,
   /// which it registers as a level. The package's code runs once the player has arrived.
   Result<> start(const std::string& address);
+  /// Enters a new world of a scene at once, as a level that is named by the scene's id. No package
+  /// is mounted. Such games can run on different threads, as the worlds of a scene can.
+  Result<> start(const Scene& scene);
 
   // Levels
 

@@ -71,6 +71,8 @@ struct LiveWorld {
   std::shared_ptr<void> callbacks;  ///< The program's, from the options of its load.
   std::shared_ptr<void> lease;
   std::shared_ptr<const LiveScene> scene;  ///< If it was made from one.
+  std::weak_ptr<const LiveScene>
+      given_scene;  ///< What `World::scene` has made of it, if it was not.
   std::shared_ptr<world::Records> records;
   std::shared_ptr<world::World> world;
   std::shared_ptr<view::Viewer> viewer;

@@ -5,16 +5,18 @@ namespace diorama {
 
 Result<Scene> World::scene() {
   return live_->call([&](world::World& world) -> Result<Scene> {
-    if (live_->scene) {
-      return Scene(live_->scene);
+    if (auto known = live_->scene ? live_->scene : live_->given_scene.lock()) {
+      return Scene(std::move(known));
     }
     if (const std::shared_ptr<load::Loader> loader = world.streaming->loader) {
       loader->start_later_things();
     }
     DIORAMA_TRY(live_->finish_loading());
     const load::Streaming& streaming = *DIORAMA_TRY(live_->running())->streaming;
-    return Scene(std::make_shared<engine::LiveScene>(live_->core, streaming.scene_as_held(),
-                                                     live_->lease, streaming.timings));
+    const auto made = std::make_shared<engine::LiveScene>(live_->core, streaming.scene_as_held(),
+                                                          live_->lease, streaming.timings);
+    live_->given_scene = made;
+    return Scene(made);
   });
 }
 

@@ -11,6 +11,13 @@ Result<> Game::start(const std::string& address) {
   return guarded([&] { return session_->start(address); });
 }
 
+Result<> Game::start(const Scene& scene) {
+  return guarded([&] {
+    return scene.world().transform(
+        [&](World made) { session_->enter(std::move(made), scene.description().id); });
+  });
+}
+
 Result<> Game::add_level(LevelDefinition level) {
   return guarded([&] { return session_->add_level({std::move(level)}); });
 }

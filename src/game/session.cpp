@@ -88,7 +88,7 @@ Result<World> Session::take(Travel& ended) {
   return next;
 }
 
-void Session::enter(World next, const std::string& id) {
+void Session::replace_world(World next, const std::string& id) {
   if (!world) {
     world = std::make_unique<World>(std::move(next));
     level = id;
@@ -128,9 +128,13 @@ Result<> Session::finish_travel() {
     return std::unexpected(next.error());
   }
   enter(*std::move(next), ended.level);
+  return {};
+}
+
+void Session::enter(World next, const std::string& id) {
+  replace_world(std::move(next), id);
   start_code();
   attach_behaviours();
-  return {};
 }
 
 void Session::attach_behaviours() {

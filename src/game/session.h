@@ -51,6 +51,8 @@ class Session {
   Result<> add_level(Level added);
   Result<> travel(std::string_view id, std::string_view spawn);
   Result<> finish_travel();
+  /// Makes it the level that is played, and starts its code.
+  void enter(World next, const std::string& id);
   Result<> advance(Seconds time, bool as_frame);
   /// `members` is an object.
   void post(std::string_view kind, const io::JsonText& members, std::string words = "");
@@ -87,7 +89,7 @@ class Session {
 
   [[nodiscard]] const Level* find_level(std::string_view id) const;
   Result<World> take(Travel& ended);
-  void enter(World next, const std::string& id);
+  void replace_world(World next, const std::string& id);
   void attach_behaviours();
   /// Takes the world's events, and has code answer them until nothing more happens.
   void dispatch(bool stepped);

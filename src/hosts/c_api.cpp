@@ -8,9 +8,12 @@
 struct Diorama {
   diorama::Result<diorama::Engine> engine = diorama::out_of_memory();
   bool patient = false;
+  bool is_another = false;  ///< The engine belongs to the thread of the first.
+
   std::unique_ptr<diorama::Game> game;
   std::string error;
   std::string answer;
+  diorama::Bytes snapshot;
   std::vector<diorama::GameEvent> stepped;  ///< A request takes the place of the game's own list.
 };
 
@@ -67,7 +70,7 @@ void copy_out(const std::vector<T>& values, T* to) {
 using namespace diorama;
 
 uint32_t diorama_api_version() {
-  return 1;
+  return 2;
 }
 
 Diorama* diorama_create(uint32_t threads, uint32_t flags) {
@@ -99,6 +102,9 @@ const char* diorama_error(const Diorama* host) {
 int diorama_open(Diorama* host, const char* address) {
   return outcome_of(host, -1, [&]() -> Result<int> {
     DIORAMA_TRY(check_given(address, "the address"));
+    if (host->is_another) {
+      return fail("a Diorama from diorama_another plays the scene that it was made with");
+    }
     auto game = std::make_unique<Game>(DIORAMA_TRY(host->engine),
                                        GameOptions{.load = {.patient = host->patient}});
     DIORAMA_TRY(game->start(address));
@@ -127,10 +133,22 @@ int diorama_wait(Diorama* host, double seconds, float* progress) {
   });
 }
 
+Diorama* diorama_another(Diorama* host) {
+  return outcome_of<Diorama*>(host, nullptr, [&]() -> Result<Diorama*> {
+    const Scene scene = DIORAMA_TRY(DIORAMA_TRY(world_of(*host))->scene());
+    auto other = std::make_unique<Diorama>(host->engine, host->patient, true,
+                                           std::make_unique<Game>(*host->engine));
+    DIORAMA_TRY(other->game->start(scene));
+    return other.release();
+  });
+}
+
 int diorama_step(Diorama* host, double seconds) {
   return outcome_of(host, -1, [&]() -> Result<int> {
     DIORAMA_TRY(world_of(*host));
-    host->engine->update_loads();
+    if (!host->is_another) {
+      host->engine->update_loads();
+    }
     DIORAMA_TRY(host->game->advance(Seconds(seconds)));
     host->stepped.assign_range(host->game->events());
     return 0;
@@ -154,6 +172,23 @@ const char* diorama_request(Diorama* host, const char* json) {
     DIORAMA_TRY(world_of(*host));
     host->answer = answer_request(*host->game, json);
     return host->answer.c_str();
+  });
+}
+
+const uint8_t* diorama_snapshot(Diorama* host, size_t* size) {
+  return outcome_of<const uint8_t*>(host, nullptr, [&]() -> Result<const uint8_t*> {
+    DIORAMA_TRY(check_given(size, "the size"));
+    host->snapshot = DIORAMA_TRY(DIORAMA_TRY(world_of(*host))->snapshot());
+    *size = host->snapshot.size();
+    return host->snapshot.data();
+  });
+}
+
+int diorama_restore_snapshot(Diorama* host, const uint8_t* bytes, size_t size) {
+  return outcome_of(host, -1, [&]() -> Result<int> {
+    DIORAMA_TRY(check_given(bytes, "the snapshot"));
+    DIORAMA_TRY(DIORAMA_TRY(world_of(*host))->restore_snapshot({bytes, size}));
+    return 0;
   });
 }
 

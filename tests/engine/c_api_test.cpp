@@ -37,6 +37,34 @@ TEST(CApi, LoadsStepsAndAnswers) {
   EXPECT_EQ(diorama_render(host.get(), nullptr, 0, 0, nullptr, nullptr, nullptr), -1);
 }
 
+TEST(CApi, MakesAnotherWorldThatOutlivesTheFirstAndTakesItsSnapshot) {
+  Level level;
+  level.add_box("Crate", {-0.5F, 2, -0.5F}, {0.5F, 3, 0.5F});
+  const std::string address =
+      level.write(R"("entities": [{"id": "crate", "node": "Crate", "behaviour": "RigidBody"}])");
+  Host first(diorama_create(2, DIORAMA_PATIENT), diorama_destroy);
+  EXPECT_EQ(diorama_another(first.get()), nullptr);
+  ASSERT_EQ(diorama_open(first.get(), address.c_str()), 0);
+  ASSERT_EQ(diorama_wait(first.get(), 600, nullptr), 1);
+  const auto height_in = [](const Host& host) {
+    DioramaPose pose{};
+    EXPECT_EQ(diorama_thing_pose(host.get(), 0, &pose), 0);
+    return pose.position[1];
+  };
+  const float start = height_in(first);
+  ASSERT_EQ(diorama_step(first.get(), 2), 0);
+  const Host other(diorama_another(first.get()), diorama_destroy);
+  EXPECT_EQ(height_in(other), start);
+  size_t size = 0;
+  const uint8_t* bytes = diorama_snapshot(first.get(), &size);
+  EXPECT_EQ(diorama_restore_snapshot(other.get(), bytes, size - 1), -1);
+  ASSERT_EQ(diorama_restore_snapshot(other.get(), bytes, size), 0);
+  first.reset();
+  ASSERT_EQ(diorama_step(other.get(), 0.1), 0);
+  EXPECT_NEAR(height_in(other), start - 2, 0.05F);
+  EXPECT_EQ(diorama_open(other.get(), address.c_str()), -1);
+}
+
 TEST(CApi, TurnsEveryMisuseIntoAnError) {
   EXPECT_EQ(diorama_step(nullptr, 1), -1);
   const Host host(diorama_create(1, 0), diorama_destroy);
