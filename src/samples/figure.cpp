@@ -14,21 +14,10 @@ constexpr float joint_blend = 0.055F;
 constexpr float shoulder_height = 1.41F;
 constexpr float breath_seconds = 4;
 
-Finish jacket() {
-  return plain(0x2c4a6e, 0.5F);
-}
-
-Finish denim() {
-  return plain(0x33363d, 0.9F);
-}
-
-Finish leather() {
-  return plain(0x5a3820, 0.5F);
-}
-
-Finish cream() {
-  return plain(0xf0e9d8, 0.25F);
-}
+constexpr Plain jacket{0x2c4a6e, 0.5F};
+constexpr Plain denim{0x33363d, 0.9F};
+constexpr Plain leather{0x5a3820, 0.5F};
+constexpr Plain cream{0xf0e9d8, 0.25F};
 
 /// A skeleton and its skin, being built. Bones are not turned at rest.
 class Figure {
@@ -39,7 +28,8 @@ class Figure {
          .parent = parent ? static_cast<int>(*parent) : -1,
          .transform = {.translation = position - (parent ? joints_[*parent] : vec3(0))}});
     joints_.push_back(position);
-    return joints_.size() - 1;
+    skin_.inverse_binds.push_back(Pose{-position}.matrix());
+    return skin_.joints.emplace_back(skin_.joints.size());
   }
 
   /// Skins the pieces to a line of at most four bones.
@@ -54,12 +44,7 @@ class Figure {
   }
 
   Model finish(assets::Animation animation) && {
-    assets::Skin skin;
-    for (uint32_t bone = 0; bone < joints_.size(); ++bone) {
-      skin.joints.push_back(bone);
-      skin.inverse_binds.push_back(Pose{-joints_[bone]}.matrix());
-    }
-    model_.skins = {std::move(skin)};
+    model_.skins = {std::move(skin_)};
     model_.meshes = {std::move(mesh_)};
     model_.animations = {std::move(animation)};
     model_.nodes.push_back({.name = "rider", .mesh = 0, .skin = 0});
@@ -84,6 +69,7 @@ class Figure {
   }
 
   Model model_;
+  assets::Skin skin_;
   std::vector<vec3> joints_;
   std::vector<assets::Primitive> mesh_;
 };
@@ -102,16 +88,16 @@ void add_arm(Figure& figure, uint32_t chest, const std::string& prefix, float si
                              {out(0.48F), 0.052F},
                              {out(0.56F), 0.05F},
                              {out(0.69F), 0.036F}});
-  figure.add_skin({shoulder, upper, forearm}, {{portion(sleeve, {0, 0}, {0.25F, 1}), jacket()},
-                                               {portion(sleeve, {0.25F, 0}, {0.33F, 1}), cream()},
-                                               {portion(sleeve, {0.33F, 0}, {1, 1}), jacket()}});
+  figure.add_skin({shoulder, upper, forearm}, {{portion(sleeve, {0, 0}, {0.25F, 1}), jacket},
+                                               {portion(sleeve, {0.25F, 0}, {0.33F, 1}), cream},
+                                               {portion(sleeve, {0.33F, 0}, {1, 1}), jacket}});
   // The fingers are curled, as round a grip.
   figure.add_skin(
       {forearm, hand},
-      {{tube({{out(0.64F), 0.05F}, {out(0.7F), 0.036F}, {out(0.74F), 0.033F}}), leather()},
-       {blob(out(0.765F), {0.052F, 0.026F, 0.046F}, 3), leather()},
-       {blob(out(0.795F) - y_axis * 0.024F, {0.024F, 0.034F, 0.045F}, 3), leather()},
-       {blob(out(0.755F) + vec3(0, -0.02F, 0.045F), {0.032F, 0.017F, 0.017F}), leather()}});
+      {{tube({{out(0.64F), 0.05F}, {out(0.7F), 0.036F}, {out(0.74F), 0.033F}}), leather},
+       {blob(out(0.765F), {0.052F, 0.026F, 0.046F}, 3), leather},
+       {blob(out(0.795F) - y_axis * 0.024F, {0.024F, 0.034F, 0.045F}, 3), leather},
+       {blob(out(0.755F) + vec3(0, -0.02F, 0.045F), {0.032F, 0.017F, 0.017F}), leather}});
 }
 
 void add_leg(Figure& figure, uint32_t hips, const std::string& prefix, float side) {
@@ -128,13 +114,13 @@ void add_leg(Figure& figure, uint32_t hips, const std::string& prefix, float sid
                                          {at(0.47F), 0.064F},
                                          {at(0.38F), 0.06F},
                                          {at(0.28F), 0.05F}}),
-                                   denim()}});
+                                   denim}});
   figure.add_skin(
       {shin, foot},
       {{tube({{at(0.34F), 0.064F}, {at(0.22F), 0.056F}, {at(0.12F), 0.046F}, {at(0.05F), 0.05F}}),
-        leather()}});
-  figure.add_skin({foot}, {{blob(at(0.052F, 0.055F), {0.049F, 0.042F, 0.128F}, 2.6F), leather()},
-                           {blob(at(0.013F, 0.055F), {0.052F, 0.013F, 0.134F}, 4), denim()}});
+        leather}});
+  figure.add_skin({foot}, {{blob(at(0.052F, 0.055F), {0.049F, 0.042F, 0.128F}, 2.6F), leather},
+                           {blob(at(0.013F, 0.055F), {0.052F, 0.013F, 0.134F}, 4), denim}});
 }
 
 Assembly torso() {
@@ -145,22 +131,22 @@ Assembly torso() {
                               {0.195F, 1.33F},
                               {0.19F, 1.45F},
                               {0.06F, 1.49F}});
-  return {{placed(portion(trunk, {0, 0}, {0.5F, 1}), {}, flattened), jacket()},
-          {placed(portion(trunk, {0.5F, 0}, {0.62F, 1}), {}, flattened), cream()},
-          {placed(portion(trunk, {0.62F, 0}, {1, 1}), {}, flattened), jacket()},
-          {placed(ring(0.164F, 0.98F, {0.01F, 0.022F}), {}, flattened), leather()},
-          {blob({0, 0.94F, 0}, {0.168F, 0.105F, 0.112F}, 2.6F), denim()},
-          {ring(0.06F, 1.49F, {0.016F, 0.026F}), plain(0xb5201c, 0.9F)}};
+  return {{placed(portion(trunk, {0, 0}, {0.5F, 1}), {}, flattened), jacket},
+          {placed(portion(trunk, {0.5F, 0}, {0.62F, 1}), {}, flattened), cream},
+          {placed(portion(trunk, {0.62F, 0}, {1, 1}), {}, flattened), jacket},
+          {placed(ring(0.164F, 0.98F, {0.01F, 0.022F}), {}, flattened), leather},
+          {blob({0, 0.94F, 0}, {0.168F, 0.105F, 0.112F}, 2.6F), denim},
+          {ring(0.06F, 1.49F, {0.016F, 0.026F}), Plain{0xb5201c, 0.9F}}};
 }
 
 Assembly helmet() {
   constexpr vec3 middle(0, 1.625F, 0.012F);
   constexpr vec3 radii(0.115F, 0.125F, 0.135F);
   return {
-      {rod({0, 1.47F, 0}, {0, 1.56F, 0}, 0.05F), denim()},
-      {blob(middle, radii, 2.2F), cream()},
-      {blob(middle + vec3(0, -0.07F, 0.045F), {0.088F, 0.045F, 0.1F}, 2.4F), cream()},
-      {blob(middle, {0.028F, radii.y + 0.002F, radii.z + 0.002F}, 2.2F), plain(0xb5201c, 0.25F)},
+      {rod({0, 1.47F, 0}, {0, 1.56F, 0}, 0.05F), denim},
+      {blob(middle, radii, 2.2F), cream},
+      {blob(middle + vec3(0, -0.07F, 0.045F), {0.088F, 0.045F, 0.1F}, 2.4F), cream},
+      {blob(middle, {0.028F, radii.y + 0.002F, radii.z + 0.002F}, 2.2F), Plain{0xb5201c, 0.25F}},
       {portion(blob(middle, radii + 0.005F, 2.2F), {0.41F, 0.05F}, {0.62F, 0.45F}),
        metal(0x20242c, 0.15F)}};
 }

@@ -84,16 +84,6 @@ void add_ground(Scenery& scenery) {
   }
 }
 
-/// The walk radius does not hold a rider, who would go on over the edge of the ground.
-void add_rim(Scenery& scenery) {
-  constexpr float radius = ground_radius - tile;
-  add_facets(scenery.collision, {{[](vec2 where) {
-                                    const vec3 out = yaw_turn(360 * where.x) * z_axis * radius;
-                                    return out + y_axis * glm::mix(-3.0F, 12.0F, where.y);
-                                  },
-                                  {48, 1}}});
-}
-
 vec2 any_point(float nearest, float farthest, Random& random) {
   const vec2 direction = glm::normalize(disc_point(0, 1, random.next()));
   return direction * random.between(nearest, farthest);
@@ -183,7 +173,9 @@ Result<> write_meadow(const std::string& folder, Workers& workers) {
                 .loop = meadow_loop()};
   Random random{5};
   add_ground(sample.scenery);
-  add_rim(sample.scenery);
+  // The walk radius does not hold a rider, who would go on over the edge of the ground.
+  constexpr float rim = ground_radius - tile;
+  add_facets(sample.scenery.collision, turned({{rim, -3}, {rim, 12}}));
   add_trees(sample.scenery, random);
   add_grass(sample.scenery, random);
   add_fence(sample.scenery);

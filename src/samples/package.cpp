@@ -4,8 +4,6 @@
 #include "assets/images/image.h"
 #include "formats/package/writer.h"
 #include "io/files.h"
-#include "samples/modelling/scatter.h"
-#include "samples/modelling/sky.h"
 #include "samples/sounds.h"
 
 namespace diorama::samples {
@@ -17,10 +15,8 @@ using io::JsonText;
 constexpr int impact_variants = 3;
 
 /// Writes one file of the package, and returns the name that the record knows it by.
-Result<JsonText> save(const std::string& folder, const std::string& name,
-                      const Result<Bytes>& bytes) {
-  DIORAMA_TRY(
-      bytes.and_then([&](const Bytes& file) { return io::write_file(folder + "/" + name, file); }));
+Result<JsonText> save(const std::string& folder, const std::string& name, Result<Bytes> bytes) {
+  DIORAMA_TRY(io::write_file(folder + "/" + name, DIORAMA_TRY(std::move(bytes))));
   return JsonText(name);
 }
 
@@ -106,8 +102,7 @@ Light light_of(const Sample& sample, const Baker& baker) {
           std::bit_cast<Probe>(baker.probe(sample.probe_at))};
 }
 
-Result<package::NewPlace> write_place(const Sample& sample, const std::string& folder,
-                                      Workers& workers) {
+Result<JsonText> write_place(const Sample& sample, const std::string& folder, Workers& workers) {
   const Baker baker(sample.lighting, sample.scenery.shadow_casters);
   const JsonText splats = DIORAMA_TRY(save(
       folder, package::points_file, assets::encode_spz(scatter(sample.scenery, baker, workers))));
@@ -117,14 +112,9 @@ Result<package::NewPlace> write_place(const Sample& sample, const std::string& f
   DIORAMA_TRY(
       save(folder, panorama,
            assets::encode_png(countryside_panorama(sample.lighting.sun_direction, workers))));
-  return package::NewPlace{JsonText::object({{"splat", JsonText::object({{"file", splats}})}}),
-                           "splat",
-                           {},
-                           panorama,
-                           {{}, 180},
-                           to_public(solid.bounds),
-                           sample.walk_radius,
-                           light_of(sample, baker)};
+  return json_of(package::NewPlace{form("splat", "file", splats), "splat", FileTransform(),
+                                   panorama, Stand{.facing = 180}, to_public(solid.bounds),
+                                   sample.walk_radius, light_of(sample, baker)});
 }
 
 }  // namespace
@@ -141,10 +131,10 @@ Result<> write_package(Sample sample, const std::string& folder, Workers& worker
                                  {"state", "fixed"},
                                  {"box", to_public(thing.box)}}));
   }
-  const package::NewPlace place = DIORAMA_TRY(write_place(sample, folder, workers));
+  const JsonText place = DIORAMA_TRY(write_place(sample, folder, workers));
   const JsonText loop =
       DIORAMA_TRY(save(folder, "sounds/room-1.wav", assets::encode_wav(sample.loop)));
-  JsonText record = package::new_record(sample.id, sample.name, sample.kind, json_of(place));
+  JsonText record = package::new_record(sample.id, sample.name, sample.kind, place);
   record.add("about", sample.about)
       .add("things", things)
       .add("sounds", JsonText::object({{"room", JsonText::list({loop})}}));

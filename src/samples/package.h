@@ -1,8 +1,6 @@
 #pragma once
 
 #include "assets/sound.h"
-#include "core/workers.h"
-#include "samples/modelling/baker.h"
 #include "samples/modelling/scenery.h"
 #include "samples/props.h"
 

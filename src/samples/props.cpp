@@ -7,17 +7,13 @@
 namespace diorama::samples {
 namespace {
 
-constexpr uint32_t brass = 0xd9ac55;
-constexpr uint32_t iron = 0x4a4744;
+constexpr Plain brass = metal(0xd9ac55);
+constexpr Plain iron = metal(0x4a4744, 0.5F);
 constexpr std::array both_sides{-1.0F, 1.0F};
 
 Prop whole(Prop prop, Assembly pieces) {
   prop.parts = {{"body", std::move(pieces)}};
   return prop;
-}
-
-Finish glossy(std::function<vec3(const Spot&)> paint, float detail) {
-  return {std::move(paint), vec2(detail), 0.3F};
 }
 
 /// Blue and white: bands at the foot and the neck, and a scroll of flowers between.
@@ -40,7 +36,6 @@ Prop chest() {
   constexpr float wall = 0.025F;
   constexpr float dome = 0.17F;
   const Finish planks = boards(0x8a5630, 0.1F, {0.04F, 0.007F});
-  const Finish strap = metal(iron, 0.5F);
   // Half a drum, lying along x on the rim.
   const auto arch = [&](float from, float to, float proud) {
     const float radius = half.z + proud;
@@ -49,10 +44,10 @@ Prop chest() {
                   {y_axis * half.y, glm::quat_cast(mat3(z_axis, x_axis, y_axis))},
                   {1, 1, (dome + proud) / radius});
   };
-  Assembly body{{box({-half.x, 0, -half.z}, {half.x, wall, half.z}), plain(0x3a2416)},
-                {blob({0, 0.33F, half.z}, {0.05F, 0.055F, 0.012F}, 4), metal(brass)}};
+  Assembly body{{box({-half.x, 0, -half.z}, {half.x, wall, half.z}), Plain{0x3a2416}},
+                {blob({0, 0.33F, half.z}, {0.05F, 0.055F, 0.012F}, 4), brass}};
   Assembly lid{{arch(-half.x, half.x, 0), planks},
-               {blob({0, 0.41F, half.z}, {0.022F, 0.05F, 0.018F}, 4), metal(brass)}};
+               {blob({0, 0.41F, half.z}, {0.022F, 0.05F, 0.018F}, 4), brass}};
   for (const float side : both_sides) {
     const float face = side * half.z;
     const float end = side * half.x;
@@ -61,13 +56,13 @@ Prop chest() {
         {box({end, wall, wall - half.z}, {end - side * wall, half.y, half.z - wall}), planks});
     body.push_back({placed(ring(0.045F, 0, vec2(0.007F)),
                            {{end + side * 0.007F, 0.26F, 0}, turn_about(z_axis, 90)}),
-                    metal(brass)});
+                    brass});
     for (const float x : {side * 0.2F, side * 0.44F}) {
-      lid.push_back({arch(x - 0.025F, x + 0.025F, 0.005F), strap});
+      lid.push_back({arch(x - 0.025F, x + 0.025F, 0.005F), iron});
       for (const float z : {-half.z, half.z}) {
-        body.push_back({box({x - 0.025F, 0, z - 0.005F}, {x + 0.025F, half.y, z + 0.005F}), strap});
+        body.push_back({box({x - 0.025F, 0, z - 0.005F}, {x + 0.025F, half.y, z + 0.005F}), iron});
         for (const float y : {0.05F, 0.15F, 0.25F, 0.35F}) {
-          body.push_back({blob({x, y, z}, vec3(0.012F)), metal(brass)});
+          body.push_back({blob({x, y, z}, vec3(0.012F)), brass});
         }
       }
     }
@@ -85,7 +80,7 @@ Prop vase() {
                                 {0.036F, 0.35F},
                                 {0.042F, 0.4F},
                                 {0.068F, 0.43F}});
-  const Finish glaze = glossy(porcelain, 0.004F);
+  const Finish glaze{.paint = porcelain, .detail = vec2(0.004F), .roughness = 0.3F};
   const auto shard = [&](const std::string& id, vec2 from, vec2 to) {
     return PropPart{id,
                     {{portion(outside, from, to), glaze}},
@@ -98,7 +93,7 @@ Prop vase() {
   Prop prop{"porcelain vase", "vase", "ceramic", 1.8F};
   prop.parts = {{"foot",
                  {{portion(outside, {0, 0}, {belly, 1}), glaze},
-                  {turned({{0, 0}, {0.07F, 0}}), plain(0xd8d2c2)}}},
+                  {turned({{0, 0}, {0.07F, 0}}), Plain{0xd8d2c2}}}},
                 shard("neck", {neck, 0}, {1, 1})};
   for (int index = 0; index < shards; ++index) {
     prop.parts.push_back(shard("shard-" + std::to_string(index + 1),
@@ -116,7 +111,7 @@ Prop ball() {
   Assembly pieces;
   for (size_t gore = 0; gore < gores.size(); ++gore) {
     const vec2 turns = vec2(gore, gore + 1) / static_cast<float>(gores.size());
-    pieces.push_back({portion(sphere, {0, turns.x}, {1, turns.y}), plain(gores[gore], 0.3F)});
+    pieces.push_back({portion(sphere, {0, turns.x}, {1, turns.y}), Plain{gores[gore], 0.3F}});
   }
   return whole({"striped ball", "ball", "rubber", 0.4F}, pieces);
 }
@@ -152,9 +147,9 @@ Prop globe() {
   };
   const Pose upright{axis.position, turn_about(x_axis, 90)};
   return whole({"globe", "globe", "wood", 1.5F},
-               {{placed(blob({}, vec3(0.14F)), axis), glossy(map, 0.006F)},
-                {placed(rod(y_axis * -0.155F, y_axis * 0.155F, 0.005F), axis), metal(brass)},
-                {placed(ring(0.155F, 0, {0.008F, 0.004F}), upright), metal(brass)},
+               {{placed(blob({}, vec3(0.14F)), axis), {map, vec2(0.006F), 0.3F}},
+                {placed(rod(y_axis * -0.155F, y_axis * 0.155F, 0.005F), axis), brass},
+                {placed(ring(0.155F, 0, {0.008F, 0.004F}), upright), brass},
                 {turned_sharp({{0, 0},
                                {0.1F, 0},
                                {0.1F, 0.015F},
@@ -162,15 +157,15 @@ Prop globe() {
                                {0.012F, 0.07F},
                                {0.022F, 0.09F},
                                {0.008F, 0.115F}}),
-                 plain(0x4a2a18, 0.3F)}});
+                 Plain{0x4a2a18, 0.3F}}});
 }
 
 Prop suitcase() {
   constexpr vec3 half(0.32F, 0.21F, 0.1F);
   constexpr vec3 middle(0, half.y + 0.004F, 0);
-  const Finish trim = plain(0x54301a, 0.5F);
+  constexpr Plain trim{0x54301a, 0.5F};
   Assembly pieces{{blob(middle, half, 12), mottled(0x2f5a4a, 0x417058, 0.12F, 0.025F)},
-                  {blob(middle, {half.x + 0.003F, half.y + 0.003F, 0.008F}, 12), metal(brass)},
+                  {blob(middle, {half.x + 0.003F, half.y + 0.003F, 0.008F}, 12), brass},
                   {tube({{-0.07F, 0.42F, 0, 0.008F},
                          {-0.06F, 0.47F, 0, 0.012F},
                          {0.06F, 0.47F, 0, 0.012F},
@@ -179,8 +174,7 @@ Prop suitcase() {
   for (const float side : both_sides) {
     const vec3 strap = middle + x_axis * (0.18F * side);
     pieces.push_back({blob(strap, {0.022F, middle.y, half.z + 0.005F}, 12), trim});
-    pieces.push_back(
-        {blob(strap + vec3(0, 0.1F, half.z), {0.028F, 0.02F, 0.01F}, 6), metal(brass)});
+    pieces.push_back({blob(strap + vec3(0, 0.1F, half.z), {0.028F, 0.02F, 0.01F}, 6), brass});
   }
   return whole({"green suitcase", "suitcase", "leather", 5}, pieces);
 }
@@ -194,8 +188,7 @@ Prop barrel() {
   }
   for (const float share : {0.02F, 0.24F, 0.7F, 0.92F}) {
     pieces.push_back(
-        {placed(portion(staves, {share, 0}, {share + 0.06F, 1}), {}, {1.02F, 1, 1.02F}),
-         metal(iron, 0.5F)});
+        {placed(portion(staves, {share, 0}, {share + 0.06F, 1}), {}, {1.02F, 1, 1.02F}), iron});
   }
   return whole({"barrel", "barrel", "wood", 14}, pieces);
 }
@@ -220,12 +213,12 @@ Prop milk_churn() {
 }
 
 Prop traffic_cone() {
-  const Finish orange = plain(0xf2611d, 0.5F);
+  constexpr Plain orange{0xf2611d, 0.5F};
   const Shape cone = turned({{0.125F, 0.03F}, {0.022F, 0.52F}});
   return whole({"traffic cone", "cone", "plastic", 1.5F},
                {{box({-0.17F, 0, -0.17F}, {0.17F, 0.03F, 0.17F}), orange},
                 {portion(cone, {0, 0}, {0.42F, 1}), orange},
-                {portion(cone, {0.42F, 0}, {0.68F, 1}), plain(0xf4f4f0, 0.5F)},
+                {portion(cone, {0.42F, 0}, {0.68F, 1}), Plain{0xf4f4f0, 0.5F}},
                 {portion(cone, {0.68F, 0}, {1, 1}), orange}});
 }
 

@@ -48,6 +48,17 @@ Result<> write_image(const std::string& file, uint32_t size,
   return io::write_file(file, DIORAMA_TRY(assets::encode_png(picture)));
 }
 
+Result<> write_texture(const std::string& file, vec3 dark, vec3 light) {
+  return write_image(file, 256, [&](vec2 pixel) {
+    // Noise along two circles, so that it tiles.
+    const vec2 angle = pixel * (2 * pi / 256);
+    const float out = 2 + std::cos(angle.y);
+    const vec3 at =
+        vec3(out * std::cos(angle.x), out * std::sin(angle.x), std::sin(angle.y)) * 3.0F;
+    return glm::mix(dark, light, 0.7F * layered_noise(at, 4) + 0.3F * cell_noise({pixel, 0}));
+  });
+}
+
 Result<> write_images(const std::string& folder) {
   const auto map = [&](const char* name, const std::function<vec3(vec2)>& at) {
     return write_image(folder + name, side, [&](vec2 pixel) { return at(pixel - side / 2.0F); });
@@ -61,34 +72,17 @@ Result<> write_images(const std::string& folder) {
     const float earth = std::max(path(at), 0.8F * marsh(at));
     return vec3((1 - steep) * (1 - earth), steep, earth);
   }));
-  struct Tones {
-    const char* name;
-    vec3 dark;
-    vec3 light;
-  };
-  for (const Tones& tones :
-       {Tones{"/grass.png", vec3(0.2F, 0.36F, 0.12F), vec3(0.48F, 0.6F, 0.22F)},
-        {"/rock.png", {0.3F, 0.29F, 0.28F}, {0.62F, 0.59F, 0.54F}},
-        {"/earth.png", {0.33F, 0.25F, 0.17F}, {0.62F, 0.51F, 0.36F}}}) {
-    DIORAMA_TRY(write_image(folder + tones.name, 256, [&](vec2 pixel) {
-      // Noise along two circles, so that it tiles.
-      const vec2 angle = pixel * (2 * pi / 256);
-      const vec3 at = vec3((2 + std::cos(angle.y)) * std::cos(angle.x),
-                           (2 + std::cos(angle.y)) * std::sin(angle.x), std::sin(angle.y)) *
-                      3.0F;
-      return glm::mix(tones.dark, tones.light,
-                      0.7F * layered_noise(at, 4) + 0.3F * cell_noise({pixel, 0}));
-    }));
-  }
-  return {};
+  DIORAMA_TRY(write_texture(folder + "/grass.png", {0.2F, 0.36F, 0.12F}, {0.48F, 0.6F, 0.22F}));
+  DIORAMA_TRY(write_texture(folder + "/rock.png", {0.3F, 0.29F, 0.28F}, {0.62F, 0.59F, 0.54F}));
+  return write_texture(folder + "/earth.png", {0.33F, 0.25F, 0.17F}, {0.62F, 0.51F, 0.36F});
 }
 
 Assembly pine() {
-  Assembly pieces{{rod({0, -0.5F, 0}, {0, 2, 0}, 0.22F), plain(0x5a4030)}};
+  Assembly pieces{{rod({0, -0.5F, 0}, {0, 2, 0}, 0.22F), Plain{0x5a4030}}};
   for (const float tier : {0.0F, 1.0F, 2.0F, 3.0F}) {
     const float base = 1.6F + 1.5F * tier;
     pieces.push_back({turned_sharp({{0, base}, {2.1F - 0.42F * tier, base}, {0, base + 2.7F}}),
-                      plain(0x2c5a30, 0.9F)});
+                      Plain{0x2c5a30, 0.9F}});
   }
   return pieces;
 }

@@ -14,11 +14,6 @@ constexpr int lamp_rays = 6;
 /// Corners are never black, because what shuts the light out also reflects some.
 constexpr float least_ambient = 0.1F;
 
-/// Turns the pattern of rays from point to point, so that it leaves no bands.
-float turns_at(vec3 position) {
-  return cell_noise(position * 997.0F);
-}
-
 }  // namespace
 
 float Baker::sun_share(vec3 position, vec3 spread, int rays) const {
@@ -50,7 +45,8 @@ vec3 Baker::lamp_light(const BakedLamp& lamp, vec3 position, vec3 normal, float 
 }
 
 vec3 Baker::soft_light(vec3 position, vec3 normal) const {
-  const float turns = turns_at(position);
+  // The pattern of rays turns from point to point, so that it leaves no bands.
+  const float turns = cell_noise(position * 997.0F);
   const quat outward = aimed(normal);
   float open = 0;
   for (int ray = 0; ray < ambient_rays; ++ray) {
@@ -69,15 +65,14 @@ vec3 Baker::soft_light(vec3 position, vec3 normal) const {
 }
 
 std::array<vec3, 9> Baker::probe(vec3 position) const {
-  // What a matt surface shows for one unit of the constant term, and of a linear one.
-  constexpr float constant_gain = constant_term;
+  // What a matt surface shows for one unit of a linear term.
   constexpr float linear_gain = 0.488603F * 2 / 3;
   std::array<vec3, 9> terms{};
   size_t term = 0;
   for (const vec3 axis : {y_axis, z_axis, x_axis}) {
     const vec3 front = soft_light(position, axis);
     const vec3 back = soft_light(position, -axis);
-    terms[0] += (front + back) / (6 * constant_gain);
+    terms[0] += (front + back) / (6 * constant_term);
     terms[++term] = (front - back) / (2 * linear_gain);
   }
   return terms;

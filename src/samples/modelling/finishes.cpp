@@ -57,16 +57,8 @@ vec3 rug_pattern(const Spot& spot) {
 
 }  // namespace
 
-Finish plain(uint32_t display, float roughness) {
-  return {.paint = [tone = linear_colour(display)](const Spot&) { return tone; },
-          .roughness = roughness};
-}
-
-Finish metal(uint32_t display, float roughness) {
-  Finish finish = plain(display, roughness);
-  // Wholly metallic looks flat under a probe, which has nothing sharp to mirror.
-  finish.metallic = 0.75F;
-  return finish;
+Plain::operator Finish() const {
+  return {[tone = linear_colour(display)](const Spot&) { return tone; }, {}, roughness, metallic};
 }
 
 Finish mottled(uint32_t first, uint32_t second, float scale, float detail) {

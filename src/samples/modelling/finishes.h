@@ -32,8 +32,20 @@ struct Finish {
   }
 };
 
-Finish plain(uint32_t display, float roughness = 0.7F);
-Finish metal(uint32_t display, float roughness = 0.35F);
+/// One colour throughout.
+struct Plain {
+  uint32_t display;
+  float roughness = 0.7F;
+  float metallic = 0;
+
+  operator Finish() const;
+};
+
+constexpr Plain metal(uint32_t display, float roughness = 0.35F) {
+  // Wholly metallic looks flat under a probe, which has nothing sharp to mirror.
+  return {display, roughness, 0.75F};
+}
+
 /// Blotched between two colours, in patches about `scale` metres across.
 Finish mottled(uint32_t first, uint32_t second, float scale, float detail);
 /// One piece of wood to a patch, with its edges worn.

@@ -1,8 +1,8 @@
-#include "samples/modelling/scatter.h"
-
 #include <algorithm>
+#include <ranges>
 
 #include "samples/modelling/noise.h"
+#include "samples/modelling/scenery.h"
 
 namespace diorama::samples {
 namespace {
@@ -40,12 +40,10 @@ class LightMap {
     const std::array weights{0.5F * (1.0F - share) * (1.0F - share), 0.5F + share - share * share,
                              0.5F * share * share};
     vec3 sum(0);
-    for (int row = 0; row < 3; ++row) {
-      for (int column = 0; column < 3; ++column) {
-        const glm::ivec2 cell =
-            glm::clamp(nearest + glm::ivec2(column, row) - 1, glm::ivec2(0), size_ - 1);
-        sum += samples_[cell.y * size_.x + cell.x] * (weights[column].x * weights[row].y);
-      }
+    for (int next = 0; next < 9; ++next) {
+      const glm::ivec2 tap(next % 3, next / 3);
+      const glm::ivec2 cell = glm::clamp(nearest + tap - 1, glm::ivec2(0), size_ - 1);
+      sum += samples_[cell.y * size_.x + cell.x] * (weights[tap.x].x * weights[tap.y].y);
     }
     return sum;
   }
@@ -59,8 +57,7 @@ float footprint_light(const Scenery& scenery, vec3 position) {
   float light = 1;
   for (const Footprint& footprint : scenery.footprints) {
     if (std::abs(position.y - footprint.pose.position.y) < 0.03F) {
-      const vec3 local =
-          glm::conjugate(footprint.pose.rotation) * (position - footprint.pose.position);
+      const vec3 local = footprint.pose.inverse() * position;
       const vec2 beyond = glm::abs(vec2(local.x, local.z)) - footprint.reach + footprint_blur;
       const float away = glm::length(glm::max(beyond, 0.0F));
       light *= 1 - footprint_shade * (1 - ramp(0.5F * footprint_blur, 2 * footprint_blur, away));
@@ -69,84 +66,51 @@ float footprint_light(const Scenery& scenery, vec3 position) {
   return light;
 }
 
-/// Turns one patch into splats.
-class PatchScatter {
- public:
-  PatchScatter(const Scenery& scenery, const Baker& baker, const Patch& patch, const Finish& finish,
-               float seed)
-      : scenery_(scenery),
-        baker_(baker),
-        patch_(patch),
-        finish_(finish),
-        seed_(seed),
-        size_(patch.size()),
-        cells_(glm::max(finish.cells(size_, plain_detail), glm::max(patch.facets / 2, 2))),
-        light_(
-            patch,
-            glm::min(glm::ivec2(size_ / light_spacing) + 1, glm::max(cells_ / glm::ivec2(2, 3), 1)),
-            baker) {}
-
-  std::vector<Splat> splats() const {
-    std::vector<Splat> splats;
-    const vec2 step = 1.0F / vec2(cells_);
-    for (int row = 0; row < cells_.y; ++row) {
-      for (int column = 0; column < cells_.x; ++column) {
-        add_cell(splats, (vec2(column, row) + 0.5F) * step, step,
-                 column == 0 || column == cells_.x - 1);
-      }
-    }
-    return splats;
-  }
-
- private:
-  /// A long cell is cut into shorter ones where it would smear an end or a shadow's edge.
-  void add_cell(std::vector<Splat>& splats, vec2 where, vec2 step, bool at_end) const {
-    const auto span = [&](vec2 half) { return patch_.at(where + half) - patch_.at(where - half); };
+/// Turns one patch into splats, cell by cell.
+std::vector<Splat> cover_patch(const Scenery& scenery, const Baker& baker, const Patch& patch,
+                               const Finish& finish, float seed) {
+  const vec2 size = patch.size();
+  const glm::ivec2 cells =
+      glm::max(finish.cells(size, plain_detail), glm::max(patch.facets / 2, 2));
+  const glm::ivec2 most_samples = glm::max(cells / glm::ivec2(2, 3), 1);
+  const LightMap soft(patch, glm::min(glm::ivec2(size / light_spacing) + 1, most_samples), baker);
+  const vec2 step = 1.0F / vec2(cells);
+  std::vector<Splat> splats;
+  for (int index = 0; index < cells.x * cells.y; ++index) {
+    const glm::ivec2 cell(index % cells.x, index / cells.x);
+    const vec2 where = (vec2(cell) + 0.5F) * step;
+    const auto span = [&](vec2 half) { return patch.at(where + half) - patch.at(where - half); };
     const vec3 along = span({step.x / 2, 0});
     const vec3 across = span({0, step.y / 2});
-    const vec3 normal = patch_.normal_at(where);
-    const vec3 above = patch_.at(where) + lift * normal;
-    const auto buried = [&](vec3 offset) {
-      return baker_.obstacles().block(above + offset, buried_depth * normal);
+    const vec3 normal = patch.normal_at(where);
+    const vec3 above = patch.at(where) + lift * normal;
+    const auto buried = [&](float share) {
+      return baker.obstacles().block(above + (along + across) * share, buried_depth * normal);
     };
-    if (!scenery_.in_sight(above) ||
-        (buried((along + across) * 0.45F) && buried((along + across) * -0.45F))) {
-      return;
+    if (!scenery.in_sight(above) || (buried(0.45F) && buried(-0.45F))) {
+      continue;
     }
-    const float facing = -glm::dot(normal, baker_.lighting().sun_direction);
-    const float sun = facing > 0 ? baker_.sun_share(above, 1.5F * along + across, 3) : 0;
+    const float facing = -glm::dot(normal, baker.lighting().sun_direction);
+    const float sun = facing > 0 ? baker.sun_share(above, 1.5F * along + across, 3) : 0;
     const bool penumbra = sun > 0 && sun < 1;
     const vec2 extent = glm::max(vec2(glm::length(along), glm::length(across)), thickness);
-    const int cuts = penumbra || at_end ? std::clamp<int>(extent.x / extent.y, 1, 3) : 1;
+    // A long cell is cut into shorter ones where it would smear an end or a shadow's edge.
+    const bool smears = penumbra || cell.x == 0 || cell.x == cells.x - 1;
+    const int cuts = smears ? std::clamp<int>(extent.x / extent.y, 1, 3) : 1;
     const vec3 ahead = unit_or(along - normal * glm::dot(along, normal), x_axis);
     const quat rotation = glm::quat_cast(mat3(ahead, glm::cross(normal, ahead), normal));
 
     for (int cut = 0; cut < cuts; ++cut) {
       const vec2 middle = where + vec2(step.x * ((cut + 0.5F) / cuts - 0.5F), 0);
-      const vec3 centre = patch_.at(middle);
-      const float share = penumbra ? baker_.sun_share(centre + lift * normal, across, 10) : sun;
-      const vec3 light = light_.at(middle) + baker_.lighting().sunlight * (facing * share);
-      const vec3 albedo = finish_.paint({centre, middle, size_, seed_});
+      const vec3 centre = patch.at(middle);
+      const float share = penumbra ? baker.sun_share(centre + lift * normal, across, 10) : sun;
+      const vec3 light = soft.at(middle) + baker.lighting().sunlight * (facing * share);
+      const vec3 albedo = finish.paint({centre, middle, size, seed});
       splats.push_back({centre, vec3(overlap * extent / vec2(cuts, 1), thickness), rotation,
-                        to_display(albedo * light * footprint_light(scenery_, centre))});
+                        to_display(albedo * light * footprint_light(scenery, centre))});
     }
   }
-
-  const Scenery& scenery_;
-  const Baker& baker_;
-  const Patch& patch_;
-  const Finish& finish_;
-  float seed_;
-  vec2 size_;
-  glm::ivec2 cells_;
-  LightMap light_;
-};
-
-/// Thin things pass light, so which way a fleck faces hardly matters.
-void light_fleck(Splat& fleck, const Baker& baker) {
-  const Lighting& lighting = baker.lighting();
-  const float sun = 0.7F * baker.sun_share(fleck.centre, vec3(0), 2);
-  fleck.colour = to_display(fleck.colour * (lighting.from_above + sun * lighting.sunlight));
+  return splats;
 }
 
 }  // namespace
@@ -161,15 +125,19 @@ std::vector<Splat> scatter(const Scenery& scenery, const Baker& baker, Workers& 
   std::vector<std::vector<Splat>> covers(patches.size());
   workers.for_each(patches.size(), [&](size_t index) {
     const auto [patch, finish] = patches[index];
-    covers[index] = PatchScatter(scenery, baker, *patch, *finish, index).splats();
+    covers[index] = cover_patch(scenery, baker, *patch, *finish, index);
   });
 
   std::vector<Splat> splats = scenery.flecks;
-  workers.for_each(splats.size(), [&](size_t index) { light_fleck(splats[index], baker); });
-  covers.push_back(scenery.glows);
-  for (const std::vector<Splat>& cover : covers) {
-    splats.insert(splats.end(), cover.begin(), cover.end());
-  }
+  workers.for_each(splats.size(), [&](size_t index) {
+    // Thin things pass light, so which way a fleck faces hardly matters.
+    Splat& fleck = splats[index];
+    const float sun = 0.7F * baker.sun_share(fleck.centre, vec3(0), 2);
+    fleck.colour =
+        to_display(fleck.colour * (baker.lighting().from_above + sun * baker.lighting().sunlight));
+  });
+  splats.append_range(covers | std::views::join);
+  splats.append_range(scenery.glows);
   return splats;
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "assets/splat_files/spz.h"
+#include "core/workers.h"
+#include "samples/modelling/baker.h"
 #include "samples/modelling/meshes.h"
 
 namespace diorama::samples {
@@ -36,5 +38,12 @@ struct Scenery {
     add_facets(collision, shape);
   }
 };
+
+/// Covers the scenery with flat splats that carry the baker's light.
+std::vector<assets::Splat> scatter(const Scenery& scenery, const Baker& baker, Workers& workers);
+
+/// A summer sky over wooded hills, all the way round. The middle column looks along -z.
+/// `sun_direction` is where its light travels.
+Picture countryside_panorama(vec3 sun_direction, Workers& workers);
 
 }  // namespace diorama::samples

@@ -1,8 +1,7 @@
-#include "samples/modelling/sky.h"
-
+#include "core/batches.h"
 #include "render/probe.h"
-#include "samples/modelling/baker.h"
 #include "samples/modelling/noise.h"
+#include "samples/modelling/scenery.h"
 
 namespace diorama::samples {
 namespace {
@@ -69,16 +68,11 @@ vec3 light_from(vec3 direction, vec3 to_sun) {
 
 Picture countryside_panorama(vec3 sun_direction, Workers& workers) {
   Picture picture{panorama_width, panorama_height,
-                  std::vector<uint8_t>(size_t{4} * panorama_width * panorama_height, 255)};
-  workers.for_each(panorama_height, [&](size_t row) {
-    for (size_t column = 0; column < panorama_width; ++column) {
-      const vec3 direction = render::direction_at(picture, row * panorama_width + column);
-      const vec3 shown = to_display(light_from(direction, -sun_direction));
-      for (int channel = 0; channel < 3; ++channel) {
-        picture.pixels[4 * (row * panorama_width + column) + channel] =
-            std::lround(255 * shown[channel]);
-      }
-    }
+                  Bytes(size_t{4} * panorama_width * panorama_height)};
+  for_each_of_many(workers, picture.pixels.size() / 4, [&](size_t pixel) {
+    const vec3 shown = to_display(light_from(render::direction_at(picture, pixel), -sun_direction));
+    const glm::u8vec4 colour(shown * 255.0F + 0.5F, 255);
+    std::memcpy(&picture.pixels[4 * pixel], &colour, sizeof colour);
   });
   return picture;
 }
