@@ -55,9 +55,8 @@ void add_splats(const assets::Primitive& primitive, const assets::Material& mate
     colour *= material.colour * colour_at(map, glm::mat3x2(uvs[0], uvs[1], uvs[2]) * point.shares,
                                           2 * std::sqrt(glm::length(normal) / uv_area) / spacing);
     if (material.alpha_mode != assets::AlphaMode::blend) {
-      colour.a = material.alpha_mode == assets::AlphaMode::mask && colour.a < material.alpha_cutoff
-                     ? 0
-                     : 1;
+      const bool is_masked = material.alpha_mode == assets::AlphaMode::mask;
+      colour.a = is_masked && colour.a < material.alpha_cutoff ? 0 : 1;
     }
     const vec3 facing = unit_or(normal, y_axis);
     const vec3 shown =
@@ -81,12 +80,11 @@ assets::SplatSet sampled(const assets::Model& model, size_t count, const Lighter
     }
     // The node's surface has the triangles of all the copies of each primitive in turn.
     const TriangleMesh placed = model.surface_of(node);
+    const size_t copies = std::max<size_t>(model.nodes[node].instances.size(), 1);
     auto next = placed.indices.begin();
     for (const assets::Primitive& primitive : model.meshes[model.nodes[node].mesh]) {
-      const size_t copies = primitive.topology == assets::Topology::triangles
-                                ? std::max<size_t>(model.nodes[node].instances.size(), 1)
-                                : 0;
-      for (size_t copy = 0; copy < copies; ++copy) {
+      const bool has_area = primitive.topology == assets::Topology::triangles;
+      for (size_t copy = 0; has_area && copy < copies; ++copy) {
         TriangleMesh own;
         for (uint32_t corner = 0; corner < primitive.indices.size(); ++corner) {
           own.positions.push_back(placed.positions[*next++]);

@@ -9,7 +9,6 @@
 #include "make/check/reach.h"
 #include "make/hulls.h"
 #include "make/sampling.h"
-#include "make/scan/object.h"
 #include "render/lighting.h"
 #include "render/probe.h"
 #include "scene/rules.h"
@@ -64,10 +63,8 @@ Result<Rest> rest_under(const physics::Shape& hull, const Pose& pose, float lift
   const Description& description = world.scene.description;
   Rest rest;
   for (int next = 0; next < across * across; ++next) {
-    const vec3 base =
-        box.min + box.size() *
-                      (vec3(glm::ivec3(next % across, 0, next / across)) + vec3(0.5F, 0, 0.5F)) /
-                      float{across};
+    const vec3 cell = vec3(glm::ivec3(next % across, 0, next / across)) + vec3(0.5F, 0, 0.5F);
+    const vec3 base = box.min + box.size() * cell / float{across};
     const auto underside = hull.cast(base - y_axis, y_axis, 2 + box.size().y);
     const auto hit =
         DIORAMA_TRY(world.ground.cast_solid(pose * base + y_axis * lift, -y_axis, world_reach));
@@ -172,15 +169,15 @@ vec3 shade(const Light& light, vec3 n) {
   return glm::max(sum, 0.0F) / pi;
 }
 
-Result<assets::SplatSet> lit_points(const assets::Model& model, const Pose& fit, float scale,
-                                    quat turn, world::World& world) {
+Result<assets::SplatSet> lit_points(const assets::Model& model, const mat4& fit, quat turn,
+                                    world::World& world) {
   scene::Frame frame;
   view::Viewer viewer(world);
   DIORAMA_TRY(viewer.fill(viewer.camera_for({}, 1), {}, 1, frame));
   const Light light = render::light_of(frame);
   assets::SplatSet set =
       splats_of(model, points_of_thing, [&](vec3 normal) { return shade(light, turn * normal); });
-  assets::transform(set, fit.matrix(vec3(scale)), world.scene.workers());
+  assets::transform(set, fit, world.scene.workers());
   return set;
 }
 
@@ -212,30 +209,12 @@ Result<> check_size(vec3 size, const AddOptions& options) {
   return {};
 }
 
-/// Gathers a thing's files, and finds where it comes to rest.
-class Builder {
- public:
-  /// `mesh` is the thing's surface, with the middle of its base at the origin.
-  static Result<Builder> start(TriangleMesh mesh, vec3 size, const AddOptions& options,
-                               world::World& world) {
-    Builder built(std::move(mesh), size, options);
-    const float by_volume =
-        options.mass ? 0 : DIORAMA_TRY(density_of(options.material)) * volume_of(built.mesh_);
-    built.mass_ = options.mass.value_or(std::clamp(std::round(by_volume * 100) / 100, 0.05F, 1e6F));
-    Pose& pose = built.pose;
-    const physics::Shape solid = physics::hull_shape(built.mesh_.positions);
-    built.rest_ = DIORAMA_TRY(rest_of(solid, pose, world));
-    pose.position.y = std::ceil(built.rest_.height * 1000 - 0.05F) / 1000 + 0.0F;
-    DIORAMA_TRY(check_room(solid, pose, size, world));
-    DIORAMA_TRY(check_spawn_is_free(solid, pose, world));
-    built.stand_ = DIORAMA_TRY(stand_at(scene::box_at(pose, size), pose.rotation * z_axis, world));
-    return built;
-  }
-
+/// A thing that has come to rest, and gathers its files.
+struct Builder {
   /// Returns its path in the package.
   std::string save(const std::string& name, Bytes bytes) {
-    made_.files[name] = std::move(bytes);
-    return text("things/{}/{}", options_->id, name);
+    files[name] = std::move(bytes);
+    return text("things/{}/{}", options.id, name);
   }
 
   JsonText save_points(const assets::SplatSet& set) {
@@ -244,38 +223,47 @@ class Builder {
          {"points", set.splats.size()}});
   }
 
-  Result<MadeThing> finish(const JsonText& forms, std::string_view use, bool hulls) {
-    const std::string hull = hulls ? "hulls" : "hull";
+  Result<MadeThing> finish(const JsonText& forms, std::string_view use) {
+    const std::string hull = options.hulls ? "hulls" : "hull";
     const JsonText body =
         JsonText::object({{"kind", "dynamic"},
                           {"shape", "hull"},
-                          {hull, save(hull + ".glb", DIORAMA_TRY(hull_file(mesh_, hulls)))},
-                          {"mass", mass_},
-                          {"material", options_->material}});
-    made_.record =
-        json_of(formats::package::NewThing{options_->id, options_->label, pose.position,
-                                           options_->yaw, size_, rest_.on, forms, use, body})
-            .add("stand", formats::package::json_of(stand_));
-    return std::move(made_);
+                          {hull, save(hull + ".glb", DIORAMA_TRY(hull_file(mesh, options.hulls)))},
+                          {"mass", mass},
+                          {"material", options.material}});
+    const formats::package::NewThing thing{
+        options.id, options.label, pose.position, options.yaw, size, rests, forms, use, body};
+    return MadeThing{std::move(files),
+                     json_of(thing).add("stand", formats::package::json_of(stand))};
   }
 
+  const AddOptions& options;
+  TriangleMesh mesh;
+  vec3 size;
+  float mass = 0;
   Pose pose;
-
- private:
-  Builder(TriangleMesh mesh, vec3 size, const AddOptions& options)
-      : pose{to_glm(options.at), yaw_turn(options.yaw)},
-        mesh_(std::move(mesh)),
-        size_(size),
-        options_(&options) {}
-
-  TriangleMesh mesh_;
-  vec3 size_;
-  const AddOptions* options_;
-  float mass_ = 0;
-  Rest rest_;
-  Stand stand_;
-  MadeThing made_;
+  std::string rests;
+  Stand stand;
+  io::FileSet files;
 };
+
+/// `mesh` is the thing's surface, with the middle of its base at the origin.
+Result<Builder> set_down(TriangleMesh mesh, vec3 size, const AddOptions& options,
+                         world::World& world) {
+  const float by_volume =
+      options.mass ? 0 : DIORAMA_TRY(density_of(options.material)) * volume_of(mesh);
+  const float mass =
+      options.mass.value_or(std::clamp(std::round(by_volume * 100) / 100, 0.05F, 1e6F));
+  Pose pose{to_glm(options.at), yaw_turn(options.yaw)};
+  const physics::Shape solid = physics::hull_shape(mesh.positions);
+  const Rest rest = DIORAMA_TRY(rest_of(solid, pose, world));
+  pose.position.y = std::ceil(rest.height * 1000 - 0.05F) / 1000 + 0.0F;
+  DIORAMA_TRY(check_room(solid, pose, size, world));
+  DIORAMA_TRY(check_spawn_is_free(solid, pose, world));
+  const Stand stand =
+      DIORAMA_TRY(stand_at(scene::box_at(pose, size), pose.rotation * z_axis, world));
+  return Builder{options, std::move(mesh), size, mass, pose, rest.on, stand};
+}
 
 }  // namespace
 
@@ -288,27 +276,24 @@ Result<MadeThing> thing_from(const assets::Model& model, ByteView glb, const Add
   const float scale = options.height ? *options.height / model.bounds.size().y : 1;
   const vec3 size = model.bounds.size() * scale;
   DIORAMA_TRY(check_size(size, options));
-  const Pose fit{-model.bounds.base() * scale};
-  const Placement placement{to_public(fit.position), {}, scale};
-  Builder built =
-      DIORAMA_TRY(Builder::start(transformed(mesh, fit.matrix(vec3(scale))), size, options, world));
+  const Placement placement{to_public(-model.bounds.base() * scale), {}, scale};
+  const mat4 fit = scene::transform_of(placement);
+  Builder built = DIORAMA_TRY(set_down(transformed(mesh, fit), size, options, world));
   const assets::Model lite = assets::lighter(model, lite_triangles, lite_texture_side);
   const Bytes lite_glb = DIORAMA_TRY(assets::encode_glb(lite));
-  JsonText forms = JsonText::object(
-      {{"mesh",
-        JsonText::object(
-            {{"file", built.save("thing.glb", DIORAMA_TRY(assets::placed_glb(glb, placement)))},
-             {"triangles", model.triangles},
-             {"lite",
-              built.save("thing.lite.glb", DIORAMA_TRY(assets::placed_glb(lite_glb, placement)))},
-             {"liteTriangles", lite.triangles}})}});
+  const std::string file = built.save("thing.glb", DIORAMA_TRY(assets::placed_glb(glb, placement)));
+  const std::string lite_file =
+      built.save("thing.lite.glb", DIORAMA_TRY(assets::placed_glb(lite_glb, placement)));
+  JsonText forms =
+      JsonText::object({{"mesh", JsonText::object({{"file", file},
+                                                   {"triangles", model.triangles},
+                                                   {"lite", lite_file},
+                                                   {"liteTriangles", lite.triangles}})}});
   if (options.points) {
-    forms.add(
-        "splat",
-        built.save_points(DIORAMA_TRY(lit_points(model, fit, scale, built.pose.rotation, world)))
-            .add("light", "place"));
+    const assets::SplatSet set = DIORAMA_TRY(lit_points(model, fit, built.pose.rotation, world));
+    forms.add("splat", built.save_points(set).add("light", "place"));
   }
-  return built.finish(forms, options.points ? "splat" : "mesh", options.hulls);
+  return built.finish(forms, options.points ? "splat" : "mesh");
 }
 
 Result<MadeThing> thing_from(assets::SplatSet set, const scan::Habit& habit,
@@ -330,8 +315,8 @@ Result<MadeThing> thing_from(assets::SplatSet set, const scan::Habit& habit,
        options.on_warning ? assets::lost_in_spz(set) : std::vector<std::string>()) {
     options.on_warning(lost);
   }
-  Builder built = DIORAMA_TRY(Builder::start(std::move(stood.hull), stood.size, options, world));
-  return built.finish(JsonText::object({{"splat", built.save_points(set)}}), "splat", false);
+  Builder built = DIORAMA_TRY(set_down(std::move(stood.hull), stood.size, options, world));
+  return built.finish(JsonText::object({{"splat", built.save_points(set)}}), "splat");
 }
 
 }  // namespace diorama::make

@@ -1,10 +1,9 @@
-#include "make/check/drawn.h"
-
 #include <algorithm>
 #include <ranges>
 
 #include "core/random.h"
 #include "make/cells.h"
+#include "make/check/check.h"
 #include "make/sampling.h"
 
 namespace diorama::make {
@@ -75,7 +74,15 @@ Drawn::Drawn(const scene::Frame& frame, vec3 spawn, bool is_room, Workers& worke
   if (splats.some.empty()) {
     return;
   }
-  std::ranges::for_each(splats.solid, [&](const assets::Splat& splat) { add(splat); });
+  for (const assets::Splat& splat : splats.solid) {
+    cells_.insert(cell_key(splat.centre, cell));
+    for (int axis = 0; axis < 3; ++axis) {
+      if (splat.size[axis] > cell.x) {
+        const vec3 out = glm::mat3_cast(splat.rotation)[axis] * splat.size[axis];
+        cells_.insert({cell_key(splat.centre + out, cell), cell_key(splat.centre - out, cell)});
+      }
+    }
+  }
   splats = scan::without_floaters(std::move(splats), workers);
   // The search for floor starts from y = 0.
   for (assets::Splat& splat : splats.solid) {
@@ -93,16 +100,6 @@ bool Drawn::is_near(vec3 point) const {
     return cells_.contains(cell_key(
         point + vec3(glm::ivec3(next % 3 - 1, next / 9 - 2, next / 3 % 3 - 1)) * cell, cell));
   });
-}
-
-void Drawn::add(const assets::Splat& splat) {
-  cells_.insert(cell_key(splat.centre, cell));
-  for (int axis = 0; axis < 3; ++axis) {
-    if (splat.size[axis] > cell.x) {
-      const vec3 out = glm::mat3_cast(splat.rotation)[axis] * splat.size[axis];
-      cells_.insert({cell_key(splat.centre + out, cell), cell_key(splat.centre - out, cell)});
-    }
-  }
 }
 
 }  // namespace diorama::make

@@ -50,10 +50,8 @@ float floor_beyond(const Reach& reach, const Drawn& drawn, vec3 spawn) {
   constexpr int across = 61;
   float area = 0;
   for (int next = 0; next < across * across; ++next) {
-    const vec3 above = spawn + vec3(glm::ivec3(next % across, 0, next / across) -
-                                    glm::ivec3(across / 2, -1, across / 2)) *
-                                   side;
-    const auto spot = reach.landing(above);
+    const glm::ivec3 cell(next % across - across / 2, 1, next / across - across / 2);
+    const auto spot = reach.landing(spawn + vec3(cell) * side);
     if (spot && std::abs(spot->feet.y - spawn.y) < 0.4F &&
         (drawn.empty() || drawn.is_near(spot->feet)) && reach.extent.distance_to(spot->feet) == 0 &&
         !reach.is_cramped(spot->feet) && !reach.comes_to(spot->feet, 0.6F, 1)) {

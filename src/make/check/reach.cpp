@@ -78,39 +78,34 @@ bool Reach::is_cramped(vec3 feet) const {
 }
 
 /// A round foot on the edge of a stair leans, though the stair does not.
-bool Reach::holds_feet(const physics::RayHit& hit, vec3 way) const {
+bool Reach::holds_feet(vec3 feet, vec3 way) const {
   const float least = std::cos(glm::radians(world_->scene.description.movement.steepest_slope + 1));
-  if (hit.normal.y >= least) {
+  const auto hit = sweep(feet + y_axis * skin, -y_axis * 0.1F);
+  if (!hit || hit->normal.y >= least) {
     return true;
   }
-  const auto top = world_->space.cast(hit.point + unit_or(way, x_axis) * 0.02F + y_axis * 0.05F,
+  const auto top = world_->space.cast(hit->point + unit_or(way, x_axis) * 0.02F + y_axis * 0.05F,
                                       -y_axis, 0.1F, blocks_);
   return top && top->normal.y >= least;
-}
-
-std::optional<Foothold> Reach::step(vec3 from, vec3 way, float lift) {
-  const vec3 raised = from + y_axis * (skin + lift);
-  if (sweep(raised, way)) {
-    return std::nullopt;
-  }
-  const std::optional<Foothold> spot = landing(raised + way);
-  if (!spot) {
-    brinks.push_back({from, way});
-    return Foothold{raised + way, -1, false};
-  }
-  const auto under = spot->feet.y > from.y + skin
-                         ? sweep(spot->feet + y_axis * skin, -y_axis * 0.1F)
-                         : std::nullopt;
-  return !under || holds_feet(*under, way) ? spot : std::nullopt;
 }
 
 std::optional<Foothold> Reach::step(vec3 from, vec3 way, std::span<const float> lifts,
                                     float headroom) {
   // The least lift first, since a lintel stops one who is lifted.
   for (const float lift : lifts) {
-    if (const std::optional<Foothold> to = step(from, way, std::min(lift, headroom));
-        to || lift >= headroom) {
-      return to;
+    if (const vec3 raised = from + y_axis * (skin + std::min(lift, headroom));
+        !sweep(raised, way)) {
+      const std::optional<Foothold> spot = landing(raised + way);
+      if (!spot) {
+        brinks.push_back({from, way});
+        break;
+      }
+      if (spot->feet.y <= from.y + skin || holds_feet(spot->feet, way)) {
+        return spot;
+      }
+    }
+    if (lift >= headroom) {
+      break;
     }
   }
   return std::nullopt;
@@ -162,8 +157,7 @@ std::vector<Foothold> Reach::flood(std::vector<Foothold> open, float cell, float
       if (is_known(spot.feet + way) || is_done(spot.feet + way) || !allows(spot.feet + way)) {
         continue;
       }
-      const std::optional<Foothold> to = step(spot.feet, way, lifts, headroom);
-      if (to && to->cell == 0) {
+      if (const std::optional<Foothold> to = step(spot.feet, way, lifts, headroom)) {
         open.push_back(*to);
       }
     }

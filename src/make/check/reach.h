@@ -41,9 +41,8 @@ class Reach {
   explicit Reach(world::World& world);
 
   [[nodiscard]] std::optional<physics::RayHit> sweep(vec3 feet, vec3 way) const;
-  [[nodiscard]] bool holds_feet(const physics::RayHit& hit, vec3 way) const;
-  /// Nothing if the way is blocked. A step over a brink gives a spot whose `cell` is negative.
-  std::optional<Foothold> step(vec3 from, vec3 way, float lift);
+  [[nodiscard]] bool holds_feet(vec3 feet, vec3 way) const;
+  /// Nothing if the way is blocked, or leads over a brink, which is added to `brinks`.
   std::optional<Foothold> step(vec3 from, vec3 way, std::span<const float> lifts, float headroom);
   [[nodiscard]] bool allows(vec3 feet) const;
   /// Returns the spots at which it stopped for being `within` metres from the spawn.

@@ -2,11 +2,9 @@
 
 #include <algorithm>
 #include <ranges>
-#include <unordered_set>
 
 #include "make/cells.h"
 #include "make/check/check.h"
-#include "make/scan/collision/ground.h"
 #include "scene/rules.h"
 
 namespace diorama::make {
@@ -79,12 +77,12 @@ class Footing {
     return spots;
   }
 
-  void close_all() {
+  void open_only(std::span<const Spot> spots) {
     for (scan::Mask& open : open_) {
       std::ranges::fill(open.values, 0);
     }
+    std::ranges::for_each(spots, [&](const Spot& spot) { open_[spot.storey][spot.at] = 1; });
   }
-  void reopen(const Spot& spot) { open_[spot.storey][spot.at] = 1; }
 
  private:
   const Volume& volume_;
@@ -95,10 +93,8 @@ class Footing {
 /// Answers quickly whether the walker comes within about half a metre of a point.
 class Reached {
  public:
-  explicit Reached(const Reach& reach) {
-    for (const Foothold& spot : reach.spots) {
-      side_ = std::max(side_, spot.cell);
-    }
+  explicit Reached(const Reach& reach)
+      : side_(std::max(0.35F, std::ranges::max(reach.spots, {}, &Foothold::cell).cell)) {
     for (const Foothold& spot : reach.spots) {
       cells_.insert(cell_key(spot.feet, side_));
     }
@@ -112,7 +108,7 @@ class Reached {
   }
 
  private:
-  float side_ = 0.35F;
+  float side_;
   std::unordered_set<uint64_t> cells_;
 };
 
@@ -142,12 +138,11 @@ void check_unreachable(const world::World& world, const Reach& reach, const Draw
         return scene::allows(world.ground.footing.walk_limit, feet) &&
                (reached.has(feet) || !is_in_thing(world, feet));
       });
-  // What a person does not come to is no loss.
-  footing.close_all();
   std::erase_if(missed, [&](const Footing::Spot& spot) {
     return reached.has(footing.feet_of(spot) + spawn);
   });
-  std::ranges::for_each(missed, [&](const Footing::Spot& spot) { footing.reopen(spot); });
+  // What a person does not come to is no loss.
+  footing.open_only(missed);
   size_t told = 0;
   for (const Footing::Spot& first : missed) {
     const float area = footing.take({first}, [](const Footing::Spot&) { return true; }).size() *

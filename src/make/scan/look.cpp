@@ -22,11 +22,6 @@ vec3 shown_at(const Picture& picture, size_t pixel) {
   return read_as<glm::u8vec3>(&picture.pixels[4 * pixel]);
 }
 
-vec3 light_at(const Picture& picture, size_t pixel) {
-  const vec3 shown = shown_at(picture, pixel) / 255.0F;
-  return srgb_to_linear(shown);
-}
-
 float brightness(vec3 light) {
   return glm::dot(light, vec3(0.2126F, 0.7152F, 0.0722F));
 }
@@ -100,7 +95,7 @@ Light light_of(Picture panorama) {
   for (size_t pixel = 0; pixel < pixels; ++pixel) {
     const vec3 way = direction_at(small, pixel);
     const float area = std::hypot(way.x, way.z);
-    const vec3 light = light_at(small, pixel);
+    const vec3 light = srgb_to_linear(shown_at(small, pixel) / 255.0F);
     seen += light != vec3(0) ? vec4(shown_at(small, pixel), 1) * area : vec4(0);
     const float pull = way.y > 0 ? area * std::pow(brightness(light), 4.0F) : 0;
     towards += way * pull;

@@ -1,15 +1,13 @@
 // A thing by itself on the plain floor.
 
-#include "make/scan/object.h"
-
 #include <algorithm>
 
 #include "assets/gltf/gltf.h"
 #include "assets/splat_files/spz.h"
 #include "formats/package/writer.h"
 #include "make/hulls.h"
-#include "make/scan/job.h"
 #include "make/scan/look.h"
+#include "make/scan/world.h"
 #include "scene/rules.h"
 
 namespace diorama::make::scan {

@@ -39,10 +39,9 @@ float score_of(std::span<const Sample> samples, vec3 up) {
     for (const Sample& each : stack) {
       points.push_back(each.position);
       if (std::abs(each.normal.y) > 0.4F) {
-        tops +=
-            each.position.y > stack.back().position.y - skin ? vec2(each.brightness, 1) : vec2(0);
-        undersides +=
-            each.position.y < stack.front().position.y + skin ? vec2(each.brightness, 1) : vec2(0);
+        const vec2 own(each.brightness, 1);
+        tops += each.position.y > stack.back().position.y - skin ? own : vec2(0);
+        undersides += each.position.y < stack.front().position.y + skin ? own : vec2(0);
       }
     }
   }

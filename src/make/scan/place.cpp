@@ -8,8 +8,8 @@
 #include "formats/package/writer.h"
 #include "make/scan/collision/collider.h"
 #include "make/scan/look.h"
-#include "make/scan/points.h"
 #include "make/scan/standing.h"
+#include "make/scan/world.h"
 #include "physics/shape.h"
 #include "scene/rules.h"
 
@@ -45,20 +45,8 @@ class PlaceMaker {
   Result<> make(Surfaces surfaces, const Upright& upright) {
     DIORAMA_TRY(set_frame(surfaces, upright));
     DIORAMA_TRY(take_given_collision(surfaces));
-    job_.begin("points", 0.3F);
-    Packer packer(job_, bake_);
-    job_.begin("collision", 0.4F);
-    Result<> solid;
-    job_.workers.for_each(2, [&](size_t task) {
-      if (task == 0) {
-        solid = make_solid(std::move(surfaces));
-      } else {
-        packer.compress();
-      }
-    });
-    DIORAMA_TRY(solid);
-    job_.begin("lite", 0.7F);
-    drawing_ = DIORAMA_TRY(packer.finish());
+    drawing_ =
+        DIORAMA_TRY(pack_place(job_, bake_, [&] { return make_solid(std::move(surfaces)); }));
     for (int repairs = 0;; ++repairs) {
       const std::vector<Finding> errors =
           DIORAMA_TRY(job_.try_record(DIORAMA_TRY(write_place()), JsonText::list()));
@@ -138,10 +126,10 @@ class PlaceMaker {
     report_.bounds = to_public(core_of(dense, 0.002F));
     volume_ = std::make_unique<Volume>(surfaces.solid, dense, report_.kind == "room");
     surfaces = {};
-    DIORAMA_TRY(find_floor(false));
-    return make_collision();
+    return find_floor(false);
   }
 
+  /// Also picks the spots to start at, and makes the collision round the best.
   Result<> find_floor(bool wary) {
     ground_ = find_ground(*volume_, wary);
     if (ground_.empty()) {
@@ -163,10 +151,11 @@ class PlaceMaker {
       return std::unexpected(
           job_.cannot_repair({.message = "there is no spot with room to stand"}));
     }
+    make_collision();
     return {};
   }
 
-  Result<> make_collision() {
+  void make_collision() {
     constexpr float ragged_top = 0.4F;
     vec3& feet = spots_.front().feet;
     if (given_) {
@@ -178,7 +167,6 @@ class PlaceMaker {
                             report_.kind == "room" ? report_.bounds.max.y - ragged_top : infinity);
     }
     has_tray_ = false;
-    return {};
   }
 
   /// False if there is nothing left to try.
@@ -186,25 +174,22 @@ class PlaceMaker {
     const std::string& kind = errors.front().kind;
     if (kind == "spawn" && !given_ && !job_.options.spawn_at && !std::exchange(is_cleared_, true)) {
       clear_standing_room(*volume_, ground_, spots_.front().feet);
-      return make_collision().transform([] { return true; });
-    }
-    if (kind == "spawn" && spots_.size() > 1) {
+      make_collision();
+    } else if (kind == "spawn" && spots_.size() > 1) {
       is_cleared_ = false;
       spots_.erase(spots_.begin());
-      return make_collision().transform([] { return true; });
-    }
-    if (kind == "collision" && !given_ && !std::exchange(is_wary_, true)) {
+      make_collision();
+    } else if (kind == "collision" && !given_ && !std::exchange(is_wary_, true)) {
       DIORAMA_TRY(find_floor(true));
-      return make_collision().transform([] { return true; });
-    }
-    if (kind == "fall" && given_ && !std::exchange(has_tray_, true)) {
+    } else if (kind == "fall" && given_ && !std::exchange(has_tray_, true)) {
       add_to(solid_, tray_for(*volume_));
-      return true;
+    } else {
+      for (const Finding& error : errors) {
+        add_to(solid_, error.kind == "fall" ? post_at(to_glm(error.position)) : TriangleMesh());
+      }
+      return kind == "fall";
     }
-    for (const Finding& error : errors) {
-      add_to(solid_, error.kind == "fall" ? post_at(to_glm(error.position)) : TriangleMesh());
-    }
-    return kind == "fall";
+    return true;
   }
 
   /// Writes the files that depend on the spawn and the collision, and returns the record's `place`.

@@ -1,9 +1,8 @@
-#include "make/scan/points.h"
-
 #include "assets/gltf/gltf.h"
 #include "assets/models/simplify.h"
 #include "assets/splat_files/spz.h"
 #include "formats/package/writer.h"
+#include "make/scan/world.h"
 #include "scene/rules.h"
 
 namespace diorama::make::scan {
@@ -34,6 +33,16 @@ assets::SplatSet lite_copy(const assets::SplatCloud& cloud, Workers& workers) {
   return lite;
 }
 
+JsonText write_points(Job& job, Bytes spz, const assets::SplatSet& lite) {
+  job.report.lite_points = lite.splats.size();
+  job.files[package::points_file] = std::move(spz);
+  job.files[package::lite_points_file] = assets::encode_spz(lite.splats, options_for(lite));
+  return JsonText::object({{"splat", JsonText::object({{"file", package::points_file},
+                                                       {"points", job.report.points},
+                                                       {"lite", package::lite_points_file},
+                                                       {"litePoints", job.report.lite_points}})}});
+}
+
 Result<JsonText> write_model(Job& job, const assets::Model& model, const Placement& bake) {
   job.files[package::mesh_file] = DIORAMA_TRY(assets::placed_glb(job.scan.glb, bake));
   JsonText form = JsonText::object({{"file", package::mesh_file}, {"triangles", model.triangles}});
@@ -48,53 +57,52 @@ Result<JsonText> write_model(Job& job, const assets::Model& model, const Placeme
 
 }  // namespace
 
-Packer::Packer(Job& job, const Placement& bake) : job_(job), bake_(bake) {
+Result<Drawing> pack_place(Job& job, const Placement& bake,
+                           const std::function<Result<>()>& make_solid) {
+  job.begin("points", 0.3F);
   assets::SplatSet set = std::exchange(job.scan.set, {});
-  const mat4 matrix = scene::transform_of(bake);
-  if (matrix != mat4(1)) {
+  Bytes spz = std::move(job.scan.spz);
+  if (const mat4 matrix = scene::transform_of(bake); matrix != mat4(1)) {
     assets::transform(set, matrix, job.workers);
-    job.scan.spz = {};
+    spz.clear();
   }
-  if (job.scan.model) {
-    lite_ = std::move(set);
-  } else if (job.scan.spz.empty()) {
+  Bytes plain;  // An SPZ that is yet to be compressed.
+  if (!job.scan.model && spz.empty()) {
     job.workers.for_each(2, [&](size_t task) {
       if (task == 0) {
-        plain_ = assets::plain_spz(set.splats, options_for(set));
+        plain = assets::plain_spz(set.splats, options_for(set));
       } else {
         job.report.warnings.append_range(assets::lost_in_spz(set));
       }
     });
   }
-  spz_ = std::move(job.scan.spz);
-}
+  // A model's points serve as its preview.
+  assets::SplatSet lite = job.scan.model ? std::move(set) : assets::SplatSet();
+  set = {};
 
-void Packer::compress() {
-  if (!plain_.empty()) {
-    spz_ = assets::gzipped_spz(plain_);
-  }
-}
+  job.begin("collision", 0.4F);
+  Result<> solid;
+  job.workers.for_each(2, [&](size_t task) {
+    if (task == 0) {
+      solid = make_solid();
+    } else if (!plain.empty()) {
+      spz = assets::gzipped_spz(plain);
+    }
+  });
+  DIORAMA_TRY(solid);
 
-Result<Drawing> Packer::finish() {
+  job.begin("lite", 0.7F);
   JsonText forms;
-  if (job_.scan.model) {
-    forms = DIORAMA_TRY(write_model(job_, *job_.scan.model, bake_));
+  if (job.scan.model) {
+    forms = DIORAMA_TRY(write_model(job, *job.scan.model, bake));
   } else {
-    lite_ = lite_copy(DIORAMA_TRY(assets::decode_spz(
-                          plain_.empty() ? spz_ : std::exchange(plain_, {}), job_.workers)),
-                      job_.workers);
-    job_.report.lite_points = lite_.splats.size();
-    job_.files[package::points_file] = std::move(spz_);
-    job_.files[package::lite_points_file] = assets::encode_spz(lite_.splats, options_for(lite_));
-    forms =
-        JsonText::object({{"splat", JsonText::object({{"file", package::points_file},
-                                                      {"points", job_.report.points},
-                                                      {"lite", package::lite_points_file},
-                                                      {"litePoints", job_.report.lite_points}})}});
+    lite = lite_copy(DIORAMA_TRY(assets::decode_spz(plain.empty() ? spz : std::exchange(plain, {}),
+                                                    job.workers)),
+                     job.workers);
+    forms = write_points(job, std::move(spz), lite);
   }
-  const assets::SplatSet lite = std::move(lite_);
   return Drawing{forms, std::make_shared<assets::SplatCloud>(
-                            assets::make_cloud(lite.splats, options_for(lite), job_.workers))};
+                            assets::make_cloud(lite.splats, options_for(lite), job.workers))};
 }
 
 }  // namespace diorama::make::scan

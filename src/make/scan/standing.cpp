@@ -27,15 +27,16 @@ struct Hit {
   float grain;
 };
 
-std::optional<Hit> cast(const Volume& volume, vec3 from, vec3 way) {
+/// A miss is as far off as can be seen, and wholly blurred.
+Hit cast(const Volume& volume, vec3 from, vec3 way) {
   const vec3 start = (from - volume.origin) / volume.cell;
   for (int step = 0; step * volume.cell < farthest_seen; ++step) {
     if (const glm::ivec3 at = glm::floor(start + way * static_cast<float>(step));
         volume.solid(at)) {
-      return Hit{step * volume.cell, volume.grain(at)};
+      return {step * volume.cell, volume.grain(at)};
     }
   }
-  return std::nullopt;
+  return {farthest_seen, infinity};
 }
 
 /// The mean over all sides of how sharp the scan is, as a logarithm. A gap counts as very blurred,
@@ -47,10 +48,8 @@ float sharpness_from(const Volume& volume, vec3 eye) {
   for (int ray = 0; ray < rays; ++ray) {
     const float rise = -0.8F + 1.2F * (ray + 0.5F) / rays;
     const vec3 way = yaw_turn(137.508F * ray) * vec3(0, rise, std::sqrt(1 - rise * rise));
-    if (const std::optional<Hit> hit = cast(volume, eye, way)) {
-      sum +=
-          std::log(std::clamp(blurred / hit->grain, 1.0F, 100.0F)) * std::min(1.0F, hit->distance);
-    }
+    const Hit hit = cast(volume, eye, way);
+    sum += std::log(std::clamp(blurred / hit.grain, 1.0F, 100.0F)) * std::min(1.0F, hit.distance);
   }
   return sum / rays;
 }
@@ -196,9 +195,7 @@ std::optional<Standing> standing_at(const Volume& volume, const Ground& ground, 
 std::vector<float> depths_round(const Volume& volume, vec3 eye, size_t headings) {
   std::vector<float> depths(headings);
   for (size_t at = 0; at < headings; ++at) {
-    depths[at] = cast(volume, eye, yaw_turn(360.0F * at / headings) * z_axis)
-                     .value_or(Hit{farthest_seen, 0})
-                     .distance;
+    depths[at] = cast(volume, eye, yaw_turn(360.0F * at / headings) * z_axis).distance;
   }
   return depths;
 }

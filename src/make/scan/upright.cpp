@@ -225,12 +225,9 @@ Upright fit_floor(const Reading& reading, float across) {
 
 /// Ground that is level at all counts in full: a ceiling is often smoother than a floor.
 float levelness_of(const Reading& reading) {
-  return reading.ground.empty()
-             ? 0
-             : std::min(1.0F,
-                        fit_floor(reading, std::max(std::sqrt(reading.ground_area), reading.across))
-                                .floor_confidence /
-                            0.4F);
+  const float across = std::max(std::sqrt(reading.ground_area), reading.across);
+  const float confidence = reading.ground.empty() ? 0 : fit_floor(reading, across).floor_confidence;
+  return std::min(1.0F, confidence / 0.4F);
 }
 
 /// How much more like a floor the bottom is than the top.
@@ -254,21 +251,17 @@ float handicap_of(const Reading& own, std::span<const Axis> axes) {
   const auto squarely = [](vec3 up) {
     return std::max({std::abs(up.x), std::abs(up.y), std::abs(up.z)});
   };
+  const auto is_stairs = [](const Axis& axis) {
+    return axis[0].asymmetry > 0.25F && axis[0].square > 0.8F &&
+           std::max(axis[0].terrace_levels, axis[1].terrace_levels) >= 6;
+  };
+  const auto is_exact = [&](const Axis& axis) {
+    return squarely(axis[0].up) > 0.9995F && !axis[0].ground.empty();
+  };
   // Weight makes top and bottom differ, so the two side walls of a staircase are neither.
-  const bool mirrored = own.asymmetry < 0.04F &&
-                        std::ranges::any_of(
-                            axes,
-                            [](const Axis& axis) {
-                              return axis[0].asymmetry > 0.25F && axis[0].square > 0.8F &&
-                                     std::max(axis[0].terrace_levels, axis[1].terrace_levels) >= 6;
-                            });
+  const bool mirrored = own.asymmetry < 0.04F && std::ranges::any_of(axes, is_stairs);
   // Where one direction lies exactly along an axis, the file has been levelled.
-  const bool askew = squarely(own.up) < 0.99F && std::ranges::any_of(
-                                                     axes,
-                                                     [&](const Axis& axis) {
-                                                       return squarely(axis[0].up) > 0.9995F &&
-                                                              !axis[0].ground.empty();
-                                                     });
+  const bool askew = squarely(own.up) < 0.99F && std::ranges::any_of(axes, is_exact);
   return worth::slender * std::log(std::max(1.0F, own.slenderness)) +
          (mirrored ? worth::mirrored : 0) + (askew ? worth::askew : 0);
 }
