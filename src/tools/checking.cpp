@@ -10,7 +10,6 @@
 #include "io/file_set.h"
 #include "make/check/check.h"
 #include "tools/inputs.h"
-#include "tools/summary.h"
 
 namespace diorama {
 namespace {

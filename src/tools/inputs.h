@@ -2,12 +2,14 @@
 
 #include <diorama/engine.h>
 #include <diorama/making.h>
+#include <diorama/tools.h>
 
 #include "assets/models/model.h"
 #include "core/workers.h"
 #include "formats/ferret/package.h"
 #include "io/source.h"
 #include "io/zip.h"
+#include "load/files/fetcher.h"
 #include "make/scan/scan.h"
 
 // What the tools that make and check worlds read.
@@ -35,6 +37,8 @@ Result<> check_code(const formats::ferret::Package& package);
 
 /// As `check_world`, for a package that is not on a disk yet.
 Result<CheckReport> check_files(Engine& engine, const io::FileSet& files);
+
+Result<Summary> summary_of(load::Fetcher& fetcher, bool lite);
 
 Workers& workers_of(Engine& engine);
 std::string stem_of(const std::string& address);

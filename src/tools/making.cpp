@@ -105,46 +105,43 @@ Result<Bytes> encoded(const assets::SplatSet& set, FileKind kind, const ConvertO
              : assets::encode_spz(set.splats, options_for(set, options.spz_version));
 }
 
-Result<ConvertReport> convert_file(Engine& engine, const std::string& from, const std::string& to,
-                                   const ConvertOptions& options) {
-  const std::string extension = io::extension_of(to);
-  if (extension != ".spz" && extension != ".ply" && extension != ".sog") {
-    return fail_in(to, "cannot be written: give a name that ends in .sog, .spz or .ply");
-  }
-  if (options.spz_version < 2 || options.spz_version > 4 || options.points == 0 ||
-      options.points > assets::most_splats) {
-    return fail("the SPZ version needs to be 2, 3 or 4, and the points from 1 to {}",
-                assets::most_splats);
-  }
-  const FileKind other = extension == ".ply" ? FileKind::ply : FileKind::sog;
-  const FileKind kind = extension == ".spz" ? FileKind::spz : other;
-  DIORAMA_TRY(io::check_output(to, kind, {&from, 1}));
-  Problems problems;
-  Input input = DIORAMA_TRY(in_file(from, Input::open(engine, from)));
-  const std::shared_ptr<const io::Source> source = input.location.source;
-  const assets::SplatSet set =
-      DIORAMA_TRY(in_file(from, splats_in(engine, std::move(input), options.points, problems)));
-  // Such as the surroundings of a streamed SOG.
-  for (const std::string& path : source->paths_read()) {
-    DIORAMA_TRY(io::check_no_input(to, std::array{source->on_disk(path)}));
-  }
-  if (set.splats.empty()) {
-    return fail_in(from, "has no surface to make points of");
-  }
-  for (std::string& lost :
-       kind == FileKind::spz ? assets::lost_in_spz(set, "", 0) : std::vector<std::string>()) {
-    problems.add({from, "", std::move(lost)}, Severity::warning);
-  }
-  DIORAMA_TRY(io::write_output(
-      to, kind, DIORAMA_TRY(in_file(to, encoded(set, kind, options, workers_of(engine))))));
-  return ConvertReport{set.splats.size(), problems.list()};
-}
-
 }  // namespace
 
 Result<ConvertReport> convert(Engine& engine, const std::string& from, const std::string& to,
                               const ConvertOptions& options) {
-  return guarded(from, [&] { return convert_file(engine, from, to, options); });
+  return guarded(from, [&]() -> Result<ConvertReport> {
+    const std::string extension = io::extension_of(to);
+    if (extension != ".spz" && extension != ".ply" && extension != ".sog") {
+      return fail_in(to, "cannot be written: give a name that ends in .sog, .spz or .ply");
+    }
+    if (options.spz_version < 2 || options.spz_version > 4 || options.points == 0 ||
+        options.points > assets::most_splats) {
+      return fail("the SPZ version needs to be 2, 3 or 4, and the points from 1 to {}",
+                  assets::most_splats);
+    }
+    const FileKind other = extension == ".ply" ? FileKind::ply : FileKind::sog;
+    const FileKind kind = extension == ".spz" ? FileKind::spz : other;
+    DIORAMA_TRY(io::check_output(to, kind, {&from, 1}));
+    Problems problems;
+    Input input = DIORAMA_TRY(in_file(from, Input::open(engine, from)));
+    const std::shared_ptr<const io::Source> source = input.location.source;
+    const assets::SplatSet set =
+        DIORAMA_TRY(in_file(from, splats_in(engine, std::move(input), options.points, problems)));
+    // Such as the surroundings of a streamed SOG.
+    for (const std::string& path : source->paths_read()) {
+      DIORAMA_TRY(io::check_no_input(to, std::array{source->on_disk(path)}));
+    }
+    if (set.splats.empty()) {
+      return fail_in(from, "has no surface to make points of");
+    }
+    for (std::string& lost :
+         kind == FileKind::spz ? assets::lost_in_spz(set, "", 0) : std::vector<std::string>()) {
+      problems.add({from, "", std::move(lost)}, Severity::warning);
+    }
+    DIORAMA_TRY(io::write_output(
+        to, kind, DIORAMA_TRY(in_file(to, encoded(set, kind, options, workers_of(engine))))));
+    return ConvertReport{set.splats.size(), problems.list()};
+  });
 }
 
 Result<MakeReport> make_world(Engine& engine, const std::string& scan, const std::string& folder,

@@ -33,25 +33,6 @@ Result<PackageInfo> check_packed(engine::Core& core, ByteView archive, const std
   return package.info;
 }
 
-Result<PackageInfo> pack_folder(engine::Core& core, const std::string& folder,
-                                const std::string& file, const PackOptions& options) {
-  DIORAMA_TRY(io::check_output(file, FileKind::package, std::array{options.sign, options.encrypt}));
-  Problems problems;
-  auto [files, left_out] = DIORAMA_TRY(ferret::gather(folder, options, problems));
-  const Bytes archive = DIORAMA_TRY(in_file(folder, ferret::seal(std::move(files), options)));
-  Result<PackageInfo> info = check_packed(core, archive, folder, options);
-  if (!info) {
-    // One of these may be the file that is missed.
-    for (const Problem& problem : left_out) {
-      info.error().message += text("; {} {}", problem.file, problem.message);
-    }
-    return info;
-  }
-  DIORAMA_TRY(io::write_output(file, FileKind::package, archive));
-  info->left_out = std::move(left_out);
-  return info;
-}
-
 Result<io::FileSet> read_package(Engine& engine, const std::string& address, Problems& problems) {
   return ferret::files_of(DIORAMA_TRY(engine::Core::of(engine).locate(address)), problems);
 }
@@ -68,7 +49,22 @@ Result<PackageInfo> pack(Engine& engine, const std::string& folder, const std::s
     if (io::extension_of(file) != ".ferret") {
       return fail_in(file, "needs a name that ends in .ferret");
     }
-    return pack_folder(engine::Core::of(engine), folder, file, options);
+    DIORAMA_TRY(
+        io::check_output(file, FileKind::package, std::array{options.sign, options.encrypt}));
+    Problems problems;
+    auto [files, left_out] = DIORAMA_TRY(ferret::gather(folder, options, problems));
+    const Bytes archive = DIORAMA_TRY(in_file(folder, ferret::seal(std::move(files), options)));
+    Result<PackageInfo> info = check_packed(engine::Core::of(engine), archive, folder, options);
+    if (!info) {
+      // One of these may be the file that is missed.
+      for (const Problem& problem : left_out) {
+        info.error().message += text("; {} {}", problem.file, problem.message);
+      }
+      return info;
+    }
+    DIORAMA_TRY(io::write_output(file, FileKind::package, archive));
+    info->left_out = std::move(left_out);
+    return info;
   });
 }
 
@@ -97,12 +93,13 @@ std::string signature_text(const PackageInfo& package) {
   if (package.signature == Signature::none) {
     return "It is not signed, so anyone could have made or changed it.";
   }
-  return package.signature == Signature::trusted
-             ? text("It is signed by the trusted key {}.", package.signer)
-             : text(
-                   "It is signed by the key {}. With no trusted key given, that shows only that "
-                   "nothing has changed, and not who made it.",
-                   package.signer);
+  if (package.signature == Signature::trusted) {
+    return text("It is signed by the trusted key {}.", package.signer);
+  }
+  return text(
+      "It is signed by the key {}. With no trusted key given, that shows only that "
+      "nothing has changed, and not who made it.",
+      package.signer);
 }
 
 std::string to_json(const PackageInfo& package) {

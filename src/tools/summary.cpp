@@ -1,9 +1,8 @@
-#include "tools/summary.h"
-
 #include <map>
 
 #include "load/streaming/places.h"
 #include "scene/rules.h"
+#include "tools/inputs.h"
 
 namespace diorama::engine {
 namespace {

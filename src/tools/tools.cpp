@@ -8,7 +8,6 @@
 #include "samples/samples.h"
 #include "scene/rules.h"
 #include "tools/inputs.h"
-#include "tools/summary.h"
 
 namespace diorama {
 namespace {
@@ -96,7 +95,7 @@ std::string cache_folder() {
 
 Result<std::string> write_sample(Engine& engine, Sample sample, const std::string& folder) {
   return guarded([&]() -> Result<std::string> {
-    Workers& workers = engine::Core::of(engine).cache.workers;
+    Workers& workers = engine::workers_of(engine);
     if (sample == Sample::valley) {
       return samples::write_valley(folder);
     }
