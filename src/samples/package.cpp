@@ -103,7 +103,8 @@ Light light_of(const Sample& sample, const Baker& baker) {
 }
 
 Result<JsonText> write_place(const Sample& sample, const std::string& folder, Workers& workers) {
-  const Baker baker(sample.lighting, sample.scenery.shadow_casters);
+  const Baker baker{sample.lighting,
+                    DIORAMA_TRY(physics::mesh_shape(sample.scenery.shadow_casters))};
   const JsonText splats = DIORAMA_TRY(save(
       folder, package::points_file, assets::encode_spz(scatter(sample.scenery, baker, workers))));
   const assets::Model solid = assets::bare_model(sample.scenery.collision);

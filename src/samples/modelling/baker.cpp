@@ -16,13 +16,18 @@ constexpr float least_ambient = 0.1F;
 
 }  // namespace
 
+bool Baker::is_blocked(vec3 from, vec3 ray) const {
+  const float length = glm::length(ray);
+  return shadow_casters.cast(from, ray / length, length).has_value();
+}
+
 float Baker::sun_share(vec3 position, vec3 spread, int rays) const {
-  const quat to_sun = aimed(-lighting_.sun_direction);
+  const quat to_sun = aimed(-lighting.sun_direction);
   int clear = 0;
   for (int ray = 0; ray < rays; ++ray) {
     const vec3 direction = to_sun * vec3(sun_radius * disc_point(ray, rays, 0), 1);
     const vec3 from = position + spread * ((ray + 0.5F) / rays - 0.5F);
-    clear += obstacles_.block(from, direction * sun_distance) ? 0 : 1;
+    clear += is_blocked(from, direction * sun_distance) ? 0 : 1;
   }
   return static_cast<float>(clear) / rays;
 }
@@ -37,7 +42,7 @@ vec3 Baker::lamp_light(const BakedLamp& lamp, vec3 position, vec3 normal, float 
     const vec3 direction = unit_or(path, normal);
     const float received = glm::dot(direction, normal);
     const float sent = flat ? -glm::dot(direction, lamp.facing) : 1;
-    if (received > 0 && sent > 0 && !obstacles_.block(position, path)) {
+    if (received > 0 && sent > 0 && !is_blocked(position, path)) {
       sum += received * sent / (glm::dot(path, path) + lamp.radius * lamp.radius);
     }
   }
@@ -53,12 +58,12 @@ vec3 Baker::soft_light(vec3 position, vec3 normal) const {
     const vec2 aside = disc_point(ray, ambient_rays, turns);
     const vec3 direction = outward * vec3(aside, std::sqrt(1 - glm::dot(aside, aside)));
     // Rays of several lengths make near things count for more than far ones.
-    const float reach = lighting_.occlusion_reach * (1 + ray % 4) / 4;
-    open += obstacles_.block(position, direction * reach) ? 0.0F : 1.0F / ambient_rays;
+    const float reach = lighting.occlusion_reach * (1 + ray % 4) / 4;
+    open += is_blocked(position, direction * reach) ? 0.0F : 1.0F / ambient_rays;
   }
-  vec3 light = glm::mix(lighting_.from_below, lighting_.from_above, 0.5F + 0.5F * normal.y) *
+  vec3 light = glm::mix(lighting.from_below, lighting.from_above, 0.5F + 0.5F * normal.y) *
                glm::mix(least_ambient, 1.0F, open * open);
-  for (const BakedLamp& lamp : lighting_.lamps) {
+  for (const BakedLamp& lamp : lighting.lamps) {
     light += lamp_light(lamp, position, normal, turns);
   }
   return light;

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "samples/obstacles.h"
+#include "physics/shape.h"
 
 namespace diorama::samples {
 
@@ -25,27 +25,20 @@ struct Lighting {
 };
 
 /// Works out the light that reaches points of a place. Any thread may ask it.
-class Baker {
- public:
-  Baker(Lighting lighting, const TriangleMesh& shadow_casters)
-      : lighting_(std::move(lighting)), obstacles_(shadow_casters) {}
-
-  [[nodiscard]] const Lighting& lighting() const { return lighting_; }
-  [[nodiscard]] const Obstacles& obstacles() const { return obstacles_; }
-
+struct Baker {
+  /// Whether something lies between `from` and `from + ray`.
+  [[nodiscard]] bool is_blocked(vec3 from, vec3 ray) const;
   /// The share of the sun that is seen from along `position` ± `spread` / 2.
   [[nodiscard]] float sun_share(vec3 position, vec3 spread, int rays) const;
   /// All but the sun's own light. It changes slowly over a surface.
   [[nodiscard]] vec3 soft_light(vec3 position, vec3 normal) const;
   /// That soft light as the nine terms of a world package's `light.ambient`.
   [[nodiscard]] std::array<vec3, 9> probe(vec3 position) const;
-
- private:
   [[nodiscard]] vec3 lamp_light(const BakedLamp& lamp, vec3 position, vec3 normal,
                                 float turns) const;
 
-  Lighting lighting_;
-  Obstacles obstacles_;
+  Lighting lighting;
+  physics::Shape shadow_casters;
 };
 
 /// Linear light as display values, with highlights bent towards white instead of cut off.

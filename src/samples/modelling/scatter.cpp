@@ -85,12 +85,12 @@ std::vector<Splat> cover_patch(const Scenery& scenery, const Baker& baker, const
     const vec3 normal = patch.normal_at(where);
     const vec3 above = patch.at(where) + lift * normal;
     const auto buried = [&](float share) {
-      return baker.obstacles().block(above + (along + across) * share, buried_depth * normal);
+      return baker.is_blocked(above + (along + across) * share, buried_depth * normal);
     };
     if (!scenery.in_sight(above) || (buried(0.45F) && buried(-0.45F))) {
       continue;
     }
-    const float facing = -glm::dot(normal, baker.lighting().sun_direction);
+    const float facing = -glm::dot(normal, baker.lighting.sun_direction);
     const float sun = facing > 0 ? baker.sun_share(above, 1.5F * along + across, 3) : 0;
     const bool penumbra = sun > 0 && sun < 1;
     const vec2 extent = glm::max(vec2(glm::length(along), glm::length(across)), thickness);
@@ -104,7 +104,7 @@ std::vector<Splat> cover_patch(const Scenery& scenery, const Baker& baker, const
       const vec2 middle = where + vec2(step.x * ((cut + 0.5F) / cuts - 0.5F), 0);
       const vec3 centre = patch.at(middle);
       const float share = penumbra ? baker.sun_share(centre + lift * normal, across, 10) : sun;
-      const vec3 light = soft.at(middle) + baker.lighting().sunlight * (facing * share);
+      const vec3 light = soft.at(middle) + baker.lighting.sunlight * (facing * share);
       const vec3 albedo = finish.paint({centre, middle, size, seed});
       splats.push_back({centre, vec3(overlap * extent / vec2(cuts, 1), thickness), rotation,
                         to_display(albedo * light * footprint_light(scenery, centre))});
@@ -134,7 +134,7 @@ std::vector<Splat> scatter(const Scenery& scenery, const Baker& baker, Workers& 
     Splat& fleck = splats[index];
     const float sun = 0.7F * baker.sun_share(fleck.centre, vec3(0), 2);
     fleck.colour =
-        to_display(fleck.colour * (baker.lighting().from_above + sun * baker.lighting().sunlight));
+        to_display(fleck.colour * (baker.lighting.from_above + sun * baker.lighting.sunlight));
   });
   splats.append_range(covers | std::views::join);
   splats.append_range(scenery.glows);
