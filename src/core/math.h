@@ -8,6 +8,7 @@
 #include <limits>
 #include <numbers>
 #include <span>
+#include <utility>
 #include <vector>
 
 namespace diorama {
@@ -128,5 +129,8 @@ inline Quat to_public(quat turn) {
   return {turn.x, turn.y, turn.z, turn.w};
 }
 Box to_public(const Bounds& bounds);
+
+/// The variances along the axes of a symmetric matrix, the largest first, and those axes.
+std::pair<vec3, mat3> principal_axes(const mat3& spread);
 
 }  // namespace diorama

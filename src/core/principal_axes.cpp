@@ -1,7 +1,7 @@
-#include "core/principal_axes.h"
-
 #include <algorithm>
 #include <array>
+
+#include "core/math.h"
 
 namespace diorama {
 

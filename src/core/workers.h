@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <condition_variable>
 #include <deque>
 #include <functional>
@@ -68,5 +69,15 @@ class Workers {
   bool stopping_ = false;
   std::vector<std::jthread> pool_;
 };
+
+/// As `Workers::for_each`, for a body so short that the calls must be handed out in batches.
+void for_each_of_many(Workers& workers, size_t count, const auto& body) {
+  constexpr size_t batch = 1 << 14;
+  workers.for_each((count + batch - 1) / batch, [&](size_t part) {
+    for (size_t index = part * batch; index < std::min((part + 1) * batch, count); ++index) {
+      body(index);
+    }
+  });
+}
 
 }  // namespace diorama

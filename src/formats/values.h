@@ -2,6 +2,8 @@
 
 #include <diorama/description.h>
 
+#include <functional>
+
 #include "io/json/json.h"
 
 // What more than one format writes in the same way.
@@ -22,5 +24,21 @@ Effects read_effects(const io::Json& json, Vec3 tint);
 Lamp read_lamp(const io::Json& json, Index thing, Vec3 colour, float strength);
 /// All of a sound but its assets, which each format names in its own way.
 SoundDefinition read_sound_settings(const io::Json& json);
+
+/// Ferret entities and a world package's things spell behaviours in the same way, but for these.
+struct BehaviourSpelling {
+  float (*read_degrees)(const io::Json& angle);
+  /// If true, a fault in a door's `slide` or a pickup's `item` is an error and not a warning.
+  bool strict = false;
+  /// Is told of each behaviour, and returns true if the format has dealt with that one itself.
+  std::function<bool(const std::string& name, const io::Json& params)> own;
+};
+
+/// The names in a list. What is not a name is left out.
+std::vector<std::string> read_tags(const io::Json& list);
+
+/// Reads the `behaviour`, `params` and `components` of `holder`. The thing's size must be known.
+void read_behaviours(const io::Json& holder, Index thing, const BehaviourSpelling& spelling,
+                     Description& world);
 
 }  // namespace diorama::formats

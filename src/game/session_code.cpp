@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "formats/ferret/versions.h"
+#include "formats/ferret/package.h"
 #include "game/mounted.h"
 #include "io/files.h"
 

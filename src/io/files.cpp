@@ -9,8 +9,6 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "io/open_file.h"
-
 namespace diorama::io {
 namespace {
 

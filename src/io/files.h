@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstdio>
 #include <functional>
+#include <memory>
 #include <string>
 
 #include "core/bytes.h"
@@ -65,5 +67,16 @@ std::string cache_folder();
 
 /// In lower case, with its dot; empty when the name has none.
 std::string extension_of(std::string_view path);
+
+struct CloseFile {
+  void operator()(std::FILE* file) const { std::fclose(file); }
+};
+using File = std::unique_ptr<std::FILE, CloseFile>;
+
+/// Writes and flushes. If not, `errno` says why.
+inline bool write_all(const File& file, ByteView bytes) {
+  return (bytes.empty() || std::fwrite(bytes.data(), bytes.size(), 1, file.get()) == 1) &&
+         std::fflush(file.get()) == 0;
+}
 
 }  // namespace diorama::io

@@ -7,7 +7,6 @@
 #include "io/file_types.h"
 #include "io/files.h"
 #include "io/json/json.h"
-#include "io/open_file.h"
 
 namespace diorama::io {
 namespace {

@@ -11,7 +11,6 @@
 #include <cerrno>
 
 #include "io/files.h"
-#include "io/open_file.h"
 
 namespace diorama::io {
 

@@ -5,7 +5,6 @@
 
 #include "io/files.h"
 #include "io/web/url.h"
-#include "io/web/web_source.h"
 
 namespace diorama::io {
 namespace {

@@ -79,4 +79,8 @@ std::string beside(std::string_view file, std::string_view name);
 /// Both of those: `name` as a file that lies at `file` means it.
 Result<std::string> confined_beside(std::string_view file, std::string_view name);
 
+/// A world on a static HTTP host. A URL that ends in a slash is a folder, and one with an extension
+/// that Diorama opens is a file. Any other is fetched, to see which it is.
+Result<Location> locate_on_web(const std::string& address, const SourceOptions& options);
+
 }  // namespace diorama::io

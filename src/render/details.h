@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "assets/models/model_levels.h"
+#include "assets/models/simplify.h"
 #include "assets/splats/splat_tree.h"
 
 namespace diorama::render {

@@ -7,7 +7,7 @@
 
 #include <algorithm>
 
-#include "io/open_file.h"
+#include "io/files.h"
 #include "io/own_files.h"
 #include "script/channel.h"
 

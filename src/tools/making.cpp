@@ -7,7 +7,7 @@
 #include "assets/splat_files/splat_files.h"
 #include "assets/splat_files/spz.h"
 #include "engine/live_world.h"
-#include "formats/package/replacing.h"
+#include "formats/package/writer.h"
 #include "io/file_set.h"
 #include "io/files.h"
 #include "io/json/json.h"

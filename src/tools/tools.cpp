@@ -1,7 +1,6 @@
 #include <diorama/tools.h>
 
 #include "engine/core.h"
-#include "formats/ferret/links.h"
 #include "formats/ferret/package.h"
 #include "io/files.h"
 #include "load/validation.h"

@@ -3,7 +3,6 @@
 #include <filesystem>
 
 #include "formats/ferret/package.h"
-#include "formats/ferret/versions.h"
 #include "support/inputs/blitz.h"
 #include "support/inputs/level.h"
 #include "support/process.h"

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "assets/images/image.h"
 #include "core/math.h"
 
@@ -26,5 +28,8 @@ struct Relief {
 
 /// From an image of eight or sixteen bits. Each height is the pixel's largest colour.
 Result<Relief> decode_relief(ByteView file);
+
+/// Little-endian floats, row by row. A sample that is not finite is a hole and comes back as NaN.
+Result<std::vector<float>> decode_heights(ByteView file, size_t columns, size_t rows);
 
 }  // namespace diorama::assets

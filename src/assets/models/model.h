@@ -1,6 +1,7 @@
 #pragma once
 
 #include <diorama/components.h>
+#include <diorama/description.h>
 
 #include <array>
 #include <memory>
@@ -189,5 +190,8 @@ Model model_of(std::vector<Primitive> primitives, std::vector<Material> material
 
 /// A model that has shape alone.
 Model bare_model(const TriangleMesh& mesh);
+
+/// A white model from -1 to 1 along each axis.
+Model primitive_model(PrimitiveShape shape);
 
 }  // namespace diorama::assets

@@ -1,4 +1,4 @@
-#include "assets/models/primitives.h"
+#include "assets/models/model.h"
 
 namespace diorama::assets {
 namespace {

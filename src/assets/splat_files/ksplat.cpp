@@ -1,6 +1,6 @@
-#include "assets/splat_files/ksplat.h"
-
 #include <glm/gtc/packing.hpp>
+
+#include "assets/splat_files/splat_files.h"
 
 namespace diorama::assets {
 namespace {

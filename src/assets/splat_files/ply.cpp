@@ -4,7 +4,7 @@
 #include <ranges>
 
 #include "assets/splat_files/ply_columns.h"
-#include "core/batches.h"
+#include "core/workers.h"
 
 namespace diorama::assets {
 

@@ -5,7 +5,7 @@
 
 #include "assets/images/image.h"
 #include "assets/splat_files/sog.h"
-#include "core/batches.h"
+#include "core/workers.h"
 #include "io/json/json_text.h"
 #include "io/zip.h"
 

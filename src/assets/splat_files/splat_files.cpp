@@ -4,7 +4,6 @@
 #include <ranges>
 
 #include "assets/gltf/gltf.h"
-#include "assets/splat_files/ksplat.h"
 #include "assets/splat_files/ply.h"
 #include "assets/splat_files/sog.h"
 #include "assets/splat_files/spz.h"

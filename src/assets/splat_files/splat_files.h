@@ -22,4 +22,7 @@ Result<SplatSet> read_splats(Bytes file, const io::Source& source, const std::st
 Result<SplatCloud> decode_splats(Bytes file, const io::Source& source, const std::string& path,
                                  Workers& workers, Problems& problems, size_t budget = most_splats);
 
+/// The format of the GaussianSplats3D viewer, at any of its three levels of compression.
+Result<SplatSet> decode_ksplat(ByteView file);
+
 }  // namespace diorama::assets

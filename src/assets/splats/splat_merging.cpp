@@ -2,7 +2,7 @@
 #include <queue>
 
 #include "assets/splats/splat_set.h"
-#include "core/principal_axes.h"
+#include "core/math.h"
 
 namespace diorama::assets {
 namespace {

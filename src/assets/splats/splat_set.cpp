@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/bytes.h"
-#include "core/principal_axes.h"
+#include "core/math.h"
 
 namespace diorama::assets {
 

@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "assets/splats/splat_set.h"
-#include "core/batches.h"
 #include "core/bytes.h"
+#include "core/workers.h"
 
 namespace diorama::assets {
 namespace {

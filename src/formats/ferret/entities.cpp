@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <set>
 
-#include "formats/behaviours.h"
 #include "formats/ferret/reader.h"
+#include "formats/values.h"
 #include "scene/rules.h"
 
 namespace diorama::formats::ferret {

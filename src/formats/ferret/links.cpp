@@ -1,8 +1,8 @@
-#include "formats/ferret/links.h"
-
 #include <algorithm>
 #include <ranges>
 #include <span>
+
+#include "formats/ferret/package.h"
 
 namespace diorama::formats::ferret {
 

@@ -1,6 +1,11 @@
 #pragma once
 
+#include <diorama/description.h>
 #include <diorama/packages.h>
+
+#include <memory>
+#include <optional>
+#include <string_view>
 
 #include "io/file_set.h"
 #include "io/json/json.h"
@@ -49,5 +54,22 @@ Result<Gathered> gather(const std::string& folder, const PackOptions& options, P
 Result<Bytes> seal(io::FileSet files, const PackOptions& options);
 /// `ferret.json` without the members that packing adds.
 Result<Bytes> without_seal(ByteView record);
+
+// What levels name outside themselves.
+
+/// By id. Null for one whose record could not be read.
+using Levels = std::map<std::string, std::shared_ptr<const Description>>;
+
+/// For levels that come with no code.
+void warn_of_wants(const Levels& levels, Problems& problems);
+/// These are warnings, since the game may register more levels.
+void check_level_doors(const Levels& levels, Problems& problems);
+
+/// Three numbers with dots between them, and perhaps a `-` or `+` suffix.
+bool is_version(std::string_view version);
+
+/// Whether a version lies in a range as npm writes them, such as `^1.2`, `>=1.0.0 <3` or
+/// `1.x || 2.1.*`. Nothing if either cannot be read. A pre-release comes just before its release.
+std::optional<bool> fits(std::string_view version, std::string_view range);
 
 }  // namespace diorama::formats::ferret

@@ -4,7 +4,6 @@
 
 #include "formats/ferret/level.h"
 #include "formats/ferret/package.h"
-#include "formats/ferret/versions.h"
 #include "formats/package/package.h"
 
 namespace diorama::formats::ferret {

@@ -1,5 +1,3 @@
-#include "formats/ferret/versions.h"
-
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -7,6 +5,8 @@
 #include <string>
 #include <variant>
 #include <vector>
+
+#include "formats/ferret/package.h"
 
 namespace diorama::formats::ferret {
 

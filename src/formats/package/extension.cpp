@@ -1,7 +1,7 @@
 // The `diorama` member of a thing, which gives it what the things of other formats can have.
 
-#include "formats/behaviours.h"
 #include "formats/package/reader.h"
+#include "formats/values.h"
 
 namespace diorama::formats::package {
 namespace {

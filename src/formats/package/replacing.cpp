@@ -1,4 +1,3 @@
-#include "formats/package/replacing.h"
 
 #include <algorithm>
 #include <filesystem>

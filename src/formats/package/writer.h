@@ -2,7 +2,10 @@
 
 #include <diorama/rules.h>
 
+#include <span>
+
 #include "io/json/json_text.h"
+#include "io/zip.h"
 
 namespace diorama::formats::package {
 
@@ -48,5 +51,15 @@ io::JsonText new_record(std::string_view id, std::string_view name, std::string_
                         const io::JsonText& place);
 /// The place of a thing by itself, in which the player walks round the origin.
 io::JsonText plain_place(const Stand& spawn, float radius, const Light& light);
+
+/// An error unless the folder's record is that of a world package. Its files need not be there.
+Result<> check_is_package(const std::string& folder);
+
+/// Writes a made world's place over the folder's, and returns how many things the folder's has.
+/// It replaces only files that the old place names, and none of the `inputs`. The rest of the
+/// record stays as it was typed.
+/// The world keeps its id and name, unless `rename` is set.
+Result<size_t> replace_place(const std::string& folder, io::FileSet made,
+                             std::span<const std::string> inputs, bool rename);
 
 }  // namespace diorama::formats::package

@@ -1,5 +1,3 @@
-#include "io/web/web_source.h"
-
 #include <algorithm>
 #include <filesystem>
 #include <future>
@@ -8,6 +6,7 @@
 #include "core/workers.h"
 #include "io/file_types.h"
 #include "io/files.h"
+#include "io/source.h"
 #include "io/web/web_cache.h"
 
 namespace diorama::io {

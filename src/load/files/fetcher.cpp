@@ -5,7 +5,7 @@
 #include "assets/gltf/gltf.h"
 #include "assets/images/image.h"
 #include "assets/models/legacy_model.h"
-#include "assets/models/primitives.h"
+#include "assets/models/model.h"
 #include "assets/splat_files/splat_files.h"
 #include "load/files/materials.h"
 #include "load/task_queue.h"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "assets/images/height_map.h"
+#include "assets/images/relief.h"
 #include "scene/rules.h"
 
 namespace diorama::load {

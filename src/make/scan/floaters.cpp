@@ -2,8 +2,8 @@
 #include <ranges>
 #include <unordered_map>
 
-#include "core/batches.h"
 #include "core/bytes.h"
+#include "core/workers.h"
 #include "make/scan/scan.h"
 
 namespace diorama::make::scan {

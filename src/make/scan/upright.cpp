@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <set>
 
-#include "core/principal_axes.h"
+#include "core/math.h"
 #include "make/scan/collision/columns.h"
 
 namespace diorama::make::scan {

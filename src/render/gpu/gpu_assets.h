@@ -4,7 +4,7 @@
 #include <functional>
 #include <map>
 
-#include "assets/models/model_levels.h"
+#include "assets/models/simplify.h"
 #include "assets/splats/splat_cloud.h"
 #include "core/workers.h"
 #include "render/gpu/gpu.h"

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "core/principal_axes.h"
+#include "core/math.h"
 #include "make/scan/scan.h"
 
 namespace diorama::make::scan {
