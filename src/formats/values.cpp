@@ -7,9 +7,7 @@ void add_behaviour(const io::Json& name, const io::Json& given, Index index,
                    const BehaviourSpelling& spelling, Description& world) {
   const Thing& thing = world.things[index];
   const std::string kind = name.name();
-  if (given && !given.is_object()) {
-    given.fail("needs an object");
-  }
+  given.expect(given.is_object(), "needs an object");
   const io::Json params = given.optional();
   if (kind.empty() || (spelling.own && spelling.own(kind, params))) {
     return;
@@ -57,9 +55,8 @@ std::optional<Box> read_box(const io::Json& json) {
     return std::nullopt;
   }
   const Bounds box{json.required("min").vector(), json.required("max").vector()};
-  if (json["min"] && json["max"] && glm::any(glm::greaterThan(box.min, box.max))) {
-    json["max"].fail("cannot be less than min along any axis");
-  }
+  json["max"].expect(!json["min"] || glm::all(glm::lessThanEqual(box.min, box.max)),
+                     "cannot be less than min along any axis");
   return to_public(box);
 }
 
@@ -72,8 +69,7 @@ Lamp read_lamp(const io::Json& json, Index thing, Vec3 colour, float strength) {
   using enum Lamp::Kind;
   const float outer = json["outerAngle"].number(45, 1, 179);
   return {.thing = thing,
-          .kind = json["kind"].choice<Lamp::Kind>({{"sun", sun}, {"point", point}, {"spot", spot}},
-                                                  point),
+          .kind = json["kind"].choice({{"sun", sun}, {"point", point}, {"spot", spot}}, point),
           .colour = colour,
           .strength = strength,
           .range = json["range"].positive(10),
@@ -87,7 +83,7 @@ SoundDefinition read_sound_settings(const io::Json& json) {
           .spatial = json["spatial"].boolean(true),
           .full_within = json["minDistance"].positive(2),
           .reach = json["maxDistance"].positive(60),
-          .bus = json["bus"].choice<Bus>(
+          .bus = json["bus"].choice(
               {{"effects", Bus::effects}, {"ambience", Bus::ambience}, {"music", Bus::music}},
               Bus::effects)};
 }

@@ -18,16 +18,15 @@ std::vector<Channel> read_channels(const Reader& reader, const Json& json,
   using enum Channel::Property;
   using enum Channel::Curve;
   const Json& sampler = samplers[*index];
-  Channel channel{
-      .node = node_places[*node],
-      .property = target.required("path").choice<Channel::Property>({{"translation", translation},
-                                                                     {"rotation", rotation},
-                                                                     {"scale", scale},
-                                                                     {"weights", weight}},
-                                                                    translation),
-      .curve = sampler["interpolation"].choice<Channel::Curve>(
-          {{"STEP", step}, {"LINEAR", linear}, {"CUBICSPLINE", cubic}}, linear),
-      .times = reader.floats(sampler.required("input"), 1).values};
+  Channel channel{.node = node_places[*node],
+                  .property = target.required("path").choice({{"translation", translation},
+                                                              {"rotation", rotation},
+                                                              {"scale", scale},
+                                                              {"weights", weight}},
+                                                             translation),
+                  .curve = sampler["interpolation"].choice(
+                      {{"STEP", step}, {"LINEAR", linear}, {"CUBICSPLINE", cubic}}, linear),
+                  .times = reader.floats(sampler.required("input"), 1).values};
   const bool weighs = channel.property == weight;
   const size_t count = weighs ? model.nodes[channel.node].transform.weights.size() : 1;
   const size_t width = channel.property == rotation ? 4 : 3;

@@ -70,9 +70,7 @@ Bytes unpack_meshopt(const Json& packing, ByteView packed, size_t& room) {
   } else if (mode == "INDICES" && index_sized) {
     unpacked = run([](auto... arguments) { return meshopt_decodeIndexSequence(arguments...); });
   }
-  if (!unpacked) {
-    packing.fail("holds meshopt data that does not unpack");
-  }
+  packing.expect(unpacked, "holds meshopt data that does not unpack");
   return bytes;
 }
 

@@ -11,7 +11,7 @@ Lamp read_lamp(const Json& json) {
   const auto cone = [&](const char* key, float usual) {
     return 2 * glm::degrees(std::clamp(json["spot"][key].number(usual), 0.0F, pi / 2));
   };
-  return {.kind = json.required("type").choice<Lamp::Kind>(
+  return {.kind = json.required("type").choice(
               {{"directional", sun}, {"point", point}, {"spot", spot}}, point),
           .colour = to_public(glm::clamp(json["color"].vector(vec3(1)), 0.0F, 1.0F)),
           .strength = json["intensity"].number(1, 0, 1e12F),

@@ -162,7 +162,7 @@ Material read_material(const Json& json, size_t index, Textures& textures,
   const Json glass = extensions["KHR_materials_transmission"];
   material.transmission = share(glass["transmissionFactor"], 0);
   material.maps[Material::transmission_map] = textures.use(glass["transmissionTexture"], false);
-  material.alpha_mode = json["alphaMode"].choice<AlphaMode>(
+  material.alpha_mode = json["alphaMode"].choice(
       {{"OPAQUE", AlphaMode::opaque}, {"MASK", AlphaMode::mask}, {"BLEND", AlphaMode::blend}},
       AlphaMode::opaque);
   material.alpha_cutoff = json["alphaCutoff"].number(0.5F);
@@ -201,10 +201,9 @@ std::vector<UvSets> read_materials(const Reader& reader, const ModelOptions& opt
     bytes += convert_glossy(glossies, most - bytes, workers, model);
     std::ranges::for_each(model.materials, settle_transmission);
   }
-  if (bytes > most) {
-    reader.root["images"].fail(
-        text("are over the limit on decoded bytes: requested {} or more, limit {}", bytes, most));
-  }
+  reader.root["images"].expect(
+      bytes <= most, "are over the limit on decoded bytes: requested {} or more, limit {}", bytes,
+      most);
   return uv_sets;
 }
 

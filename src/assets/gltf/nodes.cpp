@@ -85,9 +85,7 @@ Hierarchy hierarchy_of(const Json& list, std::span<const Json> nodes) {
     const auto& below = children[tree.order[at]];
     tree.order.insert(tree.order.end(), below.begin(), below.end());
   }
-  if (tree.order.size() != nodes.size()) {
-    list.fail("has nodes that are their own ancestors");
-  }
+  list.expect(tree.order.size() == nodes.size(), "has nodes that are their own ancestors");
   return tree;
 }
 
@@ -129,9 +127,8 @@ void check_skin(const Json& json, const Node& node, const Model& model) {
       return glm::any(glm::greaterThanEqual(
           glm::uvec4(glm::max(influence.joints, influence.more_joints)), count));
     };
-    if (std::ranges::any_of(primitive.influences, past_skin)) {
-      json["skin"].fail("has fewer joints than the node's mesh names");
-    }
+    json["skin"].expect(std::ranges::none_of(primitive.influences, past_skin),
+                        "has fewer joints than the node's mesh names");
   }
 }
 

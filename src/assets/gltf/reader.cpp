@@ -29,9 +29,8 @@ using namespace gltf;
 
 void check_version(const Json& root) {
   const Json version = root.required("asset").required("version");
-  if (version && !version.view().starts_with('2')) {
-    version.fail(text("is glTF {}, and this reader knows glTF 2", version.view()));
-  }
+  version.expect(version.view().starts_with('2'), "is glTF {}, and this reader knows glTF 2",
+                 version.view());
   check_required_extensions(root);
 }
 

@@ -22,9 +22,8 @@ Runs runs_in(const Json& tree, size_t files) {
     open.append_range(node["children"].items());
     for (const auto& [key, entry] : node["lods"].members()) {
       size_t level = 0;
-      if (std::from_chars(key.data(), key.data() + key.size(), level).ec != std::errc()) {
-        entry.fail("needs the number of a level for its name");
-      }
+      entry.expect(std::from_chars(key.data(), key.data() + key.size(), level).ec == std::errc(),
+                   "needs the number of a level for its name");
       const size_t count = entry.required("count").whole(0, most_splats);
       if (const auto file = count != 0 ? entry.required("file").index(files) : std::nullopt) {
         runs[level][*file].push_back({entry["offset"].whole(0, most_splats), count});
@@ -63,9 +62,8 @@ Result<StreamedSog> StreamedSog::read(ByteView record, const io::Source& source,
       std::ranges::sort(runs, {}, &Run::first);
       size_t end = 0;
       for (const Run run : runs) {
-        if (run.first < std::exchange(end, run.first + run.count)) {
-          names[file].fail("has points that the tree gives to two of its nodes");
-        }
+        names[file].expect(run.first >= end, "has points that the tree gives to two of its nodes");
+        end = run.first + run.count;
         level.points += run.count;
       }
       const Result<std::string> name = io::confined_beside(path, names[file].view());

@@ -39,15 +39,12 @@ void check_heading(const Entry& entry) {
   if (entry.kind == Kind::physics) {
     return;
   }
-  if (json["version"].whole(1) != 1) {
-    json["version"].strict().fail(
-        "needs to be 1, the only version of resources that this reader knows");
-  }
-  if (const std::string_view name = kind_names[std::to_underlying(entry.kind)];
-      json["kind"] && json["kind"].view() != name) {
-    json["kind"].fail(
-        text(R"(is "{}", and the asset "{}" is a {})", json["kind"].view(), entry.id, name));
-  }
+  json["version"].strict().expect(
+      json["version"].whole(1) == 1,
+      "needs to be 1, the only version of resources that this reader knows");
+  const std::string_view name = kind_names[std::to_underlying(entry.kind)];
+  json["kind"].expect(json["kind"].view() == name, R"(is "{}", and the asset "{}" is a {})",
+                      json["kind"].view(), entry.id, name);
 }
 
 }  // namespace
@@ -64,10 +61,9 @@ void Assets::read_source(Entry& entry) {
   const bool is_file = entry.kind <= Kind::shader;
   const Json source =
       is_file || !entry.definition ? entry.json.required("source") : entry.json["source"];
-  if (entry.definition && (is_file || source)) {
-    entry.definition.fail(is_file ? "is only for resources: this kind of asset is a file"
+  entry.definition.expect(!is_file && !source,
+                          is_file ? "is only for resources: this kind of asset is a file"
                                   : "cannot be given beside a source");
-  }
   if (!source.view().empty() || source.is_string()) {
     const Result<std::string> path = io::confined_beside(path_, source.view());
     entry.file = path.value_or("");
@@ -96,14 +92,13 @@ void Assets::read_source(Entry& entry) {
 void Assets::read(const Json& list) {
   for (const Json& json : list.items()) {
     Entry& entry = entries.emplace_back(json, json["inline"], json.required("id").name());
-    entry.kind = json.required("kind").choice<Kind>(kind_names, Kind::model);
-    entry.loading = json["loading"].choice<Loading>({{"required", Loading::required},
-                                                     {"streaming", Loading::streaming},
-                                                     {"manual", Loading::manual}},
-                                                    Loading::required);
-    if (!by_id_.emplace(entry.id, &entry).second && !entry.id.empty()) {
-      json["id"].fail(text("\"{}\" is already the id of an earlier asset", entry.id));
-    }
+    entry.kind = json.required("kind").choice(kind_names, Kind::model);
+    entry.loading = json["loading"].choice({{"required", Loading::required},
+                                            {"streaming", Loading::streaming},
+                                            {"manual", Loading::manual}},
+                                           Loading::required);
+    json["id"].expect(by_id_.emplace(entry.id, &entry).second || entry.id.empty(),
+                      "\"{}\" is already the id of an earlier asset", entry.id);
     entry.bounds = read_bounds(json["summary"].required("bounds"));
     for (const char* count : {"surfaces", "vertices", "triangles", "bytes"}) {
       json["summary"][count].whole();

@@ -42,12 +42,12 @@ struct Components {
 
   void primitive(const Json& json) {
     using enum PrimitiveShape;
-    const auto shape = json["shape"].choice<PrimitiveShape>({{"cube", cube},
-                                                             {"sphere", sphere},
-                                                             {"cylinder", cylinder},
-                                                             {"cone", cone},
-                                                             {"plane", plane}},
-                                                            cube);
+    const auto shape = json["shape"].choice({{"cube", cube},
+                                             {"sphere", sphere},
+                                             {"cylinder", cylinder},
+                                             {"cone", cone},
+                                             {"plane", plane}},
+                                            cube);
     const auto known = static_cast<size_t>(
         std::ranges::find(world.assets, shape, &Asset::primitive) - world.assets.begin());
     const float height = shape == plane ? 0 : 1;
@@ -80,13 +80,13 @@ struct Components {
   void physics_body(const Json& json) {
     using enum Body::Kind;
     Body& body = thing().body;
-    body.kind = json["motion"].choice<Body::Kind>(
+    body.kind = json["motion"].choice(
         {{"static", immovable}, {"kinematic", kinematic}, {"dynamic", dynamic}}, dynamic);
-    body.shape = json["shape"].choice<Body::Shape>({{"box", Body::Shape::box},
-                                                    {"sphere", Body::Shape::sphere},
-                                                    {"hull", Body::Shape::hull},
-                                                    {"polygon", Body::Shape::mesh}},
-                                                   Body::Shape::hull);
+    body.shape = json["shape"].choice({{"box", Body::Shape::box},
+                                       {"sphere", Body::Shape::sphere},
+                                       {"hull", Body::Shape::hull},
+                                       {"polygon", Body::Shape::mesh}},
+                                      Body::Shape::hull);
     body.mass = json["mass"].positive(10);
     body.material = json["material"].string("wood");
     if (reader.assets.use(json["asset"], Kind::physics) != nullptr) {

@@ -122,13 +122,13 @@ class Placer {
     }
     const auto first = static_cast<Index>(things_.size());
     const std::string prefix = root == no_index ? "" : things_[root].id + "/";
-    things_.reserve(root == no_index ? entities.size()  : 0);
+    things_.reserve(root == no_index ? entities.size() : 0);
     scope.things.reserve(entities.size());
     for (const Json& json : entities) {
-      const std::string id = json.required("id").name();
-      if (!scope.things.emplace(json["id"].view(), things_.size()).second && !id.empty()) {
-        json["id"].fail(text("\"{}\" is already the id of an earlier entity", id));
-      }
+      const Json given = json.required("id");
+      const std::string id = given.name();
+      given.expect(scope.things.emplace(given.view(), things_.size()).second || id.empty(),
+                   "\"{}\" is already the id of an earlier entity", id);
       Thing& thing = things_.emplace_back(Thing{.id = prefix + id,
                                                 .label = json["name"].string(id),
                                                 .kind = "entity",
@@ -200,9 +200,7 @@ void try_templates(Reader& reader) {
 Index Scope::thing_in(const Json& reference) const {
   const Json id = reference.required("entity");
   const auto found = things.find(id.view());
-  if (id && found == things.end()) {
-    id.fail(text("\"{}\" is not the id of an entity", id.view()));
-  }
+  id.expect(found != things.end(), "\"{}\" is not the id of an entity", id.view());
   return found != things.end() ? found->second : no_index;
 }
 

@@ -39,9 +39,7 @@ Fog read_fog(const Json& json, Vec3 horizon) {
   Fog fog{read_colour(json["color"], horizon), json["near"].number(0, 0, world_reach), 0,
           json["density"].number(0, 0, 1000)};
   const float far = json["far"].number(world_reach, 0, world_reach);
-  if (json["far"] && far <= fog.start) {
-    json["far"].fail("needs to be above near");
-  } else if (json["far"]) {
+  if (json["far"].expect(far > fog.start, "needs to be above near")) {
     fog.rate = 1 / std::max(far - fog.start, 1e-3F);
   }
   return fog;

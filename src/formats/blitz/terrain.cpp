@@ -30,16 +30,13 @@ Material read_material(Reader& reader, const Json& json) {
   }
   for (const Json& layer : json.required("layers").filled_items()) {
     const vec2 scale = layer["uvScale"].positive_pair();
-    if (scale.x != scale.y) {
-      layer["uvScale"].fail("needs the same number twice");
-    }
+    layer["uvScale"].expect(scale.x == scale.y, "needs the same number twice");
     material.layers.push_back(
         {use_texture(reader, layer.required("texture")), {1 / scale.x, 1 / scale.y}});
   }
-  if (material.layers.size() > most_layers) {
-    json["layers"].fail(
-        text("has {} layers, and a terrain has {} at most", material.layers.size(), most_layers));
-  }
+  json["layers"].expect(material.layers.size() <= most_layers,
+                        "has {} layers, and a terrain has {} at most", material.layers.size(),
+                        most_layers);
   material.splat_map = use_texture(
       reader, material.layers.size() > 1 ? json.required("splatMap") : json["splatMap"]);
   return material;
@@ -57,9 +54,7 @@ RegionMap read_region_map(Reader& reader, const Json& json, std::vector<std::str
     }
     ids.push_back(map.regions.back().id);
   }
-  if (map.regions.size() > UINT8_MAX) {
-    json["regions"].fail("has more than the limit of 255 regions");
-  }
+  json["regions"].expect(map.regions.size() <= UINT8_MAX, "has more than the limit of 255 regions");
   return map;
 }
 

@@ -4,11 +4,8 @@ namespace diorama::formats::blitz {
 
 vec3 read_bytes(const Json& json, vec3 fallback) {
   const vec3 bytes = json.vector(fallback);
-  if (glm::clamp(bytes, 0.0F, 255.0F) != bytes) {
-    json.fail("needs three numbers from 0 to 255");
-    return fallback;
-  }
-  return bytes;
+  const bool fits = glm::clamp(bytes, 0.0F, 255.0F) == bytes;
+  return json.expect(fits, "needs three numbers from 0 to 255") ? bytes : fallback;
 }
 
 Vec3 read_colour(const Json& json, Vec3 fallback) {
@@ -44,7 +41,7 @@ bool is_tag(std::string_view word) {
 
 Body::Shape read_method(const Json& json) {
   using enum Body::Shape;
-  return json.choice<Body::Shape>({{"sphere", sphere}, {"polygon", mesh}, {"box", box}}, mesh);
+  return json.choice({{"sphere", sphere}, {"polygon", mesh}, {"box", box}}, mesh);
 }
 
 }  // namespace diorama::formats::blitz

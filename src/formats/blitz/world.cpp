@@ -15,9 +15,8 @@ void check_extensions(const Json& json, std::map<std::string, std::string> neede
     if (!value.is_object() || !value["required"].boolean()) {
       continue;
     }
-    if (last != blending_extension && last != regions_extension) {
-      value.fail("is required, and is not an extension that Diorama has");
-    }
+    value.expect(last == blending_extension || last == regions_extension,
+                 "is required, and is not an extension that Diorama has");
     needed.erase(last);
   }
   for (const auto& [name, path] : needed) {
@@ -33,7 +32,7 @@ void read_rules(Reader& reader) {
     };
     reader.description.collision_rules.push_back(
         {type("sourceType"), type("destinationType"),
-         json["response"].choice<CollisionRule::Response>(
+         json["response"].choice(
              {{"stop", stop}, {"slide", slide}, {"slide-xz", slide_without_slipping}}, slide)});
     reader.methods.push_back(read_method(json["method"]));
   }

@@ -13,13 +13,13 @@ TriggerAction read_action(Reader& reader, const Json& json, const Scope& scope) 
     verb.fail("starts or stops a behaviour, and version 1 worlds have none");
     return {};
   }
-  TriggerAction action{verb.choice<TriggerAction::Kind>({{"show", show},
-                                                         {"hide", hide},
-                                                         {"enable", enable},
-                                                         {"disable", disable},
-                                                         {"remove", remove},
-                                                         {"playSound", play_sound}},
-                                                        show)};
+  TriggerAction action{verb.choice({{"show", show},
+                                    {"hide", hide},
+                                    {"enable", enable},
+                                    {"disable", disable},
+                                    {"remove", remove},
+                                    {"playSound", play_sound}},
+                                   show)};
   action.target =
       scope.thing_in(action.kind == play_sound ? json["target"] : json.required("target"));
   if (action.kind == play_sound) {
@@ -30,9 +30,8 @@ TriggerAction read_action(Reader& reader, const Json& json, const Scope& scope) 
 
 Trigger read_trigger(Reader& reader, const Json& json, const Scope& scope) {
   Trigger trigger{json["enteredBy"].string("player"), json["once"].boolean()};
-  if (!is_tag(trigger.entered_by)) {
-    json["enteredBy"].fail("needs one tag, of letters, digits, _ and -");
-  }
+  json["enteredBy"].expect(is_tag(trigger.entered_by),
+                           "needs one tag, of letters, digits, _ and -");
   for (const Json& action : json["actions"].items()) {
     trigger.actions.push_back(read_action(reader, action, scope));
   }
@@ -67,18 +66,18 @@ void read_zone(Reader& reader, const Json& json, Index thing, const Scope& scope
   using enum Zone::Shape;
   Assets& assets = reader.assets;
   reader.needed_extensions.emplace(blending_extension, json.path());
-  Zone zone{.thing = thing,
-            .shape = json["shape"].choice<Zone::Shape>(
-                {{"box", box}, {"sphere", sphere}, {"region", region}}, box),
-            .size = to_public(json["size"].vector({10, 4, 10})),
-            .radius = json["radius"].positive(5),
-            .height = json["height"].number(30, -world_reach, world_reach),
-            .fade = json["fade"].number(2, 0, world_reach),
-            .priority = json["priority"].number(),
-            .environment = assets.resource(json["environment"], Kind::environment),
-            .effects = assets.resource(json["postfx"], Kind::postfx),
-            .mix = assets.resource(json["audioMix"], Kind::audiomix),
-            .soundscape = assets.resource(json["soundscape"], Kind::soundscape)};
+  Zone zone{
+      .thing = thing,
+      .shape = json["shape"].choice({{"box", box}, {"sphere", sphere}, {"region", region}}, box),
+      .size = to_public(json["size"].vector({10, 4, 10})),
+      .radius = json["radius"].positive(5),
+      .height = json["height"].number(30, -world_reach, world_reach),
+      .fade = json["fade"].number(2, 0, world_reach),
+      .priority = json["priority"].number(),
+      .environment = assets.resource(json["environment"], Kind::environment),
+      .effects = assets.resource(json["postfx"], Kind::postfx),
+      .mix = assets.resource(json["audioMix"], Kind::audiomix),
+      .soundscape = assets.resource(json["soundscape"], Kind::soundscape)};
   if (std::min({zone.size.x, zone.size.y, zone.size.z}) <= 0) {
     json["size"].fail("needs three numbers above 0");
   }

@@ -17,7 +17,7 @@ bool take_behaviour(Thing& thing, const std::string& name, const Json& params) {
   }
   thing.body.kind = Body::Kind::dynamic;
   thing.body.mass = params["mass"].positive(10);
-  thing.body.shape = params["shape"].choice<Body::Shape>(
+  thing.body.shape = params["shape"].choice(
       {{"hull", Body::Shape::hull}, {"box", Body::Shape::box}}, Body::Shape::hull);
   return true;
 }

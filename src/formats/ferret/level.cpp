@@ -38,17 +38,14 @@ void open_scene(Reader& reader, const Json& json, const ReadOptions& options, Pr
 void read_spawns(Description& world, const Json& list, const Json& usual) {
   for (const Json& json : list.items()) {
     const std::string id = json.required("id").name();
-    if (!id.empty() && std::ranges::contains(world.spawns, id, &NamedSpawn::id)) {
-      json["id"].fail(text("\"{}\" is already the id of an earlier spawn", id));
-    }
+    json["id"].expect(id.empty() || !std::ranges::contains(world.spawns, id, &NamedSpawn::id),
+                      "\"{}\" is already the id of an earlier spawn", id);
     world.spawns.push_back(
         {id,
          {to_public(json.required("position").vector()), glm::mod(read_yaw(json["yaw"]), 360.0F)}});
   }
   const auto named = std::ranges::find(world.spawns, usual.view(), &NamedSpawn::id);
-  if (usual && named == world.spawns.end()) {
-    usual.fail(text("\"{}\" is not the id of a spawn", usual.view()));
-  }
+  usual.expect(named != world.spawns.end(), "\"{}\" is not the id of a spawn", usual.view());
   world.spawn = world.spawns.empty() ? Stand() : world.spawns.front().stand;
   world.spawn = named != world.spawns.end() ? named->stand : world.spawn;
 }
@@ -95,9 +92,7 @@ void read_chunks(Reader& reader, const Json& json) {
   Collision& collision = reader.world.collision;
   const Range radii{json.required("loadRadius").positive(1),
                     json.required("unloadRadius").positive(world_reach)};
-  if (radii.max < radii.min) {
-    json["unloadRadius"].fail("cannot be less than loadRadius");
-  }
+  json["unloadRadius"].expect(radii.max >= radii.min, "cannot be less than loadRadius");
   collision.by_piece = true;
   collision.tile_radii = radii;
   for (const Json& chunk : json.required("chunks").items()) {

@@ -17,9 +17,9 @@ std::string read_id(const Json& json) {
     return byte >= 0x80 ||
            std::string_view("abcdefghijklmnopqrstuvwxyz0123456789_-.").contains(byte);
   };
-  if (id.starts_with('.') || printable(id) != id || !std::ranges::all_of(lower_case(id), fits)) {
-    json.fail("needs letters, digits, _, - and dots, and no dot at its start");
-  }
+  json.expect(
+      !id.starts_with('.') && printable(id) == id && std::ranges::all_of(lower_case(id), fits),
+      "needs letters, digits, _, - and dots, and no dot at its start");
   return id;
 }
 
@@ -50,11 +50,9 @@ void read_levels(const Json& root, const std::function<bool(const std::string&)>
     info.levels.push_back({info.id, found});
   }
   const Json first = root["entry"].optional()["level"].strict();
-  if (const auto named = std::ranges::find(info.levels, first.view(), &PackageLevel::id);
-      named != info.levels.end()) {
+  const auto named = std::ranges::find(info.levels, first.view(), &PackageLevel::id);
+  if (first.expect(named != info.levels.end(), "\"{}\" is not the id of a level", first.view())) {
     std::rotate(info.levels.begin(), named, named + 1);
-  } else if (first) {
-    first.fail(text("\"{}\" is not the id of a level", first.view()));
   }
 }
 
@@ -71,23 +69,19 @@ PackageInfo read_record(const Json& root, const std::function<bool(const std::st
   PackageInfo info{.id = read_id(root.required("id"))};
   info.name = root["name"].string(info.id);
   info.version = root["version"].string(info.version);
-  if (!is_version(info.version)) {
-    root["version"].fail(R"(needs a version such as "1.0.0")");
-  }
+  root["version"].expect(is_version(info.version), R"(needs a version such as "1.0.0")");
   info.kind = root["kind"].string(info.kind);
   read_levels(root, has, info);
   if (const Json code = root["code"] ? root["code"].required("entry")
                                      : root["entry"].optional()["code"].strict()) {
     info.code = io::confined_path(code.view()).value_or("");
-    if (!info.code.starts_with("code/") || !has(info.code)) {
-      code.fail("needs the path of a module that the package has under code/");
-    }
+    code.expect(info.code.starts_with("code/") && has(info.code),
+                "needs the path of a module that the package has under code/");
   }
   for (const auto& [id, range] : root["dependencies"].members()) {
     info.dependencies[id] = range.string();
-    if (!fits("1.0.0", range.view()).has_value()) {
-      range.fail(R"(needs a range of versions, such as "^1.2.0")");
-    }
+    range.expect(fits("1.0.0", range.view()).has_value(),
+                 R"(needs a range of versions, such as "^1.2.0")");
   }
   for (const auto& [list, names] : root["provides"].members()) {
     for (const Json& name : names.items()) {

@@ -47,9 +47,7 @@ Fog read_fog(const Json& json, Vec3 horizon) {
 
 Index state_named(const AnimationGraph& graph, const Json& json) {
   const auto found = std::ranges::find(graph.states, json.view(), &AnimationGraph::State::name);
-  if (json && found == graph.states.end()) {
-    json.fail(text("\"{}\" is not a state of this graph", json.view()));
-  }
+  json.expect(found != graph.states.end(), "\"{}\" is not a state of this graph", json.view());
   return found != graph.states.end() ? static_cast<Index>(found - graph.states.begin()) : 0;
 }
 

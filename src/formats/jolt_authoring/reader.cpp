@@ -65,7 +65,7 @@ RigShape read_shape(const Json& json, bool boxes) {
   RigShape shape{.id = json.required("id").string()};
   read_pose(json, shape.position, shape.rotation);
   if (!boxes) {
-    shape.kind = json.required("type").choice<RigShape::Kind>(shape_names, box);
+    shape.kind = json.required("type").choice(shape_names, box);
   }
   const bool tapered = shape.kind == tapered_capsule || shape.kind == tapered_cylinder;
   if (shape.kind == box) {
@@ -125,9 +125,7 @@ std::vector<RigBone> read_ragdoll(const Json& json) {
     }
     const auto parent =
         bone["parent"] ? std::ranges::find(earlier, bone["parent"].view(), name_of) : earlier.end();
-    if (bone["parent"] && parent == earlier.end()) {
-      bone["parent"].fail("needs the name of an earlier bone");
-    }
+    bone["parent"].expect(parent != earlier.end(), "needs the name of an earlier bone");
     nearest_part.push_back(parent != earlier.end() ? nearest_part[parent - earlier.begin()]
                                                    : no_index);
     for (const Json& part : parts) {
@@ -162,9 +160,8 @@ Rig read(const Json& root, const std::string& file, Problems& problems) {
   }
   const auto since = [&](std::string_view key, size_t first) {
     const Json json = root[key];
-    if (json && version < first && !(json.is_list() && json.items().empty())) {
-      json.fail(text("needs version {} or later, and the file says {}", first, version));
-    }
+    json.expect(version >= first || (json.is_list() && json.items().empty()),
+                "needs version {} or later, and the file says {}", first, version);
     return json;
   };
 

@@ -116,8 +116,7 @@ Forms Files::add_forms(const Json& holder, const Owner& owner, FormKind preferre
     forms.use = FormKind::mesh;
   }
   const Json use = holder["use"];
-  const auto asked =
-      use.choice<FormKind>({{"mesh", FormKind::mesh}, {"splat", FormKind::splat}}, forms.use);
+  const auto asked = use.choice({{"mesh", FormKind::mesh}, {"splat", FormKind::splat}}, forms.use);
   if (asked == forms.use || (asked == FormKind::mesh ? mesh : splat)) {
     forms.use = asked;
   } else {

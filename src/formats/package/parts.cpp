@@ -59,13 +59,13 @@ Part read_part(const Json& json, Files& files, Owner owner, const Thing& thing, 
 
 Joint read_joint(const Json& json, const Thing& thing, std::set<std::string>& ids) {
   using enum Joint::Kind;
-  Joint joint{.id = read_id(json, ids),
-              .kind = json["kind"].choice<Joint::Kind>(
-                  {{"hinge", hinge}, {"slide", slide}, {"break", breaking}}, hinge),
-              .parent = find_id(json["parent"], thing.parts, "part"),
-              .child = find_id(json.required("child"), thing.parts, "part"),
-              .at = read_point(json["at"]),
-              .rest = json["rest"].number(0, -world_reach, world_reach)};
+  Joint joint{
+      .id = read_id(json, ids),
+      .kind = json["kind"].choice({{"hinge", hinge}, {"slide", slide}, {"break", breaking}}, hinge),
+      .parent = find_id(json["parent"], thing.parts, "part"),
+      .child = find_id(json.required("child"), thing.parts, "part"),
+      .at = read_point(json["at"]),
+      .rest = json["rest"].number(0, -world_reach, world_reach)};
   if (joint.kind != breaking) {
     joint.axis = to_public(json.required("axis").direction(y_axis));
   }
@@ -98,9 +98,8 @@ void join(std::span<const Json> parts, std::span<const Json> joints, Thing& thin
   }
   for (size_t index = 0; index < parts.size(); ++index) {
     const Index named = find_id(parts[index]["joint"], thing.joints, "joint");
-    if (named != no_index && named != thing.parts[index].joint) {
-      parts[index]["joint"].fail("names a joint whose child is another part");
-    }
+    parts[index]["joint"].expect(named == no_index || named == thing.parts[index].joint,
+                                 "names a joint whose child is another part");
   }
 }
 

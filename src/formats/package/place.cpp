@@ -76,9 +76,9 @@ Route read_route(const Json& json, std::set<std::string>& ids) {
   route.name = json["name"].string(route.id);
   for (const Json& entry : json.required("points").items()) {
     std::array<float, 4> point{};
-    if (entry.numbers(point) && !within_reach({point[0], point[1], point[2]})) {
-      entry.fail("needs numbers no larger than a million");
-    }
+    entry.numbers(point);
+    entry.expect(within_reach({point[0], point[1], point[2]}),
+                 "needs numbers no larger than a million");
     route.points.push_back({{point[0], point[1], point[2]}, point[3]});
   }
   return route;
@@ -99,9 +99,7 @@ std::vector<CollisionTile> read_tiles(const Json& json, Files& files) {
 
 size_t read_samples(const Json& json) {
   const size_t samples = json.whole(2, scene::most_height_samples_a_side);
-  if (samples < 2) {
-    json.fail("needs to be 2 or more");
-  }
+  json.expect(samples >= 2, "needs to be 2 or more");
   return samples;
 }
 
@@ -109,7 +107,7 @@ Collision read_collision(const Json& json, Files& files, const Description& desc
   using enum Collision::Kind;
   const Collision::Kind unsaid = description.kind == "object" ? plane : none;
   Collision collision{
-      .kind = json["shape"].choice<Collision::Kind>(
+      .kind = json["shape"].choice(
           {{"mesh", mesh}, {"heightfield", heights}, {"plane", plane}, {"none", none}},
           json["file"] ? mesh : unsaid),
       .lines = json["lines"].raw()};

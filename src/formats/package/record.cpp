@@ -15,9 +15,7 @@ Result<> check_version(const Json& root, const Problems& problems) {
     // A newer format may mean something else by every member, so no more of it is judged.
     return problems.status();
   }
-  if (number == 0) {
-    version.fail("is 0, and the first format is 1");
-  }
+  version.expect(number != 0, "is 0, and the first format is 1");
   return {};
 }
 
@@ -34,9 +32,8 @@ Quat read_turn(const Json& holder) {
 std::string read_id(const Json& holder, std::set<std::string>& taken) {
   const Json json = holder.required("id");
   std::string id = json.name();
-  if (!id.empty() && !taken.insert(id).second) {
-    json.fail(text("\"{}\" is already the id of an earlier entry", id));
-  }
+  json.expect(id.empty() || taken.insert(id).second, "\"{}\" is already the id of an earlier entry",
+              id);
   return id;
 }
 

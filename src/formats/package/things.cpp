@@ -44,15 +44,14 @@ Body read_body(const Json& json, Files& files, const Owner& owner, const Thing& 
   using enum Body::Kind;
   using enum Body::Shape;
   const float guess = assumed_density * thing.size.x * thing.size.y * thing.size.z;
-  Body body{
-      .kind = json["kind"].choice<Body::Kind>(
-          {{"dynamic", dynamic}, {"static", immovable}, {"none", none}}, dynamic),
-      .shape = json["shape"].choice<Body::Shape>({{"box", box}, {"hull", hull}, {"mesh", mesh}},
-                                                 json["hull"] || json["hulls"] ? hull : box),
-      .hull = files.add(json["hull"], AssetKind::shape, owner, "hull"),
-      .hulls = files.add(json["hulls"].optional(), AssetKind::shape, owner, "hulls"),
-      .mass = std::clamp(guess, 0.1F, heaviest),
-      .material = json["material"].string("wood")};
+  Body body{.kind = json["kind"].choice(
+                {{"dynamic", dynamic}, {"static", immovable}, {"none", none}}, dynamic),
+            .shape = json["shape"].choice({{"box", box}, {"hull", hull}, {"mesh", mesh}},
+                                          json["hull"] || json["hulls"] ? hull : box),
+            .hull = files.add(json["hull"], AssetKind::shape, owner, "hull"),
+            .hulls = files.add(json["hulls"].optional(), AssetKind::shape, owner, "hulls"),
+            .mass = std::clamp(guess, 0.1F, heaviest),
+            .material = json["material"].string("wood")};
   // Only what moves needs a weight, and makers write 0 for what does not.
   if (body.kind == dynamic || json["mass"].number(0, 0, heaviest) > 0) {
     body.mass = json["mass"].positive(body.mass, heaviest);
@@ -115,9 +114,8 @@ void read_things(const Json& list, Files& files, Description& description) {
   add_pieces(description);
   for (size_t index = entries.size(); index < description.things.size(); ++index) {
     const Thing& piece = description.things[index];
-    if (!ids.insert(piece.id).second) {
-      entries[piece.whole]["parts"].fail(text("has a piece whose id is taken: \"{}\"", piece.id));
-    }
+    entries[piece.whole]["parts"].expect(ids.insert(piece.id).second,
+                                         "has a piece whose id is taken: \"{}\"", piece.id);
   }
 }
 

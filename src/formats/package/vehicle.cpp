@@ -26,9 +26,7 @@ void complete_motorbike(const Json& json, Vehicle& vehicle) {
   std::ranges::sort(vehicle.wheels, std::greater(),
                     [](const Wheel& wheel) { return wheel.axle.z; });
   const float apart = vehicle.wheels.front().axle.z - vehicle.wheels.back().axle.z;
-  if (apart < 0.05F) {
-    json["wheels"].fail("needs one axle in front of the other, along z");
-  }
+  json["wheels"].expect(apart >= 0.05F, "needs one axle in front of the other, along z");
   vehicle.wheelbase = vehicle.wheelbase > 0 ? vehicle.wheelbase : apart;
   constexpr float usual_steering = 30;
   vehicle.steering_limit = vehicle.steering_limit > 0 ? vehicle.steering_limit : usual_steering;

@@ -278,11 +278,8 @@ float Json::number(float fallback) const {
 
 float Json::number(float fallback, float least, float most) const {
   const float given = number(fallback);
-  if (value_ != nullptr && (given < least || given > most)) {
-    fail(text("needs a number from {} to {}", least, most));
-    return fallback;
-  }
-  return given;
+  const bool fits = given >= least && given <= most;
+  return expect(fits, "needs a number from {} to {}", least, most) ? given : fallback;
 }
 
 double Json::exact_number(double fallback) const {
@@ -291,11 +288,8 @@ double Json::exact_number(double fallback) const {
 
 float Json::positive(float fallback, float most) const {
   const float given = number(fallback);
-  if (value_ != nullptr && is_float(*value_) && (given < 1e-6F || given > most)) {
-    fail(text("needs a number above 0 and at most {:.0f}", most));
-    return fallback;
-  }
-  return given;
+  const bool fits = value_ == nullptr || !is_float(*value_) || (given >= 1e-6F && given <= most);
+  return expect(fits, "needs a number above 0 and at most {:.0f}", most) ? given : fallback;
 }
 
 size_t Json::whole(size_t fallback, size_t most) const {
@@ -303,19 +297,14 @@ size_t Json::whole(size_t fallback, size_t most) const {
   if (!expect(given >= 0 && given == std::floor(given), "needs a whole number, 0 or more")) {
     return fallback;
   }
-  if (given > static_cast<double>(most)) {
-    fail(text("is above the limit of {}", most));
-    return fallback;
-  }
-  return static_cast<size_t>(given);
+  const bool fits = expect(given <= static_cast<double>(most), "is above the limit of {}", most);
+  return fits ? static_cast<size_t>(given) : fallback;
 }
 
 std::optional<size_t> Json::index(size_t count) const {
   constexpr size_t none = std::numeric_limits<size_t>::max();
   const size_t given = whole(none);
-  if (given != none && given >= count) {
-    fail(text("names entry {} of a list that has {}", given, count));
-  }
+  expect(given == none || given < count, "names entry {} of a list that has {}", given, count);
   return given < count ? std::optional(given) : std::nullopt;
 }
 
@@ -327,11 +316,9 @@ bool Json::numbers(std::span<float> out) const {
     }
     return true;
   }
-  if (!is_list() || value_->Size() != out.size() ||
-      !std::all_of(value_->Begin(), value_->End(), is_float)) {
-    if (value_ != nullptr) {
-      fail(text("needs a list of {} numbers", out.size()));
-    }
+  const bool fits = is_list() && value_->Size() == out.size() &&
+                    std::all_of(value_->Begin(), value_->End(), is_float);
+  if (!expect(fits, "needs a list of {} numbers", out.size())) {
     return false;
   }
   std::transform(value_->Begin(), value_->End(), out.begin(),

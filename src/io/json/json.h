@@ -5,6 +5,7 @@
 #include <initializer_list>
 #include <memory>
 #include <optional>
+#include <ranges>
 #include <span>
 #include <string>
 #include <vector>
@@ -93,11 +94,7 @@ class Json {
 
   template <class T>
   T choice(const std::vector<std::pair<std::string_view, T>>& options, T fallback) const {
-    std::vector<std::string_view> words(options.size());
-    for (size_t index = 0; index < words.size(); ++index) {
-      words[index] = options[index].first;
-    }
-    const std::optional<size_t> place = place_among(words);
+    const auto place = place_among(std::vector(std::from_range, std::views::keys(options)));
     return place ? options[*place].second : fallback;
   }
   /// For an enumeration whose values have these words, in order.
@@ -119,14 +116,20 @@ class Json {
 
   void fail(std::string message) const;
   void warn(std::string message) const;
+  /// True if there is a value and `fits`; reports one that does not fit.
+  bool expect(bool fits, std::string_view message) const;
+
+  /// The same, with a message that is formatted only if it is reported.
+  template <class First, class... Rest>
+  bool expect(bool fits, std::format_string<const First&, const Rest&...> pattern,
+              const First& first, const Rest&... rest) const {
+    return expect(fits, fits || !*this ? "" : text(pattern, first, rest...));
+  }
 
  private:
   friend class JsonDocument;
   Json(const JsonDocument::State* document, const rapidjson::Value* value, std::string path,
        std::shared_ptr<size_t> faults = nullptr);
-
-  /// True if there is a value and `fits`; reports one that does not fit.
-  bool expect(bool fits, std::string_view message) const;
 
   std::optional<size_t> place_among(std::span<const std::string_view> words) const;
 
