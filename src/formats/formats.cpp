@@ -19,8 +19,7 @@ namespace {
 /// A splat or model file by itself: as stored, on black.
 Description bare_file(const io::Location& location, AssetKind kind) {
   const bool splats = kind == AssetKind::splats;
-  const std::string extension = io::extension_of(location.file);
-  std::string format = extension.substr(1);
+  std::string format = io::extension_of(location.file).substr(1);
   format = format == "glb" ? "gltf" : format;
   format = format == "json" ? "sog" : format;
   Description description{.format = format,

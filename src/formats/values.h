@@ -10,6 +10,13 @@
 
 namespace diorama::formats {
 
+/// Appends to one of a description's lists, and returns the item's place in it.
+template <class T>
+Index add_to(std::vector<T>& list, T item) {
+  list.push_back(std::move(item));
+  return static_cast<Index>(list.size() - 1);
+}
+
 /// The entries of a list of things or entities. It reports a list that is over the limit, and
 /// gives none of it.
 std::vector<io::Json> entities_in(const io::Json& list);

@@ -146,11 +146,6 @@ Index Assets::resource(const Json& id, Kind kind) {
   return entry != nullptr ? entry->index : no_index;
 }
 
-Index Assets::made(Asset asset) {
-  description_.assets.push_back(std::move(asset));
-  return static_cast<Index>(description_.assets.size() - 1);
-}
-
 Index Assets::file(const Entry* entry, AssetKind decoded_as, bool streams) {
   if (entry == nullptr) {
     return no_index;
@@ -158,10 +153,10 @@ Index Assets::file(const Entry* entry, AssetKind decoded_as, bool streams) {
   const bool splats = decoded_as == AssetKind::model && assets::is_splat_file(entry->file);
   const auto [known, is_new] = files.try_emplace({entry, decoded_as});
   if (is_new) {
-    known->second = made({.kind = splats ? AssetKind::splats : decoded_as,
-                          .file = entry->file,
-                          .named_at = entry->json["source"].path(),
-                          .streams = streams});
+    known->second = add_to(description_.assets, {.kind = splats ? AssetKind::splats : decoded_as,
+                                                 .file = entry->file,
+                                                 .named_at = entry->json["source"].path(),
+                                                 .streams = streams});
   }
   description_.assets[known->second].streams &= streams;
   return known->second;

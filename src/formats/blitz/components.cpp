@@ -10,6 +10,11 @@ namespace {
 struct Components {
   Thing& thing() const { return world.things[index]; }
 
+  std::optional<Box> in_frame(std::optional<Box> box) const {
+    const mat4 frame = scene::frame_of(thing());
+    return box ? std::optional(to_public(to_glm(*box).transformed(frame))) : std::nullopt;
+  }
+
   /// False if the entity has something to draw already.
   bool draw(const Json& json, Index asset, std::optional<Box> bounds) {
     if (std::exchange(drawn, true)) {
@@ -21,9 +26,7 @@ struct Components {
       (splats ? thing().forms.splat : thing().forms.mesh).full.asset = asset;
       thing().forms.use = splats ? FormKind::splat : FormKind::mesh;
     }
-    thing().extent = bounds.transform([&](const Box& box) {
-      return to_public(to_glm(box).transformed(scene::frame_of(thing())));
-    });
+    thing().extent = in_frame(bounds);
     thing().casts_shadow = json["castShadows"].boolean(true);
     return true;
   }
@@ -53,7 +56,7 @@ struct Components {
     const float height = shape == plane ? 0 : 1;
     draw_with_material(json,
                        known < world.assets.size() ? static_cast<Index>(known)
-                                                   : reader.assets.made({.primitive = shape}),
+                                                   : add_to(world.assets, {.primitive = shape}),
                        Box{{-1, -height, -1}, {1, height, 1}});
   }
 
@@ -69,9 +72,7 @@ struct Components {
     collides = true;
     body.type = static_cast<int>(json["entityType"].strict().whole(0, last_type));
     body.radius = json["radius"].positive(1);
-    body.box = read_bounds(json["box"]).transform([&](const Box& box) {
-      return to_public(to_glm(box).transformed(scene::frame_of(thing())));
-    });
+    body.box = in_frame(read_bounds(json["box"]));
     if (json["pickMode"] && json["pickMode"].view() != "none") {
       pick = read_method(json["pickMode"].strict());
     }
@@ -124,17 +125,13 @@ struct Components {
     const std::string clip = json["clip"].string();
     graph = reader.assets.resource(json["animset"], Kind::animset);
     if (!json["animset"]) {
-      graph = static_cast<Index>(world.animation_graphs.size());
-      world.animation_graphs.push_back({.states = {{.name = clip, .clip = clip}}});
+      graph = add_to(world.animation_graphs, {.states = {{.name = clip, .clip = clip}}});
     }
     if (graph != no_index && !clip.empty()) {
       const auto& states = world.animation_graphs[graph].states;
-      thing().first_state = static_cast<Index>(
-          std::ranges::find(states, clip, &AnimationGraph::State::name) - states.begin());
-      if (std::cmp_equal(thing().first_state, states.size())) {
-        json["clip"].fail("names no clip of the animset");
-        thing().first_state = 0;
-      }
+      const auto found = std::ranges::find(states, clip, &AnimationGraph::State::name);
+      const bool known = json["clip"].expect(found != states.end(), "names no clip of the animset");
+      thing().first_state = known ? static_cast<Index>(found - states.begin()) : 0;
     }
   }
 

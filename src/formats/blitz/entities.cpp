@@ -33,7 +33,7 @@ class Placer {
       const Copy& copy = copies_.front();
       add_scope(copy.prefabs.back()->definition.required("entities"), copy.thing, copy.prefabs);
     }
-    for (const auto& [thing, json] : pending.rigs) {
+    for (const auto& [thing, json] : pending_.rigs) {
       if (const Index rig = reader_.assets.resource(json["asset"], Kind::physics);
           rig != no_index && reader_.problems.status() &&
           fits_entities(
@@ -43,10 +43,10 @@ class Placer {
                           json["mass"] ? std::optional(things_[thing].body.mass) : std::nullopt);
       }
     }
+    scope.markers = std::move(pending_.markers);
+    scope.markers.append_range(pending_.bare);
     return scope;
   }
-
-  Pending pending;
 
  private:
   struct Copy {
@@ -103,7 +103,7 @@ class Placer {
   }
 
   void queue_prefabs(const std::vector<const Entry*>& within) {
-    for (const auto& [thing, id] : std::exchange(pending.prefabs, {})) {
+    for (const auto& [thing, id] : std::exchange(pending_.prefabs, {})) {
       const Entry* prefab = reader_.assets.use(id, Kind::prefab);
       if (std::ranges::contains(within, prefab)) {
         id.strict().fail("makes a prefab a part of itself");
@@ -141,20 +141,16 @@ class Placer {
       read_metadata(json["metadata"], thing);
     }
     for (size_t index = 0; index < entities.size(); ++index) {
-      const Json parent = entities[index]["parent"];
-      if (const auto found = scope.things.find(parent.view());
-          parent && found != scope.things.end()) {
-        things_[first + index].parent = found->second;
-      } else if (parent) {
-        parent.fail(text("\"{}\" is not the id of an entity", parent.view()));
+      if (const Index parent = scope.find(entities[index]["parent"]); parent != no_index) {
+        things_[first + index].parent = parent;
       }
     }
     transform_all(entities, first);
     for (size_t index = 0; index < entities.size(); ++index) {
       read_components(reader_, entities[index]["components"], first + static_cast<Index>(index),
-                      pending);
+                      pending_);
     }
-    for (const auto& [thing, json] : std::exchange(pending.zones, {})) {
+    for (const auto& [thing, json] : std::exchange(pending_.zones, {})) {
       read_zone(reader_, json, thing, scope);
     }
     queue_prefabs(within);
@@ -163,6 +159,7 @@ class Placer {
 
   Reader& reader_;
   std::vector<Thing>& things_;
+  Pending pending_;
   std::deque<Copy> copies_;
   bool is_full_ = false;
 };
@@ -178,9 +175,7 @@ void try_templates(Reader& reader) {
       if (entry.kind == kind && kind == Kind::prefab) {
         Placer(reader).place(entry.definition.required("entities"));
       } else if (entry.kind == kind && entry.definition) {
-        reader.description.things.emplace_back();
-        read_terrain(reader, entry.definition,
-                     static_cast<Index>(reader.description.things.size() - 1));
+        read_terrain(reader, entry.definition, add_to(reader.description.things, {}));
       }
       if (entry.kind == kind && entry.definition.unreadable()) {
         entry.definition = {};
@@ -197,20 +192,16 @@ void try_templates(Reader& reader) {
 
 }  // namespace
 
-Index Scope::thing_in(const Json& reference) const {
-  const Json id = reference.required("entity");
+Index Scope::find(const Json& id) const {
   const auto found = things.find(id.view());
-  id.expect(found != things.end(), "\"{}\" is not the id of an entity", id.view());
-  return found != things.end() ? found->second : no_index;
+  const bool known =
+      id.expect(found != things.end(), "\"{}\" is not the id of an entity", id.view());
+  return known ? found->second : no_index;
 }
 
-Scope read_entities(Reader& reader, const Json& list, std::vector<Index>& markers) {
+Scope read_entities(Reader& reader, const Json& list) {
   try_templates(reader);
-  Placer placer(reader);
-  Scope scope = placer.place(list);
-  markers = std::move(placer.pending.markers);
-  markers.append_range(placer.pending.bare);
-  return scope;
+  return Placer(reader).place(list);
 }
 
 }  // namespace diorama::formats::blitz

@@ -63,7 +63,12 @@ class Assets {
   Index resource(const Json& id, Kind kind);
   /// The description's asset for a file that is decoded in this way.
   Index file(const Entry* entry, AssetKind decoded_as, bool streams = true);
-  Index made(Asset asset);
+  Index texture(const Json& id, bool streams = true) {
+    return file(use(id, Kind::texture), AssetKind::texture, streams);
+  }
+  Index sound(const Json& id, bool spatial) {
+    return file(use(id, Kind::sound), spatial ? AssetKind::effect : AssetKind::sound, spatial);
+  }
   /// Gives each entry a name and an asset, and each asset its way of loading.
   void finish();
 
@@ -117,18 +122,23 @@ void read_resources(Reader& reader);
 Environment plain_environment(const Reader& reader);
 Particles read_particles(const Json& json);
 /// A sound definition, or a sound with the usual one.
-Index use_sound(Reader& reader, const Json& id);
+Index use_sound(Reader& reader, const Json& id, Bus bus = Bus::effects);
 
 // entities.cpp
 /// The entities of the world, or of one copy of a prefab.
 struct Scope {
   std::unordered_map<std::string_view, Index> things;
+  std::vector<Index> markers;  ///< The things that are markers, then those with no components.
+
+  /// `no_index` if `id` is absent, and also a problem if it names no entity.
+  [[nodiscard]] Index find(const Json& id) const;
   /// `{"entity": id}`.
-  [[nodiscard]] Index thing_in(const Json& reference) const;
+  [[nodiscard]] Index thing_in(const Json& reference) const {
+    return find(reference.required("entity"));
+  }
 };
-/// Returns the world's own scope. `markers` gets the things that are markers, and then those that
-/// have no components.
-Scope read_entities(Reader& reader, const Json& list, std::vector<Index>& markers);
+/// Returns the world's own scope.
+Scope read_entities(Reader& reader, const Json& list);
 
 // components.cpp, terrain.cpp, zones.cpp
 /// What an entity's components leave to be done once all entities are there.

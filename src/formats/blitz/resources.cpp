@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <ranges>
 
 #include "formats/blitz/reader.h"
 #include "formats/jolt_authoring/authoring.h"
@@ -6,17 +7,8 @@
 namespace diorama::formats::blitz {
 namespace {
 
-template <class T>
-Index add(std::vector<T>& list, T item) {
-  list.push_back(std::move(item));
-  return static_cast<Index>(list.size() - 1);
-}
-
 Index read_material(Reader& reader, Entry& entry) {
   const Json& json = entry.definition;
-  const auto texture = [&](const char* key) {
-    return reader.assets.file(reader.assets.use(json[key], Kind::texture), AssetKind::texture);
-  };
   Material material{.colour = read_colour(json["color"], {1, 1, 1}),
                     .opacity = json["alpha"].number(1, 0, 1),
                     .roughness = json["roughness"].number(0.9F, 0, 1),
@@ -25,13 +17,13 @@ Index read_material(Reader& reader, Entry& entry) {
                     .unlit = json["fullbright"].boolean(),
                     .double_sided = json["twoSided"].boolean(),
                     .masked = json["masked"].boolean(),
-                    .layers = {{texture("texture")}},
-                    .normal_map = texture("normalMap")};
+                    .layers = {{reader.assets.texture(json["texture"])}},
+                    .normal_map = reader.assets.texture(json["normalMap"])};
   const vec2 scale = json["textureScale"].positive_pair();
   material.layers[0].repeats = {1 / scale.x, 1 / scale.y};
   const Index asset = reader.assets.file(&entry, AssetKind::material);
   reader.description.assets[asset].material =
-      add(reader.description.materials, std::move(material));
+      add_to(reader.description.materials, std::move(material));
   return asset;
 }
 
@@ -64,37 +56,19 @@ Environment read_environment(Reader& reader, const Json& json) {
   return look;
 }
 
-Effects read_effects(const Json& json) {
-  return formats::read_effects(json, read_colour(json["tint"], {1, 1, 1}));
-}
-
 SoundDefinition read_definition(Reader& reader, const Json& json) {
   SoundDefinition sound = read_sound_settings(json);
   for (const Json& id : json.required("sounds").filled_items()) {
-    sound.assets.push_back(reader.assets.file(reader.assets.use(id, Kind::sound),
-                                              sound.spatial ? AssetKind::effect : AssetKind::sound,
-                                              sound.spatial));
+    sound.assets.push_back(reader.assets.sound(id, sound.spatial));
   }
   std::erase(sound.assets, no_index);
   return sound;
 }
 
-/// Music and beds come from no one place, so a plain sound is kept in stereo for them.
-Index use_sound_on(Reader& reader, const Json& id, Bus bus) {
-  if (!reader.assets.is(id, Kind::sound)) {
-    return reader.assets.resource(id, Kind::sound_definition);
-  }
-  const bool spatial = bus == Bus::effects;
-  const Index asset = reader.assets.file(reader.assets.use(id, Kind::sound),
-                                         spatial ? AssetKind::effect : AssetKind::sound, spatial);
-  return add(reader.description.ambience.sounds,
-             {.assets = {asset}, .spatial = spatial, .bus = bus});
-}
-
 Soundscape read_soundscape(Reader& reader, const Json& json) {
-  Soundscape soundscape{.music = use_sound_on(reader, json["music"], Bus::music)};
+  Soundscape soundscape{.music = use_sound(reader, json["music"], Bus::music)};
   for (const Json& bed : json["beds"].items()) {
-    soundscape.beds.push_back(use_sound_on(reader, bed, Bus::ambience));
+    soundscape.beds.push_back(use_sound(reader, bed, Bus::ambience));
   }
   for (const Json& shot : json["oneShots"].items()) {
     soundscape.one_shots.push_back({use_sound(reader, shot.required("sound")),
@@ -139,8 +113,8 @@ AnimationGraph read_animset(const Json& json) {
 
 Index read_physics(Reader& reader, const Json& json) {
   if (json["format"].view() == jolt_authoring::format_name) {
-    return add(reader.description.rigs,
-               jolt_authoring::read(json.strict(), json.file(), reader.problems));
+    return add_to(reader.description.rigs,
+                  jolt_authoring::read(json.strict(), json.file(), reader.problems));
   }
   if (json) {
     json.fail("is not a Jolt authoring document");
@@ -161,20 +135,22 @@ Index read_resource(Reader& reader, Entry& entry) {
       break;
     case Kind::environment:
       return world.ambience.environment_ids[entry.id] =
-                 add(world.ambience.environments, read_environment(reader, json));
+                 add_to(world.ambience.environments, read_environment(reader, json));
     case Kind::postfx:
-      return add(world.ambience.effects, read_effects(json));
+      return add_to(world.ambience.effects,
+                    read_effects(json, read_colour(json["tint"], {1, 1, 1})));
     case Kind::sound_definition: {
       SoundDefinition sound = read_definition(reader, json);
-      return sound.assets.empty() ? no_index : add(world.ambience.sounds, std::move(sound));
+      return sound.assets.empty() ? no_index : add_to(world.ambience.sounds, std::move(sound));
     }
     case Kind::soundscape:
-      return add(world.ambience.soundscapes, read_soundscape(reader, json));
+      return add_to(world.ambience.soundscapes, read_soundscape(reader, json));
     case Kind::audiomix:
-      return add(world.ambience.mixes, read_mix(json));
+      return add_to(world.ambience.mixes, read_mix(json));
     case Kind::animset: {
       AnimationGraph graph = read_animset(json);
-      return json && !json.unreadable() ? add(world.animation_graphs, std::move(graph)) : no_index;
+      return json && !json.unreadable() ? add_to(world.animation_graphs, std::move(graph))
+                                        : no_index;
     }
     default:
       // Terrain definitions and prefabs are read with the entities.
@@ -204,16 +180,20 @@ Particles read_particles(const Json& json) {
           .opacity = {json["alpha"].number(1, 0, 1), json["endAlpha"].number(0, 0, 1)}};
 }
 
-Index use_sound(Reader& reader, const Json& id) {
-  return use_sound_on(reader, id, Bus::effects);
+Index use_sound(Reader& reader, const Json& id, Bus bus) {
+  if (!reader.assets.is(id, Kind::sound)) {
+    return reader.assets.resource(id, Kind::sound_definition);
+  }
+  // Music and beds come from no one place, so a plain sound is kept in stereo for them.
+  const bool spatial = bus == Bus::effects;
+  return add_to(reader.description.ambience.sounds,
+                {.assets = {reader.assets.sound(id, spatial)}, .spatial = spatial, .bus = bus});
 }
 
 void read_resources(Reader& reader) {
-  std::vector<Entry*> order;
-  order.reserve(reader.assets.entries.size());
-  for (Entry& entry : reader.assets.entries) {
-    order.push_back(&entry);
-  }
+  std::vector order(
+      std::from_range,
+      reader.assets.entries | std::views::transform([](Entry& entry) { return &entry; }));
   std::ranges::stable_sort(order, {}, &Entry::kind);
   for (Entry* entry : order) {
     reader.assets.consumer = entry;

@@ -7,10 +7,6 @@ namespace {
 
 constexpr size_t most_layers = 4;
 
-Index use_texture(Reader& reader, const Json& id, bool streams = true) {
-  return reader.assets.file(reader.assets.use(id, Kind::texture), AssetKind::texture, streams);
-}
-
 Material read_material(Reader& reader, const Json& json) {
   const bool layered = json["mode"].choice<bool>(
       {{"legacy", false}, {"layers", true}, {"layered", true}}, static_cast<bool>(json["layers"]));
@@ -24,7 +20,7 @@ Material read_material(Reader& reader, const Json& json) {
   Material material{.roughness = 1};
   if (!layered) {
     const vec2 scale = json["textureScale"].positive_pair();
-    material.layers = {{use_texture(reader, json["texture"]), {1 / scale.x, 1 / scale.y}}};
+    material.layers = {{reader.assets.texture(json["texture"]), {1 / scale.x, 1 / scale.y}}};
     material.colour = json["texture"] ? Vec3{1, 1, 1} : Vec3{0.5F, 0.5F, 0.5F};
     return material;
   }
@@ -32,18 +28,18 @@ Material read_material(Reader& reader, const Json& json) {
     const vec2 scale = layer["uvScale"].positive_pair();
     layer["uvScale"].expect(scale.x == scale.y, "needs the same number twice");
     material.layers.push_back(
-        {use_texture(reader, layer.required("texture")), {1 / scale.x, 1 / scale.y}});
+        {reader.assets.texture(layer.required("texture")), {1 / scale.x, 1 / scale.y}});
   }
   json["layers"].expect(material.layers.size() <= most_layers,
                         "has {} layers, and a terrain has {} at most", material.layers.size(),
                         most_layers);
-  material.splat_map = use_texture(
-      reader, material.layers.size() > 1 ? json.required("splatMap") : json["splatMap"]);
+  material.splat_map = reader.assets.texture(material.layers.size() > 1 ? json.required("splatMap")
+                                                                        : json["splatMap"]);
   return material;
 }
 
 RegionMap read_region_map(Reader& reader, const Json& json, std::vector<std::string>& ids) {
-  RegionMap map{use_texture(reader, json.required("texture"), false)};
+  RegionMap map{reader.assets.texture(json.required("texture"), false)};
   // A map of one region needs no list.
   for (const Json& region :
        json["id"] ? std::vector{json} : json.required("regions").filled_items()) {
@@ -99,13 +95,11 @@ void read_terrain(Reader& reader, const Json& json, Index thing) {
     terrain.region_maps.clear();
     reader.incomplete.insert(thing);
   }
-  world.materials.push_back(read_material(reader, member("material")));
+  const Index material = add_to(world.materials, read_material(reader, member("material")));
   world.things[thing].material =
-      reader.assets.made({.kind = AssetKind::material,
-                          .loading = Loading::required,
-                          .material = static_cast<Index>(world.materials.size() - 1)});
-  world.things[thing].terrain = static_cast<Index>(world.terrains.size());
-  world.terrains.push_back(std::move(terrain));
+      add_to(world.assets,
+             {.kind = AssetKind::material, .loading = Loading::required, .material = material});
+  world.things[thing].terrain = add_to(world.terrains, std::move(terrain));
 }
 
 }  // namespace diorama::formats::blitz

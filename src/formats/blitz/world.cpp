@@ -104,8 +104,7 @@ void give_look(Reader& reader) {
     }
   }
   if (world.ambience.environment == no_index) {
-    world.ambience.environment = static_cast<Index>(world.ambience.environments.size());
-    world.ambience.environments.push_back(look);
+    world.ambience.environment = add_to(world.ambience.environments, look);
   }
 }
 
@@ -116,22 +115,19 @@ Stand stand_at(const Description& world, Index thing) {
           heading_of(pose.rotation * -z_axis)};
 }
 
-Stand read_start(const Json& start, const Description& world, const Scope& scope,
-                 std::span<const Index> markers) {
+Stand read_start(const Json& start, const Description& world, const Scope& scope) {
   if (start.is_object()) {
     return {to_public(from_blitz(start.required("position").vector())),
             heading_of(from_blitz(start["direction"].direction(z_axis)))};
   }
-  if (const auto found = scope.things.find(start.view()); start && found != scope.things.end()) {
-    return stand_at(world, found->second);
-  }
-  if (start) {
-    start.fail(text("\"{}\" is not the id of an entity", start.view()));
+  if (const Index named = scope.find(start); named != no_index) {
+    return stand_at(world, named);
   }
   const auto says_spawn = [&](Index thing) {
     return lower_case(world.things[thing].id + " " + world.things[thing].label).contains("spawn");
   };
-  if (const auto marker = std::ranges::find_if(markers, says_spawn); marker != markers.end()) {
+  const auto marker = std::ranges::find_if(scope.markers, says_spawn);
+  if (marker != scope.markers.end()) {
     return stand_at(world, *marker);
   }
   return world.viewpoints.empty() ? Stand{{}, 180}
@@ -185,8 +181,7 @@ Result<Description> read(const io::Source& source, const std::string& path,
   assets.read(root["assets"]);
   read_rules(reader);
   read_resources(reader);
-  std::vector<Index> markers;
-  const Scope scope = read_entities(reader, root["entities"], markers);
+  const Scope scope = read_entities(reader, root["entities"]);
   check_ids(root["entities"], world, scope);
   read_settings(reader);
   give_look(reader);
@@ -194,7 +189,7 @@ Result<Description> read(const io::Source& source, const std::string& path,
   check_extensions(root["extensions"], reader.needed_extensions);
 
   std::ranges::stable_sort(world.ambience.zones, {}, &Zone::priority);
-  world.spawn = read_start(reader.settings["streaming"]["start"], world, scope, markers);
+  world.spawn = read_start(reader.settings["streaming"]["start"], world, scope);
   if (!world.viewpoints.empty()) {
     world.fov = world.viewpoints.front().fov;
     world.ambience.camera_effects = world.viewpoints.front().effects;

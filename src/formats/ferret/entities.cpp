@@ -51,14 +51,13 @@ Index add_thing(Description& world, const std::string& id, const Json& json,
     (json["id"] ? json["id"] : json)
         .fail(text("\"{}\" is already the id of an entity or zone", id));
   }
-  world.things.push_back({.id = id,
-                          .label = json["name"].optional().string(id),
-                          .kind = "entity",
-                          .loose = true,
-                          .tags = read_tags(json["tags"]),
-                          .extent = Box(),
-                          .body = {.response = std::nullopt}});
-  return static_cast<Index>(world.things.size() - 1);
+  return add_to(world.things, {.id = id,
+                               .label = json["name"].optional().string(id),
+                               .kind = "entity",
+                               .loose = true,
+                               .tags = read_tags(json["tags"]),
+                               .extent = Box(),
+                               .body = {.response = std::nullopt}});
 }
 
 /// Gives the thing what hangs from its node, but for the nodes of other entities.

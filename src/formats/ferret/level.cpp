@@ -159,8 +159,7 @@ Index Reader::add_file(const Json& json, std::string_view name, AssetKind kind) 
     json.strict().fail(file.error().message);
     return no_index;
   }
-  world.assets.push_back({kind, *file, json.path()});
-  return static_cast<Index>(world.assets.size() - 1);
+  return add_to(world.assets, {kind, *file, json.path()});
 }
 
 std::optional<uint32_t> Reader::node(const Json& name, std::string_view who) const {

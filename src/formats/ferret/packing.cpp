@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <filesystem>
+#include <ranges>
 
 #include "formats/ferret/keys.h"
 #include "formats/ferret/level.h"
@@ -46,12 +47,8 @@ bool is_level_record(const std::string& path) {
 
 // Its id is the world's, so the folder's name does not matter.
 Result<Bytes> record_for(const io::FileSet& files) {
-  std::vector<std::string> records;
-  for (const auto& [path, bytes] : files) {
-    if (is_level_record(path)) {
-      records.push_back(path);
-    }
-  }
+  const std::vector records(std::from_range,
+                            files | std::views::keys | std::views::filter(is_level_record));
   if (records.empty()) {
     return fail("has no {}, {}, {} or .world file", record_name, manifest_name,
                 package::record_name);

@@ -165,8 +165,7 @@ void read_graphs(Reader& reader, const Json& json) {
   for (const auto& [name, entry] : named_entries(json)) {
     const Json given = entry.optional();
     if (AnimationGraph graph = read_graph(reader, given); !given.unreadable()) {
-      reader.graphs[name] = static_cast<Index>(reader.world.animation_graphs.size());
-      reader.world.animation_graphs.push_back(std::move(graph));
+      reader.graphs[name] = add_to(reader.world.animation_graphs, std::move(graph));
     }
   }
 }

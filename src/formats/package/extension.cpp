@@ -83,11 +83,9 @@ void read_extension(const Json& member, Files& files, Index index, Description& 
     const auto read =
         std::bind_back(read_emitted_sound, Owner{thing.id, static_cast<size_t>(index)}, part);
     if (entry && files.can_read(entry, read)) {
-      std::vector<SoundDefinition>& sounds = description.ambience.sounds;
-      description.emitters.push_back({.thing = index,
-                                      .sound = static_cast<Index>(sounds.size()),
-                                      .loop = entry["loop"].boolean(true)});
-      sounds.push_back(read(entry, files));
+      const bool loop = entry["loop"].boolean(true);
+      const Index sound = add_to(description.ambience.sounds, read(entry, files));
+      description.emitters.push_back({.thing = index, .sound = sound, .loop = loop});
     }
   }
 }

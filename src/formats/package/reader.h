@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <set>
 
@@ -75,12 +76,11 @@ std::string read_id(const Json& holder, std::set<std::string>& taken);
 /// The place in `list` of the entry whose id `reference` gives; `no_index` if it is absent.
 template <class T>
 Index find_id(const Json& reference, const std::vector<T>& list, std::string_view what) {
-  for (size_t index = 0; reference && index < list.size(); ++index) {
-    if (list[index].id == reference.view()) {
-      return static_cast<Index>(index);
-    }
+  const auto found = std::ranges::find(list, reference.view(), &T::id);
+  if (reference && found != list.end()) {
+    return static_cast<Index>(found - list.begin());
   }
-  if (reference.is_string() || !reference.view().empty()) {
+  if (reference.is_string()) {
     reference.fail(text("names no {} of this thing: \"{}\"", what, reference.view()));
   }
   return no_index;
