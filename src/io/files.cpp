@@ -104,21 +104,13 @@ Result<> write_file(const std::string& path, ByteView bytes) {
 Result<FolderLock> FolderLock::round(const std::string& record) {
   const std::string folder = fs::path(real_path(record)).parent_path();
   // The folder itself is locked, so that no file is left behind, and a kill frees it.
-  FolderLock lock(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-  while (lock.opened_ < 0 || flock(lock.opened_, LOCK_EX) != 0) {
-    if (lock.opened_ < 0 || errno != EINTR) {
+  FolderLock lock(opendir(folder.c_str()));
+  while (!lock.folder_ || flock(dirfd(lock.folder_.get()), LOCK_EX) != 0) {
+    if (!lock.folder_ || errno != EINTR) {
       return cannot("locked for an edit", folder, errno);
     }
   }
   return lock;
-}
-
-FolderLock::FolderLock(FolderLock&& other) noexcept : opened_(std::exchange(other.opened_, -1)) {}
-
-FolderLock::~FolderLock() {
-  if (opened_ >= 0) {
-    close(opened_);
-  }
 }
 
 std::string cache_folder() {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <dirent.h>
+
 #include <cstdio>
 #include <functional>
 #include <memory>
@@ -46,14 +48,11 @@ class FolderLock {
  public:
   /// Waits for its turn at the folder that holds a world's record.
   static Result<FolderLock> round(const std::string& record);
-  FolderLock(FolderLock&& other) noexcept;
-  FolderLock& operator=(FolderLock&&) = delete;
-  ~FolderLock();
 
  private:
-  explicit FolderLock(int opened) : opened_(opened) {}
+  explicit FolderLock(DIR* folder) : folder_(folder, closedir) {}
 
-  int opened_;
+  std::unique_ptr<DIR, int (*)(DIR*)> folder_;
 };
 
 /// An error that says what the system's error code means, as in "cannot be written: ...".
