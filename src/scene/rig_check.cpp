@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <set>
 
+#include "scene/check.h"
 #include "scene/rigs.h"
 
 namespace diorama::scene {
@@ -128,9 +129,8 @@ struct RigChecker {
       shape(bone.shape, path);
       expect(!bone.name.empty() && names.insert(bone.name).second, path + ".bone",
              "needs a bone that no other part has");
-      expect(index == 0 ? bone.parent == no_index
-                        : bone.parent >= 0 && std::cmp_less(bone.parent, index),
-             path + ".bone", "needs to hang from the one root of the skeleton");
+      expect(index == 0 ? bone.parent == no_index : in(bone.parent, index), path + ".bone",
+             "needs to hang from the one root of the skeleton");
       size(bone.mass.value_or(1), path + ".mass");
       expect(within_reach(to_glm(bone.joint)) && bone.swing >= 0 && bone.swing <= 180 &&
                  bone.twist >= 0 && bone.twist <= 180,

@@ -132,8 +132,8 @@ Reader legacy_model_in(const std::string& extension, Bytes (*sample)()) {
   return {extension, [sample] { return std::vector<Bytes>{sample()}; },
           [file = "a." + extension](ByteView bytes) {
             Problems problems;
-            return assets::decode_legacy_model(bytes, *beside_others(file, {}), file, {}, workers(),
-                                               problems)
+            return assets::decode_model(bytes, *beside_others(file, {}), file, {}, workers(),
+                                        problems)
                 .transform(use);
           }};
 }

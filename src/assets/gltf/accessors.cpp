@@ -144,13 +144,11 @@ Elements<float> Reader::floats(const Json& reference, size_t least_width, bool m
     }
   }
   const auto not_finite = [](float value) { return !std::isfinite(value); };
-  if (std::ranges::any_of(elements.values, not_finite)) {
-    if (may_be_nan) {
-      std::ranges::replace_if(elements.values, not_finite, 0.0F);
-    } else {
-      accessor.fail("holds a value that is not a finite number");
-      return {};
-    }
+  if (may_be_nan) {
+    std::ranges::replace_if(elements.values, not_finite, 0.0F);
+  } else if (std::ranges::any_of(elements.values, not_finite)) {
+    accessor.fail("holds a value that is not a finite number");
+    return {};
   }
   return elements;
 }

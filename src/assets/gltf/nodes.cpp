@@ -82,8 +82,7 @@ Hierarchy hierarchy_of(const Json& list, std::span<const Json> nodes) {
     }
   }
   for (size_t at = 0; at < tree.order.size(); ++at) {
-    const auto& below = children[tree.order[at]];
-    tree.order.insert(tree.order.end(), below.begin(), below.end());
+    tree.order.append_range(children[tree.order[at]]);
   }
   list.expect(tree.order.size() == nodes.size(), "has nodes that are their own ancestors");
   return tree;

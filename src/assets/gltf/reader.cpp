@@ -27,16 +27,12 @@ Result<> check_size(const Model& model) {
 
 using namespace gltf;
 
-void check_version(const Json& root) {
-  const Json version = root.required("asset").required("version");
-  version.expect(version.view().starts_with('2'), "is glTF {}, and this reader knows glTF 2",
-                 version.view());
-  check_required_extensions(root);
-}
-
 Result<Model> read_model(Reader& reader, ByteView binary, const ModelOptions& options,
                          Workers& workers) {
-  check_version(reader.root);
+  const Json version = reader.root.required("asset").required("version");
+  version.expect(version.view().starts_with('2'), "is glTF {}, and this reader knows glTF 2",
+                 version.view());
+  check_required_extensions(reader.root);
   DIORAMA_TRY(reader.problems.status());
   reader.accessors = reader.root["accessors"].items();
   reader.read_views(binary);

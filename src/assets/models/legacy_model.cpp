@@ -52,9 +52,11 @@ bool is_legacy_model(std::string_view path) {
                                io::extension_of(path));
 }
 
-Result<Model> decode_legacy_model(ByteView file, const io::Source& source, const std::string& path,
-                                  const ModelOptions& options, Workers& workers,
-                                  Problems& problems) {
+Result<Model> decode_model(ByteView file, const io::Source& source, const std::string& path,
+                           const ModelOptions& options, Workers& workers, Problems& problems) {
+  if (!is_legacy_model(path)) {
+    return decode_gltf(file, source, path, options, workers, problems);
+  }
   const std::string kind = io::extension_of(path).substr(1);
   const auto unreadable = [&](std::string_view why) {
     return fail("cannot be read as a .{} model: {}", kind, why);

@@ -8,17 +8,8 @@ namespace diorama::assets {
 bool is_legacy_model(std::string_view path);
 
 /// Reads such a model into a right-handed frame with y up. A texture that cannot be read is a
-/// warning, since these files often name ones that were never shipped.
-Result<Model> decode_legacy_model(ByteView file, const io::Source& source, const std::string& path,
-                                  const ModelOptions& options, Workers& workers,
-                                  Problems& problems);
-
-/// That for a file whose name says so, and otherwise `decode_gltf`.
-inline Result<Model> decode_model(ByteView file, const io::Source& source, const std::string& path,
-                                  const ModelOptions& options, Workers& workers,
-                                  Problems& problems) {
-  return is_legacy_model(path) ? decode_legacy_model(file, source, path, options, workers, problems)
-                               : decode_gltf(file, source, path, options, workers, problems);
-}
+/// warning, since these files often name ones that were never shipped. Any other file is a glTF.
+Result<Model> decode_model(ByteView file, const io::Source& source, const std::string& path,
+                           const ModelOptions& options, Workers& workers, Problems& problems);
 
 }  // namespace diorama::assets

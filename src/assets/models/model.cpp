@@ -118,12 +118,10 @@ void Model::add_joints(const Node& node, std::span<const mat4> placed,
 }
 
 void Model::measure() {
-  for (auto& mesh : meshes) {
-    for (Primitive& primitive : mesh) {
-      primitive.bounds = {};
-      for (const Vertex& vertex : primitive.vertices) {
-        primitive.bounds.add(vertex.position);
-      }
+  for (Primitive& primitive : meshes | std::views::join) {
+    primitive.bounds = {};
+    for (const Vertex& vertex : primitive.vertices) {
+      primitive.bounds.add(vertex.position);
     }
   }
   rest = matrices(rest_transforms());
@@ -141,14 +139,12 @@ void Model::measure() {
 
 size_t Model::bytes() const {
   size_t total = nodes.size() * (sizeof(Node) + sizeof(mat4));
-  for (const auto& mesh : meshes) {
-    for (const Primitive& primitive : mesh) {
-      total += primitive.vertices.size() * sizeof(Vertex) +
-               primitive.influences.size() * sizeof(Influence) +
-               primitive.indices.size() * sizeof(uint32_t);
-      for (const MorphTarget& target : primitive.targets) {
-        total += (target.positions.size() + target.normals.size()) * sizeof(vec3);
-      }
+  for (const Primitive& primitive : meshes | std::views::join) {
+    total += primitive.vertices.size() * sizeof(Vertex) +
+             primitive.influences.size() * sizeof(Influence) +
+             primitive.indices.size() * sizeof(uint32_t);
+    for (const MorphTarget& target : primitive.targets) {
+      total += (target.positions.size() + target.normals.size()) * sizeof(vec3);
     }
   }
   std::set<const Texture*> counted;
@@ -166,9 +162,7 @@ std::optional<uint32_t> Model::node_named(std::string_view name) const {
 }
 
 std::vector<Transform> Model::rest_transforms() const {
-  std::vector<Transform> transforms(nodes.size());
-  std::ranges::transform(nodes, transforms.begin(), &Node::transform);
-  return transforms;
+  return {std::from_range, nodes | std::views::transform(&Node::transform)};
 }
 
 std::vector<mat4> Model::matrices(std::span<const Transform> transforms) const {

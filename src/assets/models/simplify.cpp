@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 namespace diorama::assets {
 
@@ -100,18 +101,16 @@ Model lighter(Model model, size_t triangles, uint32_t texture_side) {
   constexpr float most_error = 0.01F;  // Of a primitive's size.
   const float share =
       std::min(0.5F, static_cast<float>(triangles) / std::max<size_t>(model.triangles, 1));
-  for (std::vector<Primitive>& mesh : model.meshes) {
-    for (Primitive& primitive : mesh) {
-      const float error =
-          most_error * glm::length(primitive.bounds.size()) * (share < 0.5F ? 1 : 0.1F);
-      if (std::vector fewer = primitive.topology == Topology::triangles
-                                  ? simplified(primitive, primitive.indices, share, error).first
-                                  : std::vector<uint32_t>();
-          !fewer.empty()) {
-        primitive.indices = std::move(fewer);
-        compact(primitive.indices, primitive.vertices.size(), primitive.vertices,
-                primitive.influences);
-      }
+  for (Primitive& primitive : model.meshes | std::views::join) {
+    const float error =
+        most_error * glm::length(primitive.bounds.size()) * (share < 0.5F ? 1 : 0.1F);
+    if (primitive.topology != Topology::triangles) {
+      continue;
+    }
+    if (auto fewer = simplified(primitive, primitive.indices, share, error).first; !fewer.empty()) {
+      primitive.indices = std::move(fewer);
+      compact(primitive.indices, primitive.vertices.size(), primitive.vertices,
+              primitive.influences);
     }
   }
   for (Material& material : model.materials) {

@@ -37,12 +37,9 @@ struct Section {
 
 static_assert(sizeof(Header) == 44 && sizeof(Section) == 44);
 
-size_t terms_of(const Section& section) {
-  return size_t{section.degree} * (section.degree + 2);
-}
-
 size_t row_bytes(const Header& header, const Section& section) {
-  return (header.level == 0 ? 44 : 24) + 3 * terms_of(section) * (4 >> header.level);
+  const size_t terms = size_t{section.degree} * (section.degree + 2);
+  return (header.level == 0 ? 44 : 24) + 3 * terms * (4 >> header.level);
 }
 
 /// Reads the values of one splat in turn.

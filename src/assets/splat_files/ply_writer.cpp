@@ -3,24 +3,16 @@
 #include "assets/splat_files/ply.h"
 
 namespace diorama::assets {
-namespace {
-
-std::string comments_for(const SplatSet& set) {
-  std::string comments;
-  if (set.antialiased) {
-    comments += set.blur == mip_blur ? "comment SplatRenderMode: mip\n" : "comment antialiased 1\n";
-  }
-  if (set.origin != glm::dvec3(0)) {
-    comments += text("comment offset {} {} {}\n", set.origin.x, set.origin.y, set.origin.z);
-  }
-  return comments;
-}
-
-}  // namespace
 
 Bytes encode_ply(const SplatSet& set) {
-  std::string header = text("ply\nformat binary_little_endian 1.0\n{}element vertex {}\n",
-                            comments_for(set), set.splats.size());
+  std::string header = "ply\nformat binary_little_endian 1.0\n";
+  if (set.antialiased) {
+    header += set.blur == mip_blur ? "comment SplatRenderMode: mip\n" : "comment antialiased 1\n";
+  }
+  if (set.origin != glm::dvec3(0)) {
+    header += text("comment offset {} {} {}\n", set.origin.x, set.origin.y, set.origin.z);
+  }
+  header += text("element vertex {}\n", set.splats.size());
   // In the order of the first trainer, on which some viewers rely.
   std::vector<std::string> names{"x", "y", "z", "f_dc_0", "f_dc_1", "f_dc_2"};
   for (size_t term = 0; term < 3 * set.terms(); ++term) {

@@ -140,12 +140,17 @@ class Writer {
   }
 
   Result<Bytes> write() {
+    const auto log_size = [](const Splat& splat) { return glm::log(splat.size); };
+    const auto first_term = [](const Splat& splat) {
+      return (splat.colour - 0.5F) / constant_term;
+    };
+
     JsonText meta = JsonText::object({{"version", 2},
                                       {"count", order_.size()},
                                       {"means", means()},
-                                      {"scales", scales()},
+                                      {"scales", coded("scales", log_size, false)},
                                       {"quats", turns()},
-                                      {"sh0", colours()}});
+                                      {"sh0", coded("sh0", first_term, true)}});
     if (set_.degree != 0) {
       meta.add("shN", harmonics());
     }
@@ -204,23 +209,14 @@ class Writer {
                                                        add_plane("means_u", byte_from(8))})}});
   }
 
-  JsonText coded(const std::string& name, std::span<const vec3> values, bool with_opacity) {
+  JsonText coded(const std::string& name, vec3 (*value_of)(const Splat&), bool with_opacity) {
+    const std::vector<vec3> values = each(value_of);
     const Codebook book = Codebook::of(values);
     const JsonText file = add_plane(name, [&](size_t index) {
       return book.texel(values[index],
                         with_opacity ? std::lround(255 * set_.splats[index].opacity) : 255);
     });
     return JsonText::object({{"codebook", book.json()}, {"files", JsonText::list({file})}});
-  }
-
-  JsonText scales() {
-    return coded("scales", each([](const Splat& splat) { return glm::log(splat.size); }), false);
-  }
-
-  JsonText colours() {
-    return coded("sh0",
-                 each([](const Splat& splat) { return (splat.colour - 0.5F) / constant_term; }),
-                 true);
   }
 
   JsonText turns() {

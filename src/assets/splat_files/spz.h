@@ -17,6 +17,12 @@ struct SpzHeader {
   uint8_t fraction_bits = 0;
   uint8_t flags = 0;
   uint8_t streams = 0;  ///< Version 4 only.
+
+  [[nodiscard]] uint32_t terms() const { return degree * (degree + 2); }
+  /// A splat's bytes of position, opacity, colour, size, rotation and harmonics.
+  [[nodiscard]] std::array<size_t, 6> field_widths() const {
+    return {version == 1 ? 6U : 9U, 1, 3, 3, version < 3 ? 3U : 4U, size_t{3} * terms()};
+  }
 };
 
 /// Reads versions 1 to 4, with no change of axes. Harmonics above degree 3 are left out.

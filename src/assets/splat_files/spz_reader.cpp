@@ -26,21 +26,8 @@ struct Unpacked {
   std::array<const uint8_t*, field_count> fields{};
 };
 
-uint32_t terms_of(const SpzHeader& header) {
-  return (header.degree + 1) * (header.degree + 1) - 1;
-}
-
-std::array<size_t, field_count> field_widths(const SpzHeader& header) {
-  return {header.version == 1 ? 6U : 9U, 1, 3, 3, header.version < 3 ? 3U : 4U,
-          size_t{3} * terms_of(header)};
-}
-
 size_t body_size(const SpzHeader& header) {
-  size_t width = 0;
-  for (const size_t field : field_widths(header)) {
-    width += field;
-  }
-  return width * header.count;
+  return std::ranges::fold_left(header.field_widths(), size_t{0}, std::plus()) * header.count;
 }
 
 Result<SpzHeader> read_header(ByteView bytes) {
@@ -95,7 +82,7 @@ Result<Bytes> unpack_streams(const SpzHeader& header, ByteView file, size_t stor
   uint8_t* to = body.data();
   for (size_t stream = 0; stream < header.streams; ++stream) {
     const auto packed = read_as<uint64_t>(&file[table + 16 * stream]);
-    const size_t size = field_widths(header)[stream] * header.count;
+    const size_t size = header.field_widths()[stream] * header.count;
     if (packed > file.size() - at || ZSTD_decompress(to, size, file.data() + at, packed) != size) {
       return fail("is cut short or damaged: stream {} does not unpack", stream);
     }
@@ -114,7 +101,7 @@ Result<> keep_leaves(Unpacked& file, size_t start) {
     return fail("is cut short: it claims a level-of-detail tree and does not hold it");
   }
   Bytes leaves;
-  const std::array widths = field_widths(header);
+  const std::array widths = header.field_widths();
   for (size_t field = 0, at = start; field < field_count; ++field) {
     for (size_t index = 0; index < header.count; ++index, at += widths[field]) {
       if (read_as<uint16_t>(&file.storage[counts + sizeof(uint16_t) * index]) != 0) {
@@ -150,7 +137,7 @@ Result<Unpacked> unpack(Bytes file) {
   const uint8_t* at = unpacked.storage.data() + start;
   for (size_t field = 0; field < field_count; ++field) {
     unpacked.fields[field] = at;
-    at += field_widths(header)[field] * header.count;
+    at += header.field_widths()[field] * header.count;
   }
   return unpacked;
 }
@@ -194,7 +181,7 @@ void copy_looks(const Unpacked& file, size_t from, SplatCloud& cloud, size_t to)
   } else {
     cloud.rotations[to] = read_as<uint32_t>(file.fields[rotations] + 4 * from);
   }
-  const uint8_t* terms = file.fields[harmonics] + from * 3 * terms_of(file.header);
+  const uint8_t* terms = file.fields[harmonics] + from * 3 * file.header.terms();
   for (size_t plane = 0; plane < size_t{3} * cloud.harmonic_terms; ++plane) {
     cloud.harmonics[plane * cloud.count + to] = terms[plane];
   }
@@ -206,7 +193,7 @@ Result<SplatCloud> decode_spz(Bytes file, Workers& workers) {
   const Unpacked unpacked = DIORAMA_TRY(unpack(std::exchange(file, {})));
   const std::vector<vec3> centres = DIORAMA_TRY(read_centres(unpacked));
   SplatCloud cloud;
-  cloud.harmonic_terms = std::min(terms_of(unpacked.header), 15U);
+  cloud.harmonic_terms = std::min(unpacked.header.terms(), 15U);
   cloud.antialiased = unpacked.header.flags & antialiased_flag;
   cloud.rotation_coding =
       unpacked.header.version < 3 ? RotationCoding::three_bytes : RotationCoding::smallest_three;
@@ -231,7 +218,7 @@ Result<SplatSet> read_spz(Bytes file) {
   };
   for (const vec3 centre : DIORAMA_TRY(read_centres(unpacked))) {
     const size_t index = set.splats.size();
-    const size_t width = field_widths(header)[rotations];
+    const size_t width = header.field_widths()[rotations];
     uint32_t turn = 0;
     std::memcpy(&turn, unpacked.fields[rotations] + width * index, width);
     set.splats.push_back({centre, glm::exp(size_floor + three(sizes, index) / 16.0F),
@@ -240,7 +227,7 @@ Result<SplatSet> read_spz(Bytes file) {
                           colour_floor + three(colours, index) * colour_step,
                           unpacked.fields[alphas][index] / 255.0F});
     for (size_t term = 0; term < set.terms(); ++term) {
-      set.harmonics.push_back(three(harmonics, index * terms_of(header) + term) / 128.0F - 1.0F);
+      set.harmonics.push_back(three(harmonics, index * header.terms() + term) / 128.0F - 1.0F);
     }
   }
   return set;

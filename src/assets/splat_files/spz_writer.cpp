@@ -28,14 +28,6 @@ uint32_t rotation_bits(quat turn, uint32_t version) {
   return bytes.x | bytes.y << 8 | bytes.z << 16;
 }
 
-/// The bytes that each field has for a splat.
-std::vector<size_t> field_widths(const SpzOptions& options) {
-  std::vector<size_t> widths{9, 1, 3, 3, options.version == 2 ? 3U : 4U};
-  widths.insert(widths.end(), size_t{options.degree != 0},
-                size_t{3} * options.degree * (options.degree + 2));
-  return widths;
-}
-
 constexpr int usual_bits = 12;
 constexpr float largest_fixed = 0x7ffffe;
 
@@ -74,29 +66,36 @@ float share_within(const Splat& splat, uint8_t bits) {
   return reach / std::max(farthest_axis(splat), reach);
 }
 
-void add_streams(Bytes& file, std::span<const ByteView> fields) {
+/// Version 4: the header, a table of the fields' sizes, and a zstd stream for each field.
+Bytes streamed_spz(ByteView plain) {
+  const auto header = read_as<SpzHeader>(plain.data());
+  Bytes file(std::from_range, bytes_of_value(header));
   append(file, bytes_of(std::array<uint32_t, 4>{32}));
   Bytes streams;
-  for (const ByteView field : fields) {
-    Bytes packed(ZSTD_compressBound(field.size()));
+  for (size_t stream = 0, at = sizeof header; stream < header.streams; ++stream) {
+    const size_t size = header.field_widths()[stream] * header.count;
+    Bytes packed(ZSTD_compressBound(size));
     packed.resize(
-        ZSTD_compress(packed.data(), packed.size(), field.data(), field.size(), compression_level));
-    append(file, bytes_of(std::array<uint64_t, 2>{packed.size(), field.size()}));
+        ZSTD_compress(packed.data(), packed.size(), plain.data() + at, size, compression_level));
+    append(file, bytes_of(std::array<uint64_t, 2>{packed.size(), size}));
     append(streams, packed);
+    at += size;
   }
   append(file, streams);
+  return file;
 }
 
 }  // namespace
 
 Bytes plain_spz(std::span<const Splat> splats, const SpzOptions& options) {
-  const std::vector<size_t> widths = field_widths(options);
+  const int streams = options.degree == 0 ? 5 : 6;
   const SpzHeader header{.version = options.version,
                          .count = static_cast<uint32_t>(splats.size()),
                          .degree = static_cast<uint8_t>(options.degree),
                          .fraction_bits = fraction_bits_for(splats),
                          .flags = static_cast<uint8_t>(options.antialiased),
-                         .streams = static_cast<uint8_t>(options.version == 4 ? widths.size() : 0)};
+                         .streams = static_cast<uint8_t>(options.version == 4 ? streams : 0)};
+  const std::array widths = header.field_widths();
   std::vector<size_t> ends{sizeof header};
   for (const size_t width : widths) {
     ends.push_back(ends.back() + width * splats.size());
@@ -117,8 +116,7 @@ Bytes plain_spz(std::span<const Splat> splats, const SpzOptions& options) {
     put(3, as_bytes((glm::log(splat.size * within) - size_floor) * 16.0F), 3);
     put(4, rotation_bits(splat.rotation, options.version), widths[4]);
   }
-  for (const vec3 term :
-       options.harmonics.first(splats.size() * options.degree * (options.degree + 2))) {
+  for (const vec3 term : options.harmonics.first(splats.size() * header.terms())) {
     put(5, as_bytes(term * 128.0F + 128.0F), 3);
   }
   return file;
@@ -136,17 +134,7 @@ Bytes gzipped_spz(ByteView plain) {
 
 Bytes encode_spz(std::span<const Splat> splats, const SpzOptions& options) {
   const Bytes plain = plain_spz(splats, options);
-  if (options.version != 4) {
-    return gzipped_spz(plain);
-  }
-  std::vector<ByteView> fields;
-  for (size_t at = sizeof(SpzHeader); const size_t width : field_widths(options)) {
-    fields.push_back(ByteView(plain).subspan(at, width * splats.size()));
-    at += fields.back().size();
-  }
-  Bytes file(plain.begin(), plain.begin() + sizeof(SpzHeader));
-  add_streams(file, fields);
-  return file;
+  return options.version == 4 ? streamed_spz(plain) : gzipped_spz(plain);
 }
 
 std::vector<std::string> lost_in_spz(const SplatSet& set, std::string_view start,

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <numeric>
+#include <ranges>
 
 #include "core/bytes.h"
 
@@ -109,8 +110,7 @@ std::vector<Run> split_to_chunks(std::span<const vec3> centres, std::span<uint32
     if (next.count <= chunk_capacity) {
       chunks.push_back(next);
     } else {
-      const std::vector<Run> parts = split(centres, order, next);
-      open.insert(open.end(), parts.rbegin(), parts.rend());
+      open.append_range(split(centres, order, next) | std::views::reverse);
     }
   }
   return chunks;
@@ -188,11 +188,9 @@ void arrange_splats(SplatCloud& cloud, std::span<const vec3> centres, const Fill
       chunks[region].push_back(pack_chunk(cloud, centres, from, run.first));
     }
   });
-  for (const auto& region : chunks) {
-    for (const SplatChunk& chunk : region) {
-      cloud.chunks.push_back(chunk);
-      cloud.bounds.add(chunk.centres);
-    }
+  for (const SplatChunk& chunk : chunks | std::views::join) {
+    cloud.chunks.push_back(chunk);
+    cloud.bounds.add(chunk.centres);
   }
 }
 
