@@ -78,6 +78,7 @@ auto guarded(const std::string& file, Work&& work) -> decltype(work()) {
 class Problems {
  public:
   void add(Error error, Severity severity = Severity::error);
+  void warn(Error error) { add(std::move(error), Severity::warning); }
 
   /// The first error, if there is one.
   [[nodiscard]] Result<> status() const;

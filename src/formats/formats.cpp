@@ -4,7 +4,6 @@
 #include "assets/models/legacy_model.h"
 #include "assets/splat_files/sog.h"
 #include "assets/splat_files/splat_files.h"
-#include "assets/splat_files/streamed_sog.h"
 #include "formats/blitz/blitz.h"
 #include "formats/ferret/level.h"
 #include "formats/ferret/package.h"
@@ -51,15 +50,14 @@ Result<Description> bare_gltf(const io::Location& location, Problems& problems) 
 }
 
 /// Several formats are JSON, and say so inside.
-Result<Description> read_json(const io::Location& location, const ReadOptions& options,
-                              Problems& problems) {
+Result<Description> read_json(const io::Location& location, bool read_files, Problems& problems) {
   const std::string name = location.source->name_of(location.file);
   const Bytes bytes = DIORAMA_TRY(location.source->read(location.file, problems));
   Problems ignored;
   const auto document = DIORAMA_TRY(io::JsonDocument::parse(bytes, name, ignored));
   const io::Json root = document.root();
   if (root["format"].view() == blitz::format_name) {
-    return blitz::read(*location.source, location.file, options, problems);
+    return blitz::read(*location.source, location.file, read_files, problems);
   }
   if (root["format"].view() == jolt_authoring::format_name || root["configuration_id"]) {
     return jolt_authoring::showcase(DIORAMA_TRY(jolt_authoring::read(bytes, name, problems)), name);
@@ -67,25 +65,24 @@ Result<Description> read_json(const io::Location& location, const ReadOptions& o
   if (!root["format"] && !root["place"] &&
       (root["scene"] || root["spawns"] ||
        lower_case(location.file).ends_with(ferret::manifest_name))) {
-    return ferret::read_level(*location.source, location.file, options, problems);
+    return ferret::read_level(*location.source, location.file, read_files, problems);
   }
   return package::read(*location.source, location.file, problems);
 }
 
-Result<Description> read_any(const io::Location& location, const ReadOptions& options,
-                             Problems& problems) {
+Result<Description> read_any(const io::Location& location, bool read_files, Problems& problems) {
   const std::string extension = io::extension_of(location.file);
   if (location.file == package::record_name) {
     return package::read(*location.source, location.file, problems);
   }
   if (extension == ".world") {
-    return blitz::read(*location.source, location.file, options, problems);
+    return blitz::read(*location.source, location.file, read_files, problems);
   }
   if (assets::is_splat_file(location.file)) {
     return bare_file(location, AssetKind::splats);
   }
   if (extension == ".json" || extension == ".jsonc") {
-    return read_json(location, options, problems);
+    return read_json(location, read_files, problems);
   }
   if (assets::is_gltf(location.file)) {
     return bare_gltf(location, problems);
@@ -124,9 +121,9 @@ io::Location record_in(const io::Location& location) {
           location.file.empty() ? std::string(package::record_name) : location.file};
 }
 
-Result<Description> read_description(const io::Location& location, const ReadOptions& options,
+Result<Description> read_description(const io::Location& location, bool read_files,
                                      Problems& problems) {
-  Result<Description> description = read_any(record_in(location), options, problems);
+  Result<Description> description = read_any(record_in(location), read_files, problems);
   if (!description) {
     problems.add(description.error());
   }

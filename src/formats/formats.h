@@ -9,10 +9,6 @@
 
 namespace diorama::formats {
 
-struct ReadOptions {
-  bool files = true;         ///< False decodes none of the files that it names, and checks less.
-};
-
 /// The first level of a package, once that has passed its checks; any other location as it is.
 Result<io::Location> level_at(const io::Location& location, const Keys& keys, Problems& problems);
 
@@ -20,8 +16,9 @@ Result<io::Location> level_at(const io::Location& location, const Keys& keys, Pr
 io::Location record_in(const io::Location& location);
 
 /// Tells which format `location` holds and reads its record. Every fault goes to `problems`, and
-/// the first error is also returned.
-Result<Description> read_description(const io::Location& location, const ReadOptions& options,
+/// the first error is also returned. Without `read_files` it decodes none of the files that the
+/// record names, and checks less.
+Result<Description> read_description(const io::Location& location, bool read_files,
                                      Problems& problems);
 
 }  // namespace diorama::formats

@@ -1,9 +1,14 @@
 #pragma once
 
+#include <map>
+#include <string>
+
 #include "io/source.h"
-#include "io/zip.h"
 
 namespace diorama::io {
+
+/// Paths, and their bytes.
+using FileSet = std::map<std::string, Bytes>;
 
 /// Files in memory. `name` stands before their paths in messages.
 std::shared_ptr<const Source> source_of(FileSet files, std::string name);
@@ -13,5 +18,15 @@ Result<> write_folder(const std::string& folder, const FileSet& files);
 
 /// An error if something other than an empty folder is there.
 Result<> check_vacant(const std::string& folder);
+
+inline constexpr size_t most_zip_entries = 65'535;
+inline constexpr size_t largest_expansion = size_t{2} << 30;
+/// Above 64 MiB, an archive may expand to this many times its own size.
+inline constexpr size_t greatest_ratio = 200;
+
+/// Refuses repeated names, links, and paths that escape or are not in their plainest form.
+Result<FileSet> decode_zip(ByteView archive);
+/// The same files give the same bytes.
+Result<Bytes> encode_zip(const FileSet& files);
 
 }  // namespace diorama::io

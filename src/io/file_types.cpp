@@ -1,4 +1,3 @@
-#include "io/file_types.h"
 
 #include <algorithm>
 #include <array>
@@ -46,10 +45,8 @@ std::string_view extension_by_content(ByteView start) {
 }
 
 bool has_world_extension(std::string_view name) {
-  constexpr auto extensions = std::to_array<std::string_view>(
-      {".json", ".jsonc", ".world", ".ferret", ".spz", ".ply", ".sog", ".splat", ".ksplat", ".glb",
-       ".gltf", ".x", ".b3d", ".3ds"});
-  return std::ranges::contains(extensions, extension_of(name));
+  return has_extension(name, {".json", ".jsonc", ".world", ".ferret", ".spz", ".ply", ".sog",
+                              ".splat", ".ksplat", ".glb", ".gltf", ".x", ".b3d", ".3ds"});
 }
 
 std::string name_by_content(const std::string& stem, ByteView file) {

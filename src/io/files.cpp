@@ -4,6 +4,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <cstdlib>
@@ -124,6 +125,10 @@ std::string cache_folder() {
 
 std::string extension_of(std::string_view path) {
   return lower_case(fs::path(path).extension().string());
+}
+
+bool has_extension(std::string_view path, std::initializer_list<std::string_view> extensions) {
+  return std::ranges::contains(extensions, extension_of(path));
 }
 
 }  // namespace diorama::io

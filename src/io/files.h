@@ -66,6 +66,7 @@ std::string cache_folder();
 
 /// In lower case, with its dot; empty when the name has none.
 std::string extension_of(std::string_view path);
+bool has_extension(std::string_view path, std::initializer_list<std::string_view> extensions);
 
 struct CloseFile {
   void operator()(std::FILE* file) const { std::fclose(file); }
@@ -77,5 +78,15 @@ inline bool write_all(const File& file, ByteView bytes) {
   return (bytes.empty() || std::fwrite(bytes.data(), bytes.size(), 1, file.get()) == 1) &&
          std::fflush(file.get()) == 0;
 }
+
+/// The extension of the type of file that starts with these bytes, with its dot. It is `.html` for
+/// any markup, and empty for a type that Diorama does not know.
+std::string_view extension_by_content(ByteView start);
+
+/// Whether a file of this name is one that can be opened as a world.
+bool has_world_extension(std::string_view name);
+
+/// A name that suits a whole file's content, for one that came without. Empty if it is no world.
+std::string name_by_content(const std::string& stem, ByteView file);
 
 }  // namespace diorama::io

@@ -4,7 +4,6 @@
 #include <array>
 #include <filesystem>
 
-#include "io/file_types.h"
 #include "io/files.h"
 #include "io/json/json.h"
 

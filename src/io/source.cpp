@@ -105,10 +105,9 @@ void Source::warn_if_case_differs(const std::string& path, const std::string& fo
                                   Problems& warnings) const {
   if (const std::string wanted = confined_path(path).value_or(""); found != wanted) {
     const bool cased = lower_case(found) == lower_case(wanted);
-    warnings.add({.file = name_of(path),
-                  .message = text("opened as {}, which differs in {}", found,
-                                  cased ? "letter case" : "the form or case of its letters")},
-                 Severity::warning);
+    warnings.warn({.file = name_of(path),
+                   .message = text("opened as {}, which differs in {}", found,
+                                   cased ? "letter case" : "the form or case of its letters")});
   }
 }
 

@@ -1,10 +1,9 @@
-#include "io/zip.h"
-
 #include <sys/stat.h>
 #include <zip.h>
 
 #include <memory>
 
+#include "io/file_set.h"
 #include "io/source.h"
 
 namespace diorama::io {

@@ -75,7 +75,7 @@ Result<Description> describe(io::Location& location, std::optional<Description> 
   if (!opening.location) {
     location = DIORAMA_TRY(formats::level_at(location, opening.keys, problems));
   }
-  return formats::read_description(location, {opening.files}, problems);
+  return formats::read_description(location, opening.files, problems);
 }
 
 Result<> adapt(Description& description, LoadOptions& options) {

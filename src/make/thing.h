@@ -2,8 +2,8 @@
 
 #include <diorama/making.h>
 
+#include "io/file_set.h"
 #include "io/json/json_text.h"
-#include "io/zip.h"
 #include "make/scan/scan.h"
 #include "world/world.h"
 

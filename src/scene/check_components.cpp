@@ -18,6 +18,9 @@ bool usable(std::initializer_list<Vec3> vectors) {
 
 /// Each function says whether an entry's indices are in range and its numbers finite.
 struct Soundness {
+  bool is_thing(Index index) const { return in(index, world.things.size()); }
+  bool is_sound(Index index) const { return in(index, ambience.sounds.size()); }
+
   bool asset(Index index, AssetKind kind) const {
     return index == no_index ||
            (in(index, world.assets.size()) && world.assets[index].kind == kind);
@@ -47,7 +50,7 @@ struct Soundness {
     const auto fits = [&](const RegionMap& map) {
       return required(map.image, AssetKind::texture) && map.regions.size() <= UINT8_MAX;
     };
-    return in(given.thing, world.things.size()) &&
+    return is_thing(given.thing) &&
            world.things[given.thing].terrain == &given - world.terrains.data() &&
            required(given.relief, AssetKind::relief) &&
            std::ranges::all_of(given.level_ranges, [](float range) { return usable({range}); }) &&
@@ -55,18 +58,16 @@ struct Soundness {
   }
 
   bool operator()(const Lamp& given) const {
-    return in(given.thing, world.things.size()) &&
-           usable({given.colour, given.direction, given.offset}) &&
+    return is_thing(given.thing) && usable({given.colour, given.direction, given.offset}) &&
            usable({given.strength, given.inner, given.outer}) && usable({given.range}, 1e-6F);
   }
 
   bool operator()(const Emitter& given) const {
-    return in(given.thing, world.things.size()) && in(given.sound, ambience.sounds.size()) &&
-           usable({given.volume});
+    return is_thing(given.thing) && is_sound(given.sound) && usable({given.volume});
   }
 
   bool operator()(const Particles& given) const {
-    return in(given.thing, world.things.size()) &&
+    return is_thing(given.thing) &&
            usable({given.rate, given.life, given.speed, given.spread, given.opacity[0],
                    given.opacity[1]}) &&
            usable({given.size[0], given.size[1]}, 1e-6F) &&
@@ -74,8 +75,7 @@ struct Soundness {
   }
 
   bool operator()(const Viewpoint& given) const {
-    return in(given.thing, world.things.size()) &&
-           in_or_none(given.effects, ambience.effects.size());
+    return is_thing(given.thing) && in_or_none(given.effects, ambience.effects.size());
   }
 
   bool operator()(const AnimationGraph& given) const {
@@ -116,19 +116,18 @@ struct Soundness {
                given.light.probe.value_or(Probe()), [](Vec3 term) { return usable({term}); });
   }
   bool operator()(const SoundDefinition& given) const {
-    const auto is_sound = [&](Index index) {
+    const auto is_file = [&](Index index) {
       return index != no_index &&
              (asset(index, AssetKind::sound) || asset(index, AssetKind::effect));
     };
-    return std::ranges::all_of(given.assets, is_sound) &&
+    return std::ranges::all_of(given.assets, is_file) &&
            usable({given.volume, given.pitch, given.full_within, given.reach}) &&
            given.bus <= Bus::music;
   }
 
   bool operator()(const Soundscape& given) const {
-    const auto is_sound = [&](Index index) { return in(index, ambience.sounds.size()); };
     return in_or_none(given.music, ambience.sounds.size()) &&
-           std::ranges::all_of(given.beds, is_sound) &&
+           std::ranges::all_of(given.beds, [&](Index bed) { return is_sound(bed); }) &&
            std::ranges::all_of(given.one_shots, [&](const Soundscape::OneShot& shot) {
              return is_sound(shot.sound) && usable({shot.every, shot.distance});
            });
@@ -142,17 +141,15 @@ struct Soundness {
 
   bool operator()(const TriggerAction& given) const {
     return given.kind == TriggerAction::Kind::play_sound
-               ? in(given.sound, ambience.sounds.size()) &&
-                     in_or_none(given.target, world.things.size())
-               : in(given.target, world.things.size());
+               ? is_sound(given.sound) && in_or_none(given.target, world.things.size())
+               : is_thing(given.target);
   }
 
   bool operator()(const Zone& given) const {
-    return in(given.thing, world.things.size()) && usable({given.size}) &&
+    return is_thing(given.thing) && usable({given.size}) &&
            usable({given.radius, given.fade, std::abs(given.height)}) &&
            (given.shape != Zone::Shape::region ||
-            (in(given.terrain, world.things.size()) &&
-             world.things[given.terrain].terrain != no_index)) &&
+            (is_thing(given.terrain) && world.things[given.terrain].terrain != no_index)) &&
            in_or_none(given.environment, ambience.environments.size()) &&
            in_or_none(given.effects, ambience.effects.size()) &&
            in_or_none(given.mix, ambience.mixes.size()) &&
@@ -192,7 +189,7 @@ struct Soundness {
 
   template <class Behaviour>
   bool operator()(const std::pair<const Index, Behaviour>& given) const {
-    bool sound = in(given.first, world.things.size()) && world.things[given.first].loose;
+    bool sound = is_thing(given.first) && world.things[given.first].loose;
     if constexpr (std::same_as<Behaviour, Door>) {
       sound &= usable({given.second.slide}) && usable({std::abs(given.second.turn)}) &&
                usable({given.second.seconds}, 1e-6F);

@@ -6,8 +6,8 @@
 #include "assets/models/model.h"
 #include "core/workers.h"
 #include "formats/ferret/package.h"
+#include "io/file_set.h"
 #include "io/source.h"
-#include "io/zip.h"
 #include "make/scan/scan.h"
 
 // What the tools that make and check worlds read.

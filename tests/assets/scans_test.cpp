@@ -4,7 +4,7 @@
 
 #include "assets/splat_files/ply.h"
 #include "assets/splat_files/sog.h"
-#include "io/zip.h"
+#include "io/file_set.h"
 #include "support/inputs/rooms.h"
 #include "support/server.h"
 #include "support/test.h"

@@ -65,7 +65,7 @@ Reader record_in(const std::string& name, const char* file) {
   return {name, [file] { return sample_files({file}); },
           [file](ByteView bytes) {
             Problems problems;
-            return formats::read_description({beside_others(file, bytes), file}, {}, problems)
+            return formats::read_description({beside_others(file, bytes), file}, true, problems)
                 .transform([](const Description&) {});
           }};
 }

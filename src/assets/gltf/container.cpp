@@ -73,8 +73,7 @@ Bytes gltf::make_glb(std::string json, ByteView binary) {
 }
 
 bool is_gltf(std::string_view path) {
-  const std::string extension = io::extension_of(path);
-  return extension == ".glb" || extension == ".gltf";
+  return io::has_extension(path, {".glb", ".gltf"});
 }
 
 Result<Bytes> placed_glb(ByteView file, const Placement& placement) {

@@ -57,7 +57,7 @@ Result<Model> read_model(Reader& reader, ByteView binary, const ModelOptions& op
 void pass_on_warnings(const Problems& own, Problems& to) {
   for (const Problem& problem : own.list()) {
     if (problem.severity == Severity::warning) {
-      to.add(static_cast<const Error&>(problem), Severity::warning);
+      to.warn(static_cast<const Error&>(problem));
     }
   }
 }

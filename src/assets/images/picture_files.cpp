@@ -21,8 +21,7 @@ Result<> check_size(const Picture& picture, size_t values, const std::string& fi
 Result<> write_png(const Picture& picture, const std::string& file) {
   return guarded([&]() -> Result<> {
     DIORAMA_TRY(check_size(picture, picture.pixels.size() / 4, file));
-    if (std::ranges::contains(std::array<std::string_view, 4>{".jpg", ".jpeg", ".webp", ".bmp"},
-                              io::extension_of(file))) {
+    if (io::has_extension(file, {".jpg", ".jpeg", ".webp", ".bmp"})) {
       return fail_in(file, "cannot be written: pictures are PNG, so give a name that ends in .png");
     }
     return io::write_output(file, FileKind::png,

@@ -33,9 +33,8 @@ void add_textures(Model& model, ByteView names, const io::Source& source, const 
         entry->second = std::make_shared<Texture>(
             make_texture(*std::move(picture), true, options.largest_texture_side));
       } else {
-        problems.add(
-            {source.name_of(path), "", "is drawn without a texture: " + picture.error().text()},
-            Severity::warning);
+        problems.warn(
+            {source.name_of(path), "", "is drawn without a texture: " + picture.error().text()});
       }
     }
     material.maps[Material::colour_map].texture = entry->second;
@@ -48,8 +47,7 @@ void add_textures(Model& model, ByteView names, const io::Source& source, const 
 }  // namespace
 
 bool is_legacy_model(std::string_view path) {
-  return std::ranges::contains(std::array<std::string_view, 3>{".3ds", ".x", ".b3d"},
-                               io::extension_of(path));
+  return io::has_extension(path, {".3ds", ".x", ".b3d"});
 }
 
 Result<Model> decode_model(ByteView file, const io::Source& source, const std::string& path,

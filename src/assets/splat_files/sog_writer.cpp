@@ -6,8 +6,8 @@
 #include "assets/images/image.h"
 #include "assets/splat_files/sog.h"
 #include "core/workers.h"
+#include "io/file_set.h"
 #include "io/json/json_text.h"
-#include "io/zip.h"
 
 namespace diorama::assets {
 namespace {

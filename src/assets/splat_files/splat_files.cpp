@@ -7,7 +7,6 @@
 #include "assets/splat_files/ply.h"
 #include "assets/splat_files/sog.h"
 #include "assets/splat_files/spz.h"
-#include "assets/splat_files/streamed_sog.h"
 #include "io/file_set.h"
 #include "io/files.h"
 
@@ -92,9 +91,7 @@ Result<SplatSet> read_single(Bytes file, const io::Source& source, const std::st
   SplatSet set =
       DIORAMA_TRY(in_file(name, read_any(std::move(file), source, path, workers, problems)));
   DIORAMA_TRY(runs.empty() ? Result<>() : in_file(name, keep_runs(set, runs)));
-  const auto warn = [&](std::string message) {
-    problems.add({name, "", std::move(message)}, Severity::warning);
-  };
+  const auto warn = [&](std::string message) { problems.warn({name, "", std::move(message)}); };
   if (const size_t dropped = drop_unusable(set); dropped != 0) {
     warn(text("has {} points that are not numbers or are out of reach, and are left out", dropped));
   }
@@ -122,7 +119,7 @@ Result<> read_streamed(ByteView record, const io::Source& source, const std::str
   };
   Result<SplatSet> far = sog.environment.empty() ? SplatSet() : read_part({sog.environment});
   if (!far) {
-    problems.add(far.error(), Severity::warning);
+    problems.warn(far.error());
     far = SplatSet();
   }
   const StreamedSog::Level& level = sog.within(budget);
@@ -166,9 +163,7 @@ bool is_streamed(std::string_view path) {
 }
 
 bool is_splat_file(std::string_view path) {
-  return std::ranges::contains(
-             std::array<std::string_view, 5>{".spz", ".ply", ".sog", ".splat", ".ksplat"},
-             io::extension_of(path)) ||
+  return io::has_extension(path, {".spz", ".ply", ".sog", ".splat", ".ksplat"}) ||
          lower_case(path.substr(path.rfind('/') + 1)) == sog_record || is_streamed(path);
 }
 

@@ -1,9 +1,8 @@
-#include "assets/splat_files/streamed_sog.h"
-
 #include <algorithm>
 #include <charconv>
 #include <map>
 
+#include "assets/splat_files/sog.h"
 #include "assets/splats/splat_set.h"
 #include "io/json/json.h"
 

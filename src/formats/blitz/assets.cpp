@@ -49,11 +49,11 @@ void check_heading(const Entry& entry) {
 
 }  // namespace
 
-Assets::Assets(const io::Source& source, std::string path, const ReadOptions& options,
-               Problems& problems, Description& description)
+Assets::Assets(const io::Source& source, std::string path, bool read_files, Problems& problems,
+               Description& description)
     : source_(source),
       path_(std::move(path)),
-      options_(options),
+      read_files_(read_files),
       problems_(problems),
       description_(description) {}
 
@@ -72,7 +72,7 @@ void Assets::read_source(Entry& entry) {
                   (source.view().contains("..") ? "; --root lets a world reach higher" : ""));
     }
   }
-  if (is_file || entry.file.empty() || !options_.files) {
+  if (is_file || entry.file.empty() || !read_files_) {
     return;
   }
   const Result<Bytes> bytes = source_.read(
@@ -173,7 +173,7 @@ void Assets::finish() {
     }
   }
   // With a sound record, a missing file is left for its load to report, or to stand in for.
-  const bool looks_for_files = options_.files && !problems_.status();
+  const bool looks_for_files = read_files_ && !problems_.status();
   for (const auto& [key, asset] : files) {
     if (const Entry& entry = *key.first;
         looks_for_files && !entry.file.empty() && !source_.has(entry.file)) {

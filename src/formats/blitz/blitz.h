@@ -12,8 +12,8 @@ Result<> check_size(size_t bytes);
 Result<io::JsonDocument> parse(ByteView bytes, const std::string& file, Problems& problems);
 
 /// Reads the `.world` at `path`, and the resources that it keeps in files of their own.
-Result<Description> read(const io::Source& source, const std::string& path,
-                         const ReadOptions& options, Problems& problems);
+Result<Description> read(const io::Source& source, const std::string& path, bool read_files,
+                         Problems& problems);
 
 /// A model's bounds as a `summary` gives them, in Blitz3D's frame.
 Bounds summary_bounds(const Bounds& bounds);

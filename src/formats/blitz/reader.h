@@ -51,7 +51,7 @@ struct Entry {
 /// The table of assets, and who uses which.
 class Assets {
  public:
-  Assets(const io::Source& source, std::string path, const ReadOptions& options, Problems& problems,
+  Assets(const io::Source& source, std::string path, bool read_files, Problems& problems,
          Description& description);
 
   void read(const Json& list);
@@ -81,7 +81,7 @@ class Assets {
 
   const io::Source& source_;
   std::string path_;
-  ReadOptions options_;
+  bool read_files_;
   Problems& problems_;
   Description& description_;
   std::unordered_map<std::string_view, Entry*> by_id_;
@@ -93,7 +93,7 @@ struct Reader {
   Assets& assets;
   Description& description;
   Problems& problems;
-  const ReadOptions& options;
+  bool read_files;
   Json settings;
   std::vector<Body::Shape> methods;                      ///< Of each collision rule.
   std::map<std::string, std::string> needed_extensions;  ///< With the path that needs each.

@@ -165,8 +165,8 @@ Result<io::JsonDocument> parse(ByteView bytes, const std::string& file, Problems
   return document;
 }
 
-Result<Description> read(const io::Source& source, const std::string& path,
-                         const ReadOptions& options, Problems& problems) {
+Result<Description> read(const io::Source& source, const std::string& path, bool read_files,
+                         Problems& problems) {
   const Bytes bytes = DIORAMA_TRY(source.read(path, problems, check_size));
   Description world{
       .format = std::string(format_name), .record = source.name_of(path), .kind = "open"};
@@ -176,8 +176,8 @@ Result<Description> read(const io::Source& source, const std::string& path,
   world.name = root["name"].string(world.id.empty() ? path : world.id);
   world.extensions = root["extensions"].raw();
 
-  Assets assets(source, path, options, problems, world);
-  Reader reader{assets, world, problems, options, root["settings"]};
+  Assets assets(source, path, read_files, problems, world);
+  Reader reader{assets, world, problems, read_files, root["settings"]};
   assets.read(root["assets"]);
   read_rules(reader);
   read_resources(reader);

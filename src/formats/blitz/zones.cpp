@@ -54,7 +54,7 @@ void read_region(Reader& reader, const Json& json, const Scope& scope, Zone& zon
   };
   if (terrain == no_index) {
     json["terrain"]["entity"].fail("names an entity that is no terrain");
-  } else if (reader.options.files && !zone.region.empty() &&
+  } else if (reader.read_files && !zone.region.empty() &&
              std::ranges::none_of(reader.description.terrains[terrain].region_maps, has_it)) {
     json["region"].fail(text("\"{}\" is not a region of that terrain's regionMaps", zone.region));
   }

@@ -13,9 +13,9 @@ constexpr auto known_members = std::to_array<std::string_view>(
      "entities", "spawns", "defaultSpawn", "zones", "movement", "animGraphs", "colliders",
      "environment", "physics"});
 
-void open_scene(Reader& reader, const Json& json, const ReadOptions& options, Problems& problems) {
+void open_scene(Reader& reader, const Json& json, bool read_files, Problems& problems) {
   reader.scene_asset = reader.add_file(json, json.string("scene.glb"), AssetKind::model);
-  if (reader.scene_asset == no_index || !options.files) {
+  if (reader.scene_asset == no_index || !read_files) {
     return;
   }
   const std::string& file = reader.world.assets[reader.scene_asset].file;
@@ -195,8 +195,8 @@ std::vector<std::pair<std::string, Json>> named_entries(const Json& json) {
   return entries;
 }
 
-Result<Description> read_level(const io::Source& source, const std::string& path,
-                               const ReadOptions& options, Problems& problems) {
+Result<Description> read_level(const io::Source& source, const std::string& path, bool read_files,
+                               Problems& problems) {
   Description world{.format = "ferret-level", .record = source.name_of(path), .kind = "open"};
   const Bytes bytes = DIORAMA_TRY(source.read(path, problems));
   const auto document = DIORAMA_TRY(io::JsonDocument::parse(bytes, world.record, problems));
@@ -208,7 +208,7 @@ Result<Description> read_level(const io::Source& source, const std::string& path
   world.name = root["name"].string(root["id"].optional().string("Level"));
   world.id = root["id"].optional().string(slug_of(world.name));
   Reader reader{source, path, world};
-  open_scene(reader, root["scene"], options, problems);
+  open_scene(reader, root["scene"], read_files, problems);
   world.place.forms = {.mesh = {.full = {reader.scene_asset}}, .use = FormKind::mesh};
   read_spawns(world, root["spawns"], root["defaultSpawn"]);
   read_movement(world, root["movement"].optional());

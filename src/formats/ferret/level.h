@@ -6,7 +6,7 @@ namespace diorama::formats::ferret {
 
 inline constexpr std::string_view manifest_name = "manifest.json";
 
-Result<Description> read_level(const io::Source& source, const std::string& path,
-                               const ReadOptions& options, Problems& problems);
+Result<Description> read_level(const io::Source& source, const std::string& path, bool read_files,
+                               Problems& problems);
 
 }  // namespace diorama::formats::ferret

@@ -10,9 +10,8 @@ void warn_of_wants(const Levels& levels, Problems& problems) {
   for (const auto& level : std::views::values(levels)) {
     for (const Want& want : level ? level->wants : std::span<const Want>()) {
       if (want.list != "levelKeys") {
-        problems.add({level->record, want.path,
-                      text("\"{}\" is not built in, so game code has to provide it", want.name)},
-                     Severity::warning);
+        problems.warn({level->record, want.path,
+                       text("\"{}\" is not built in, so game code has to provide it", want.name)});
       }
     }
   }
@@ -28,15 +27,13 @@ void check_level_doors(const Levels& levels, Problems& problems) {
                                                                 : text("entities[{}]", thing);
       const auto target = levels.find(door.level);
       if (target == levels.end() && !door.level.contains('/')) {
-        problems.add({level->record, path,
-                      text("leads to \"{}\", which is no level of this package", door.level)},
-                     Severity::warning);
+        problems.warn({level->record, path,
+                       text("leads to \"{}\", which is no level of this package", door.level)});
       } else if (target != levels.end() && target->second && !door.spawn.empty() &&
                  !std::ranges::contains(target->second->spawns, door.spawn, &NamedSpawn::id)) {
-        problems.add(
+        problems.warn(
             {level->record, path,
-             text(R"(leads to the spawn "{}", which "{}" does not have)", door.spawn, door.level)},
-            Severity::warning);
+             text(R"(leads to the spawn "{}", which "{}" does not have)", door.spawn, door.level)});
       }
     }
   }

@@ -116,7 +116,7 @@ Result<Package> open_files(io::FileSet files, const std::string& name, const Key
 }
 
 bool is_record(const std::string& file) {
-  return io::extension_of(file) == ".json" || io::extension_of(file) == ".world";
+  return io::has_extension(file, {".json", ".world"});
 }
 
 Result<io::JsonDocument> record_of(const io::Source& source, Problems& problems) {

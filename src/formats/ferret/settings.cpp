@@ -29,12 +29,6 @@ Vec3 read_colour(const Json& json, Vec3 fallback) {
   return to_public(linear_colour(value));
 }
 
-bool is_picture_file(std::string_view name) {
-  return std::ranges::contains(
-      std::array<std::string_view, 6>{".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tga"},
-      io::extension_of(name));
-}
-
 Fog read_fog(const Json& json, Vec3 horizon) {
   Fog fog{read_colour(json["color"], horizon), json["start"].number(0, 0, world_reach), 0,
           json["density"].strict().number(0, 0, 1000)};
@@ -98,7 +92,8 @@ void read_environment(Reader& reader, const Json& json) {
   look.zenith = read_colour(sky["zenith"], read_colour(sky["color"], look.zenith));
   look.horizon = read_colour(sky["horizon"], read_colour(sky["color"], look.horizon));
   look.stars = sky["stars"].number(0, 0, 1);
-  if (const Json texture = sky["texture"]; is_picture_file(texture.view())) {
+  const Json texture = sky["texture"];
+  if (io::has_extension(texture.view(), {".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tga"})) {
     look.panorama = reader.add_file(texture, AssetKind::image);
   } else if (texture.is_string()) {
     texture.fail("is not a PNG, JPEG, WebP, BMP or TGA panorama");

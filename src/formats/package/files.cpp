@@ -54,10 +54,13 @@ bool Files::can_read(const Json& part, const std::function<void(const Json&, Fil
   return !optional.unreadable();
 }
 
-Index Files::add_if_there(const std::string& path, const Json& reason, AssetKind kind,
-                          const Owner& owner, std::string_view part) {
-  const std::string found = in_source(path);
-  return source_.has(found) ? add_path(found, reason, kind, owner, part) : no_index;
+Index Files::add_usual_hull(const Json& reason, const Owner& owner, const Thing& thing) {
+  const Index model = thing.forms.mesh.full.asset;
+  const std::string file = model != no_index ? description_.assets[model].file : "";
+  const std::string path =
+      in_source(file.ends_with("/thing.glb") ? io::beside(file, "hull.glb")
+                                             : text("things/{}/hull.glb", thing.id));
+  return source_.has(path) ? add_path(path, reason, AssetKind::shape, owner, "hull") : no_index;
 }
 
 std::string Files::in_source(const std::string& path) const {

@@ -30,9 +30,8 @@ class Files {
 
   /// `no_index` if `path` is absent. An empty `part` gives the file no id.
   Index add(const Json& path, AssetKind kind, const Owner& owner, std::string_view part);
-  /// A file that the record does not name, if it is there.
-  Index add_if_there(const std::string& path, const Json& reason, AssetKind kind,
-                     const Owner& owner, std::string_view part);
+  /// The `hull.glb` in the thing's folder, which the record does not name, if it is there.
+  Index add_usual_hull(const Json& reason, const Owner& owner, const Thing& thing);
   /// Names the sounds `<part>-1`, `<part>-2` and so on.
   std::vector<Index> add_sounds(const Json& list, AssetKind kind, const Owner& owner,
                                 std::string_view part);
@@ -41,10 +40,6 @@ class Files {
   /// Tries `read` on an optional part, and adds none of its files. What it finds wrong is a
   /// warning.
   bool can_read(const Json& part, const std::function<void(const Json&, Files&)>& read) const;
-
-  [[nodiscard]] const std::string& path_of(Index asset) const {
-    return description_.assets[asset].file;
-  }
 
  private:
   /// A path is relative to the record. In a subfolder of a package, it may also be relative to the

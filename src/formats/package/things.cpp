@@ -31,15 +31,6 @@ void read_extent(const Json& json, Thing& thing) {
   thing.box = box.value_or(to_public(scene::box_at(scene::pose_of(thing.placement), size)));
 }
 
-/// The `hull.glb` in the thing's folder, if it is there.
-Index usual_hull(const Json& reason, Files& files, const Owner& owner, const Thing& thing) {
-  const Index model = thing.forms.mesh.full.asset;
-  const bool own_folder = model != no_index && files.path_of(model).ends_with("/thing.glb");
-  const std::string path = own_folder ? io::beside(files.path_of(model), "hull.glb")
-                                      : text("things/{}/hull.glb", thing.id);
-  return files.add_if_there(path, reason, AssetKind::shape, owner, "hull");
-}
-
 Body read_body(const Json& json, Files& files, const Owner& owner, const Thing& thing) {
   using enum Body::Kind;
   using enum Body::Shape;
@@ -57,7 +48,7 @@ Body read_body(const Json& json, Files& files, const Owner& owner, const Thing& 
     body.mass = json["mass"].positive(body.mass, heaviest);
   }
   if (body.shape == hull && body.hull == no_index && body.hulls == no_index) {
-    body.hull = usual_hull(json["shape"], files, owner, thing);
+    body.hull = files.add_usual_hull(json["shape"], owner, thing);
   }
   return body;
 }

@@ -4,8 +4,8 @@
 
 #include <span>
 
+#include "io/file_set.h"
 #include "io/json/json_text.h"
-#include "io/zip.h"
 
 namespace diorama::formats::package {
 

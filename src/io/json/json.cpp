@@ -382,7 +382,7 @@ void Json::fail(std::string message) const {
 }
 
 void Json::warn(std::string message) const {
-  document_->problems->add({document_->file, path_, std::move(message)}, Severity::warning);
+  document_->problems->warn({document_->file, path_, std::move(message)});
 }
 
 }  // namespace diorama::io

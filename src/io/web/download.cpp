@@ -8,7 +8,7 @@
 #include <chrono>
 #include <thread>
 
-#include "io/file_types.h"
+#include "io/files.h"
 
 namespace diorama::io {
 namespace {

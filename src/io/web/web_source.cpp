@@ -4,7 +4,6 @@
 #include <map>
 
 #include "core/workers.h"
-#include "io/file_types.h"
 #include "io/files.h"
 #include "io/source.h"
 #include "io/web/web_cache.h"

@@ -3,7 +3,7 @@
 #include <diorama/making.h>
 
 #include "assets/models/model.h"
-#include "io/zip.h"
+#include "io/file_set.h"
 #include "make/scan/scan.h"
 
 namespace diorama::make::scan {
