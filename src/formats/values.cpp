@@ -1,6 +1,40 @@
 #include "formats/values.h"
 
 namespace diorama::formats {
+namespace {
+
+void add_behaviour(const io::Json& name, const io::Json& given, Index index,
+                   const BehaviourSpelling& spelling, Description& world) {
+  const Thing& thing = world.things[index];
+  const std::string kind = name.name();
+  given.expect(given.is_object(), "needs an object");
+  const io::Json params = given.optional();
+  if (kind.empty() || (spelling.own && spelling.own(kind, params))) {
+    return;
+  }
+  const auto defined = [&](std::string_view key) {
+    return spelling.strict ? params[key].strict() : params[key];
+  };
+  if (kind == "Door") {
+    Door& door = world.doors[index];
+    door = {to_public(defined("slide").vector()), spelling.read_degrees(params["turn"]),
+            params["seconds"].positive(door.seconds, 1000), params["requires"].string()};
+    if (!params["slide"] && !params["turn"]) {
+      door.slide.y = thing.size.y;
+    }
+  } else if (kind == "Pickup") {
+    world.pickups[index] = {defined("item").string(thing.id), params["onTouch"].boolean()};
+  } else if (kind != "LevelDoor") {
+    world.components[index].push_back({kind, params.is_object() ? params.raw() : "{}"});
+    world.wants.push_back({"kinds", kind, name.path()});
+  } else if (const std::string level = params["level"].string(); !level.empty()) {
+    world.level_doors[index] = {level, params["spawn"].string(), params["requires"].string()};
+  } else {
+    name.optional().fail("needs a level among its params");
+  }
+}
+
+}  // namespace
 
 std::vector<io::Json> entities_in(const io::Json& list) {
   std::vector<io::Json> entries = list.items();
@@ -21,9 +55,8 @@ std::optional<Box> read_box(const io::Json& json) {
     return std::nullopt;
   }
   const Bounds box{json.required("min").vector(), json.required("max").vector()};
-  if (json["min"] && json["max"] && glm::any(glm::greaterThan(box.min, box.max))) {
-    json["max"].fail("cannot be less than min along any axis");
-  }
+  json["max"].expect(!json["min"] || glm::all(glm::lessThanEqual(box.min, box.max)),
+                     "cannot be less than min along any axis");
   return to_public(box);
 }
 
@@ -36,8 +69,7 @@ Lamp read_lamp(const io::Json& json, Index thing, Vec3 colour, float strength) {
   using enum Lamp::Kind;
   const float outer = json["outerAngle"].number(45, 1, 179);
   return {.thing = thing,
-          .kind = json["kind"].choice<Lamp::Kind>({{"sun", sun}, {"point", point}, {"spot", spot}},
-                                                  point),
+          .kind = json["kind"].choice({{"sun", sun}, {"point", point}, {"spot", spot}}, point),
           .colour = colour,
           .strength = strength,
           .range = json["range"].positive(10),
@@ -51,9 +83,29 @@ SoundDefinition read_sound_settings(const io::Json& json) {
           .spatial = json["spatial"].boolean(true),
           .full_within = json["minDistance"].positive(2),
           .reach = json["maxDistance"].positive(60),
-          .bus = json["bus"].choice<Bus>(
+          .bus = json["bus"].choice(
               {{"effects", Bus::effects}, {"ambience", Bus::ambience}, {"music", Bus::music}},
               Bus::effects)};
+}
+
+std::vector<std::string> read_tags(const io::Json& list) {
+  std::vector<std::string> tags;
+  for (const io::Json& tag : list.optional().items()) {
+    tags.push_back(tag.name());
+  }
+  std::erase(tags, "");
+  return tags;
+}
+
+void read_behaviours(const io::Json& holder, Index thing, const BehaviourSpelling& spelling,
+                     Description& world) {
+  if (holder["behaviour"]) {
+    add_behaviour(holder["behaviour"], holder["params"], thing, spelling, world);
+  }
+  for (const io::Json& part : holder["components"].optional().items()) {
+    add_behaviour(part.is_string() ? part : part.required("type"),
+                  part.is_string() ? io::Json() : part["params"], thing, spelling, world);
+  }
 }
 
 }  // namespace diorama::formats

@@ -2,11 +2,20 @@
 
 #include <diorama/description.h>
 
+#include <functional>
+
 #include "io/json/json.h"
 
 // What more than one format writes in the same way.
 
 namespace diorama::formats {
+
+/// Appends to one of a description's lists, and returns the item's place in it.
+template <class T>
+Index add_to(std::vector<T>& list, T item) {
+  list.push_back(std::move(item));
+  return static_cast<Index>(list.size() - 1);
+}
 
 /// The entries of a list of things or entities. It reports a list that is over the limit, and
 /// gives none of it.
@@ -22,5 +31,21 @@ Effects read_effects(const io::Json& json, Vec3 tint);
 Lamp read_lamp(const io::Json& json, Index thing, Vec3 colour, float strength);
 /// All of a sound but its assets, which each format names in its own way.
 SoundDefinition read_sound_settings(const io::Json& json);
+
+/// Ferret entities and a world package's things spell behaviours in the same way, but for these.
+struct BehaviourSpelling {
+  float (*read_degrees)(const io::Json& angle);
+  /// If true, a fault in a door's `slide` or a pickup's `item` is an error and not a warning.
+  bool strict = false;
+  /// Is told of each behaviour, and returns true if the format has dealt with that one itself.
+  std::function<bool(const std::string& name, const io::Json& params)> own;
+};
+
+/// The names in a list. What is not a name is left out.
+std::vector<std::string> read_tags(const io::Json& list);
+
+/// Reads the `behaviour`, `params` and `components` of `holder`. The thing's size must be known.
+void read_behaviours(const io::Json& holder, Index thing, const BehaviourSpelling& spelling,
+                     Description& world);
 
 }  // namespace diorama::formats

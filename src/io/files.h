@@ -1,6 +1,10 @@
 #pragma once
 
+#include <dirent.h>
+
+#include <cstdio>
 #include <functional>
+#include <memory>
 #include <string>
 
 #include "core/bytes.h"
@@ -44,14 +48,11 @@ class FolderLock {
  public:
   /// Waits for its turn at the folder that holds a world's record.
   static Result<FolderLock> round(const std::string& record);
-  FolderLock(FolderLock&& other) noexcept;
-  FolderLock& operator=(FolderLock&&) = delete;
-  ~FolderLock();
 
  private:
-  explicit FolderLock(int opened) : opened_(opened) {}
+  explicit FolderLock(DIR* folder) : folder_(folder, closedir) {}
 
-  int opened_;
+  std::unique_ptr<DIR, int (*)(DIR*)> folder_;
 };
 
 /// An error that says what the system's error code means, as in "cannot be written: ...".
@@ -65,5 +66,27 @@ std::string cache_folder();
 
 /// In lower case, with its dot; empty when the name has none.
 std::string extension_of(std::string_view path);
+bool has_extension(std::string_view path, std::initializer_list<std::string_view> extensions);
+
+struct CloseFile {
+  void operator()(std::FILE* file) const { std::fclose(file); }
+};
+using File = std::unique_ptr<std::FILE, CloseFile>;
+
+/// Writes and flushes. If not, `errno` says why.
+inline bool write_all(const File& file, ByteView bytes) {
+  return (bytes.empty() || std::fwrite(bytes.data(), bytes.size(), 1, file.get()) == 1) &&
+         std::fflush(file.get()) == 0;
+}
+
+/// The extension of the type of file that starts with these bytes, with its dot. It is `.html` for
+/// any markup, and empty for a type that Diorama does not know.
+std::string_view extension_by_content(ByteView start);
+
+/// Whether a file of this name is one that can be opened as a world.
+bool has_world_extension(std::string_view name);
+
+/// A name that suits a whole file's content, for one that came without. Empty if it is no world.
+std::string name_by_content(const std::string& stem, ByteView file);
 
 }  // namespace diorama::io

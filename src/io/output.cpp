@@ -4,10 +4,8 @@
 #include <array>
 #include <filesystem>
 
-#include "io/file_types.h"
 #include "io/files.h"
 #include "io/json/json.h"
-#include "io/open_file.h"
 
 namespace diorama::io {
 namespace {

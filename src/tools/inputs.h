@@ -7,8 +7,8 @@
 #include "assets/models/model.h"
 #include "core/workers.h"
 #include "formats/ferret/package.h"
+#include "io/file_set.h"
 #include "io/source.h"
-#include "io/zip.h"
 #include "load/files/fetcher.h"
 #include "make/scan/scan.h"
 

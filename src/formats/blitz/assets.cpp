@@ -39,24 +39,21 @@ void check_heading(const Entry& entry) {
   if (entry.kind == Kind::physics) {
     return;
   }
-  if (json["version"].whole(1) != 1) {
-    json["version"].strict().fail(
-        "needs to be 1, the only version of resources that this reader knows");
-  }
-  if (const std::string_view name = kind_names[std::to_underlying(entry.kind)];
-      json["kind"] && json["kind"].view() != name) {
-    json["kind"].fail(
-        text(R"(is "{}", and the asset "{}" is a {})", json["kind"].view(), entry.id, name));
-  }
+  json["version"].strict().expect(
+      json["version"].whole(1) == 1,
+      "needs to be 1, the only version of resources that this reader knows");
+  const std::string_view name = kind_names[std::to_underlying(entry.kind)];
+  json["kind"].expect(json["kind"].view() == name, R"(is "{}", and the asset "{}" is a {})",
+                      json["kind"].view(), entry.id, name);
 }
 
 }  // namespace
 
-Assets::Assets(const io::Source& source, std::string path, const ReadOptions& options,
-               Problems& problems, Description& description)
+Assets::Assets(const io::Source& source, std::string path, bool read_files, Problems& problems,
+               Description& description)
     : source_(source),
       path_(std::move(path)),
-      options_(options),
+      read_files_(read_files),
       problems_(problems),
       description_(description) {}
 
@@ -64,10 +61,9 @@ void Assets::read_source(Entry& entry) {
   const bool is_file = entry.kind <= Kind::shader;
   const Json source =
       is_file || !entry.definition ? entry.json.required("source") : entry.json["source"];
-  if (entry.definition && (is_file || source)) {
-    entry.definition.fail(is_file ? "is only for resources: this kind of asset is a file"
+  entry.definition.expect(!is_file && !source,
+                          is_file ? "is only for resources: this kind of asset is a file"
                                   : "cannot be given beside a source");
-  }
   if (!source.view().empty() || source.is_string()) {
     const Result<std::string> path = io::confined_beside(path_, source.view());
     entry.file = path.value_or("");
@@ -76,7 +72,7 @@ void Assets::read_source(Entry& entry) {
                   (source.view().contains("..") ? "; --root lets a world reach higher" : ""));
     }
   }
-  if (is_file || entry.file.empty() || !options_.files) {
+  if (is_file || entry.file.empty() || !read_files_) {
     return;
   }
   const Result<Bytes> bytes = source_.read(
@@ -96,14 +92,13 @@ void Assets::read_source(Entry& entry) {
 void Assets::read(const Json& list) {
   for (const Json& json : list.items()) {
     Entry& entry = entries.emplace_back(json, json["inline"], json.required("id").name());
-    entry.kind = json.required("kind").choice<Kind>(kind_names, Kind::model);
-    entry.loading = json["loading"].choice<Loading>({{"required", Loading::required},
-                                                     {"streaming", Loading::streaming},
-                                                     {"manual", Loading::manual}},
-                                                    Loading::required);
-    if (!by_id_.emplace(entry.id, &entry).second && !entry.id.empty()) {
-      json["id"].fail(text("\"{}\" is already the id of an earlier asset", entry.id));
-    }
+    entry.kind = json.required("kind").choice(kind_names, Kind::model);
+    entry.loading = json["loading"].choice({{"required", Loading::required},
+                                            {"streaming", Loading::streaming},
+                                            {"manual", Loading::manual}},
+                                           Loading::required);
+    json["id"].expect(by_id_.emplace(entry.id, &entry).second || entry.id.empty(),
+                      "\"{}\" is already the id of an earlier asset", entry.id);
     entry.bounds = read_bounds(json["summary"].required("bounds"));
     for (const char* count : {"surfaces", "vertices", "triangles", "bytes"}) {
       json["summary"][count].whole();
@@ -151,11 +146,6 @@ Index Assets::resource(const Json& id, Kind kind) {
   return entry != nullptr ? entry->index : no_index;
 }
 
-Index Assets::made(Asset asset) {
-  description_.assets.push_back(std::move(asset));
-  return static_cast<Index>(description_.assets.size() - 1);
-}
-
 Index Assets::file(const Entry* entry, AssetKind decoded_as, bool streams) {
   if (entry == nullptr) {
     return no_index;
@@ -163,10 +153,10 @@ Index Assets::file(const Entry* entry, AssetKind decoded_as, bool streams) {
   const bool splats = decoded_as == AssetKind::model && assets::is_splat_file(entry->file);
   const auto [known, is_new] = files.try_emplace({entry, decoded_as});
   if (is_new) {
-    known->second = made({.kind = splats ? AssetKind::splats : decoded_as,
-                          .file = entry->file,
-                          .named_at = entry->json["source"].path(),
-                          .streams = streams});
+    known->second = add_to(description_.assets, {.kind = splats ? AssetKind::splats : decoded_as,
+                                                 .file = entry->file,
+                                                 .named_at = entry->json["source"].path(),
+                                                 .streams = streams});
   }
   description_.assets[known->second].streams &= streams;
   return known->second;
@@ -183,7 +173,7 @@ void Assets::finish() {
     }
   }
   // With a sound record, a missing file is left for its load to report, or to stand in for.
-  const bool looks_for_files = options_.files && !problems_.status();
+  const bool looks_for_files = read_files_ && !problems_.status();
   for (const auto& [key, asset] : files) {
     if (const Entry& entry = *key.first;
         looks_for_files && !entry.file.empty() && !source_.has(entry.file)) {

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <set>
 
-#include "formats/behaviours.h"
 #include "formats/ferret/reader.h"
+#include "formats/values.h"
 #include "scene/rules.h"
 
 namespace diorama::formats::ferret {
@@ -17,7 +17,7 @@ bool take_behaviour(Thing& thing, const std::string& name, const Json& params) {
   }
   thing.body.kind = Body::Kind::dynamic;
   thing.body.mass = params["mass"].positive(10);
-  thing.body.shape = params["shape"].choice<Body::Shape>(
+  thing.body.shape = params["shape"].choice(
       {{"hull", Body::Shape::hull}, {"box", Body::Shape::box}}, Body::Shape::hull);
   return true;
 }
@@ -51,14 +51,13 @@ Index add_thing(Description& world, const std::string& id, const Json& json,
     (json["id"] ? json["id"] : json)
         .fail(text("\"{}\" is already the id of an entity or zone", id));
   }
-  world.things.push_back({.id = id,
-                          .label = json["name"].optional().string(id),
-                          .kind = "entity",
-                          .loose = true,
-                          .tags = read_tags(json["tags"]),
-                          .extent = Box(),
-                          .body = {.response = std::nullopt}});
-  return static_cast<Index>(world.things.size() - 1);
+  return add_to(world.things, {.id = id,
+                               .label = json["name"].optional().string(id),
+                               .kind = "entity",
+                               .loose = true,
+                               .tags = read_tags(json["tags"]),
+                               .extent = Box(),
+                               .body = {.response = std::nullopt}});
 }
 
 /// Gives the thing what hangs from its node, but for the nodes of other entities.

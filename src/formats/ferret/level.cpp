@@ -13,9 +13,9 @@ constexpr auto known_members = std::to_array<std::string_view>(
      "entities", "spawns", "defaultSpawn", "zones", "movement", "animGraphs", "colliders",
      "environment", "physics"});
 
-void open_scene(Reader& reader, const Json& json, const ReadOptions& options, Problems& problems) {
+void open_scene(Reader& reader, const Json& json, bool read_files, Problems& problems) {
   reader.scene_asset = reader.add_file(json, json.string("scene.glb"), AssetKind::model);
-  if (reader.scene_asset == no_index || !options.files) {
+  if (reader.scene_asset == no_index || !read_files) {
     return;
   }
   const std::string& file = reader.world.assets[reader.scene_asset].file;
@@ -38,17 +38,14 @@ void open_scene(Reader& reader, const Json& json, const ReadOptions& options, Pr
 void read_spawns(Description& world, const Json& list, const Json& usual) {
   for (const Json& json : list.items()) {
     const std::string id = json.required("id").name();
-    if (!id.empty() && std::ranges::contains(world.spawns, id, &NamedSpawn::id)) {
-      json["id"].fail(text("\"{}\" is already the id of an earlier spawn", id));
-    }
+    json["id"].expect(id.empty() || !std::ranges::contains(world.spawns, id, &NamedSpawn::id),
+                      "\"{}\" is already the id of an earlier spawn", id);
     world.spawns.push_back(
         {id,
          {to_public(json.required("position").vector()), glm::mod(read_yaw(json["yaw"]), 360.0F)}});
   }
   const auto named = std::ranges::find(world.spawns, usual.view(), &NamedSpawn::id);
-  if (usual && named == world.spawns.end()) {
-    usual.fail(text("\"{}\" is not the id of a spawn", usual.view()));
-  }
+  usual.expect(named != world.spawns.end(), "\"{}\" is not the id of a spawn", usual.view());
   world.spawn = world.spawns.empty() ? Stand() : world.spawns.front().stand;
   world.spawn = named != world.spawns.end() ? named->stand : world.spawn;
 }
@@ -95,9 +92,7 @@ void read_chunks(Reader& reader, const Json& json) {
   Collision& collision = reader.world.collision;
   const Range radii{json.required("loadRadius").positive(1),
                     json.required("unloadRadius").positive(world_reach)};
-  if (radii.max < radii.min) {
-    json["unloadRadius"].fail("cannot be less than loadRadius");
-  }
+  json["unloadRadius"].expect(radii.max >= radii.min, "cannot be less than loadRadius");
   collision.by_piece = true;
   collision.tile_radii = radii;
   for (const Json& chunk : json.required("chunks").items()) {
@@ -164,8 +159,7 @@ Index Reader::add_file(const Json& json, std::string_view name, AssetKind kind) 
     json.strict().fail(file.error().message);
     return no_index;
   }
-  world.assets.push_back({kind, *file, json.path()});
-  return static_cast<Index>(world.assets.size() - 1);
+  return add_to(world.assets, {kind, *file, json.path()});
 }
 
 std::optional<uint32_t> Reader::node(const Json& name, std::string_view who) const {
@@ -201,8 +195,8 @@ std::vector<std::pair<std::string, Json>> named_entries(const Json& json) {
   return entries;
 }
 
-Result<Description> read_level(const io::Source& source, const std::string& path,
-                               const ReadOptions& options, Problems& problems) {
+Result<Description> read_level(const io::Source& source, const std::string& path, bool read_files,
+                               Problems& problems) {
   Description world{.format = "ferret-level", .record = source.name_of(path), .kind = "open"};
   const Bytes bytes = DIORAMA_TRY(source.read(path, problems));
   const auto document = DIORAMA_TRY(io::JsonDocument::parse(bytes, world.record, problems));
@@ -214,7 +208,7 @@ Result<Description> read_level(const io::Source& source, const std::string& path
   world.name = root["name"].string(root["id"].optional().string("Level"));
   world.id = root["id"].optional().string(slug_of(world.name));
   Reader reader{source, path, world};
-  open_scene(reader, root["scene"], options, problems);
+  open_scene(reader, root["scene"], read_files, problems);
   world.place.forms = {.mesh = {.full = {reader.scene_asset}}, .use = FormKind::mesh};
   read_spawns(world, root["spawns"], root["defaultSpawn"]);
   read_movement(world, root["movement"].optional());

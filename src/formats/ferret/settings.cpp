@@ -29,12 +29,6 @@ Vec3 read_colour(const Json& json, Vec3 fallback) {
   return to_public(linear_colour(value));
 }
 
-bool is_picture_file(std::string_view name) {
-  return std::ranges::contains(
-      std::array<std::string_view, 6>{".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tga"},
-      io::extension_of(name));
-}
-
 Fog read_fog(const Json& json, Vec3 horizon) {
   Fog fog{read_colour(json["color"], horizon), json["start"].number(0, 0, world_reach), 0,
           json["density"].strict().number(0, 0, 1000)};
@@ -47,9 +41,7 @@ Fog read_fog(const Json& json, Vec3 horizon) {
 
 Index state_named(const AnimationGraph& graph, const Json& json) {
   const auto found = std::ranges::find(graph.states, json.view(), &AnimationGraph::State::name);
-  if (json && found == graph.states.end()) {
-    json.fail(text("\"{}\" is not a state of this graph", json.view()));
-  }
+  json.expect(found != graph.states.end(), "\"{}\" is not a state of this graph", json.view());
   return found != graph.states.end() ? static_cast<Index>(found - graph.states.begin()) : 0;
 }
 
@@ -100,7 +92,8 @@ void read_environment(Reader& reader, const Json& json) {
   look.zenith = read_colour(sky["zenith"], read_colour(sky["color"], look.zenith));
   look.horizon = read_colour(sky["horizon"], read_colour(sky["color"], look.horizon));
   look.stars = sky["stars"].number(0, 0, 1);
-  if (const Json texture = sky["texture"]; is_picture_file(texture.view())) {
+  const Json texture = sky["texture"];
+  if (io::has_extension(texture.view(), {".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tga"})) {
     look.panorama = reader.add_file(texture, AssetKind::image);
   } else if (texture.is_string()) {
     texture.fail("is not a PNG, JPEG, WebP, BMP or TGA panorama");
@@ -167,8 +160,7 @@ void read_graphs(Reader& reader, const Json& json) {
   for (const auto& [name, entry] : named_entries(json)) {
     const Json given = entry.optional();
     if (AnimationGraph graph = read_graph(reader, given); !given.unreadable()) {
-      reader.graphs[name] = static_cast<Index>(reader.world.animation_graphs.size());
-      reader.world.animation_graphs.push_back(std::move(graph));
+      reader.graphs[name] = add_to(reader.world.animation_graphs, std::move(graph));
     }
   }
 }

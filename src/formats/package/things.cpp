@@ -31,34 +31,24 @@ void read_extent(const Json& json, Thing& thing) {
   thing.box = box.value_or(to_public(scene::box_at(scene::pose_of(thing.placement), size)));
 }
 
-/// The `hull.glb` in the thing's folder, if it is there.
-Index usual_hull(const Json& reason, Files& files, const Owner& owner, const Thing& thing) {
-  const Index model = thing.forms.mesh.full.asset;
-  const bool own_folder = model != no_index && files.path_of(model).ends_with("/thing.glb");
-  const std::string path = own_folder ? io::beside(files.path_of(model), "hull.glb")
-                                      : text("things/{}/hull.glb", thing.id);
-  return files.add_if_there(path, reason, AssetKind::shape, owner, "hull");
-}
-
 Body read_body(const Json& json, Files& files, const Owner& owner, const Thing& thing) {
   using enum Body::Kind;
   using enum Body::Shape;
   const float guess = assumed_density * thing.size.x * thing.size.y * thing.size.z;
-  Body body{
-      .kind = json["kind"].choice<Body::Kind>(
-          {{"dynamic", dynamic}, {"static", immovable}, {"none", none}}, dynamic),
-      .shape = json["shape"].choice<Body::Shape>({{"box", box}, {"hull", hull}, {"mesh", mesh}},
-                                                 json["hull"] || json["hulls"] ? hull : box),
-      .hull = files.add(json["hull"], AssetKind::shape, owner, "hull"),
-      .hulls = files.add(json["hulls"].optional(), AssetKind::shape, owner, "hulls"),
-      .mass = std::clamp(guess, 0.1F, heaviest),
-      .material = json["material"].string("wood")};
+  Body body{.kind = json["kind"].choice(
+                {{"dynamic", dynamic}, {"static", immovable}, {"none", none}}, dynamic),
+            .shape = json["shape"].choice({{"box", box}, {"hull", hull}, {"mesh", mesh}},
+                                          json["hull"] || json["hulls"] ? hull : box),
+            .hull = files.add(json["hull"], AssetKind::shape, owner, "hull"),
+            .hulls = files.add(json["hulls"].optional(), AssetKind::shape, owner, "hulls"),
+            .mass = std::clamp(guess, 0.1F, heaviest),
+            .material = json["material"].string("wood")};
   // Only what moves needs a weight, and makers write 0 for what does not.
   if (body.kind == dynamic || json["mass"].number(0, 0, heaviest) > 0) {
     body.mass = json["mass"].positive(body.mass, heaviest);
   }
   if (body.shape == hull && body.hull == no_index && body.hulls == no_index) {
-    body.hull = usual_hull(json["shape"], files, owner, thing);
+    body.hull = files.add_usual_hull(json["shape"], owner, thing);
   }
   return body;
 }
@@ -115,9 +105,8 @@ void read_things(const Json& list, Files& files, Description& description) {
   add_pieces(description);
   for (size_t index = entries.size(); index < description.things.size(); ++index) {
     const Thing& piece = description.things[index];
-    if (!ids.insert(piece.id).second) {
-      entries[piece.whole]["parts"].fail(text("has a piece whose id is taken: \"{}\"", piece.id));
-    }
+    entries[piece.whole]["parts"].expect(ids.insert(piece.id).second,
+                                         "has a piece whose id is taken: \"{}\"", piece.id);
   }
 }
 

@@ -1,13 +1,11 @@
-#include "io/web/web_source.h"
-
 #include <algorithm>
 #include <filesystem>
 #include <future>
 #include <map>
 
 #include "core/workers.h"
-#include "io/file_types.h"
 #include "io/files.h"
+#include "io/source.h"
 #include "io/web/web_cache.h"
 
 namespace diorama::io {

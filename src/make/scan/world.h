@@ -3,8 +3,8 @@
 #include <diorama/making.h>
 
 #include "assets/models/model.h"
+#include "io/file_set.h"
 #include "io/json/json_text.h"
-#include "io/zip.h"
 #include "make/scan/scan.h"
 
 namespace diorama::make::scan {

@@ -1,4 +1,4 @@
-#include "core/batches.h"
+#include "core/workers.h"
 #include "render/probe.h"
 #include "samples/modelling/noise.h"
 #include "samples/modelling/scenery.h"
