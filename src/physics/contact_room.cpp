@@ -1,8 +1,6 @@
 // Room for contacts. Jolt drops those that do not fit, and bodies then fall through each other.
 
-// clang-format off
 #include "physics/space_jolt.h"
-// clang-format on
 
 #include <algorithm>
 #include <bit>

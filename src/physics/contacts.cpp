@@ -1,8 +1,6 @@
 // What a space changes about the contacts that Jolt finds. Any of a step's threads runs this.
 
-// clang-format off
 #include "physics/space_jolt.h"
-// clang-format on
 
 #include <Jolt/Physics/Collision/CastResult.h>
 #include <Jolt/Physics/Collision/CollideShape.h>

@@ -1,8 +1,6 @@
 #pragma once
 
-// clang-format off
 #include "physics/jolt.h"
-// clang-format on
 
 #include <Jolt/Core/FixedSizeFreeList.h>
 #include <Jolt/Core/JobSystemWithBarrier.h>

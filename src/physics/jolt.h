@@ -2,9 +2,7 @@
 
 // What the files of this module share. No other module includes this.
 
-// clang-format off
 #include <Jolt/Jolt.h>
-// clang-format on
 #include <Jolt/Physics/Collision/Shape/Shape.h>
 
 #include "physics/shape.h"
@@ -12,15 +10,13 @@
 namespace diorama::physics {
 
 /// Registers Jolt's types, once for the process. Call it before making any object of Jolt's.
+/// It gives Jolt an allocator that throws `std::bad_alloc` where no loan covers a refusal. That
+/// passes through its code, which has no handlers and so leaks the shape that it was building.
 void start_jolt();
 
 struct Shape::Data {
   JPH::RefConst<JPH::Shape> shape;
 };
-
-Result<Shape> create(const JPH::ShapeSettings& settings);
-/// Jolt rounds corners by this much, which must stay small beside the shape.
-float rounding_for(const Bounds& box);
 
 inline JPH::Vec3 to_jolt(vec3 vector) {
   return {vector.x, vector.y, vector.z};

@@ -1,16 +1,14 @@
 // What is where in a space.
 
-// clang-format off
 #include "physics/space_jolt.h"
+
 #include <Jolt/Physics/Collision/CastResult.h>
 #include <Jolt/Physics/Collision/CollideShape.h>
 #include <Jolt/Physics/Collision/CollisionCollectorImpl.h>
 #include <Jolt/Physics/Collision/RayCast.h>
+#include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
 #include <Jolt/Physics/Collision/ShapeCast.h>
-// clang-format on
-
-#include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
 
 #include <map>
 

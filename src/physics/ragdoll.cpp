@@ -1,11 +1,10 @@
 #include "physics/ragdoll.h"
 
-// clang-format off
 #include "physics/space_jolt.h"
+
 #include <Jolt/Physics/Collision/Shape/EmptyShape.h>
 #include <Jolt/Physics/Constraints/SwingTwistConstraint.h>
 #include <Jolt/Physics/Ragdoll/Ragdoll.h>
-// clang-format on
 
 namespace diorama::physics {
 

@@ -1,8 +1,9 @@
-// clang-format off
-#include "physics/jolt.h"
-// clang-format on
-
 #include "physics/reserve.h"
+
+#include "physics/jolt.h"
+
+#include <Jolt/Core/Factory.h>
+#include <Jolt/RegisterTypes.h>
 
 #include <algorithm>
 #include <atomic>
@@ -114,12 +115,20 @@ Reserve::Loan Reserve::open() {
   return Loan(*this);
 }
 
-void register_allocator() {
-  JPH::Allocate = allocate;
-  JPH::Reallocate = reallocate;
-  JPH::Free = release;
-  JPH::AlignedAllocate = allocate_aligned;
-  JPH::AlignedFree = release;
+void start_jolt() {
+  static std::once_flag started;
+  std::call_once(started, [] {
+    // A host that uses Jolt itself has done this already.
+    if (JPH::Factory::sInstance == nullptr) {
+      JPH::Allocate = allocate;
+      JPH::Reallocate = reallocate;
+      JPH::Free = release;
+      JPH::AlignedAllocate = allocate_aligned;
+      JPH::AlignedFree = release;
+      JPH::Factory::sInstance = new JPH::Factory;
+      JPH::RegisterTypes();
+    }
+  });
 }
 
 }  // namespace diorama::physics

@@ -39,8 +39,4 @@ class Reserve {
   std::unique_ptr<Fund> fund_;
 };
 
-/// Gives Jolt an allocator that throws `std::bad_alloc` where no loan covers a refusal. That passes
-/// through its code, which has no handlers and so leaks the shape that it was building.
-void register_allocator();
-
 }  // namespace diorama::physics

@@ -1,18 +1,21 @@
-// clang-format off
 #include "physics/jolt.h"
-#include <Jolt/Physics/Collision/Shape/ScaledShape.h>
-// clang-format on
 
 #include <Jolt/Physics/Collision/CastResult.h>
 #include <Jolt/Physics/Collision/CollisionCollectorImpl.h>
 #include <Jolt/Physics/Collision/RayCast.h>
 #include <Jolt/Physics/Collision/Shape/BoxShape.h>
+#include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
 #include <Jolt/Physics/Collision/Shape/ConvexHullShape.h>
+#include <Jolt/Physics/Collision/Shape/CylinderShape.h>
 #include <Jolt/Physics/Collision/Shape/HeightFieldShape.h>
 #include <Jolt/Physics/Collision/Shape/MeshShape.h>
 #include <Jolt/Physics/Collision/Shape/PlaneShape.h>
 #include <Jolt/Physics/Collision/Shape/RotatedTranslatedShape.h>
+#include <Jolt/Physics/Collision/Shape/ScaledShape.h>
+#include <Jolt/Physics/Collision/Shape/SphereShape.h>
 #include <Jolt/Physics/Collision/Shape/StaticCompoundShape.h>
+#include <Jolt/Physics/Collision/Shape/TaperedCapsuleShape.h>
+#include <Jolt/Physics/Collision/Shape/TaperedCylinderShape.h>
 #include <Jolt/Physics/Collision/TransformedShape.h>
 
 #include <algorithm>
@@ -23,6 +26,20 @@ namespace {
 
 /// The least side of a solid, metres. Thinner ones have too little inertia to simulate.
 constexpr float thinnest = 0.01F;
+
+Result<Shape> create(const JPH::ShapeSettings& settings) {
+  const JPH::ShapeSettings::ShapeResult result = settings.Create();
+  if (!result.IsValid()) {
+    return fail("cannot be made solid: {}", result.GetError().c_str());
+  }
+  return Shape({result.Get()});
+}
+
+/// Jolt rounds corners by this much, which must stay small beside the shape.
+float rounding_for(const Bounds& box) {
+  const vec3 size = box.size();
+  return std::min(JPH::cDefaultConvexRadius, 0.05F * std::min({size.x, size.y, size.z}));
+}
 
 Result<Shape> solid_hull(const JPH::Array<JPH::Vec3>& points, const Bounds& box) {
   JPH::ConvexHullShapeSettings settings(points, rounding_for(box));
@@ -40,20 +57,40 @@ JPH::TransformedShape at_origin(const JPH::Shape& shape) {
   return {shape.GetCenterOfMass(), JPH::Quat::sIdentity(), &shape, JPH::BodyID()};
 }
 
-}  // namespace
-
-Result<Shape> create(const JPH::ShapeSettings& settings) {
-  const JPH::ShapeSettings::ShapeResult result = settings.Create();
-  if (!result.IsValid()) {
-    return fail("cannot be made solid: {}", result.GetError().c_str());
+Result<Shape> own_shape(const RigShape& shape) {
+  using enum RigShape::Kind;
+  const float half = shape.height / 2;
+  const float top = shape.radius;
+  const float bottom = shape.bottom_radius;
+  switch (shape.kind) {
+    case box:
+      return create(JPH::BoxShapeSettings(to_jolt(to_glm(shape.size) / 2.0F),
+                                          rounding_for({vec3(0), to_glm(shape.size)})));
+    case sphere:
+      return create(JPH::SphereShapeSettings(top));
+    case capsule:
+      return create(JPH::CapsuleShapeSettings(half - top, top));
+    case cylinder:
+      return create(
+          JPH::CylinderShapeSettings(half, top, rounding_for({vec3(0), {top, half, top}})));
+    case tapered_capsule:
+      // Jolt's height is between the middles of the caps, and its origin half way between those.
+      return create(JPH::TaperedCapsuleShapeSettings(half - (top + bottom) / 2, top, bottom))
+          .and_then([&](const Shape& made) {
+            return compound_shape({{{made, y_axis * (bottom - top) / 2.0F}}});
+          });
+    case tapered_cylinder:
+      return create(JPH::TaperedCylinderShapeSettings(
+          half, top, bottom, rounding_for({vec3(0), {top, half, bottom}})));
+    case convex_hull:
+      break;
   }
-  return Shape({result.Get()});
+  std::vector<vec3> points(shape.points.size());
+  std::ranges::transform(shape.points, points.begin(), [](Vec3 point) { return to_glm(point); });
+  return hull_shape(points);
 }
 
-float rounding_for(const Bounds& box) {
-  const vec3 size = box.size();
-  return std::min(JPH::cDefaultConvexRadius, 0.05F * std::min({size.x, size.y, size.z}));
-}
+}  // namespace
 
 bool can_scale(const Shape& shape, vec3 scale) {
   return !shape || shape.data().shape->IsValidScale(to_jolt(scale));
@@ -143,6 +180,20 @@ Result<Shape> compound_shape(std::span<const PlacedShape> parts) {
   JPH::StaticCompoundShapeSettings settings;
   for (const PlacedShape& part : parts) {
     settings.AddShape(to_jolt(part.offset), JPH::Quat::sIdentity(), part.shape.data().shape);
+  }
+  return create(settings);
+}
+
+Result<Shape> rig_shape(std::span<const RigShape> shapes) {
+  start_jolt();
+  JPH::StaticCompoundShapeSettings settings;
+  for (const RigShape& shape : shapes) {
+    const Result<Shape> made = own_shape(shape);
+    if (!made) {
+      return fail("the shape {} {}", shape.id, made.error().message);
+    }
+    settings.AddShape(to_jolt(to_glm(shape.position)), to_jolt(to_glm(shape.rotation)),
+                      made->data().shape);
   }
   return create(settings);
 }

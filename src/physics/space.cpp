@@ -1,6 +1,4 @@
-// clang-format off
 #include "physics/space_jolt.h"
-// clang-format on
 
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
 
@@ -165,8 +163,7 @@ bool Space::is_awake(BodyId id) const {
 }
 
 Motion Space::motion(BodyId id) const {
-  const JPH::Body& body = *jolt_->bodies[id];
-  return {pose_of(body), from_jolt(body.GetLinearVelocity()), from_jolt(body.GetAngularVelocity())};
+  return motion_of(*jolt_->bodies[id]);
 }
 
 vec3 Space::velocity_at(BodyId id, vec3 point) const {
@@ -208,9 +205,7 @@ void Space::wake_neighbours(BodyId id) {
 }
 
 void Space::for_each_awake(const std::function<void(BodyId)>& visit) const {
-  const JPH::PhysicsSystem& system = jolt_->system;
-  for (const JPH::BodyID id : std::span(system.GetActiveBodiesUnsafe(JPH::EBodyType::RigidBody),
-                                        system.GetNumActiveBodies(JPH::EBodyType::RigidBody))) {
+  for (const JPH::BodyID id : jolt_->awake()) {
     visit(id.GetIndex());
   }
 }

@@ -1,8 +1,6 @@
 #pragma once
 
-// clang-format off
 #include "physics/job_system.h"
-// clang-format on
 
 #include <Jolt/Core/TempAllocator.h>
 #include <Jolt/Physics/Body/BodyActivationListener.h>
@@ -66,6 +64,10 @@ struct Space::Jolt final : JPH::BodyActivationListener, JPH::ContactListener {
   }
 
   JPH::BodyInterface& interface() { return system.GetBodyInterfaceNoLock(); }
+  [[nodiscard]] std::span<const JPH::BodyID> awake() const {
+    return {system.GetActiveBodiesUnsafe(JPH::EBodyType::RigidBody),
+            system.GetNumActiveBodies(JPH::EBodyType::RigidBody)};
+  }
 
   JPH::BroadPhaseLayerInterfaceTable layers{layer_count, layer_count};
   JPH::ObjectLayerPairFilterTable pairs{layer_count};
@@ -99,6 +101,10 @@ struct Space::Jolt final : JPH::BodyActivationListener, JPH::ContactListener {
 
 inline Pose pose_of(const JPH::Body& body) {
   return {from_jolt(body.GetPosition()), from_jolt(body.GetRotation())};
+}
+
+inline Motion motion_of(const JPH::Body& body) {
+  return {pose_of(body), from_jolt(body.GetLinearVelocity()), from_jolt(body.GetAngularVelocity())};
 }
 
 /// Stands in for rolling resistance, without which round things never come to rest.

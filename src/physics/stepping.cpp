@@ -1,8 +1,6 @@
 // One step of a space, and what is put right after Jolt has taken it.
 
-// clang-format off
 #include "physics/space_jolt.h"
-// clang-format on
 
 #include <Jolt/Physics/Collision/CastResult.h>
 #include <Jolt/Physics/Collision/CollisionCollectorImpl.h>
@@ -29,16 +27,11 @@ JPH::Vec3 core_of(const JPH::Body& body) {
   return body.GetCenterOfMassTransform() * thickest->GetPositionCOM();
 }
 
-Space::Jolt::Start start_of(JPH::Body& body, bool woken) {
-  return {
-      &body,
-      {pose_of(body), from_jolt(body.GetLinearVelocity()), from_jolt(body.GetAngularVelocity())},
-      from_jolt(core_of(body)),
-      woken};
-}
-
-/// Rolling resistance does not grow with speed, so a fast spin loses a smaller share of itself.
-void ease_damping(JPH::Body& body) {
+/// Notes where a body is before the step moves it, and sets its damping for the step.
+void start_moving(Space::Jolt& space, JPH::BodyID id, bool woken) {
+  JPH::Body& body = *space.bodies[id.GetIndex()];
+  space.starts.push_back({&body, motion_of(body), from_jolt(core_of(body)), woken});
+  // Rolling resistance does not grow with speed, so a fast spin loses a smaller share of itself.
   constexpr float full_up_to = 15;  // rad/s
   body.GetMotionProperties()->SetAngularDamping(
       spin_damping * full_up_to / std::max(full_up_to, body.GetAngularVelocity().Length()));
@@ -100,18 +93,15 @@ vec3 in_whole_steps(vec3 position, vec3 way, uint64_t number) {
 void Space::Jolt::OnBodyActivated(const JPH::BodyID& id, JPH::uint64 /*data*/) {
   const std::scoped_lock lock(starts_mutex);
   if (updating) {
-    starts.push_back(start_of(*bodies[id.GetIndex()], true));
-    ease_damping(*starts.back().body);
+    start_moving(*this, id, true);
   }
 }
 
 bool Space::Jolt::update() {
   const Reserve::Loan loan = reserve.open();
   starts.clear();
-  for (const JPH::BodyID id : std::span(system.GetActiveBodiesUnsafe(JPH::EBodyType::RigidBody),
-                                        system.GetNumActiveBodies(JPH::EBodyType::RigidBody))) {
-    starts.push_back(start_of(*bodies[id.GetIndex()], false));
-    ease_damping(*starts.back().body);
+  for (const JPH::BodyID id : awake()) {
+    start_moving(*this, id, false);
   }
   updating = true;
   // Other threads work on its stack, so there is no leaving it half way.

@@ -1,6 +1,4 @@
-// clang-format off
 #include "physics/vehicles/riding.h"
-// clang-format on
 
 #include <Jolt/Physics/Collision/CollisionCollectorImpl.h>
 #include <Jolt/Physics/Collision/Shape/CylinderShape.h>
@@ -40,10 +38,9 @@ class Monowheel final : public Ride {
   }
 
   void control(const RideInput& input) override {
-    if (!wake_for(space_, id_, input, state_.steering)) {
+    if (!steer(space_, id_, input, state_.steering)) {
       return;
     }
-    state_.steering = steer_towards(state_.steering, input.drive.right);
     const std::optional<Contact> contact = find_ground();
     const float speed = body_.GetLinearVelocity().Dot(body_.GetRotation().RotateAxisZ());
     const float turn_rate = state_.steering * std::clamp(speed / full_turn_speed, -1.0F, 1.0F) *

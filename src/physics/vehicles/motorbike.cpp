@@ -1,6 +1,4 @@
-// clang-format off
 #include "physics/vehicles/riding.h"
-// clang-format on
 
 #include <Jolt/Physics/Vehicle/MotorcycleController.h>
 #include <Jolt/Physics/Vehicle/VehicleConstraint.h>
@@ -110,11 +108,10 @@ class Motorbike final : public Ride {
   Motorbike& operator=(const Motorbike&) = delete;
 
   void control(const RideInput& input) override {
-    if (!wake_for(space_, id_, input, steering_)) {
+    if (!steer(space_, id_, input, steering_)) {
       return;
     }
     const float speed = body_.GetLinearVelocity().Dot(body_.GetRotation().RotateAxisZ());
-    steering_ = steer_towards(steering_, input.drive.right);
     // At speed, full lock is as far as the tyres can hold.
     const float limit = glm::radians(vehicle_.steering_limit);
     const float holdable =

@@ -1,6 +1,4 @@
-// clang-format off
 #include "physics/vehicles/riding.h"
-// clang-format on
 
 #include <Jolt/Physics/Collision/Shape/OffsetCenterOfMassShape.h>
 
@@ -18,8 +16,18 @@ constexpr float steering_rate = 4;       // Full locks a second.
 constexpr float lean_gain = 7;           // Per second.
 constexpr float fastest_roll = 2.5F;     // rad/s
 
-vec3 between_axles(const Vehicle& vehicle) {
-  return (to_glm(vehicle.wheels.front().axle) + to_glm(vehicle.wheels.back().axle)) / 2.0F;
+/// The most that the vehicle leans, radians.
+float greatest_lean(const Vehicle& vehicle) {
+  constexpr float monowheel_lean = 47;
+  const bool motorbike = vehicle.kind == Vehicle::Kind::motorbike;
+  const float stated = vehicle.lean > 0 ? vehicle.lean : monowheel_lean;
+  // A wide flat tyre resists rolling onto its shoulder: half a metre of tread leans 12 degrees.
+  const float flat = vehicle.wheels.back().width * vehicle.tread;
+  const float by_tyre = (motorbike ? 6.6F : 9) / flat;
+  // It bends towards the stated limit without meeting it, so a narrower tread always leans further.
+  const float knee = 0.6F * stated;
+  const float over = std::max(0.0F, by_tyre - knee);
+  return glm::radians(std::min(by_tyre, knee) + (stated - knee) * over / (over + stated - knee));
 }
 
 }  // namespace
@@ -39,25 +47,6 @@ Pedals pedals_for(const RideInput& input, float speed) {
   const float open = std::min(std::abs(drive.throttle), std::max(0.0F, 3 * (top - going)));
   const float too_fast = std::clamp((going - top - 0.1F) / 4, 0.0F, 0.5F);
   return {direction * open * (1 - drive.brake), std::max(drive.brake, too_fast)};
-}
-
-float steer_towards(float steering, float wanted) {
-  const float most = steering_rate * scene::step_seconds;
-  return std::abs(wanted - steering) <= most ? wanted
-                                             : steering + std::copysign(most, wanted - steering);
-}
-
-float greatest_lean(const Vehicle& vehicle) {
-  constexpr float monowheel_lean = 47;
-  const bool motorbike = vehicle.kind == Vehicle::Kind::motorbike;
-  const float stated = vehicle.lean > 0 ? vehicle.lean : monowheel_lean;
-  // A wide flat tyre resists rolling onto its shoulder: half a metre of tread leans 12 degrees.
-  const float flat = vehicle.wheels.back().width * vehicle.tread;
-  const float by_tyre = (motorbike ? 6.6F : 9) / flat;
-  // It bends towards the stated limit without meeting it, so a narrower tread always leans further.
-  const float knee = 0.6F * stated;
-  const float over = std::max(0.0F, by_tyre - knee);
-  return glm::radians(std::min(by_tyre, knee) + (stated - knee) * over / (over + stated - knee));
 }
 
 float lean_for(const Vehicle& vehicle, float sideways) {
@@ -95,13 +84,21 @@ void let_fall(JPH::Body& body) {
   }
 }
 
-bool wake_for(Space& space, BodyId body, const RideInput& input, float steering) {
+bool steer(Space& space, BodyId body, const RideInput& input, float& steering) {
   const bool upright = std::abs(lean_of(*space.jolt().bodies[body])) < 0.2F;
   if ((input.balanced && input.drive.throttle != 0) || input.drive.right != steering ||
       input.balanced != upright) {
     space.wake(body);
   }
-  return space.is_awake(body);
+  if (!space.is_awake(body)) {
+    return false;
+  }
+  const float most = steering_rate * scene::step_seconds;
+  const float wanted = input.drive.right;
+  steering = std::abs(wanted - steering) <= most
+                 ? wanted
+                 : steering + std::copysign(most, wanted - steering);
+  return true;
 }
 
 Shape ride_shape(std::vector<vec3> points, const Vehicle& vehicle) {
@@ -114,7 +111,7 @@ Shape ride_shape(std::vector<vec3> points, const Vehicle& vehicle) {
   }
   const Shape hull = hull_shape(points);
   // Low enough that full brakes do not lift the back wheel, nor a hard turn tip it over.
-  vec3 weight = between_axles(vehicle);
+  vec3 weight = (to_glm(vehicle.wheels.front().axle) + to_glm(wheel.axle)) / 2.0F;
   const bool motorbike = vehicle.kind == Vehicle::Kind::motorbike;
   weight.y = ground + std::min(wheel.radius, motorbike ? vehicle.wheelbase / 5 : wheel.radius / 2);
   const JPH::Shape* inner = hull.data().shape;

@@ -18,11 +18,7 @@ struct Pedals {
 };
 
 Pedals pedals_for(const RideInput& input, float speed);
-/// `steering` one step on towards `wanted`, as fast as hands move.
-float steer_towards(float steering, float wanted);
 
-/// The most that the vehicle leans, radians.
-float greatest_lean(const Vehicle& vehicle);
 /// The lean, positive to the right, for a turn that pulls this hard to the right.
 float lean_for(const Vehicle& vehicle, float sideways);
 float lean_of(const JPH::Body& body);
@@ -31,8 +27,9 @@ void hold_lean(JPH::Body& body, float lean);
 /// Starts the fall of a vehicle that nobody holds up.
 void let_fall(JPH::Body& body);
 
-/// Wakes the body if the rider asks for anything new. Returns whether it is awake.
-bool wake_for(Space& space, BodyId body, const RideInput& input, float steering);
+/// Wakes the body if the rider asks for anything new, and returns whether it is awake. If it is,
+/// `steering` goes one step on towards what is asked, as fast as hands move.
+bool steer(Space& space, BodyId body, const RideInput& input, float& steering);
 
 std::unique_ptr<Ride> make_motorbike(Space& space, BodyId body, const Vehicle& vehicle);
 std::unique_ptr<Ride> make_monowheel(Space& space, BodyId body, const Vehicle& vehicle);
