@@ -13,9 +13,10 @@ namespace {
 constexpr size_t voice_count = 32;
 constexpr size_t most_loops = 96;
 
-}  // namespace
+using Device = std::unique_ptr<ALCdevice, decltype(&alcCloseDevice)>;
+using Context = std::unique_ptr<ALCcontext, decltype(&alcDestroyContext)>;
 
-struct Mixer::State {
+struct OpenAlMixer final : Mixer {
   struct Voice {
     ALuint source = 0;
     SoundRef sound;  ///< Keeps its buffer from being swept while it plays.
@@ -26,25 +27,62 @@ struct Mixer::State {
     ALuint buffer = 0;
   };
 
-  static std::unique_ptr<State> open(ALCdevice* device, const ALCint* attributes) {
-    auto state = std::make_unique<State>();
-    state->device.reset(device);
-    state->context.reset(device ? alcCreateContext(device, attributes) : nullptr);
-    if (!state->context) {
-      return nullptr;
-    }
-    const Current current(state->context.get());
-    for (Voice& voice : state->voices) {
+  OpenAlMixer(Device opened, Context made) : device(std::move(opened)), context(std::move(made)) {
+    const Current current(context.get());
+    for (Voice& voice : voices) {
       alGenSources(1, &voice.source);
     }
-    alGenFilters(1, &state->muffler);
-    alFilteri(state->muffler, AL_FILTER_TYPE, AL_FILTER_LOWPASS);
-    alGenEffects(1, &state->reverb);
-    alEffecti(state->reverb, AL_EFFECT_TYPE, AL_EFFECT_REVERB);
-    alGenAuxiliaryEffectSlots(1, &state->echoes);
-    alGenSources(1, &state->room.source);
-    alSourcei(state->room.source, AL_SOURCE_RELATIVE, AL_TRUE);
-    return state;
+    alGenFilters(1, &muffler);
+    alFilteri(muffler, AL_FILTER_TYPE, AL_FILTER_LOWPASS);
+    alGenEffects(1, &reverb);
+    alEffecti(reverb, AL_EFFECT_TYPE, AL_EFFECT_REVERB);
+    alGenAuxiliaryEffectSlots(1, &echoes);
+    alGenSources(1, &room.source);
+    alSourcei(room.source, AL_SOURCE_RELATIVE, AL_TRUE);
+  }
+
+  ~OpenAlMixer() override {
+    const Current current(context.get());
+    for_each_voice(release);
+    alDeleteAuxiliaryEffectSlots(1, &echoes);
+    alDeleteEffects(1, &reverb);
+    alDeleteFilters(1, &muffler);
+    for (const auto& [sound, copy] : copies) {
+      alDeleteBuffers(1, &copy.buffer);
+    }
+  }
+
+  void play(const scene::SoundFrame& frame) override {
+    const Current current(context.get());
+    sweep();
+    const Vec3 ear = frame.listener.eye;
+    const vec3 ahead = unit_or(to_glm(frame.listener.look) - to_glm(ear), -z_axis);
+    const vec3 up = glm::cross(unit_or(glm::cross(ahead, y_axis), x_axis), ahead);
+    alListener3f(AL_POSITION, ear.x, ear.y, ear.z);
+    alListenerfv(AL_ORIENTATION, std::array{ahead.x, ahead.y, ahead.z, up.x, up.y, up.z}.data());
+    set_mix(frame.mix);
+    keep_room_going(frame);
+    keep_loops_going(frame);
+    for (const scene::SoundCue& cue : frame.cues) {
+      Voice& voice = voices[next_voice++ % voice_count];
+      aim(voice, cue);
+      start(voice, cue.sound);
+    }
+  }
+
+  void record(size_t frames, assets::Sound& to) override {
+    const Current current(context.get());
+    for_each_voice([](const Voice& voice) {
+      if (voice.stream) {
+        voice.stream->fill();
+      }
+    });
+    to.rate = recording_rate;
+    to.channels = 2;
+    // Mixed as floats, since OpenAL would add dither to 16 bits, and silence should be silent.
+    std::vector<float> mixed(2 * frames);
+    alcRenderSamplesSOFT(device.get(), mixed.data(), static_cast<ALCsizei>(frames));
+    std::ranges::transform(mixed, std::back_inserter(to.samples), assets::to_sample);
   }
 
   static void set_looping(const Voice& voice, bool loops) {
@@ -174,8 +212,8 @@ struct Mixer::State {
     visit(room);
   }
 
-  std::unique_ptr<ALCdevice, decltype(&alcCloseDevice)> device{nullptr, alcCloseDevice};
-  std::unique_ptr<ALCcontext, decltype(&alcDestroyContext)> context{nullptr, alcDestroyContext};
+  Device device;
+  Context context;
   AudioMix mix;
   ALuint muffler = 0;
   ALuint reverb = 0;
@@ -187,22 +225,17 @@ struct Mixer::State {
   std::map<const assets::Sound*, Copy> copies;
 };
 
-Mixer::Mixer(std::unique_ptr<State> state) : state_(std::move(state)) {}
-
-Mixer::~Mixer() {
-  const Current current(state_->context.get());
-  state_->for_each_voice(State::release);
-  alDeleteAuxiliaryEffectSlots(1, &state_->echoes);
-  alDeleteEffects(1, &state_->reverb);
-  alDeleteFilters(1, &state_->muffler);
-  for (const auto& [sound, copy] : state_->copies) {
-    alDeleteBuffers(1, &copy.buffer);
-  }
+/// Null if the device is, or takes no context.
+std::unique_ptr<Mixer> mixer_on(ALCdevice* opened, const ALCint* attributes) {
+  Device device(opened, alcCloseDevice);
+  Context context(device ? alcCreateContext(opened, attributes) : nullptr, alcDestroyContext);
+  return context ? std::make_unique<OpenAlMixer>(std::move(device), std::move(context)) : nullptr;
 }
 
+}  // namespace
+
 std::unique_ptr<Mixer> Mixer::for_speakers() {
-  auto state = State::open(alcOpenDevice(nullptr), nullptr);
-  return std::unique_ptr<Mixer>(state ? new Mixer(std::move(state)) : nullptr);
+  return mixer_on(alcOpenDevice(nullptr), nullptr);
 }
 
 Result<std::unique_ptr<Mixer>> Mixer::for_recording() {
@@ -213,45 +246,10 @@ Result<std::unique_ptr<Mixer>> Mixer::for_recording() {
                                              ALC_FREQUENCY,
                                              recording_rate,
                                              0};
-  auto state = State::open(alcLoopbackOpenDeviceSOFT(nullptr), attributes.data());
-  if (!state) {
-    return fail("OpenAL cannot mix sound to memory");
+  if (auto mixer = mixer_on(alcLoopbackOpenDeviceSOFT(nullptr), attributes.data())) {
+    return mixer;
   }
-  return std::unique_ptr<Mixer>(new Mixer(std::move(state)));
-}
-
-void Mixer::play(const scene::SoundFrame& frame) {
-  State& state = *state_;
-  const Current current(state.context.get());
-  state.sweep();
-  const Vec3 ear = frame.listener.eye;
-  const vec3 ahead = unit_or(to_glm(frame.listener.look) - to_glm(ear), -z_axis);
-  const vec3 up = glm::cross(unit_or(glm::cross(ahead, y_axis), x_axis), ahead);
-  alListener3f(AL_POSITION, ear.x, ear.y, ear.z);
-  alListenerfv(AL_ORIENTATION, std::array{ahead.x, ahead.y, ahead.z, up.x, up.y, up.z}.data());
-  state.set_mix(frame.mix);
-  state.keep_room_going(frame);
-  state.keep_loops_going(frame);
-  for (const scene::SoundCue& cue : frame.cues) {
-    State::Voice& voice = state.voices[state.next_voice++ % voice_count];
-    state.aim(voice, cue);
-    state.start(voice, cue.sound);
-  }
-}
-
-void Mixer::record(size_t frames, assets::Sound& to) {
-  const Current current(state_->context.get());
-  state_->for_each_voice([](const State::Voice& voice) {
-    if (voice.stream) {
-      voice.stream->fill();
-    }
-  });
-  to.rate = recording_rate;
-  to.channels = 2;
-  // Mixed as floats, since OpenAL would add dither to 16 bits, and silence should be silent.
-  std::vector<float> mixed(2 * frames);
-  alcRenderSamplesSOFT(state_->device.get(), mixed.data(), static_cast<ALCsizei>(frames));
-  std::ranges::transform(mixed, std::back_inserter(to.samples), assets::to_sample);
+  return fail("OpenAL cannot mix sound to memory");
 }
 
 }  // namespace diorama::audio

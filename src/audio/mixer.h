@@ -17,20 +17,12 @@ class Mixer {
   /// Mixes in stereo, only when `record` asks.
   static Result<std::unique_ptr<Mixer>> for_recording();
 
-  ~Mixer();
-  Mixer(const Mixer&) = delete;
-  Mixer& operator=(const Mixer&) = delete;
+  virtual ~Mixer() = default;
 
   /// Moves the listener, keeps the room's loops going and starts the cues.
-  void play(const scene::SoundFrame& frame);
+  virtual void play(const scene::SoundFrame& frame) = 0;
   /// Appends the next `frames` of sound.
-  void record(size_t frames, assets::Sound& to);
-
- private:
-  struct State;
-  explicit Mixer(std::unique_ptr<State> state);
-
-  std::unique_ptr<State> state_;
+  virtual void record(size_t frames, assets::Sound& to) = 0;
 };
 
 }  // namespace diorama::audio
