@@ -1,4 +1,8 @@
-#include "script/process/interpreter.h"
+// diorama_scripts PARENT: runs game code for the process with that id, over the memory that is its
+// standard input. Unlike a thread, it can be ended in the middle of any call.
+
+#include <sys/resource.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
@@ -7,12 +11,16 @@
 #include <ranges>
 #include <span>
 
+#include "io/own_files.h"
+#include "script/channel.h"
+#include "script/module.h"
 #include "script/process/allowance.h"
 #include "script/process/watchdog.h"
 
 namespace diorama::script {
-
 namespace {
+
+using Kind = Message::Kind;
 
 constexpr const char* context_name = "<diorama>";
 constexpr std::string_view context_source =
@@ -79,11 +87,105 @@ struct Script {
   bool stopped = false;
 };
 
-}  // namespace
+/// Runs ES modules in QuickJS, each in a realm of its own. One that fails is stopped, and is not
+/// called again.
+struct Interpreter {
+  Interpreter() {
+    JS_SetRuntimeOpaque(runtime, this);
+    JS_SetMaxStackSize(runtime, stack_bytes);
+    JS_SetModuleLoaderFunc(runtime, nullptr, refuse_import, nullptr);
+    JS_SetHostPromiseRejectionTracker(runtime, track, this);
+    JS_SetInterruptHandler(
+        runtime,
+        [](JSRuntime*, void* state) { return int{static_cast<Interpreter*>(state)->must_stop()}; },
+        this);
+  }
 
-struct Interpreter::State {
-  static State& of(JSContext* context) {
-    return *static_cast<State*>(JS_GetRuntimeOpaque(JS_GetRuntime(context)));
+  /// Makes each further call within the running script fail. A signal handler may call it.
+  void cut_short() const {
+    // QuickJS asks whether to stop only every 10,000 steps, and a step may be a slow built-in. With
+    // no stack left, each call fails at once.
+    JS_SetMaxStackSize(runtime, 1);
+  }
+
+  /// Carries out what the engine sends, until that is the answer to a request.
+  // NOLINTNEXTLINE(misc-no-recursion): a request may call a script, within QuickJS's stack limit
+  Message serve() {
+    while (std::optional<Message> message = channel.receive()) {
+      if (message->kind == Kind::answer) {
+        return *std::move(message);
+      }
+      const double began = watchdog::now();
+      const Result<std::string> result = carry_out(*message);
+      const double seconds = watchdog::now() - began;
+      channel.send(
+          result ? Message{Kind::done, seconds, {*result}}
+                 : Message{Kind::failed,
+                           seconds,
+                           {result.error().file, result.error().path, result.error().message}});
+    }
+    // The engine has hung up, and nothing here outlives the process.
+    _exit(0);
+  }
+
+  Result<std::string> carry_out(const Message& message) {
+    const std::vector<std::string>& parts = message.parts;
+    if (message.kind == Kind::call) {
+      return call(parts.at(0), parts.at(1).c_str(), parts.at(2), message.seconds);
+    }
+    if (message.kind == Kind::remove) {
+      if (Script* removed = find(parts.at(0))) {
+        removed->stopped = true;
+        free_stopped();
+      }
+      return "";
+    }
+    const size_t memory = std::stoull(parts.at(4));
+    const Module module{parts[0],
+                        parts[1],
+                        parts[2],
+                        parts[3],
+                        {parts.begin() + 6, parts.end()},
+                        message.kind == Kind::compile,
+                        parts.at(5)};
+    return install(module, memory, message.seconds);
+  }
+
+  Result<std::string> install(const Module& module, size_t memory, double seconds) {
+    // The context itself is not charged to the script, so that no limit is too low to report.
+    Allowance* const outer = std::exchange(allowance, nullptr);
+    if (script == nullptr) {
+      JS_UpdateStackTop(runtime);
+    }
+    JSContext* context = JS_NewContext(runtime);
+    if (context == nullptr) {
+      allowance = outer;
+      return out_of_memory();
+    }
+    Script& added =
+        scripts.emplace_back(module.id, module.file, Allowance{memory}, context,
+                             JS_Eval(context, context_source.data(), context_source.size(),
+                                     context_name, JS_EVAL_FLAG_STRICT));
+    Result<std::string> started = within(added, seconds, [&] { return start(module); });
+    free_stopped();
+    return started;
+  }
+
+  /// Calls `tick`, `command` or `dispose` of `context.js` with JSON, and returns its JSON.
+  Result<std::string> call(const std::string& id, const char* function, std::string_view json,
+                           double seconds) {
+    Script* called = find(id);
+    if (called == nullptr) {
+      return "null";
+    }
+    Result<std::string> result = within(*called, seconds, [&] {
+      const Value given(called->context,
+                        JS_NewStringLen(called->context, json.data(), json.size()));
+      std::array arguments{given.threw() ? JS_UNDEFINED : *given};
+      return invoke(function, arguments);
+    });
+    free_stopped();
+    return result;
   }
 
   bool must_stop() const {
@@ -106,7 +208,7 @@ struct Interpreter::State {
   }
 
   static JSValue request(JSContext* context, JSValue /*self*/, int /*count*/, JSValue* arguments) {
-    State& state = of(context);
+    auto& state = *static_cast<Interpreter*>(JS_GetRuntimeOpaque(JS_GetRuntime(context)));
     if (state.must_stop()) {
       return interrupt(context);
     }
@@ -114,14 +216,16 @@ struct Interpreter::State {
     std::string asked = Value(context, JS_DupValue(context, *arguments)).string();
     const double left = asker.deadline - watchdog::now();
     state.set_deadline(INFINITY);
-    const Answered said = state.answer(std::move(asked));
+    state.channel.send({Kind::request, 0, {std::move(asked)}});
+    const Message said = state.serve();
+    const std::string& json = said.parts.at(0);
     // However dear the request was, the script has its grace in which to stop.
     asker.deadline = watchdog::now() + std::max(0.0, left - said.seconds);
     state.set_deadline(asker.deadline);
     if (state.must_stop()) {
       return interrupt(context);
     }
-    return JS_NewStringLen(context, said.json.data(), said.json.size());
+    return JS_NewStringLen(context, json.data(), json.size());
   }
 
   static JSModuleDef* refuse_import(JSContext* context, const char* name, void* /*unused*/) {
@@ -133,7 +237,7 @@ struct Interpreter::State {
   }
 
   static void track(JSContext* context, JSValue promise, JSValue reason, int handled, void* self) {
-    auto& list = static_cast<State*>(self)->rejected;
+    auto& list = static_cast<Interpreter*>(self)->rejected;
     const auto known = std::ranges::find_if(list, [&](const auto& entry) {
       return JS_VALUE_GET_PTR(*entry.first) == JS_VALUE_GET_PTR(promise);
     });
@@ -262,7 +366,7 @@ struct Interpreter::State {
     }
   }
 
-  Answer answer;
+  Channel channel;
   Script* script = nullptr;  ///< The one that is running.
   Allowance* allowance = nullptr;
   std::deque<Script> scripts;  ///< Those that have stopped too: blocks point to their allowances.
@@ -270,66 +374,27 @@ struct Interpreter::State {
   JSRuntime* runtime = new_runtime(&allowance);
 };
 
-Interpreter::Interpreter(Answer answer) : state_(std::make_unique<State>(std::move(answer))) {
-  JSRuntime* runtime = state_->runtime;
-  JS_SetRuntimeOpaque(runtime, state_.get());
-  JS_SetMaxStackSize(runtime, stack_bytes);
-  JS_SetModuleLoaderFunc(runtime, nullptr, State::refuse_import, nullptr);
-  JS_SetHostPromiseRejectionTracker(runtime, State::track, state_.get());
-  JS_SetInterruptHandler(
-      runtime, [](JSRuntime*, void* state) { return int{static_cast<State*>(state)->must_stop()}; },
-      state_.get());
+Result<> run(int parent) {
+  io::close_inherited_files();
+  const rlimit none{};
+  setrlimit(RLIMIT_CORE, &none);
+  static Interpreter interpreter;
+  DIORAMA_TRY(interpreter.channel.open(STDIN_FILENO, Channel::End::scripts,
+                                       [parent] { return getppid() == parent; }));
+  watchdog::start([] { interpreter.cut_short(); },
+                  [] {
+                    interpreter.channel.mark_overdue();
+                    _exit(1);
+                  });
+  interpreter.serve();
+  return {};
 }
 
-Interpreter::~Interpreter() = default;
-
-void Interpreter::cut_short() {
-  // QuickJS asks whether to stop only every 10,000 steps, and a step may be a slow built-in. With
-  // no stack left, each call fails at once.
-  JS_SetMaxStackSize(state_->runtime, 1);
-}
-
-Result<std::string> Interpreter::install(const Module& module, size_t memory, double seconds) {
-  // The context itself is not charged to the script, so that no limit is too low to report.
-  Allowance* const outer = std::exchange(state_->allowance, nullptr);
-  if (state_->script == nullptr) {
-    JS_UpdateStackTop(state_->runtime);
-  }
-  JSContext* context = JS_NewContext(state_->runtime);
-  if (context == nullptr) {
-    state_->allowance = outer;
-    return out_of_memory();
-  }
-  Script& script =
-      state_->scripts.emplace_back(module.id, module.file, Allowance{memory}, context,
-                                   JS_Eval(context, context_source.data(), context_source.size(),
-                                           context_name, JS_EVAL_FLAG_STRICT));
-  Result<std::string> started =
-      state_->within(script, seconds, [&] { return state_->start(module); });
-  state_->free_stopped();
-  return started;
-}
-
-Result<std::string> Interpreter::call(const std::string& id, const char* function,
-                                      std::string_view json, double seconds) {
-  Script* script = state_->find(id);
-  if (script == nullptr) {
-    return "null";
-  }
-  Result<std::string> result = state_->within(*script, seconds, [&] {
-    const Value given(script->context, JS_NewStringLen(script->context, json.data(), json.size()));
-    std::array arguments{given.threw() ? JS_UNDEFINED : *given};
-    return state_->invoke(function, arguments);
-  });
-  state_->free_stopped();
-  return result;
-}
-
-void Interpreter::remove(const std::string& id) {
-  if (Script* script = state_->find(id)) {
-    script->stopped = true;
-    state_->free_stopped();
-  }
-}
-
+}  // namespace
 }  // namespace diorama::script
+
+int main(int count, char** words) {
+  return count == 2 && diorama::guarded([&] { return diorama::script::run(std::stoi(words[1])); })
+             ? 0
+             : 1;
+}
