@@ -32,24 +32,33 @@ std::vector<vec3> edges_of(const physics::Shape& shape) {
   return ends;
 }
 
-void add_overlay(scene::Frame& frame, std::shared_ptr<const assets::Model> model,
-                 const mat4& matrix) {
+void add_overlay(scene::Frame& frame, ModelRef model, const mat4& matrix) {
   frame.models.push_back(
       {.model = std::move(model), .matrix = matrix, .casts_shadow = false, .overlay = true});
 }
 
-}  // namespace
-
-std::shared_ptr<const assets::Model> lines_model(std::span<const vec3> ends, vec3 colour) {
-  assets::Primitive primitive{.topology = assets::Topology::lines};
-  for (const vec3 end : ends) {
+ModelRef unindexed_model(std::span<const vec3> corners, assets::Topology topology,
+                         const assets::Material& material) {
+  assets::Primitive primitive{.topology = topology};
+  for (const vec3 corner : corners) {
     primitive.indices.push_back(primitive.vertices.size());
-    primitive.vertices.push_back({.position = end});
+    primitive.vertices.push_back({.position = corner});
   }
-  return std::make_shared<assets::Model>(
-      assets::model_of({primitive}, {{.colour = vec4(colour, 1), .unlit = true}}));
+  return std::make_shared<assets::Model>(assets::model_of({primitive}, {material}));
 }
 
+/// Each two points are a line.
+ModelRef lines_model(std::span<const vec3> ends, vec3 colour) {
+  return unindexed_model(ends, assets::Topology::lines, {.colour = vec4(colour, 1), .unlit = true});
+}
+
+ModelRef shapes_model(const physics::Shape& shape) {
+  return unindexed_model(shape.triangles({vec3(-world_reach), vec3(world_reach)}),
+                         assets::Topology::triangles,
+                         {.colour = {0.3F, 0.45F, 0.7F, 1}, .metallic = 0, .roughness = 0.6F});
+}
+
+/// Of a cube of one metre that stands on the origin.
 std::vector<vec3> box_edges() {
   const Bounds box = Bounds::standing(vec3(1));
   std::vector<vec3> ends;
@@ -62,6 +71,32 @@ std::vector<vec3> box_edges() {
   }
   return ends;
 }
+
+/// The ends of the lines that mark a helper, in its own frame. The longest arm is its y.
+std::vector<vec3> mark_of(const RigHelper& helper) {
+  using enum RigHelper::Kind;
+  constexpr float arm = 0.15F;
+  std::vector<vec3> ends{
+      -arm * x_axis, arm * x_axis,  -arm * z_axis,
+      arm * z_axis,  -arm * y_axis, y_axis * (helper.kind == raycast ? helper.length : 3 * arm)};
+  if (helper.kind == sensor && helper.size) {
+    for (const vec3 end : box_edges()) {
+      ends.push_back((end - y_axis / 2.0F) * to_glm(*helper.size));
+    }
+  } else if (helper.kind == sensor || helper.kind == explosion_point) {
+    constexpr int sides = 32;
+    for (int end = 0; end < 3 * 2 * sides; ++end) {
+      const int ring = end / (2 * sides);
+      const int corner = (end + 1) / 2 - ring * sides;
+      vec3& point = ends.emplace_back(0);
+      point[ring] = helper.radius * std::cos(2 * pi * corner / sides);
+      point[(ring + 1) % 3] = helper.radius * std::sin(2 * pi * corner / sides);
+    }
+  }
+  return ends;
+}
+
+}  // namespace
 
 void Outlines::add_boxes(const world::Things& things, float share, scene::Frame& frame) {
   if (!boxes_[0]) {
@@ -116,6 +151,30 @@ void Outlines::add_navmesh(std::vector<vec3> edges, scene::Frame& frame) {
   }
   if (navmesh_) {
     add_overlay(frame, navmesh_, Pose{0.03F * y_axis}.matrix());
+  }
+}
+
+void Outlines::add_rig(const world::Things& things, Index thing, const mat4& matrix, bool helpers,
+                       scene::Frame& frame) {
+  const Body& body = things.record(thing).body;
+  const physics::Shape& shape = things.own_solid(thing).shape;
+  RigModels& made = rigs_[thing];
+  // A restored state can put another body at the same index.
+  if (!made.helpers || (shape && (!made.shape || &shape.data() != &made.shape.data()))) {
+    std::vector<vec3> ends;
+    for (const RigHelper& helper :
+         body.bone <= 0 ? things.rig(thing).helpers : std::span<const RigHelper>()) {
+      for (const vec3 end : helper.data.empty() ? mark_of(helper) : std::vector<vec3>()) {
+        ends.push_back(Pose{to_glm(helper.position), to_glm(helper.rotation)} * end);
+      }
+    }
+    made = {shape, shape ? shapes_model(shape) : nullptr, lines_model(ends, {1, 0.6F, 0.05F})};
+  }
+  if (made.shapes) {
+    frame.models.push_back({made.shapes, matrix});
+  }
+  if (helpers && !made.helpers->bounds.empty()) {
+    add_overlay(frame, made.helpers, matrix);
   }
 }
 

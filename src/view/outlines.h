@@ -5,12 +5,9 @@
 
 namespace diorama::view {
 
-/// Each two points are a line.
-std::shared_ptr<const assets::Model> lines_model(std::span<const vec3> ends, vec3 colour);
-/// Of a cube of one metre that stands on the origin.
-std::vector<vec3> box_edges();
+using ModelRef = std::shared_ptr<const assets::Model>;
 
-/// Wire drawings of things' boxes and of what is solid.
+/// Drawings of what has no model: things' boxes, what is solid, the navmesh and bare rigs.
 class Outlines {
  public:
   void add_boxes(const world::Things& things, float share, scene::Frame& frame);
@@ -18,12 +15,19 @@ class Outlines {
                      vec3 eye, scene::Frame& frame);
 
   void add_navmesh(std::vector<vec3> edges, scene::Frame& frame);
+  /// Draws a body that has a rig and no model: its shapes, and marks for its helpers.
+  void add_rig(const world::Things& things, Index thing, const mat4& matrix, bool helpers,
+               scene::Frame& frame);
 
  private:
-  using ModelRef = std::shared_ptr<const assets::Model>;
   struct Traced {
     physics::Shape shape;  ///< Keeps the key's address from being reused.
     ModelRef model;
+  };
+  struct RigModels {
+    physics::Shape shape;
+    ModelRef shapes;
+    ModelRef helpers;
   };
 
   std::array<ModelRef, 2> boxes_;  ///< For fixed things, and for loose ones.
@@ -31,6 +35,7 @@ class Outlines {
   ModelRef grid_;
   std::vector<vec3> navmesh_edges_;
   ModelRef navmesh_;
+  std::map<Index, RigModels> rigs_;
 };
 
 }  // namespace diorama::view

@@ -204,9 +204,9 @@ void Viewer::add_things(const Camera& camera, const RenderOptions& options, floa
     } else if (options.place_only) {
       continue;
     } else if (record.shows_shapes && record.body.rig != no_index) {
-      rig_models_.add(things_, thing,
-                      things_.pose_between(thing, share).matrix(things_[thing].scale), helpers,
-                      frame);
+      outlines_.add_rig(things_, thing,
+                        things_.pose_between(thing, share).matrix(things_[thing].scale), helpers,
+                        frame);
     }
     add_thing(thing, share, frame);
     for (scene::ModelObject& object : std::span(frame.models).subspan(first)) {

@@ -3,7 +3,6 @@
 #include <diorama/picture.h>
 
 #include "view/outlines.h"
-#include "view/rig_models.h"
 #include "view/terrain_patches.h"
 #include "world/world.h"
 
@@ -49,7 +48,6 @@ class Viewer {
   load::Streaming& streaming_;
   world::Navigation& navigation_;  ///< It builds the tiles that are drawn.
   std::vector<TerrainPatches> patches_;
-  RigModels rig_models_;
   Outlines outlines_;
   std::vector<Index> shown_;  ///< The asset that each thing was last drawn from.
   std::vector<bool> large_enough_;
