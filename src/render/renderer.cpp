@@ -2,17 +2,13 @@
 
 #include <algorithm>
 #include <glm/gtc/packing.hpp>
-#include <optional>
-
-#include "render/cpu/splats.h"
-#include "render/gpu/gpu_splats.h"
 
 namespace diorama::render {
 namespace {
 
-uint32_t display_colour(vec3 light) {
-  return glm::packUnorm4x8({linear_to_srgb(light), 1});
-}
+constexpr WGPUTextureUsage picture_usage = WGPUTextureUsage_StorageBinding |
+                                           WGPUTextureUsage_TextureBinding |
+                                           WGPUTextureUsage_CopySrc | WGPUTextureUsage_CopyDst;
 
 /// The top left of a plane whose rows are `stride` pixels long.
 Picture cropped(ByteView plane, size_t stride, const View& view) {
@@ -51,92 +47,19 @@ void take_labels(const uint32_t* planes, size_t layer, Rect drawn, const View& v
 
 }  // namespace
 
-struct Renderer::State {
-  explicit State(Workers& pool) : workers(pool), details(pool), cpu_splats(pool) {}
-
-  void size_image() {
-    if (image.width != view.width || image.height != view.height) {
-      image =
-          gpu->image({.width = view.width,
-                      .height = view.height,
-                      .usage = WGPUTextureUsage_StorageBinding | WGPUTextureUsage_TextureBinding |
-                               WGPUTextureUsage_CopySrc | WGPUTextureUsage_CopyDst});
-    }
-  }
-
-  /// Prepares the CPU's splats while the meshes are drawn, and then calls `use` with their planes.
-  Result<> with_planes(const Layers& layers, bool in_slabs, Stages& stages,
-                       const std::function<void(const uint32_t*)>& use) {
-    const size_t bytes = layers.planes() * view.plane_size() * sizeof(uint32_t);
-    if (bytes != 0) {
-      gpu->reserve(read_back, bytes, WGPUBufferUsage_MapRead);
-      gpu->copy(meshes->planes(), 0, read_back, 0, bytes);
-      gpu->submit();
-    }
-    cpu_splats.prepare(visible, view, shading, in_slabs);
-    if (bytes == 0) {
-      use(nullptr);
-      return {};
-    }
-    const Stopwatch waiting;
-    const Mapping planes = DIORAMA_TRY(gpu->map(read_back, bytes));
-    stages.stats.stages.push_back({"read meshes", waiting.milliseconds()});
-    use(reinterpret_cast<const uint32_t*>(planes.bytes.data()));
-    return {};
-  }
-
-  Result<> draw_on_cpu(const Layers& layers, Stages& stages) {
-    return with_planes(layers, true, stages,
-                       [&](const uint32_t* planes) { cpu_splats.blend(layers, planes, stages); });
-  }
-
-  Result<> draw_on_gpu(const Layers& layers, Stages& stages) {
-    if (!gpu_splats) {
-      gpu_splats = std::make_unique<GpuSplats>(*gpu, *assets);
-    }
-    size_image();
-    return gpu_splats->draw(visible, view, layers, meshes->planes(), shading, meshes->shadow_map(),
-                            image, stages);
-  }
-
-  std::optional<Error> no_gpu;
-  Workers& workers;
-  Details details;
-  Shading shading;
-  std::unique_ptr<Gpu> gpu;
-  std::unique_ptr<GpuAssets> assets;
-  std::unique_ptr<MeshPass> meshes;
-  std::unique_ptr<GpuSplats> gpu_splats;
-  Image image;
-  Buffer read_back;
-  cpu::Splats cpu_splats;
-  VisibleSplats visible;
-  View view{Camera(), 1, 1};
-  SplatBackEnd drawn_by = SplatBackEnd::automatic;
-};
-
-Renderer::Renderer(Workers& workers) : state_(std::make_unique<State>(workers)) {}
-
-Renderer::~Renderer() = default;
-
 Result<Gpu*> Renderer::gpu() {
-  State& state = *state_;
-  if (!state.gpu && !state.no_gpu) {
+  if (!gpu_ && !no_gpu_) {
     if (auto opened = Gpu::open()) {
-      state.gpu = *std::move(opened);
-      state.assets = std::make_unique<GpuAssets>(*state.gpu, state.workers);
+      gpu_ = *std::move(opened);
+      assets_ = std::make_unique<GpuAssets>(*gpu_, workers_);
     } else {
-      state.no_gpu = opened.error();
+      no_gpu_ = opened.error();
     }
   }
-  if (state.no_gpu) {
-    return std::unexpected(*state.no_gpu);
+  if (no_gpu_) {
+    return std::unexpected(*no_gpu_);
   }
-  return state.gpu.get();
-}
-
-GpuAssets* Renderer::gpu_assets() {
-  return state_->assets.get();
+  return gpu_.get();
 }
 
 SplatBackEnd Renderer::back_end(SplatBackEnd wish) {
@@ -149,19 +72,18 @@ SplatBackEnd Renderer::back_end(SplatBackEnd wish) {
 
 Result<Layers> Renderer::draw_meshes(const scene::Frame& frame, MeshPass::Wishes wishes,
                                      Stages& stages) {
-  State& state = *state_;
   sweep();
-  Layers layers{.background = display_colour(frame.background)};
-  state.shading = Shading(frame);
+  Layers layers{.background = glm::packUnorm4x8({linear_to_srgb(frame.background), 1})};
+  shading_ = Shading(frame);
   if (stages.stats.splats == SplatBackEnd::gpu || frame.panorama || frame.sky || frame.plain ||
       !frame.models.empty() ||
       (frame.light.sun && std::ranges::any_of(frame.splats, &scene::SplatObject::casts_shadow))) {
     Gpu& device = *DIORAMA_TRY(gpu());
-    if (!state.meshes) {
-      state.meshes = std::make_unique<MeshPass>(device, *state.assets, state.details);
+    if (!meshes_) {
+      meshes_ = std::make_unique<MeshPass>(device, *assets_, details_);
     }
-    state.shading = DIORAMA_TRY(state.meshes->draw(frame, state.view, wishes, layers));
-    state.meshes->count(stages.stats);
+    shading_ = DIORAMA_TRY(meshes_->draw(frame, view_, wishes, layers));
+    meshes_->count(stages.stats);
     if (stages.wait_for_gpu) {
       DIORAMA_TRY(device.finish());
     }
@@ -170,12 +92,41 @@ Result<Layers> Renderer::draw_meshes(const scene::Frame& frame, MeshPass::Wishes
   return layers;
 }
 
+Result<> Renderer::with_planes(const Layers& layers, bool in_slabs, Stages& stages,
+                               const std::function<void(const uint32_t*)>& use) {
+  const size_t bytes = layers.planes() * view_.plane_size() * sizeof(uint32_t);
+  if (bytes != 0) {
+    gpu_->reserve(read_back_, bytes, WGPUBufferUsage_MapRead);
+    gpu_->copy(meshes_->planes(), 0, read_back_, 0, bytes);
+    gpu_->submit();
+  }
+  cpu_splats_.prepare(visible_, view_, shading_, in_slabs);
+  if (bytes == 0) {
+    use(nullptr);
+    return {};
+  }
+  const Stopwatch waiting;
+  const Mapping planes = DIORAMA_TRY(gpu_->map(read_back_, bytes));
+  stages.stats.stages.push_back({"read meshes", waiting.milliseconds()});
+  use(reinterpret_cast<const uint32_t*>(planes.bytes.data()));
+  return {};
+}
+
+Result<> Renderer::draw_on_gpu(const Layers& layers, Stages& stages) {
+  if (!gpu_splats_) {
+    gpu_splats_ = std::make_unique<GpuSplats>(*gpu_, *assets_);
+  }
+  gpu_->fit(image_, {.width = view_.width, .height = view_.height, .usage = picture_usage});
+  return gpu_splats_->draw(
+      visible_, {view_, layers, meshes_->planes(), shading_, meshes_->shadow_map(), image_},
+      stages);
+}
+
 Result<FrameStats> Renderer::draw(const scene::Frame& frame, const Camera& camera,
                                   const RenderOptions& options) {
   DIORAMA_TRY(check(camera, options));
-  State& state = *state_;
-  state.drawn_by = SplatBackEnd::automatic;
-  state.view = View(camera, options.width, options.height);
+  drawn_by_ = SplatBackEnd::automatic;
+  view_ = View(camera, options.width, options.height);
   Stages stages;
   stages.wait_for_gpu = options.time_stages;
   stages.stats.splats = back_end(options.splats);
@@ -183,70 +134,65 @@ Result<FrameStats> Renderer::draw(const scene::Frame& frame, const Camera& camer
 
   const Layers layers =
       DIORAMA_TRY(draw_meshes(frame, {.exact = options.exact, .read_shadows = !on_gpu}, stages));
-  state.visible.find(frame.splats, state.view, budget_for(frame, options), state.details);
+  visible_.find(frame.splats, view_, budget_for(frame, options), details_);
   stages.end("cull");
+  const auto blend = [&](const uint32_t* planes) { cpu_splats_.blend(layers, planes, stages); };
   const Result<> drawn =
-      on_gpu ? state.draw_on_gpu(layers, stages) : state.draw_on_cpu(layers, stages);
+      on_gpu ? draw_on_gpu(layers, stages) : with_planes(layers, true, stages, blend);
   // It would keep the clouds alive.
-  state.visible.objects.clear();
+  visible_.objects.clear();
   DIORAMA_TRY(drawn);
-  state.drawn_by = stages.stats.splats;
+  drawn_by_ = stages.stats.splats;
   return std::move(stages.stats);
 }
 
 Result<> Renderer::depth_and_ids(const scene::Frame& frame, const RenderOptions& options,
                                  Images& images) {
-  State& state = *state_;
-  const View& view = state.view;
   Stages stages;
   const Layers layers =
       DIORAMA_TRY(draw_meshes(frame, {.exact = options.exact, .labels = true}, stages));
-  state.visible.find(frame.splats, view, budget_for(frame, options), state.details);
-  images.depth.assign(size_t{view.width} * view.height, 0);
+  visible_.find(frame.splats, view_, budget_for(frame, options), details_);
+  images.depth.assign(size_t{view_.width} * view_.height, 0);
   images.things.assign(images.depth.size(), no_index);
-  const Result<> done = state.with_planes(layers, false, stages, [&](const uint32_t* planes) {
+  const Result<> done = with_planes(layers, false, stages, [&](const uint32_t* planes) {
     for (size_t layer = 0; layer < Layers::count; ++layer) {
-      take_labels(planes, layer, layers.drawn[layer], view, images);
+      take_labels(planes, layer, layers.drawn[layer], view_, images);
     }
-    state.cpu_splats.depth_and_ids(images);
+    cpu_splats_.depth_and_ids(images);
   });
-  state.visible.objects.clear();
+  visible_.objects.clear();
   return done;
 }
 
 void Renderer::sweep() {
-  state_->details.sweep();
-  if (state_->assets) {
-    state_->assets->sweep();
+  details_.sweep();
+  if (assets_) {
+    assets_->sweep();
   }
 }
 
 Result<Picture> Renderer::picture() {
-  State& state = *state_;
-  const View& view = state.view;
-  if (state.drawn_by == SplatBackEnd::automatic) {
+  if (drawn_by_ == SplatBackEnd::automatic) {
     return fail("no frame has been drawn");
   }
-  if (state.drawn_by == SplatBackEnd::cpu) {
-    return cropped(bytes_of(state.cpu_splats.picture()), view.padded().x, view);
+  if (drawn_by_ == SplatBackEnd::cpu) {
+    return cropped(bytes_of(cpu_splats_.picture()), view_.padded().x, view_);
   }
   // WebGPU copies rows of a multiple of 256 bytes.
-  const uint32_t stride = divide_up(view.width, 64U) * 64;
-  const Mapping rows = DIORAMA_TRY(state.gpu->read(state.image, stride, state.read_back));
-  return cropped(rows.bytes, stride, view);
+  const uint32_t stride = divide_up(view_.width, 64U) * 64;
+  const Mapping rows = DIORAMA_TRY(gpu_->read(image_, stride, read_back_));
+  return cropped(rows.bytes, stride, view_);
 }
 
 Result<const Image*> Renderer::image() {
-  State& state = *state_;
   DIORAMA_TRY(gpu());
-  if (state.drawn_by == SplatBackEnd::cpu) {
-    state.size_image();
-    const uint32_t stride = state.view.padded().x;
-    state.gpu->write(state.image, 0, 0,
-                     bytes_of(state.cpu_splats.picture().first(size_t{stride} * state.view.height)),
-                     stride);
+  if (drawn_by_ == SplatBackEnd::cpu) {
+    gpu_->fit(image_, {.width = view_.width, .height = view_.height, .usage = picture_usage});
+    const uint32_t stride = view_.padded().x;
+    gpu_->write(image_, 0, 0, bytes_of(cpu_splats_.picture().first(size_t{stride} * view_.height)),
+                stride);
   }
-  return &state.image;
+  return &image_;
 }
 
 }  // namespace diorama::render

@@ -20,7 +20,8 @@ class Splats {
                bool in_slabs);
   /// `planes` holds the layers' pixels.
   void blend(const Layers& layers, const uint32_t* planes, Stages& stages);
-  /// In place of `blend`, and not in slabs. See `tile_depth_and_ids`.
+  /// In place of `blend`, and not in slabs. Writes the depth and thing of the splat with which a
+  /// pixel comes to be half covered, where that is nearer than what the images hold.
   void depth_and_ids(Images& images);
 
   /// RGBA8, as a padded plane.
@@ -38,6 +39,7 @@ class Splats {
   [[nodiscard]] bool is_hidden(const ChunkReach& reach) const;
   [[nodiscard]] OpenBlocks open_blocks() const { return {open_.data(), grid_.x}; }
   void bin(size_t number);
+  void tile_depth_and_ids(size_t tile, Images& images);
   std::span<uint64_t> list_of(size_t tile);
   [[nodiscard]] glm::uvec2 corner_of(size_t tile) const;
 

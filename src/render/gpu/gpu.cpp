@@ -123,6 +123,12 @@ Image Gpu::image(const ImageOptions& options) const {
   return image;
 }
 
+void Gpu::fit(Image& image, const ImageOptions& options) const {
+  if (image.width != options.width || image.height != options.height) {
+    image = this->image(options);
+  }
+}
+
 Sampler Gpu::sampler(WGPUSamplerDescriptor descriptor) const {
   descriptor.lodMaxClamp = 32;
   descriptor.maxAnisotropy = std::max<uint16_t>(descriptor.maxAnisotropy, 1);
@@ -147,7 +153,10 @@ ComputePipeline Gpu::kernel(const Shader& shader, std::string_view entry) const 
   return ComputePipeline(wgpuDeviceCreateComputePipeline(device(), &descriptor));
 }
 
-BindGroupLayout Gpu::layout(std::span<const WGPUBindGroupLayoutEntry> entries) const {
+BindGroupLayout Gpu::layout(std::vector<WGPUBindGroupLayoutEntry> entries) const {
+  for (uint32_t number = 0; number < entries.size(); ++number) {
+    entries[number].binding = number;
+  }
   const WGPUBindGroupLayoutDescriptor descriptor{.entryCount = entries.size(),
                                                  .entries = entries.data()};
   return BindGroupLayout(wgpuDeviceCreateBindGroupLayout(device(), &descriptor));

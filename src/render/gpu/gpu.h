@@ -98,11 +98,14 @@ class Gpu {
   /// Reserves, and fills from the start.
   void fill(Buffer& buffer, ByteView bytes, WGPUBufferUsage usage);
   Image image(const ImageOptions& options) const;
+  /// Replaces `image`, and loses its contents, if it has another size.
+  void fit(Image& image, const ImageOptions& options) const;
   Sampler sampler(WGPUSamplerDescriptor descriptor) const;
   /// The sources are joined in order.
   Shader shader(std::initializer_list<std::string_view> sources) const;
   ComputePipeline kernel(const Shader& shader, std::string_view entry) const;
-  BindGroupLayout layout(std::span<const WGPUBindGroupLayoutEntry> entries) const;
+  /// Numbers the bindings in order, from 0.
+  BindGroupLayout layout(std::vector<WGPUBindGroupLayoutEntry> entries) const;
   BindGroup bind(WGPUBindGroupLayout layout, std::span<const Binding> bindings) const;
 
   // Writes take effect before the commands of the next submit, whenever those were gathered.

@@ -59,17 +59,14 @@ GpuAssets::GpuAssets(Gpu& gpu, Workers& workers)
     : gpu_(gpu), workers_(workers), no_map_(gpu.image({})) {
   constexpr WGPUShaderStage stage = WGPUShaderStage_Fragment;
   std::vector<WGPUBindGroupLayoutEntry> entries{
-      {.binding = 0, .visibility = stage, .buffer = {.type = WGPUBufferBindingType_Uniform}}};
+      {.visibility = stage, .buffer = {.type = WGPUBufferBindingType_Uniform}}};
   for (uint32_t map = 0; map < Material::map_count; ++map) {
-    entries.push_back({.binding = 1 + 2 * map,
-                       .visibility = stage,
+    entries.push_back({.visibility = stage,
                        .texture = {.sampleType = WGPUTextureSampleType_Float,
                                    .viewDimension = WGPUTextureViewDimension_2D}});
-    entries.push_back({.binding = 2 + 2 * map,
-                       .visibility = stage,
-                       .sampler = {.type = WGPUSamplerBindingType_Filtering}});
+    entries.push_back({.visibility = stage, .sampler = {.type = WGPUSamplerBindingType_Filtering}});
   }
-  material_layout_ = gpu.layout(entries);
+  material_layout_ = gpu.layout(std::move(entries));
 }
 
 Result<const GpuAsset*> GpuAssets::carry_on(const std::shared_ptr<const void>& source,

@@ -215,11 +215,9 @@ Result<bool> GpuSplats::draw_part(const VisibleSplats& visible, const Rect& part
   }
 }
 
-Result<> GpuSplats::draw(const VisibleSplats& visible, const View& view, const Layers& layers,
-                         const Buffer& planes, const Shading& shading, const Image& shadow_map,
-                         const Image& picture, Stages& stages) {
-  gpu_.fill(shading_, bytes_of_value<ShadingUniform>(shading), WGPUBufferUsage_Uniform);
-  const Canvas canvas{view, layers, planes, shadow_map, picture};
+Result<> GpuSplats::draw(const VisibleSplats& visible, const Canvas& canvas, Stages& stages) {
+  gpu_.fill(shading_, bytes_of_value<ShadingUniform>(canvas.shading), WGPUBufferUsage_Uniform);
+  const View& view = canvas.view;
   std::vector<Rect> parts;
   // A picture with too much in it is halved until each part fits.
   const auto draw_or_halve = [&](const VisibleSplats& splats, const Rect& part) -> Result<> {

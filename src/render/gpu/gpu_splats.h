@@ -11,23 +11,22 @@ namespace diorama::render {
 /// The splat pass in compute shaders: project, sort by depth, bin, then blend each tile.
 class GpuSplats {
  public:
-  GpuSplats(Gpu& gpu, GpuAssets& assets);
-
-  /// Draws into `picture` and waits until that is done. `planes` holds the layers' pixels.
-  Result<> draw(const VisibleSplats& visible, const View& view, const Layers& layers,
-                const Buffer& planes, const Shading& shading, const Image& shadow_map,
-                const Image& picture, Stages& stages);
-
- private:
   /// What all the parts of a frame share.
   struct Canvas {
     const View& view;
     const Layers& layers;
-    const Buffer& planes;
+    const Buffer& planes;  ///< The layers' pixels.
+    const Shading& shading;
     const Image& shadow_map;
     const Image& picture;
   };
 
+  GpuSplats(Gpu& gpu, GpuAssets& assets);
+
+  /// Draws into the canvas's picture, and waits until that is done.
+  Result<> draw(const VisibleSplats& visible, const Canvas& canvas, Stages& stages);
+
+ private:
   /// `part` starts at the corner of a bin. False if it has more than the adapter's buffers hold.
   Result<bool> draw_part(const VisibleSplats& visible, const Rect& part, const Canvas& canvas,
                          Stages& stages);

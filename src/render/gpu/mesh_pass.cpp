@@ -163,11 +163,9 @@ void MeshPass::count(FrameStats& stats) const {
 
 void MeshPass::draw_layers(const View& view, const Layers& layers, bool floor,
                            std::span<const uint32_t> first_instances) {
-  const auto fit = [&](Image& image, WGPUTextureFormat format) {
-    if (image.width != view.width || image.height != view.height) {
-      image = gpu_.image({view.width, view.height, format, drawn_and_read, 1, mesh_samples});
-    }
-  };
+  const ImageOptions colours{view.width,     view.height, WGPUTextureFormat_RGBA8Unorm,
+                             drawn_and_read, 1,           mesh_samples};
+  const ImageOptions depths{view.width, view.height, depth_format, drawn_and_read, 1, mesh_samples};
   const auto draw_glass = [&](const Image& depth, bool clear_depth,
                               std::initializer_list<Pass> passes, bool behind) {
     const RenderPass encoder = begin(&colour_, depth, clear_depth);
@@ -176,8 +174,8 @@ void MeshPass::draw_layers(const View& view, const Layers& layers, bool floor,
     }
     wgpuRenderPassEncoderEnd(encoder.get());
   };
-  fit(colour_, WGPUTextureFormat_RGBA8Unorm);
-  fit(depth_, depth_format);
+  gpu_.fit(colour_, colours);
+  gpu_.fit(depth_, depths);
   if (!layers.drawn[0].empty()) {
     const RenderPass pass = begin(&colour_, depth_, true);
     draw_all(pass.get(), Pass::opaque, list_.layers[0], first_instances[0]);
@@ -190,7 +188,7 @@ void MeshPass::draw_layers(const View& view, const Layers& layers, bool floor,
   }
   const bool peeled = !layers.drawn[2].empty();
   if (peeled) {
-    fit(nearest_glass_, depth_format);
+    gpu_.fit(nearest_glass_, depths);
     draw_glass(nearest_glass_, true, {Pass::translucent_depth}, false);
   }
   if (!layers.drawn[1].empty()) {

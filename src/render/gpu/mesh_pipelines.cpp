@@ -54,29 +54,19 @@ MeshPipelines::MeshPipelines(Gpu& gpu, WGPUBindGroupLayout material_layout)
       shader_(gpu.shader({wgsl::colour, wgsl::frame, wgsl::lighting, wgsl::floor, wgsl::mesh})) {
   constexpr WGPUShaderStage vertex = WGPUShaderStage_Vertex;
   constexpr WGPUShaderStage fragment = WGPUShaderStage_Fragment;
-  frame_layout_ = gpu.layout(std::array<WGPUBindGroupLayoutEntry, 6>{{
-      {.binding = 0,
-       .visibility = vertex | fragment,
-       .buffer = {.type = WGPUBufferBindingType_Uniform}},
-      {.binding = 1,
-       .visibility = vertex,
-       .buffer = {.type = WGPUBufferBindingType_ReadOnlyStorage}},
-      {.binding = 2,
-       .visibility = vertex,
-       .buffer = {.type = WGPUBufferBindingType_ReadOnlyStorage}},
-      {.binding = 3,
-       .visibility = fragment,
+  frame_layout_ = gpu.layout({
+      {.visibility = vertex | fragment, .buffer = {.type = WGPUBufferBindingType_Uniform}},
+      {.visibility = vertex, .buffer = {.type = WGPUBufferBindingType_ReadOnlyStorage}},
+      {.visibility = vertex, .buffer = {.type = WGPUBufferBindingType_ReadOnlyStorage}},
+      {.visibility = fragment,
        .texture = {.sampleType = WGPUTextureSampleType_Depth,
                    .viewDimension = WGPUTextureViewDimension_2D}},
-      {.binding = 4,
-       .visibility = fragment,
-       .sampler = {.type = WGPUSamplerBindingType_Comparison}},
-      {.binding = 5,
-       .visibility = fragment,
+      {.visibility = fragment, .sampler = {.type = WGPUSamplerBindingType_Comparison}},
+      {.visibility = fragment,
        .texture = {.sampleType = WGPUTextureSampleType_Depth,
                    .viewDimension = WGPUTextureViewDimension_2D,
                    .multisampled = 1}},
-  }});
+  });
   const std::array groups{frame_layout(), material_layout};
   for (size_t index = 0; index < layouts_.size(); ++index) {
     const WGPUPipelineLayoutDescriptor descriptor{.bindGroupLayoutCount = index + 1,
