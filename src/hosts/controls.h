@@ -2,8 +2,8 @@
 
 #include <diorama/world.h>
 
+#include "window/devices.h"
 #include "window/hud.h"
-#include "window/input.h"
 
 namespace diorama::engine {
 

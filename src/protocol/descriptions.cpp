@@ -1,7 +1,7 @@
-#include "protocol/descriptions.h"
-
 #include <array>
 #include <utility>
+
+#include "protocol/request.h"
 
 namespace diorama::protocol {
 namespace {

@@ -1,6 +1,6 @@
 // The table of events, and their JSON.
 
-#include "protocol/descriptions.h"
+#include "protocol/request.h"
 
 namespace diorama::protocol {
 namespace {
