@@ -1,6 +1,7 @@
 #include "render/renderer.h"
 
 #include <algorithm>
+#include <charconv>
 #include <glm/gtc/packing.hpp>
 
 namespace diorama::render {
@@ -46,6 +47,24 @@ void take_labels(const uint32_t* planes, size_t layer, Rect drawn, const View& v
 }
 
 }  // namespace
+
+Result<> check(const Camera& camera, const RenderOptions& options) {
+  if (std::min(options.width, options.height) < 1 ||
+      std::max(options.width, options.height) > largest_picture_side) {
+    return fail("a picture's sides are from 1 to {} pixels", largest_picture_side);
+  }
+  if (const bool sensible = camera.fov >= 0.1F && camera.fov <= 179; !sensible) {
+    return fail("the field of view is from 0.1 to 179 degrees");
+  }
+  // A bare model may be in any unit, so a camera goes far beyond the reach of a world.
+  constexpr float wider = 1e6F;
+  if (!within_reach(to_glm(camera.eye) / wider) || !within_reach(to_glm(camera.look) / wider) ||
+      camera.eye == camera.look) {
+    return fail("the camera needs an eye and a different point to look at, both within {:g} m",
+                wider * world_reach);
+  }
+  return within_reach(to_glm(camera.up)) ? Result<>() : fail("the camera's up is no direction");
+}
 
 Result<Gpu*> Renderer::gpu() {
   if (!gpu_ && !no_gpu_) {
@@ -196,3 +215,22 @@ Result<const Image*> Renderer::image() {
 }
 
 }  // namespace diorama::render
+
+namespace diorama {
+
+Result<> read_picture_size(std::string_view text, RenderOptions& options) {
+  RenderOptions sized = options;
+  const auto [cross, first] = std::from_chars(text.begin(), text.end(), sized.width);
+  const bool joined =
+      first == std::errc() && cross != text.end() && (*cross == 'x' || *cross == 'X');
+  const auto [end, second] =
+      std::from_chars(joined ? cross + 1 : text.end(), text.end(), sized.height);
+  if (second != std::errc() || end != text.end()) {
+    return fail("needs a width and a height, such as 1280x720");
+  }
+  DIORAMA_TRY(render::check(Camera(), sized));
+  options = sized;
+  return {};
+}
+
+}  // namespace diorama

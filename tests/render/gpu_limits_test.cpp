@@ -1,6 +1,5 @@
 #include "io/files.h"
 #include "render/gpu/gpu_assets.h"
-#include "render/gpu/vulkan.h"
 #include "support/test.h"
 
 namespace diorama::test {

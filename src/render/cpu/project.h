@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/shading.h"
+#include "render/lighting.h"
 #include "render/visible_splats.h"
 
 namespace diorama::render::cpu {

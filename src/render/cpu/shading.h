@@ -3,7 +3,7 @@
 #include <hwy/contrib/math/math-inl.h>
 #include <hwy/highway.h>
 
-#include "render/shading.h"
+#include "render/lighting.h"
 
 namespace diorama::render::cpu {
 

@@ -63,19 +63,14 @@ Result<> Gpu::open_device() {
   wgpuAdapterGetLimits(adapter(), &limits);
   largest_buffer_ = limits.maxBufferSize / 4 * 4;
   largest_binding_ = std::min<size_t>(limits.maxStorageBufferBindingSize / 4 * 4, largest_buffer_);
+  const auto on_fault = [](const WGPUDevice*, auto /*kind*/, WGPUStringView message, void* self,
+                           void*) { static_cast<Gpu*>(self)->report(view_of(message)); };
   const WGPUDeviceDescriptor descriptor{
       .requiredLimits = &limits,
       .deviceLostCallbackInfo = {.mode = WGPUCallbackMode_AllowSpontaneous,
-                                 .callback =
-                                     [](const WGPUDevice*, WGPUDeviceLostReason,
-                                        WGPUStringView message, void* self, void*) {
-                                       static_cast<Gpu*>(self)->report(view_of(message));
-                                     },
+                                 .callback = on_fault,
                                  .userdata1 = this},
-      .uncapturedErrorCallbackInfo = {
-          .callback = [](const WGPUDevice*, WGPUErrorType, WGPUStringView message, void* self,
-                         void*) { static_cast<Gpu*>(self)->report(view_of(message)); },
-          .userdata1 = this}};
+      .uncapturedErrorCallbackInfo = {.callback = on_fault, .userdata1 = this}};
   watch_devices(&lost_);
   wgpuAdapterRequestDevice(
       adapter(), &descriptor,

@@ -2,7 +2,7 @@
 
 #include "render/gpu/gpu_assets.h"
 #include "render/gpu/gpu_sort.h"
-#include "render/shading.h"
+#include "render/lighting.h"
 #include "render/stages.h"
 #include "render/visible_splats.h"
 

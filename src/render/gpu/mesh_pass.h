@@ -1,7 +1,7 @@
 #pragma once
 
 #include "render/gpu/mesh_pipelines.h"
-#include "render/shading.h"
+#include "render/lighting.h"
 
 namespace diorama::render {
 

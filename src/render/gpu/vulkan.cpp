@@ -1,4 +1,3 @@
-#include "render/gpu/vulkan.h"
 
 #include <dlfcn.h>
 
@@ -7,6 +6,7 @@
 #include <mutex>
 
 #include "io/own_files.h"
+#include "render/gpu/gpu.h"
 
 namespace diorama::render {
 namespace {
