@@ -29,14 +29,6 @@ std::string free_screenshot_name(const std::filesystem::path& folder) {
 }  // namespace
 
 struct Window::State {
-  State(std::shared_ptr<engine::Core> engine, render::Gpu& gpu,
-        std::unique_ptr<window::Screen> opened, WindowOptions given)
-      : core(std::move(engine)),
-        screen(std::move(opened)),
-        hud(gpu, *screen),
-        options(std::move(given)),
-        resolution(options.least_frame_rate) {}
-
   void tell(std::string message) {
     notice = printable(std::move(message));
     since_notice.lap();
@@ -160,10 +152,11 @@ struct Window::State {
   }
 
   std::shared_ptr<engine::Core> core;
+  render::Gpu& gpu;
   std::unique_ptr<window::Screen> screen;
-  window::Hud hud;
   WindowOptions options;
-  window::Resolution resolution;
+  window::Hud hud{gpu, *screen};
+  window::Resolution resolution{options.least_frame_rate};
   engine::Controls controls;
   std::weak_ptr<world::Records> shown;
   bool closed = false;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <ranges>
 
 namespace diorama::nav {
 
@@ -40,12 +41,9 @@ bool is_sound(const dtPoly& polygon, const dtMeshHeader& header) {
     return std::cmp_less(polygon.verts[corner], header.vertCount) &&
            ((neighbour & DT_EXT_LINK) != 0 || neighbour <= header.polyCount);
   };
-  bool sound = polygon.getType() == DT_POLYTYPE_GROUND && polygon.vertCount >= 3 &&
-               polygon.vertCount <= DT_VERTS_PER_POLYGON;
-  for (size_t corner = 0; sound && corner < polygon.vertCount; ++corner) {
-    sound = corner_fits(corner);
-  }
-  return sound;
+  return polygon.getType() == DT_POLYTYPE_GROUND && polygon.vertCount >= 3 &&
+         polygon.vertCount <= DT_VERTS_PER_POLYGON &&
+         std::ranges::all_of(std::views::iota(0, int{polygon.vertCount}), corner_fits);
 }
 
 bool is_sound(ByteView rest, const dtMeshHeader& header) {

@@ -14,13 +14,6 @@ namespace {
 /// Jolt's solver cannot hold up a body with one that is more than this many times lighter.
 constexpr float bearable_ratio = 8;
 
-struct AllBut final : JPH::BodyFilter {
-  AllBut(JPH::BodyID one, JPH::BodyID other) : ids{one, other} {}
-  bool ShouldCollide(const JPH::BodyID& id) const override { return id != ids[0] && id != ids[1]; }
-
-  std::array<JPH::BodyID, 2> ids;
-};
-
 float inverse_mass(const JPH::Body& body) {
   return body.IsDynamic() ? body.GetMotionProperties()->GetInverseMass() : 0;
 }
@@ -31,6 +24,7 @@ bool is_backed(const Space::Jolt& space, const JPH::Body& light, const JPH::Body
                JPH::Vec3 direction) {
   constexpr int longest_row = 16;
   constexpr float gap = 0.02F;
+  const JPH::IgnoreSingleBodyFilter not_heavy(heavy.GetID());
   const JPH::Body* body = &light;
   for (int row = 0; row < longest_row; ++row) {
     const JPH::AABox box = body->GetShape()->GetLocalBounds();
@@ -38,7 +32,7 @@ bool is_backed(const Space::Jolt& space, const JPH::Body& light, const JPH::Body
     JPH::RayCastResult hit;
     if (!space.system.GetNarrowPhaseQueryNoLock().CastRay(
             {body->GetCenterOfMassPosition(), direction * (box.GetSupport(own).Dot(own) + gap)},
-            hit, {}, {}, AllBut(body->GetID(), heavy.GetID()))) {
+            hit, {}, {}, JPH::IgnoreSingleBodyFilterChained(body->GetID(), not_heavy))) {
       return false;
     }
     body = space.bodies[hit.mBodyID.GetIndex()];
