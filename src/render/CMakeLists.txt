@@ -6,6 +6,15 @@ target_link_libraries(diorama_render PUBLIC found::wgpu)
 
 file(GLOB shaders CONFIGURE_DEPENDS gpu/shaders/*.wgsl)
 diorama_embed(diorama_render ${shaders})
+# shaders.inc gives the text of NAME.wgsl as the constant wgsl::NAME.
+set(constants "")
+foreach(shader ${shaders})
+  cmake_path(GET shader STEM name)
+  string(APPEND constants
+    "inline constexpr std::string_view ${name} =\n#include \"${name}.wgsl.inc\"\n;\n")
+endforeach()
+file(CONFIGURE OUTPUT embedded/shaders.inc CONTENT
+  "#pragma once\n#include <string_view>\nnamespace diorama::render::wgsl {\n@constants@}\n" @ONLY)
 
 # Highway's AVX2 target. The Jolt that is installed needs such a processor already.
 set_source_files_properties(cpu/blend.cpp cpu/pairs.cpp cpu/project.cpp PROPERTIES

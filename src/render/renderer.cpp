@@ -116,7 +116,7 @@ Result<> Renderer::with_planes(const Layers& layers, bool in_slabs, Stages& stag
   const size_t bytes = layers.planes() * view_.plane_size() * sizeof(uint32_t);
   if (bytes != 0) {
     gpu_->reserve(read_back_, bytes, WGPUBufferUsage_MapRead);
-    gpu_->copy(meshes_->planes(), 0, read_back_, 0, bytes);
+    gpu_->copy(meshes_->planes(), read_back_, bytes);
     gpu_->submit();
   }
   cpu_splats_.prepare(visible_, view_, shading_, in_slabs);

@@ -27,12 +27,8 @@ constexpr WGPUBlendState over{
 
 Painter::Painter(render::Gpu& gpu, WGPUTextureFormat format)
     : gpu_(gpu),
-      sampler_(gpu.sampler({.addressModeU = WGPUAddressMode_ClampToEdge,
-                            .addressModeV = WGPUAddressMode_ClampToEdge,
-                            .addressModeW = WGPUAddressMode_ClampToEdge,
-                            .magFilter = WGPUFilterMode_Linear,
-                            .minFilter = WGPUFilterMode_Linear,
-                            .mipmapFilter = WGPUMipmapFilterMode_Nearest})) {
+      sampler_(
+          gpu.sampler({.magFilter = WGPUFilterMode_Linear, .minFilter = WGPUFilterMode_Linear})) {
   const render::Shader shader = gpu.shader({shader_text});
   const WGPUVertexBufferLayout layout{WGPUVertexStepMode_Vertex, sizeof(ImDrawVert),
                                       attributes.size(), attributes.data()};

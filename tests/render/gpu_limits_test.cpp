@@ -24,7 +24,7 @@ TEST(GpuLimits, ACountOfPairsThatNoBufferHoldsDoesNotWrapRound) {
       gpu->buffer(sizeof(Sums), WGPUBufferUsage_Storage | WGPUBufferUsage_CopySrc);
   const render::Buffer readable = gpu->buffer(sizeof(Sums), WGPUBufferUsage_MapRead);
   gpu->dispatch(kernel, {{0, made}}, 1);
-  gpu->copy(made, 0, readable, 0, sizeof(Sums));
+  gpu->copy(made, readable, sizeof(Sums));
   const auto sums = read_as<Sums>(must(gpu->map(readable, sizeof(Sums))).bytes.data());
   EXPECT_EQ(sums[99], 100U << 24);
   EXPECT_EQ(sums[255], 0x7fffffffU);

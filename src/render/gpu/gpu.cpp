@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <ranges>
 
 namespace diorama::render {
 namespace {
@@ -131,10 +132,7 @@ Sampler Gpu::sampler(WGPUSamplerDescriptor descriptor) const {
 }
 
 Shader Gpu::shader(std::initializer_list<std::string_view> sources) const {
-  std::string code;
-  for (const std::string_view source : sources) {
-    code += source;
-  }
+  const std::string code(std::from_range, sources | std::views::join);
   const WGPUShaderSourceWGSL wgsl{.chain = {.sType = WGPUSType_ShaderSourceWGSL},
                                   .code = wgpu_text(code)};
   const WGPUShaderModuleDescriptor descriptor{.nextInChain = &wgsl.chain};
@@ -207,10 +205,8 @@ void Gpu::dispatch(const ComputePipeline& kernel, std::initializer_list<Binding>
   wgpuComputePassEncoderDispatchWorkgroups(computing_.get(), groups_x, groups_y, 1);
 }
 
-void Gpu::copy(const Buffer& from, size_t from_offset, const Buffer& to, size_t to_offset,
-               size_t size) {
-  wgpuCommandEncoderCopyBufferToBuffer(commands(), from.get(), from_offset, to.get(), to_offset,
-                                       size);
+void Gpu::copy(const Buffer& from, const Buffer& to, size_t size) {
+  wgpuCommandEncoderCopyBufferToBuffer(commands(), from.get(), 0, to.get(), 0, size);
 }
 
 void Gpu::submit() {

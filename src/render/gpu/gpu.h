@@ -125,8 +125,7 @@ class Gpu {
   WGPUCommandEncoder commands();
   void dispatch(const ComputePipeline& kernel, std::initializer_list<Binding> bindings,
                 uint32_t groups_x, uint32_t groups_y = 1);
-  void copy(const Buffer& from, size_t from_offset, const Buffer& to, size_t to_offset,
-            size_t size);
+  void copy(const Buffer& from, const Buffer& to, size_t size);
 
   void submit();
   /// Whether all that was submitted is done.

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "render/gpu/shaders.h"
+#include "shaders.inc"
 
 namespace diorama::render {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "render/gpu/shaders.h"
+#include "shaders.inc"
 
 namespace diorama::render {
 namespace {
@@ -200,7 +200,7 @@ Result<bool> GpuSplats::draw_part(const VisibleSplats& visible, const Rect& part
                    {8, shading_},
                    {9, canvas.shadow_map}},
                   tiles.x, tiles.y);
-    gpu_.copy(counters_, 0, counters_read_, 0, sizeof(Counters));
+    gpu_.copy(counters_, counters_read_, sizeof(Counters));
     const auto counters =
         read_as<Counters>(DIORAMA_TRY(gpu_.map(counters_read_, sizeof(Counters))).bytes.data());
     stages.end(stages.wait_for_gpu ? "blend" : "splats");

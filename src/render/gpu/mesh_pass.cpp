@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "render/gpu/frame_uniform.h"
-#include "render/gpu/shaders.h"
+#include "shaders.inc"
 
 namespace diorama::render {
 namespace {

@@ -1,6 +1,6 @@
 #include "render/gpu/mesh_pipelines.h"
 
-#include "render/gpu/shaders.h"
+#include "shaders.inc"
 
 namespace diorama::render {
 namespace {
