@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "io/open_file.h"
 #include "io/own_files.h"
@@ -189,9 +190,7 @@ void Runtime::remove(const std::string& id) {
 }
 
 std::vector<std::string> Runtime::running() const {
-  std::vector<std::string> ids(state_->scripts.size());
-  std::ranges::transform(state_->scripts, ids.begin(), &Script::id);
-  return ids;
+  return {std::from_range, std::views::transform(state_->scripts, &Script::id)};
 }
 
 }  // namespace diorama::script

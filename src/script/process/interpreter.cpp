@@ -14,8 +14,7 @@
 #include "io/own_files.h"
 #include "script/channel.h"
 #include "script/module.h"
-#include "script/process/allowance.h"
-#include "script/process/watchdog.h"
+#include "script/process/limits.h"
 
 namespace diorama::script {
 namespace {

@@ -1,16 +1,24 @@
-#include "script/process/allowance.h"
+#include "script/process/limits.h"
+
+#include <pthread.h>
+#include <sys/time.h>
 
 #include <algorithm>
+#include <atomic>
+#include <cmath>
+#include <csignal>
 #include <cstdlib>
 #include <cstring>
 #include <utility>
+
+#include "script/module.h"
 
 namespace diorama::script {
 
 namespace {
 
 /// Given once the limit is reached, so that the error can say where that happened.
-constexpr size_t grace = size_t{256} << 10;
+constexpr size_t spare_bytes = size_t{256} << 10;
 
 struct alignas(std::max_align_t) Header {
   Allowance* owner;
@@ -24,7 +32,7 @@ size_t size_of(const void* block) {
 void* allocate(JSMallocState* state, size_t size) {
   Allowance* owner = *static_cast<Allowance**>(state->opaque);
   if (owner != nullptr) {
-    const size_t limit = owner->limit + (owner->exceeded && owner->limit != 0 ? grace : 0);
+    const size_t limit = owner->limit + (owner->exceeded && owner->limit != 0 ? spare_bytes : 0);
     if (size > limit - std::min(limit, owner->used)) {
       owner->exceeded = true;
       return nullptr;
@@ -72,5 +80,47 @@ JSRuntime* new_runtime(Allowance** current) {
   static constexpr JSMallocFunctions functions{allocate, release, reallocate, size_of};
   return JS_NewRuntime2(&functions, static_cast<void*>(current));
 }
+
+namespace watchdog {
+namespace {
+
+constexpr timeval every{0, 5000};
+/// Seconds for a script to be stopped in, so that its line can be told and its process kept.
+constexpr double grace = 0.05;
+
+std::atomic<double> deadline = INFINITY;
+void (*on_late)() = nullptr;
+void (*on_stuck)() = nullptr;
+
+void look(int /*signal*/) {
+  const double over = now() - deadline;
+  if (over > 0) {
+    (over > grace ? on_stuck : on_late)();
+  }
+}
+
+}  // namespace
+
+void start(void (*late)(), void (*stuck)()) {
+  on_late = late;
+  on_stuck = stuck;
+  std::signal(SIGPROF, look);
+  // The host's thread may have had signals blocked, which a child inherits.
+  sigset_t none;
+  sigemptyset(&none);
+  pthread_sigmask(SIG_SETMASK, &none, nullptr);
+  const itimerval timer{every, every};
+  setitimer(ITIMER_PROF, &timer, nullptr);
+}
+
+double now() {
+  return seconds_on(CLOCK_THREAD_CPUTIME_ID);
+}
+
+void set_deadline(double seconds) {
+  deadline = seconds;
+}
+
+}  // namespace watchdog
 
 }  // namespace diorama::script
