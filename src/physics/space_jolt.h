@@ -40,14 +40,12 @@ struct Space::Jolt final : JPH::BodyActivationListener, JPH::ContactListener {
   /// Steps the system. False if it ran out of room for contacts, and then all is as it was.
   bool update();
 
-  // contact_room.cpp
+  // contacts.cpp
 
   /// Makes room for as many contacts as the dynamic bodies are likely to have at the most.
   void fit_contacts();
   /// `kept` is what Jolt saved of the contacts that it is to remember.
   void make_room(uint32_t contacts, ByteView kept = {});
-
-  // contacts.cpp
 
   /// Drops the contacts with the cut edges of pieces of ground, which would be bumps.
   JPH::ValidateResult OnContactValidate(const JPH::Body& moving, const JPH::Body& ground,
