@@ -187,7 +187,7 @@ JsonText json_of(const World& world, const std::optional<RayHit>& hit) {
              : JsonText();
 }
 
-JsonText loading_json(const LoadStatus& status) {
+JsonText json_of(const World& /*world*/, const LoadStatus& status) {
   JsonText timings = JsonText::object();
   for (const LoadProgress& stage : status.timings) {
     timings.add(stage.stage, stage.milliseconds);

@@ -21,7 +21,7 @@ io::JsonText json_of(const World& world, std::optional<ThingId> thing);
 io::JsonText json_of(const World& world, std::span<const ThingId> things);
 io::JsonText json_of(const World& world, const std::optional<RayHit>& hit);
 io::JsonText world_json(const World& world);
-io::JsonText loading_json(const LoadStatus& status);
+io::JsonText json_of(const World& world, const LoadStatus& status);
 io::JsonText event_json(const World& world, const Event& event);
 GameEvent game_event(const World& world, const Event& event);
 

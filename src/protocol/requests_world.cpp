@@ -22,10 +22,6 @@ Result<> describe_world(Request& request) {
   return request.reply({world_json(request.world)});
 }
 
-Result<> describe_loading(Request& request) {
-  return request.reply({loading_json(request.world.loading())});
-}
-
 Result<> hash(Request& request) {
   return request.reply({text("{:016x}", DIORAMA_TRY(request.world.hash()))});
 }
@@ -150,7 +146,7 @@ Section world_requests() {
            {"collision", type::boolean, "Outlines the collision shapes.", optional},
            {"navmesh", type::boolean, "Outlines the navmesh.", optional}},
           {}, Callers::host),
-      Row("loading", describe_loading, "Reports what has loaded and what is on its way.", {},
+      Row("loading", calls<&World::loading>, "Reports what has loaded and what is on its way.", {},
           {{"loading", type::object("Loading"), "The timings, places, collision and streaming."}}),
       Row("preload", calls<preload>, "Starts streaming in what a camera would see.",
           {{"eye", type::vector, "Where the camera is."},
