@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "nav/tile_set.h"
+#include "nav/tile.h"
 
 namespace diorama::nav {
 

@@ -1,10 +1,10 @@
-#include "nav/tile_set.h"
-
 #include <DetourNavMesh.h>
 
 #include <algorithm>
 #include <bit>
 #include <ranges>
+
+#include "nav/tile.h"
 
 namespace diorama::nav {
 

@@ -1,7 +1,7 @@
 #include <diorama/making.h>
 
 #include "io/files.h"
-#include "nav/tile_set.h"
+#include "nav/tile.h"
 #include "support/inputs/level.h"
 #include "support/test.h"
 

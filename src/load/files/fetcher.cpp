@@ -9,7 +9,7 @@
 #include "assets/splat_files/splat_files.h"
 #include "load/files/materials.h"
 #include "load/task_queue.h"
-#include "nav/tile_set.h"
+#include "nav/tile.h"
 
 namespace diorama::load {
 
