@@ -1,27 +1,34 @@
-// What a space changes about the contacts that Jolt finds. Any of a step's threads runs this.
+// What a space changes about the contacts that Jolt finds, on any of a step's threads, and the room
+// for them. Jolt drops those that do not fit, and bodies then fall through each other.
 
-// clang-format off
 #include "physics/space_jolt.h"
-// clang-format on
 
 #include <Jolt/Physics/Collision/CastResult.h>
 #include <Jolt/Physics/Collision/CollideShape.h>
 #include <Jolt/Physics/Collision/RayCast.h>
 
 #include <algorithm>
+#include <bit>
 
 namespace diorama::physics {
 namespace {
 
+constexpr size_t fewest_contacts = 8192;
+/// What Jolt takes from the scratch memory for each contact that there is room for.
+constexpr size_t scratch_a_contact = 1024;
+
+// Jolt sizes its contact manager once, and room for the worst case would cost every world 700 MB
+// of address space. An explicit instantiation may name a private member, which is the way in.
+using ManagerOf = JPH::ContactConstraintManager JPH::PhysicsSystem::*;
+ManagerOf contact_manager();
+template <ManagerOf Member>
+struct Exposed {
+  friend ManagerOf contact_manager() { return Member; }
+};
+template struct Exposed<&JPH::PhysicsSystem::mContactManager>;
+
 /// Jolt's solver cannot hold up a body with one that is more than this many times lighter.
 constexpr float bearable_ratio = 8;
-
-struct AllBut final : JPH::BodyFilter {
-  AllBut(JPH::BodyID one, JPH::BodyID other) : ids{one, other} {}
-  bool ShouldCollide(const JPH::BodyID& id) const override { return id != ids[0] && id != ids[1]; }
-
-  std::array<JPH::BodyID, 2> ids;
-};
 
 float inverse_mass(const JPH::Body& body) {
   return body.IsDynamic() ? body.GetMotionProperties()->GetInverseMass() : 0;
@@ -33,6 +40,7 @@ bool is_backed(const Space::Jolt& space, const JPH::Body& light, const JPH::Body
                JPH::Vec3 direction) {
   constexpr int longest_row = 16;
   constexpr float gap = 0.02F;
+  const JPH::IgnoreSingleBodyFilter not_heavy(heavy.GetID());
   const JPH::Body* body = &light;
   for (int row = 0; row < longest_row; ++row) {
     const JPH::AABox box = body->GetShape()->GetLocalBounds();
@@ -40,7 +48,7 @@ bool is_backed(const Space::Jolt& space, const JPH::Body& light, const JPH::Body
     JPH::RayCastResult hit;
     if (!space.system.GetNarrowPhaseQueryNoLock().CastRay(
             {body->GetCenterOfMassPosition(), direction * (box.GetSupport(own).Dot(own) + gap)},
-            hit, {}, {}, AllBut(body->GetID(), heavy.GetID()))) {
+            hit, {}, {}, JPH::IgnoreSingleBodyFilterChained(body->GetID(), not_heavy))) {
       return false;
     }
     body = space.bodies[hit.mBodyID.GetIndex()];
@@ -98,6 +106,39 @@ void Space::Jolt::OnContactAdded(const JPH::Body& one, const JPH::Body& other,
       settings.mCombinedFriction = rule.friction.value_or(settings.mCombinedFriction);
       settings.mCombinedRestitution = rule.restitution.value_or(settings.mCombinedRestitution);
     }
+  }
+}
+
+void Space::Jolt::fit_contacts() {
+  // Each body may touch half of the others, as in a stack of crossed battens, and much ground.
+  constexpr size_t with_ground = 64;
+  const size_t wanted = std::clamp<size_t>(dynamic_bodies * (dynamic_bodies / 2 + with_ground),
+                                           fewest_contacts, most_contacts);
+  if (wanted > contact_room) {
+    const auto save = [&](JPH::StateRecorder& to) {
+      system.SaveState(to, JPH::EStateRecorderState::Contacts);
+    };
+    make_room(std::bit_ceil(wanted), contact_room != 0 ? record(save) : Bytes());
+  }
+}
+
+void Space::Jolt::make_room(uint32_t contacts, ByteView kept) {
+  // Memory that no contact reaches is never touched.
+  scratch = std::make_unique<JPH::TempAllocatorImplWithMallocFallback>(
+      (size_t{1} << 20) + scratch_a_contact * contacts);
+  contact_room = 0;
+  JPH::ContactConstraintManager& manager = system.*contact_manager();
+  std::destroy_at(&manager);
+  std::construct_at(&manager, system.GetPhysicsSettings());
+  manager.Init(2 * contacts, contacts);
+  manager.SetContactListener(this);
+  contact_room = contacts;
+  if (!kept.empty()) {
+    replay(kept, [&](JPH::StateRecorder& from) {
+      if (!system.RestoreState(from)) {
+        throw std::logic_error("Jolt's contacts do not fit in more room than they had");
+      }
+    });
   }
 }
 

@@ -1,8 +1,6 @@
 #pragma once
 
-// clang-format off
 #include "physics/job_system.h"
-// clang-format on
 
 #include <Jolt/Core/TempAllocator.h>
 #include <Jolt/Physics/Body/BodyActivationListener.h>
@@ -42,14 +40,12 @@ struct Space::Jolt final : JPH::BodyActivationListener, JPH::ContactListener {
   /// Steps the system. False if it ran out of room for contacts, and then all is as it was.
   bool update();
 
-  // contact_room.cpp
+  // contacts.cpp
 
   /// Makes room for as many contacts as the dynamic bodies are likely to have at the most.
   void fit_contacts();
   /// `kept` is what Jolt saved of the contacts that it is to remember.
   void make_room(uint32_t contacts, ByteView kept = {});
-
-  // contacts.cpp
 
   /// Drops the contacts with the cut edges of pieces of ground, which would be bumps.
   JPH::ValidateResult OnContactValidate(const JPH::Body& moving, const JPH::Body& ground,
@@ -66,6 +62,10 @@ struct Space::Jolt final : JPH::BodyActivationListener, JPH::ContactListener {
   }
 
   JPH::BodyInterface& interface() { return system.GetBodyInterfaceNoLock(); }
+  [[nodiscard]] std::span<const JPH::BodyID> awake() const {
+    return {system.GetActiveBodiesUnsafe(JPH::EBodyType::RigidBody),
+            system.GetNumActiveBodies(JPH::EBodyType::RigidBody)};
+  }
 
   JPH::BroadPhaseLayerInterfaceTable layers{layer_count, layer_count};
   JPH::ObjectLayerPairFilterTable pairs{layer_count};
@@ -99,6 +99,10 @@ struct Space::Jolt final : JPH::BodyActivationListener, JPH::ContactListener {
 
 inline Pose pose_of(const JPH::Body& body) {
   return {from_jolt(body.GetPosition()), from_jolt(body.GetRotation())};
+}
+
+inline Motion motion_of(const JPH::Body& body) {
+  return {pose_of(body), from_jolt(body.GetLinearVelocity()), from_jolt(body.GetAngularVelocity())};
 }
 
 /// Stands in for rolling resistance, without which round things never come to rest.

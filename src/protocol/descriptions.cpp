@@ -1,7 +1,7 @@
-#include "protocol/descriptions.h"
-
 #include <array>
 #include <utility>
+
+#include "protocol/request.h"
 
 namespace diorama::protocol {
 namespace {
@@ -187,7 +187,7 @@ JsonText json_of(const World& world, const std::optional<RayHit>& hit) {
              : JsonText();
 }
 
-JsonText loading_json(const LoadStatus& status) {
+JsonText json_of(const World& /*world*/, const LoadStatus& status) {
   JsonText timings = JsonText::object();
   for (const LoadProgress& stage : status.timings) {
     timings.add(stage.stage, stage.milliseconds);

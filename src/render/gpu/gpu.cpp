@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <ranges>
 
 namespace diorama::render {
 namespace {
@@ -63,19 +64,14 @@ Result<> Gpu::open_device() {
   wgpuAdapterGetLimits(adapter(), &limits);
   largest_buffer_ = limits.maxBufferSize / 4 * 4;
   largest_binding_ = std::min<size_t>(limits.maxStorageBufferBindingSize / 4 * 4, largest_buffer_);
+  const auto on_fault = [](const WGPUDevice*, auto /*kind*/, WGPUStringView message, void* self,
+                           void*) { static_cast<Gpu*>(self)->report(view_of(message)); };
   const WGPUDeviceDescriptor descriptor{
       .requiredLimits = &limits,
       .deviceLostCallbackInfo = {.mode = WGPUCallbackMode_AllowSpontaneous,
-                                 .callback =
-                                     [](const WGPUDevice*, WGPUDeviceLostReason,
-                                        WGPUStringView message, void* self, void*) {
-                                       static_cast<Gpu*>(self)->report(view_of(message));
-                                     },
+                                 .callback = on_fault,
                                  .userdata1 = this},
-      .uncapturedErrorCallbackInfo = {
-          .callback = [](const WGPUDevice*, WGPUErrorType, WGPUStringView message, void* self,
-                         void*) { static_cast<Gpu*>(self)->report(view_of(message)); },
-          .userdata1 = this}};
+      .uncapturedErrorCallbackInfo = {.callback = on_fault, .userdata1 = this}};
   watch_devices(&lost_);
   wgpuAdapterRequestDevice(
       adapter(), &descriptor,
@@ -123,6 +119,12 @@ Image Gpu::image(const ImageOptions& options) const {
   return image;
 }
 
+void Gpu::fit(Image& image, const ImageOptions& options) const {
+  if (image.width != options.width || image.height != options.height) {
+    image = this->image(options);
+  }
+}
+
 Sampler Gpu::sampler(WGPUSamplerDescriptor descriptor) const {
   descriptor.lodMaxClamp = 32;
   descriptor.maxAnisotropy = std::max<uint16_t>(descriptor.maxAnisotropy, 1);
@@ -130,10 +132,7 @@ Sampler Gpu::sampler(WGPUSamplerDescriptor descriptor) const {
 }
 
 Shader Gpu::shader(std::initializer_list<std::string_view> sources) const {
-  std::string code;
-  for (const std::string_view source : sources) {
-    code += source;
-  }
+  const std::string code(std::from_range, sources | std::views::join);
   const WGPUShaderSourceWGSL wgsl{.chain = {.sType = WGPUSType_ShaderSourceWGSL},
                                   .code = wgpu_text(code)};
   const WGPUShaderModuleDescriptor descriptor{.nextInChain = &wgsl.chain};
@@ -147,7 +146,10 @@ ComputePipeline Gpu::kernel(const Shader& shader, std::string_view entry) const 
   return ComputePipeline(wgpuDeviceCreateComputePipeline(device(), &descriptor));
 }
 
-BindGroupLayout Gpu::layout(std::span<const WGPUBindGroupLayoutEntry> entries) const {
+BindGroupLayout Gpu::layout(std::vector<WGPUBindGroupLayoutEntry> entries) const {
+  for (uint32_t number = 0; number < entries.size(); ++number) {
+    entries[number].binding = number;
+  }
   const WGPUBindGroupLayoutDescriptor descriptor{.entryCount = entries.size(),
                                                  .entries = entries.data()};
   return BindGroupLayout(wgpuDeviceCreateBindGroupLayout(device(), &descriptor));
@@ -203,10 +205,8 @@ void Gpu::dispatch(const ComputePipeline& kernel, std::initializer_list<Binding>
   wgpuComputePassEncoderDispatchWorkgroups(computing_.get(), groups_x, groups_y, 1);
 }
 
-void Gpu::copy(const Buffer& from, size_t from_offset, const Buffer& to, size_t to_offset,
-               size_t size) {
-  wgpuCommandEncoderCopyBufferToBuffer(commands(), from.get(), from_offset, to.get(), to_offset,
-                                       size);
+void Gpu::copy(const Buffer& from, const Buffer& to, size_t size) {
+  wgpuCommandEncoderCopyBufferToBuffer(commands(), from.get(), 0, to.get(), 0, size);
 }
 
 void Gpu::submit() {

@@ -9,9 +9,16 @@
 
 #include "core/bytes.h"
 #include "core/error.h"
-#include "render/gpu/vulkan.h"
+#include "render/gpu/layer/layer.h"
 
 namespace diorama::render {
+
+/// Tells the Vulkan loader of our software driver and our layer, once for the process. It can only
+/// be told through the environment, so call this before starting threads.
+void prepare_vulkan();
+
+/// The devices that this thread opens from now on raise `flag` when they are lost. Null ends that.
+void watch_devices(const LossFlag* flag);
 
 template <auto Release>
 struct Releaser {
@@ -98,11 +105,14 @@ class Gpu {
   /// Reserves, and fills from the start.
   void fill(Buffer& buffer, ByteView bytes, WGPUBufferUsage usage);
   Image image(const ImageOptions& options) const;
+  /// Replaces `image`, and loses its contents, if it has another size.
+  void fit(Image& image, const ImageOptions& options) const;
   Sampler sampler(WGPUSamplerDescriptor descriptor) const;
   /// The sources are joined in order.
   Shader shader(std::initializer_list<std::string_view> sources) const;
   ComputePipeline kernel(const Shader& shader, std::string_view entry) const;
-  BindGroupLayout layout(std::span<const WGPUBindGroupLayoutEntry> entries) const;
+  /// Numbers the bindings in order, from 0.
+  BindGroupLayout layout(std::vector<WGPUBindGroupLayoutEntry> entries) const;
   BindGroup bind(WGPUBindGroupLayout layout, std::span<const Binding> bindings) const;
 
   // Writes take effect before the commands of the next submit, whenever those were gathered.
@@ -115,8 +125,7 @@ class Gpu {
   WGPUCommandEncoder commands();
   void dispatch(const ComputePipeline& kernel, std::initializer_list<Binding> bindings,
                 uint32_t groups_x, uint32_t groups_y = 1);
-  void copy(const Buffer& from, size_t from_offset, const Buffer& to, size_t to_offset,
-            size_t size);
+  void copy(const Buffer& from, const Buffer& to, size_t size);
 
   void submit();
   /// Whether all that was submitted is done.
