@@ -15,8 +15,10 @@ using io::JsonText;
 constexpr int impact_variants = 3;
 
 /// Writes one file of the package, and returns the name that the record knows it by.
-Result<JsonText> save(const std::string& folder, const std::string& name, Result<Bytes> bytes) {
-  DIORAMA_TRY(io::write_file(folder + "/" + name, DIORAMA_TRY(std::move(bytes))));
+Result<JsonText> save(const std::string& folder, const std::string& name,
+                      const Result<Bytes>& bytes) {
+  DIORAMA_TRY(
+      bytes.and_then([&](const Bytes& file) { return io::write_file(folder + "/" + name, file); }));
   return JsonText(name);
 }
 
