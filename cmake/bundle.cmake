@@ -11,10 +11,6 @@ endforeach()
 
 set(folder ${CMAKE_INSTALL_PREFIX}/lib/diorama)
 file(INSTALL ${needed} ${opened} DESTINATION ${folder} FOLLOW_SYMLINK_CHAIN MESSAGE_NEVER)
-file(WRITE $ENV{DESTDIR}${folder}/lvp_icd.json [[
-{"file_format_version": "1.0.1",
- "ICD": {"library_path": "./libvulkan_lvp.so", "api_version": "1.4.0"}}
-]])
 
 # The build's own folders are in these paths, and would be looked in first.
 file(RPATH_SET FILE $ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/lib/libdiorama.so.1

@@ -24,12 +24,11 @@ install(FILES ${PROJECT_BINARY_DIR}/diorama-config-version.cmake DESTINATION lib
 if(DIORAMA_BUNDLE)
   # These are opened by name as the program runs, so no linker knows of them.
   find_library(DIORAMA_vulkan_LIBRARY libvulkan.so.1 REQUIRED)
-  find_library(DIORAMA_lavapipe_LIBRARY vulkan_lvp REQUIRED)
   find_library(DIORAMA_coacd_LIBRARY _coacd REQUIRED)
   install(CODE "
     set(library \"$<TARGET_FILE:diorama>\")
     set(children \"$<TARGET_FILE:diorama_importer>;$<TARGET_FILE:diorama_scripts>\")
-    set(opened \"${DIORAMA_vulkan_LIBRARY};${DIORAMA_lavapipe_LIBRARY};${DIORAMA_coacd_LIBRARY}\")")
+    set(opened \"${DIORAMA_vulkan_LIBRARY};${DIORAMA_coacd_LIBRARY}\")")
   install(SCRIPT cmake/bundle.cmake)
 endif()
 

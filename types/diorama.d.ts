@@ -93,6 +93,19 @@ export interface Thing {
 /** A thing, or its id. */
 export type ThingRef = string | { id: string };
 
+/** A pinhole camera, in pixels. */
+export interface Intrinsics {
+  fx: number;
+  fy: number;
+  cx: number;
+  cy: number;
+}
+
+export interface CameraPose {
+  position: Vector;
+  rotation: [number, number, number, number];
+}
+
 export interface Stand {
   position: Vector;
   facing: number;

@@ -39,13 +39,13 @@ void add_opening_flags(Command command, Opening& opening) {
   command.optional(
       "--threads", "N",
       whole_number(1, 1024, [&](std::size_t count) { opening.engine.threads = count; }),
-      "For loading, physics and CPU splats (default: one for each core)");
+      "For loading, physics and drawing on the CPU (default: one for each core)");
   command.optional("--splats", "gpu|cpu",
                    one_of({"auto", "gpu", "cpu"},
                           [&](std::size_t which) {
                             opening.engine.splats = static_cast<diorama::SplatBackEnd>(which);
                           }),
-                   "What draws the splats (default: the GPU, if there is one)");
+                   "What draws the pictures (default: the GPU, if there is one)");
   command.flag("--lite", load.lite, "Take the lighter copies of the place and the things");
   command.optional(
       "--things-as", "mesh|splat",
@@ -95,6 +95,10 @@ void add_view_flags(Command command, diorama::RenderOptions& view) {
       "Pixels (default: 1280x720)");
   command.optional("--fov", "DEGREES", number(0.1F, 179, [&](float angle) { view.fov = angle; }),
                    "The vertical angle of view (default: 70)");
+  command.optional("--hfov", "DEGREES", number(0.1F, 179, [&](float angle) { view.hfov = angle; }),
+                   "The horizontal angle of view, in place of --fov");
+  command.optional("--near", "METRES", number(0.001F, 10, [&](float near) { view.near = near; }),
+                   "The near plane of splats (default: 0.1)");
   command.optional("--camera", "ID", into(view.through), "Look through a camera of the world");
   command.flag("--place-only", view.place_only, "The place on black: no things and no sky");
   command.flag("--exact", view.exact, "No level of detail");

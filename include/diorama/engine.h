@@ -89,7 +89,7 @@ struct MemoryStatus {
 /// and the worlds that they make. Separate engines are independent of each other.
 class Engine {
  public:
-  /// Creates an engine. It succeeds without a graphics adapter, and drawing then returns the error.
+  /// Creates an engine. Without a GPU, it draws on the CPU.
   static Result<Engine> create(const EngineOptions& options = {});
 
   /// Starts loading a world in the background. `address` is the path or URL of a world's folder or
@@ -129,7 +129,8 @@ class Engine {
   /// sound output is `SoundOutput::recording`.
   Result<> write_recording(const std::string& file) const;
 
-  /// Returns the name of the graphics adapter, and opens the adapter first if necessary.
+  /// Returns the name of the graphics adapter that draws, and opens it first if necessary. With the
+  /// CPU back end, the name is `CPU`.
   Result<std::string> adapter();
 
  private:

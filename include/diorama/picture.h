@@ -25,15 +25,23 @@ struct Images {
   /// Metres along the camera's axis, or 0 for the sky. For splats, it is the depth at which they
   /// have covered half of the pixel.
   std::vector<float> depth;
-  /// The index in `Description::things` of what is seen, or `no_index`.
+  /// The index in `Description::things` of what is seen, or `no_index`. A part of the place belongs
+  /// to the smallest fixed thing whose box holds it.
   std::vector<Index> things;
 };
 
-/// Says which renderer draws splats.
+/// Says which back end draws a frame.
 enum class SplatBackEnd : std::uint8_t {
-  automatic,  ///< The CPU if the graphics adapter is a software one, and otherwise the GPU.
+  automatic,  ///< The GPU if there is one, and otherwise the CPU.
   gpu,
   cpu,
+};
+
+/// Chooses what `World::render_images` computes. Each image that is not chosen is left empty.
+struct Sensors {
+  bool colour = true;
+  bool depth = true;
+  bool things = true;
 };
 
 /// Holds the options for drawing one frame.
@@ -54,7 +62,31 @@ struct RenderOptions {
   /// The most splats that level of detail may pick. 0 chooses a number that suits the back end and
   /// the picture's size.
   std::size_t splat_budget = 0;
+  /// The horizontal field of view, in degrees. It is an error to give both this and `fov`.
+  std::optional<float> hfov;
+  /// The near plane of splats, from 0.001 to 10 metres. Nearer splats are drawn as if they lay on
+  /// it, so that a wall at the lens still fills the picture. With `exact`, they are left out of the
+  /// colour.
+  float near = 0.1F;
+  Sensors sensors;
 };
+
+/// Describes a picture's pinhole camera, in pixels. A point that is `x` metres right of the camera,
+/// `y` below it and `z` ahead appears at (`cx + fx * x / z`, `cy + fy * y / z`). The middle of the
+/// top left pixel is (0.5, 0.5).
+struct Intrinsics {
+  float fx = 0;
+  float fy = 0;
+  float cx = 0;
+  float cy = 0;
+};
+
+/// Returns the intrinsics of a picture of this size. Get the camera from `World::camera`.
+Intrinsics intrinsics_of(const Camera& camera, std::uint32_t width, std::uint32_t height);
+
+/// Returns the rotation that takes a camera's own frame to the world's. In its own frame, a camera
+/// looks along -z, and +y is up.
+Quat rotation_of(const Camera& camera);
 
 /// Sets the options' width and height from text such as `1280x720`. If the text is not a valid
 /// size, it fails and changes nothing.

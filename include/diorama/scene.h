@@ -17,7 +17,7 @@ class Scene {
   /// Makes a new world, as it is at the start, with the options of the scene's load.
   ///
   /// Different worlds that were made by this call can be stepped and drawn on different threads at
-  /// once. Their pictures take turns on the engine's renderer. Such a world needs no
+  /// once. Pictures that a GPU draws take turns. Such a world needs no
   /// `Engine::update_loads`, and is not selected for drawing or sound unless you select it.
   [[nodiscard]] Result<World> world() const;
   /// Returns what was read from the files.

@@ -42,13 +42,21 @@ struct BenchReport {
   double frame_milliseconds = 0;      ///< The median frame time.
   double frame_p99_milliseconds = 0;  ///< The 99th percentile.
   std::size_t peak_bytes = 0;         ///< The peak memory of the whole process.
-  FrameStats stats;  ///< Each stage's median time, from extra frames with `time_stages`.
+  FrameStats stats;     ///< Each stage's median time, from extra frames with `time_stages`.
+  std::string adapter;  ///< As `Engine::adapter` names it.
+};
+
+/// Says what each of `bench`'s frames does beside drawing one picture.
+struct BenchOptions {
+  bool images = false;  ///< Fetches the colour, depth and ids of each picture.
+  std::size_t views =
+      1;  ///< The cameras of each frame, which are turned evenly round the vertical.
 };
 
 /// Loads a world and times `frames` frames of it. The camera sways a little, so that no frame
 /// repeats the one before.
 Result<BenchReport> bench(Engine& engine, const std::string& address, LoadOptions load,
-                          RenderOptions render, std::size_t frames);
+                          RenderOptions render, std::size_t frames, const BenchOptions& each = {});
 
 /// Returns `{"ok": false, "error": TEXT}`, which is also the answer to a refused request.
 std::string to_json(const Error& error);

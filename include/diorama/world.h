@@ -270,7 +270,8 @@ class World {
   Result<FrameStats> draw(const RenderOptions& options = {});
   /// Draws a frame and returns its pixels. It needs no window.
   Result<Picture> render(const RenderOptions& options = {});
-  /// Draws a frame and returns its colour, its depth and the thing at each pixel.
+  /// Draws a frame and returns its colour, its depth and the thing at each pixel, or those of them
+  /// that `RenderOptions::sensors` chooses.
   Result<Images> render_images(const RenderOptions& options = {});
   /// Chooses whether things are drawn as meshes or as splats. Each thing keeps its old form until
   /// the new one has loaded. The choice also becomes the default for this engine's later loads.

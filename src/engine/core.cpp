@@ -10,7 +10,7 @@ Core::Core(const EngineOptions& given)
     : options(given),
       cache(given.threads, given.limits),
       renderer(cache.workers),
-      uploads(renderer, drawing, *cache.memory, given.splats) {}
+      uploads(renderer, *cache.memory, given.splats) {}
 
 void Core::update_loads(Seconds budget) {
   // The last piece of work starts before the deadline and ends after it, so some time is kept back.

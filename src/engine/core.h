@@ -32,7 +32,6 @@ struct Core {
   EngineOptions options;
   load::AssetCache cache;
   render::Renderer renderer;
-  std::recursive_mutex drawing;  ///< Held while the renderer or the uploads are in use.
   Uploads uploads;
   Sound sound;
 

@@ -71,9 +71,12 @@ Result<Engine> Engine::create(const EngineOptions& options) {
     }
     EngineOptions settled = options;
     settled.limits = DIORAMA_TRY(load::with_environment(options.limits));
-    render::prepare_vulkan();
+    if (options.splats == SplatBackEnd::gpu ||
+        (options.splats == SplatBackEnd::automatic && render::may_have_gpu())) {
+      render::prepare_vulkan();
+    }
     const auto core = std::make_shared<engine::Core>(settled);
-    if (!options.headless) {
+    if (!options.headless && core->renderer.back_end(options.splats) == SplatBackEnd::gpu) {
       // With no adapter there is still all but drawing, so the first picture reports it.
       std::ignore = core->renderer.gpu();
     }
@@ -112,7 +115,7 @@ void Engine::wait_for_workers() {
     }
   }
   core_->cache.workers.drain();
-  const std::scoped_lock lock(core_->drawing);
+  const std::scoped_lock lock(core_->renderer.gpu_mutex);
   core_->uploads.tidy();
   if (core_->renderer.gpu_assets() != nullptr) {
     std::ignore = core_->renderer.gpu().and_then(&render::Gpu::finish);
@@ -123,7 +126,7 @@ void Engine::wait_for_workers() {
 MemoryStatus Engine::memory() const {
   using load::Holding;
   const load::MemoryBudget& memory = *core_->cache.memory;
-  const std::scoped_lock lock(core_->drawing);
+  const std::scoped_lock lock(core_->renderer.gpu_mutex);
   const render::GpuAssets* copies = core_->renderer.gpu_assets();
   return {memory.held(Holding::source), memory.held(Holding::decoded),
           memory.held(Holding::staging), memory.held(Holding::ready),
@@ -164,8 +167,8 @@ Result<> Engine::write_recording(const std::string& file) const {
 
 Result<std::string> Engine::adapter() {
   return guarded([&]() -> Result<std::string> {
-    const std::scoped_lock lock(core_->drawing);
-    return DIORAMA_TRY(core_->renderer.gpu())->name();
+    const bool on_cpu = core_->renderer.back_end(core_->options.splats) == SplatBackEnd::cpu;
+    return on_cpu ? "CPU" : DIORAMA_TRY(core_->renderer.gpu())->name();
   });
 }
 

@@ -37,9 +37,9 @@ Result<bool> Uploads::make_room(render::Gpu& gpu, load::Deadline deadline) {
 }
 
 Result<bool> Uploads::upload(const load::AssetRef& asset, load::Deadline deadline) {
-  const std::scoped_lock lock(drawing_);
+  const std::scoped_lock lock(renderer_.gpu_mutex);
   render::GpuAssets* copies = renderer_.gpu_assets();
-  if (copies == nullptr) {
+  if (copies == nullptr || renderer_.back_end(splats_) != SplatBackEnd::gpu) {
     return true;
   }
   render::Gpu& gpu = *DIORAMA_TRY(renderer_.gpu());
@@ -61,8 +61,7 @@ Result<bool> Uploads::upload(const load::AssetRef& asset, load::Deadline deadlin
     whole = DIORAMA_TRY(copies->upload(model, may_go_on)) != nullptr;
   } else if (const auto texture = load::view_as<assets::Texture>(asset)) {
     whole = DIORAMA_TRY(copies->upload(texture, may_go_on)) != nullptr;
-  } else if (const auto cloud = load::view_as<assets::SplatCloud>(asset);
-             cloud && renderer_.back_end(splats_) == SplatBackEnd::gpu) {
+  } else if (const auto cloud = load::view_as<assets::SplatCloud>(asset)) {
     whole = DIORAMA_TRY(copies->upload(cloud, may_go_on)) != nullptr;
   }
   // Otherwise the next `tidy` sends them, early in its frame, since sending can take long.
@@ -77,14 +76,14 @@ Result<bool> Uploads::upload(const load::AssetRef& asset, load::Deadline deadlin
 }
 
 void Uploads::park(const load::AssetRef& asset) {
-  const std::scoped_lock lock(drawing_);
+  const std::scoped_lock lock(renderer_.gpu_mutex);
   if (render::GpuAssets* copies = renderer_.gpu_assets()) {
     std::visit([&](const auto& value) { copies->park(&value); }, asset->value);
   }
 }
 
 void Uploads::tidy() {
-  const std::scoped_lock lock(drawing_);
+  const std::scoped_lock lock(renderer_.gpu_mutex);
   renderer_.sweep();
   if (renderer_.gpu_assets() != nullptr) {
     if (const Result<render::Gpu*> gpu = renderer_.gpu(); gpu) {

@@ -8,9 +8,8 @@ namespace diorama::engine {
 /// Takes what loads have decoded to the renderer's adapter, if that is open.
 class Uploads final : public load::Uploader {
  public:
-  Uploads(render::Renderer& renderer, std::recursive_mutex& drawing, load::MemoryBudget& memory,
-          SplatBackEnd splats)
-      : renderer_(renderer), drawing_(drawing), memory_(memory), splats_(splats) {}
+  Uploads(render::Renderer& renderer, load::MemoryBudget& memory, SplatBackEnd splats)
+      : renderer_(renderer), memory_(memory), splats_(splats) {}
 
   Result<bool> upload(const load::AssetRef& asset, load::Deadline deadline) override;
   void park(const load::AssetRef& asset) override;
@@ -24,7 +23,7 @@ class Uploads final : public load::Uploader {
   Result<bool> make_room(render::Gpu& gpu, load::Deadline deadline);
 
   render::Renderer& renderer_;
-  std::recursive_mutex& drawing_;
+
   load::MemoryBudget& memory_;
   SplatBackEnd splats_;
   std::vector<load::MemoryBudget::Charge> staged_;

@@ -11,10 +11,7 @@ namespace diorama {
 
 namespace {
 
-/// `read` fetches what is wanted of the frame, before another thread can draw over it.
-Result<FrameStats> draw_frame(engine::LiveWorld& live, RenderOptions options,
-                              const std::function<Result<>(render::Renderer&, const scene::Frame&,
-                                                           const RenderOptions&)>& read) {
+Result<FrameStats> draw_frame(engine::LiveWorld& live, RenderOptions options, Images* images) {
   DIORAMA_TRY(live.running());
   live.keep_up();
   const Camera camera = live.viewer->camera_for(options, live.share);
@@ -23,23 +20,7 @@ Result<FrameStats> draw_frame(engine::LiveWorld& live, RenderOptions options,
   DIORAMA_TRY(render::check(camera, options));
   scene::Frame frame;
   DIORAMA_TRY(live.viewer->fill(camera, options, live.share, frame));
-  const std::scoped_lock lock(live.core->drawing);
-  FrameStats stats = DIORAMA_TRY(live.core->renderer.draw(frame, camera, options));
-  DIORAMA_TRY(read ? read(live.core->renderer, frame, options) : Result<>());
-  return stats;
-}
-
-Result<Images> draw_images(engine::LiveWorld& live, const RenderOptions& options,
-                           bool colour_only) {
-  Images images;
-  DIORAMA_TRY(draw_frame(live, options,
-                         [&](render::Renderer& renderer, const scene::Frame& frame,
-                             const RenderOptions& drawn) -> Result<> {
-                           images.colour = DIORAMA_TRY(renderer.picture());
-                           return colour_only ? Result<>()
-                                              : renderer.depth_and_ids(frame, drawn, images);
-                         }));
-  return images;
+  return live.core->renderer.draw(frame, camera, options, images);
 }
 
 world::RiderOf riders_of(engine::Core& core) {
@@ -103,12 +84,19 @@ Result<FrameStats> World::draw(const RenderOptions& options) {
 }
 
 Result<Picture> World::render(const RenderOptions& options) {
-  return guarded(
-      [&]() -> Result<Picture> { return DIORAMA_TRY(draw_images(*live_, options, true)).colour; });
+  return guarded([&]() -> Result<Picture> {
+    RenderOptions colour = options;
+    colour.sensors = {true, false, false};
+    return DIORAMA_TRY(render_images(colour)).colour;
+  });
 }
 
 Result<Images> World::render_images(const RenderOptions& options) {
-  return guarded([&] { return draw_images(*live_, options, false); });
+  return guarded([&]() -> Result<Images> {
+    Images images;
+    DIORAMA_TRY(draw_frame(*live_, options, &images));
+    return images;
+  });
 }
 
 Result<> World::draw_things_as(ThingsForm form) {

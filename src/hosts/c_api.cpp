@@ -221,13 +221,13 @@ int diorama_render(Diorama* host, const DioramaCamera* camera, uint32_t width, u
                    uint8_t* colour, float* depth, int32_t* things) {
   return outcome_of(host, -1, [&]() -> Result<int> {
     World& world = *DIORAMA_TRY(world_of(*host));
-    RenderOptions options{.width = width, .height = height};
+    RenderOptions options{.width = width,
+                          .height = height,
+                          .sensors = {colour != nullptr, depth != nullptr, things != nullptr}};
     if (camera != nullptr) {
       options.camera = std::bit_cast<Camera>(*camera);
     }
-    const Images images = depth != nullptr || things != nullptr
-                              ? DIORAMA_TRY(world.render_images(options))
-                              : Images{DIORAMA_TRY(world.render(options))};
+    const Images images = DIORAMA_TRY(world.render_images(options));
     copy_out(images.colour.pixels, colour);
     copy_out(images.depth, depth);
     copy_out(images.things, things);

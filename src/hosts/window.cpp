@@ -82,7 +82,7 @@ struct Window::State {
     const double seconds = since_frame.lap() / 1000;
     // After a stall the game carries on from where it was.
     const double played = std::min(seconds, 0.25);
-    resolution.measure(seconds - screen->seconds_waited(), drawing_seconds);
+    resolution.measure(seconds - painter->seconds_waited, drawing_seconds);
     frame_milliseconds = glm::mix(frame_milliseconds, 1000 * played, std::min(1.0, 4 * played));
     if (const Result<> done = controls.apply(world, input, static_cast<float>(played)); !done) {
       tell(done.error().text());
@@ -106,20 +106,29 @@ struct Window::State {
     return {};
   }
 
+  /// Returns the id of the texture that holds the frame.
+  Result<uint64_t> draw(World& world, const RenderOptions& view) const {
+    if (!on_gpu) {
+      return painter->take(DIORAMA_TRY(world.render(view)));
+    }
+    DIORAMA_TRY(world.draw(view));
+    return std::bit_cast<uint64_t>(&core->renderer.image());
+  }
+
   Result<> show(World& world) {
     const RenderOptions view = view_at(resolution.scale());
     const Stopwatch watch;
-    const FrameStats stats = DIORAMA_TRY(world.draw(view));
+    const uint64_t frame = DIORAMA_TRY(draw(world, view));
     drawing_seconds = watch.milliseconds() / 1000;
     window::Overlay overlay{
         .timing = text("{:.1f} ms   {}x{}   {}", frame_milliseconds, view.width, view.height,
-                       stats.splats == SplatBackEnd::gpu ? "GPU" : "CPU"),
+                       on_gpu ? "GPU" : "CPU"),
         .notice = since_notice.milliseconds() < notice_milliseconds ? notice : "",
         .help = shows_help(),
         .labels = boxes ? engine::labels_for(world, view) : std::vector<window::Label>(),
         .loading = loading ? std::optional(world.loading()) : std::nullopt};
     controls.describe(world, overlay);
-    return hud.show_world(*DIORAMA_TRY(core->renderer.image()), overlay);
+    return hud.show_world(frame, overlay);
   }
 
   Result<bool> frame(Game* game) {
@@ -129,7 +138,7 @@ struct Window::State {
       return false;
     }
     // Worlds on other threads would draw over the picture before it is shown.
-    const std::scoped_lock lock(core->drawing);
+    const std::scoped_lock lock(core->renderer.gpu_mutex);
     core->update_loads(std::chrono::milliseconds(2));
     if (Load* load = game != nullptr ? game->loading() : nullptr) {
       DIORAMA_TRY(hud.show_loading(load->picture(), load->stage(), load->progress()));
@@ -152,10 +161,11 @@ struct Window::State {
   }
 
   std::shared_ptr<engine::Core> core;
-  render::Gpu& gpu;
+  bool on_gpu;
   std::unique_ptr<window::Screen> screen;
+  std::unique_ptr<window::Painter> painter;
   WindowOptions options;
-  window::Hud hud{gpu, *screen};
+  window::Hud hud{*screen, *painter};
   window::Resolution resolution{options.least_frame_rate};
   engine::Controls controls;
   std::weak_ptr<world::Records> shown;
@@ -185,10 +195,15 @@ bool Window::is_possible() {
 Result<Window> Window::open(Engine& engine, const WindowOptions& options) {
   return guarded([&]() -> Result<Window> {
     DIORAMA_TRY(render::check(Camera(), {.width = options.width, .height = options.height}));
-    const std::scoped_lock lock(engine.core_->drawing);
-    render::Gpu& gpu = *DIORAMA_TRY(engine.core_->renderer.gpu());
-    auto screen = DIORAMA_TRY(window::Screen::open(gpu, {options.width, options.height}));
-    return Window(std::make_unique<State>(engine.core_, gpu, std::move(screen), options));
+    render::Renderer& renderer = engine.core_->renderer;
+    const std::scoped_lock lock(renderer.gpu_mutex);
+    const bool on_gpu = renderer.back_end(engine.core_->options.splats) == SplatBackEnd::gpu;
+    auto screen = DIORAMA_TRY(window::Screen::open({options.width, options.height}));
+    auto painter =
+        DIORAMA_TRY(on_gpu ? window::painter_on_gpu(*DIORAMA_TRY(renderer.gpu()), *screen)
+                           : window::painter_on_cpu(*screen));
+    return Window(std::make_unique<State>(engine.core_, on_gpu, std::move(screen),
+                                          std::move(painter), options));
   });
 }
 

@@ -65,7 +65,9 @@ Result<> take_picture(Request& request, const std::string& file, const std::stri
                         .boxes = json["boxes"].boolean(),
                         .collision = json["collision"].boolean(),
                         .navmesh = json["navmesh"].boolean(),
-                        .splat_budget = json["budget"].whole()};
+                        .splat_budget = json["budget"].whole(),
+                        .hfov = request.read<std::optional<float>>(json["hfov"]),
+                        .near = json["near"].number(RenderOptions().near)};
   read_size(json["size"], options);
   const Vec3 up = to_public(json["up"].direction(y_axis));
   if (json["eye"] || json["look"]) {
@@ -74,7 +76,12 @@ Result<> take_picture(Request& request, const std::string& file, const std::stri
     options.camera->up = up;
   }
   DIORAMA_TRY(request.valid());
-  return render_to_files(request.world, options, {file, depth, ids});
+  DIORAMA_TRY(render_to_files(request.world, options, {file, depth, ids}));
+  const Camera camera = request.world.camera(options);
+  const auto [fx, fy, cx, cy] = intrinsics_of(camera, options.width, options.height);
+  return request.reply(
+      {JsonText::object({{"fx", fx}, {"fy", fy}, {"cx", cx}, {"cy", cy}}),
+       JsonText::object({{"position", camera.eye}, {"rotation", rotation_of(camera)}})});
 }
 
 Result<> preload(Request& request, Vec3 eye, Vec3 look, const Json& fov) {
@@ -128,7 +135,7 @@ Section world_requests() {
       Row("drawThingsAs", calls<draw_things_as>, "Chooses the form in which things are drawn.",
           {{"form", type::choice(form_names), "With `record`, each thing's record chooses."}}),
       Row("render", calls<take_picture>, "Draws a picture, by default of what the player sees.",
-          {{"file", type::file, "The PNG to write."},
+          {{"file", type::file, "The PNG to write the colour to.", optional},
            {"depth", type::file, "A PNG or PFM to write the depth to.", optional},
            {"ids", type::file, "A PNG to write the thing at each pixel to.", optional},
            {"eye", type::vector, "Where the camera is. It needs `look`.", optional},
@@ -137,7 +144,10 @@ Section world_requests() {
            {"camera", type::string, "The id of a camera thing to look through.", optional},
            {"size", size, "The size in pixels, as `\"640x360\"` or `[640, 360]`.", optional},
            {"fov", type::number, "The vertical field of view, in degrees.", optional},
-           {"splats", type::choice(back_end_names), "The back end that draws splats.", optional},
+           {"hfov", type::number, "The horizontal field of view, in place of `fov`.", optional},
+           {"near", type::number, "The near plane of splats, in metres. It is 0.1 by default.",
+            optional},
+           {"splats", type::choice(back_end_names), "The back end that draws.", optional},
            {"placeOnly", type::boolean, "Draws the place on black, with no things.", optional},
            {"place-only", type::boolean, "Means the same as `placeOnly`.", optional},
            {"exact", type::boolean, "Turns level of detail off.", optional},
@@ -145,7 +155,11 @@ Section world_requests() {
            {"boxes", type::boolean, "Outlines each thing's bounding box.", optional},
            {"collision", type::boolean, "Outlines the collision shapes.", optional},
            {"navmesh", type::boolean, "Outlines the navmesh.", optional}},
-          {}, Callers::host),
+          {{"intrinsics", type::object("Intrinsics"),
+            "The pinhole camera's `fx`, `fy`, `cx` and `cy`, in pixels."},
+           {"pose", type::object("CameraPose"),
+            "The camera's `position` and `rotation`. It looks along its own -z."}},
+          Callers::host),
       Row("loading", calls<&World::loading>, "Reports what has loaded and what is on its way.", {},
           {{"loading", type::object("Loading"), "The timings, places, collision and streaming."}}),
       Row("preload", calls<preload>, "Starts streaming in what a camera would see.",

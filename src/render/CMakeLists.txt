@@ -17,7 +17,8 @@ file(CONFIGURE OUTPUT embedded/shaders.inc CONTENT
   "#pragma once\n#include <string_view>\nnamespace diorama::render::wgsl {\n@constants@}\n" @ONLY)
 
 # Highway's AVX2 target. The Jolt that is installed needs such a processor already.
-set_source_files_properties(cpu/blend.cpp cpu/pairs.cpp cpu/project.cpp PROPERTIES
+set_source_files_properties(cpu/blend.cpp cpu/lights.cpp cpu/mesh_tiles.cpp cpu/pairs.cpp
+  cpu/project.cpp cpu/sky.cpp cpu/surfaces.cpp cpu/triangles.cpp PROPERTIES
   COMPILE_OPTIONS "-O3;-march=x86-64-v3;-maes;-mpclmul" SKIP_PRECOMPILE_HEADERS ON)
 
 # The Vulkan loader opens this, by the manifest beside it.

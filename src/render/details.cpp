@@ -65,14 +65,18 @@ void Details::carry_on(Workers& workers, std::weak_ptr<Job> weak) {
   });
 }
 
-Details::Made Details::get(const Made& asset, Kind kind, bool wait, const Step& step) {
-  std::shared_ptr<Job>& job = jobs_[{asset.get(), kind}];
-  if (!job || job->source.expired()) {
-    job = std::make_shared<Job>(asset, step);
+Details::Made Details::get(const Made& asset, Kind kind, bool wait, const Step& step,
+                           float variant) {
+  std::unique_lock lock(mutex_);
+  std::shared_ptr<Job>& known = jobs_[{asset.get(), kind, variant}];
+  if (!known || known->source.expired()) {
+    known = std::make_shared<Job>(asset, step);
     if (!wait) {
-      carry_on(workers_, job);
+      carry_on(workers_, known);
     }
   }
+  const std::shared_ptr<Job> job = known;
+  lock.unlock();
   while (wait && !job->done) {
     job->run(true);
   }
@@ -109,7 +113,16 @@ std::shared_ptr<const assets::Model> Details::caster(
       }));
 }
 
+std::shared_ptr<const Density> Details::density(
+    const std::shared_ptr<const assets::SplatCloud>& cloud, float cell) {
+  const auto make = [cell](const void* asset, bool) {
+    return std::make_shared<Density>(*static_cast<const assets::SplatCloud*>(asset), cell);
+  };
+  return std::static_pointer_cast<const Density>(get(cloud, Kind::density, true, make, cell));
+}
+
 void Details::sweep() {
+  const std::scoped_lock lock(mutex_);
   std::erase_if(jobs_, [](const auto& entry) { return entry.second->source.expired(); });
 }
 

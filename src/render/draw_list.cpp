@@ -7,16 +7,9 @@ namespace diorama::render {
 namespace {
 
 constexpr float overlay_pull = 0.12F;
-
-std::pair<const assets::Material&, WGPUBindGroup> material_for(const scene::ModelObject& object,
-                                                               const assets::Primitive& primitive,
-                                                               const GpuAsset& copy,
-                                                               const GpuAsset* material_copy) {
-  if (material_copy != nullptr) {
-    return {object.material->materials[0], material_copy->materials[0].get()};
-  }
-  return {object.model->materials[primitive.material], copy.materials[primitive.material].get()};
-}
+/// Pixels by which a coarser mesh may stray: as a rule, and in a frame of very many triangles.
+constexpr float usual_error = 0.25F;
+constexpr float largest_error = 1.5F;
 
 /// A skinned vertex lies among the places to which its joints would each take it.
 Bounds reach_of(const Bounds& own, std::span<const mat4> skin) {
@@ -34,15 +27,17 @@ Instance instance_of(const scene::ModelObject& object, const mat4& matrix, uint3
           first_joint,
           object.overlay ? overlay_pull : 0,
           mirrored ? -1.0F : 1.0F,
-          object.morph,
-          static_cast<uint32_t>(object.thing + 1)};
+          object.morph};
+}
+
+float scale_of(const mat4& matrix) {
+  return std::max(
+      {glm::length(vec3(matrix[0])), glm::length(vec3(matrix[1])), glm::length(vec3(matrix[2]))});
 }
 
 /// How many pixels one unit of a model's own spans, at its nearest.
 float pixels_per_unit(const mat4& matrix, const Bounds& box, const View& view) {
-  const float scale = std::max(
-      {glm::length(vec3(matrix[0])), glm::length(vec3(matrix[1])), glm::length(vec3(matrix[2]))});
-  return scale * view.focal / std::max(box.distance_to(view.eye), mesh_near);
+  return scale_of(matrix) * view.focal / std::max(box.distance_to(view.eye), mesh_near);
 }
 
 /// Whether it has more triangles than pixels could show.
@@ -57,14 +52,16 @@ bool is_too_fine(const scene::ModelObject& object, const View& view) {
              std::min<float>(across * across, view.plane_size());
 }
 
-void coarsen(Draw& draw, std::span<const assets::ModelLevels::Level> levels, const GpuAsset& copy,
-             float most_error, const View& view) {
-  const float pixels = pixels_per_unit(draw.instance.matrix, draw.box, view);
-  for (const assets::ModelLevels::Level& level : levels) {
-    if (level.error * pixels <= most_error) {
-      draw.index_buffer = copy.indices.get();
-      draw.first_index = level.first;
-      draw.indices = level.count;
+/// `most_error` is in the primitive's own units.
+void coarsen(Draw& draw, float most_error) {
+  // A skin's joints may scale it, which its matrix does not tell.
+  if (!draw.levels || draw.state.skinned) {
+    return;
+  }
+  for (const assets::ModelLevels::Level& level :
+       draw.levels->levels[draw.source.x][draw.source.y]) {
+    if (level.error <= most_error && level.count < draw.indices.size()) {
+      draw.indices = std::span(draw.levels->indices).subspan(level.first, level.count);
     }
   }
 }
@@ -110,9 +107,8 @@ std::optional<Bounds> DrawList::add_morphed(const assets::Primitive& primitive,
   return bounds.empty() ? std::nullopt : std::optional(bounds);
 }
 
-void DrawList::add_node(const scene::ModelObject& object, uint32_t index, const Copies& copies,
+void DrawList::add_node(const scene::ModelObject& object, uint32_t index, const Wishes& wishes,
                         const View& view) {
-  const GpuAsset& copy = *copies.model;
   const assets::Model& model = *object.model;
   const assets::Node& node = model.nodes[index];
   const std::vector<mat4>& matrices = object.nodes.empty() ? model.rest : object.nodes;
@@ -125,7 +121,8 @@ void DrawList::add_node(const scene::ModelObject& object, uint32_t index, const 
   const std::vector<mat4>& instances = node.instances.empty() ? alone : node.instances;
   for (size_t number = 0; number < model.meshes[node.mesh].size(); ++number) {
     const assets::Primitive& primitive = model.meshes[node.mesh][number];
-    const auto [material, bound] = material_for(object, primitive, copy, copies.material);
+    const assets::Material& material =
+        object.material ? object.material->materials[0] : model.materials[primitive.material];
     const bool skinned = !skin.empty() && !primitive.influences.empty();
     const bool casts = casts_shadow(object, primitive, material);
     const bool cuts = material.alpha_mode != assets::AlphaMode::opaque || object.opacity < 1;
@@ -139,49 +136,40 @@ void DrawList::add_node(const scene::ModelObject& object, uint32_t index, const 
       const bool mirrored = (glm::determinant(mat3(matrix)) < 0) != skin_mirrors;
       Draw draw{.state = {primitive.topology, skinned, material.double_sided, mirrored, cuts,
                           object.morph.to > 0},
-                .buffers = &copy.meshes[node.mesh][number],
-                .material = bound,
-                .index_buffer = copy.meshes[node.mesh][number].indices.get(),
-                .indices = static_cast<uint32_t>(primitive.indices.size()),
+                .object = &object,
+                .source = {node.mesh, number},
+                .primitive = &primitive,
+                .material = &material,
+                .levels = wishes.levels,
+                .indices = primitive.indices,
                 .instance = instance_of(object, matrix, first_joint, mirrored),
                 .box = local.transformed(matrix),
                 .first_morphed = moved.transform([&](const Bounds&) { return first_morphed; })};
-      // A skin's joints may scale it, which its matrix does not tell.
-      if (copies.levels && !skinned) {
-        coarsen(draw, copies.levels->levels[node.mesh][number], *copies.levels_copy,
-                copies.most_error, view);
-      }
+      coarsen(draw, wishes.most_error / pixels_per_unit(matrix, draw.box, view));
       if (casts) {
         casters.push_back(draw);
         caster_bounds.add(draw.box);
       }
-      if (!copies.shadow_only) {
+      if (!wishes.shadow_only) {
         add(draw, material.translucent(), view);
       }
     }
   }
 }
 
-Result<> DrawList::add_model(const scene::ModelObject& object, Copies copies, const View& view,
-                             GpuAssets& gpu_assets) {
-  copies.model = DIORAMA_TRY(gpu_assets.upload(object.model));
-  copies.material = object.material ? DIORAMA_TRY(gpu_assets.upload(object.material)) : nullptr;
-  copies.levels_copy = copies.levels ? DIORAMA_TRY(gpu_assets.upload(copies.levels)) : nullptr;
-  const bool whole = copies.model->materials.size() == object.model->materials.size() &&
-                     (copies.material == nullptr || !copies.material->materials.empty());
-  for (uint32_t node = 0; whole && node < object.model->nodes.size(); ++node) {
+void DrawList::add_model(const scene::ModelObject& object, const Wishes& wishes, const View& view) {
+  for (uint32_t node = 0; node < object.model->nodes.size(); ++node) {
     if (object.model->nodes[node].mesh >= 0 && !object.model->nodes[node].hidden &&
         (object.chosen.empty() || object.chosen[node])) {
-      add_node(object, node, copies, view);
+      add_node(object, node, wishes, view);
     }
   }
-  return {};
 }
 
 size_t DrawList::triangles() const {
   size_t indices = 0;
   for (const Draw& draw : layers | std::views::join) {
-    indices += draw.indices;
+    indices += draw.indices.size();
   }
   return indices / 3;
 }
@@ -192,19 +180,31 @@ bool DrawList::has_glass_behind_glass() const {
   const std::vector<Draw>& glass = layers[1];
   return glass.size() > 1 ||
          (!glass.empty() &&
-          glass[0].indices > (glass[0].state.double_sided ? of_a_pane : of_a_box));
+          glass[0].indices.size() > (glass[0].state.double_sided ? of_a_pane : of_a_box));
 }
 
-void DrawList::settle_casters(const ShadowBox& shadow) {
-  std::erase_if(casters, [&](const Draw& draw) {
+void DrawList::count(FrameStats& stats) const {
+  stats.mesh_triangles = triangles();
+  for (const std::vector<Draw>& draws : layers) {
+    for (size_t at = 0; at < draws.size(); ++at) {
+      stats.mesh_draws += size_t{at == 0 || draws[at].what() != draws[at - 1].what()};
+    }
+  }
+}
+
+std::vector<Draw> DrawList::casters_in(const ShadowBox& shadow) const {
+  std::vector<Draw> inside;
+  for (const Draw& draw : shadow.texel > 0 ? casters : std::span<const Draw>()) {
     const Bounds seen = draw.box.transformed(shadow.matrix);
-    return std::max({seen.min.x, seen.min.y, -seen.max.x, -seen.max.y}) > 1;
-  });
-  group_copies(casters);
+    if (std::max({seen.min.x, seen.min.y, -seen.max.x, -seen.max.y}) <= 1) {
+      coarsen(inside.emplace_back(draw), shadow.texel / scale_of(draw.instance.matrix));
+    }
+  }
+  group_copies(inside);
+  return inside;
 }
 
-Result<> DrawList::gather(const scene::Frame& frame, const View& view, float most_error,
-                          GpuAssets& gpu_assets, Details& details) {
+void DrawList::clear() {
   for (auto& layer : layers) {
     layer.clear();
   }
@@ -213,24 +213,57 @@ Result<> DrawList::gather(const scene::Frame& frame, const View& view, float mos
   caster_bounds = {};
   joints.clear();
   morphed.clear();
+  stand_ins_.clear();
+}
+
+void DrawList::add_all(const scene::Frame& frame, const View& view, float most_error,
+                       Details& details) {
+  clear();
   for (const scene::ModelObject& object : frame.models) {
     const bool coarser = most_error > 0 && is_too_fine(object, view);
-    DIORAMA_TRY(
-        add_model(object,
-                  {.levels = coarser ? details.levels(object.model, frame.blocking) : nullptr,
-                   .most_error = most_error},
-                  view, gpu_assets));
+    add_model(object,
+              {coarser ? details.levels(object.model, frame.blocking) : nullptr, most_error}, view);
   }
   for (const scene::SplatObject& object : frame.splats) {
     if (auto caster =
             object.casts_shadow ? details.caster(object.cloud, frame.blocking) : nullptr) {
-      DIORAMA_TRY(add_model({std::move(caster), object.pose.matrix(vec3(object.scale))},
-                            {.shadow_only = true}, view, gpu_assets));
+      add_model(stand_ins_.emplace_back(std::move(caster), object.pose.matrix(vec3(object.scale))),
+                {.shadow_only = true}, view);
     }
+  }
+}
+
+void DrawList::gather(const scene::Frame& frame, const View& view, size_t usual_triangles,
+                      Details& details) {
+  add_all(frame, view, usual_triangles != 0 ? usual_error : 0, details);
+  if (usual_triangles != 0 && triangles() > usual_triangles) {
+    // The count of triangles goes about as one over their error.
+    add_all(frame, view, std::min(usual_error * triangles() / usual_triangles, largest_error),
+            details);
   }
   group_copies(layers[0]);
   std::ranges::stable_sort(layers[1], std::greater(), &Draw::order);
-  return {};
+}
+
+bool ShadowKey::changes(const DrawList& list, std::span<const Draw> casters,
+                        const ShadowBox& shadow, uint64_t more) {
+  uint64_t hash = fingerprint_of(bytes_of(std::array{more, fingerprint_of(bytes_of(list.joints)),
+                                                     fingerprint_of(bytes_of(list.morphed)),
+                                                     fingerprint_of(bytes_of_value(shadow))}));
+  for (const Draw& draw : casters) {
+    hash = fingerprint_of(bytes_of(std::array{hash, std::bit_cast<uint64_t>(draw.indices.data()),
+                                              std::bit_cast<uint64_t>(draw.material),
+                                              fingerprint_of(bytes_of_value(draw.instance))}));
+  }
+  if (std::exchange(hash_, hash) == hash &&
+      std::ranges::none_of(models_, &std::weak_ptr<const void>::expired)) {
+    return false;
+  }
+  models_.clear();
+  for (const Draw& draw : casters) {
+    models_.emplace_back(draw.object->model);
+  }
+  return true;
 }
 
 }  // namespace diorama::render

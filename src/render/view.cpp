@@ -4,6 +4,15 @@
 
 namespace diorama::render {
 
+Picture cropped(ByteView plane, size_t stride, glm::uvec2 size) {
+  Picture picture{size.x, size.y};
+  picture.pixels.reserve(size_t{size.x} * size.y * 4);
+  for (size_t row = 0; row < size.y; ++row) {
+    append(picture.pixels, plane.subspan(row * stride * 4, size_t{size.x} * 4));
+  }
+  return picture;
+}
+
 void Rect::add(const Rect& other) {
   if (!other.empty()) {
     *this = empty() ? other : Rect{glm::min(min, other.min), glm::max(max, other.max)};
@@ -20,6 +29,20 @@ View::View(const Camera& camera, uint32_t picture_width, uint32_t picture_height
       down(glm::cross(ahead, right)),
       tangent(vec2(static_cast<float>(width) / height, 1) * std::tan(glm::radians(camera.fov) / 2)),
       focal(height / (2 * tangent.y)) {}
+
+View::View(const Camera& camera, const RenderOptions& options)
+    : View(camera, options.width, options.height) {
+  // Scans are trained on pictures of about this focal length or more, with their blur added there.
+  constexpr float trained_focal = 380;
+  static const float least_blur = std::getenv("LB") ? atof(std::getenv("LB")) : 0.5F;
+  static const float least_own = std::getenv("LO") ? atof(std::getenv("LO")) : 0.1F;
+  near = options.near;
+  flattens = !options.exact;
+  if (!options.exact && focal < trained_focal) {
+    blur_shares = glm::mix(vec2(least_blur, least_own), vec2(1),
+                           focal * focal / (trained_focal * trained_focal));
+  }
+}
 
 mat4 View::projection() const {
   const auto row = [&](vec3 axis) { return vec4(axis, -glm::dot(axis, eye)); };

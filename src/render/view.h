@@ -1,5 +1,7 @@
 #pragma once
 
+#include <diorama/picture.h>
+
 #include <array>
 #include <string>
 #include <vector>
@@ -34,6 +36,8 @@ struct View {
   /// `camera` has been checked: it looks somewhere, through a sensible angle.
   View(const Camera& camera, uint32_t picture_width, uint32_t picture_height);
 
+  View(const Camera& camera, const RenderOptions& options);
+
   [[nodiscard]] mat4 projection() const;
   /// The whole tiles that a box in the world may touch; empty if it is out of sight.
   [[nodiscard]] Rect tiles_under(const Bounds& box) const;
@@ -48,14 +52,23 @@ struct View {
   vec3 ahead;
   vec3 right;
   vec3 down;
-  vec2 tangent;  ///< Of half the angle of view, across and down.
-  float focal;   ///< Pixels.
+  vec2 tangent;                       ///< Of half the angle of view, across and down.
+  float focal;                        ///< Pixels.
+  float near = RenderOptions().near;  ///< Of splats, metres.
+  bool flattens =
+      false;  ///< Nearer splats are drawn as if they lay on that plane, and not left out.
+  /// The shares of a cloud's blur that are added to its splats, and that are taken to be part of
+  /// them. The rest makes a splat fainter as it makes it wider.
+  vec2 blur_shares{1};
 };
 
-/// What lies behind and among the splats. Its pixels are padded planes, one after another:
-/// the sky, then colour and depth for the opaque meshes, then the same for the translucent ones:
-/// all of them, or else all but the nearest at each pixel and then those.
-/// Colours are RGBA8 display values times their coverage; depths are metres ahead, as floats.
+/// The top left of a plane whose rows are `stride` pixels long.
+Picture cropped(ByteView plane, size_t stride, glm::uvec2 size);
+
+/// What lies behind and among the splats on the GPU. Its pixels are padded planes, one after
+/// another: the sky, then colour and depth for the opaque meshes, then the same for the translucent
+/// ones: all of them, or else all but the nearest at each pixel and then those. Colours are RGBA8
+/// display values times their coverage; depths are metres ahead, as floats.
 struct Layers {
   static constexpr size_t count = 3;
   static constexpr size_t colour_plane(size_t layer) { return 1 + 2 * layer; }

@@ -13,8 +13,12 @@ constexpr float blur_reach_pixels = 2;
 /// The near plane and the four sides of the view, in an object's frame.
 class Frustum {
  public:
-  Frustum(const ObjectView& object, const View& view) : eye_(object.eye) {
-    planes_[0] = {-object.ahead, 0, splat_near / object.object->scale};
+  Frustum(const ObjectView& object, const View& view)
+      : eye_(object.eye),
+        flattened_within_(view.flattens ? view.near / object.object->scale *
+                                              glm::length(vec3(stretch_limit * view.tangent, 1))
+                                        : -infinity) {
+    planes_[0] = {-object.ahead, 0, view.flattens ? 0 : view.near / object.object->scale};
     for (int side = 0; side < 4; ++side) {
       const float tangent = view.tangent[side / 2];
       const vec3 outward = (side < 2 ? object.right : object.down) * (side % 2 ? -1.0F : 1.0F);
@@ -26,11 +30,13 @@ class Frustum {
   bool may_show(const Bounds& centres, float largest_size) const {
     const vec3 middle = (centres.min + centres.max) * 0.5F - eye_;
     const vec3 half = (centres.max - centres.min) * 0.5001F;
-    return std::ranges::all_of(planes_, [&](const Plane& plane) {
-      const float nearest =
-          glm::dot(middle, plane.outward) - glm::dot(half, glm::abs(plane.outward));
-      return nearest + plane.inset <= plane.reach * largest_size;
-    });
+    // What is flattened onto the near plane may lie outside the sides.
+    const bool is_near = glm::all(glm::lessThan(glm::abs(middle) - half, vec3(flattened_within_)));
+    return is_near || std::ranges::all_of(planes_, [&](const Plane& plane) {
+             const float nearest =
+                 glm::dot(middle, plane.outward) - glm::dot(half, glm::abs(plane.outward));
+             return nearest + plane.inset <= plane.reach * largest_size;
+           });
   }
 
  private:
@@ -41,6 +47,7 @@ class Frustum {
   };
 
   vec3 eye_;
+  float flattened_within_;
   std::array<Plane, 5> planes_{};
 };
 
@@ -133,8 +140,19 @@ class Cut {
 
 }  // namespace
 
+Budget budget_for(const scene::Frame& frame, const RenderOptions& options) {
+  static const float most_error = std::getenv("ME") ? atof(std::getenv("ME")) : 1.5F;
+  static const float per_pixel = std::getenv("PP") ? atof(std::getenv("PP")) : 1.5F;
+  if (options.exact || options.splat_budget != 0) {
+    return {options.exact ? SIZE_MAX : options.splat_budget, infinity, frame.blocking};
+  }
+  const size_t pixels = size_t{options.width} * options.height;
+  return {std::min<size_t>(280'000 + pixels / 3, 6'000 + per_pixel * pixels), most_error,
+          frame.blocking};
+}
+
 Rect ChunkReach::pixels(const View& view) const {
-  const float near = std::max(box.min.z, splat_near);
+  const float near = std::max(box.min.z, view.near);
   const float far = std::max(box.max.z, near);
   const vec2 pad = blur_reach_pixels + reach_in_sizes * size * view.focal / near *
                                            glm::sqrt(1.0F + view.tangent * view.tangent *

@@ -10,8 +10,6 @@ namespace diorama::render {
 
 // The maths of a splat on screen, which both back ends follow.
 
-/// Splats whose centres are nearer than this are not drawn, metres.
-inline constexpr float splat_near = 0.1F;
 /// Beyond this many times the edge of the view, a splat's stretch with perspective stops growing.
 inline constexpr float stretch_limit = 1.3F;
 /// An opaque splat fades to 1/255 at this many standard deviations.
@@ -57,6 +55,8 @@ struct Budget {
   bool wait = false;            ///< For trees that are not built yet.
 };
 
+Budget budget_for(const scene::Frame& frame, const RenderOptions& options);
+
 /// The chunks of a frame that may reach into the view.
 struct VisibleSplats {
   std::vector<ObjectView> objects;
@@ -66,6 +66,13 @@ struct VisibleSplats {
 
   void find(std::span<const scene::SplatObject> splats, const View& view, const Budget& budget,
             Details& details);
+  /// The thing whose splat has this slot.
+  [[nodiscard]] Index thing_at(uint32_t slot) const {
+    const auto first_slot = [&](const ObjectView& object) {
+      return chunks[object.first_chunk].slot;
+    };
+    return std::prev(std::ranges::upper_bound(objects, slot, {}, first_slot))->object->thing;
+  }
   /// Those that may touch a part of the picture.
   [[nodiscard]] VisibleSplats within(const Rect& part, const View& view) const;
 

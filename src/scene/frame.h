@@ -82,8 +82,13 @@ struct Frame {
   Effects effects;
   float shadow_reach = 20;
   vec3 splat_light{1};  ///< Linear: the light now, as a share of that which splats were made in.
-  bool blocking =
-      false;  ///< It waits for levels of detail, and does not draw without them meanwhile.
+  std::optional<vec3>
+      splats_made_in;  ///< That light on level ground, if it is not the frame's own.
+  /// It waits for levels of detail, and does not draw without them meanwhile.
+  bool blocking = false;
+  /// The things that are part of the place, with their boxes. Of two that overlap, the later is
+  /// seen.
+  std::vector<std::pair<Index, Bounds>> fixed_things;
 };
 
 /// A sound that starts now, somewhere.

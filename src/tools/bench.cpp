@@ -17,6 +17,12 @@ double percentile(std::vector<double> values, double share) {
   return values[static_cast<size_t>(std::ceil(share * values.size())) - 1];
 }
 
+Camera turned(Camera camera, float degrees) {
+  camera.look = to_public(to_glm(camera.eye) +
+                          yaw_turn(degrees) * (to_glm(camera.look) - to_glm(camera.eye)));
+  return camera;
+}
+
 /// Moves the eye round a small circle, so that no frame's order of splats is the last one's.
 Camera swayed(Camera camera, size_t frame) {
   const float reach = 0.005F * glm::distance(to_glm(camera.eye), to_glm(camera.look));
@@ -29,10 +35,10 @@ Camera swayed(Camera camera, size_t frame) {
 }  // namespace
 
 Result<BenchReport> bench(Engine& engine, const std::string& address, LoadOptions load,
-                          RenderOptions render, size_t frames) {
+                          RenderOptions render, size_t frames, const BenchOptions& each) {
   return guarded([&]() -> Result<BenchReport> {
-    if (frames == 0) {
-      return fail("a benchmark needs one frame at least");
+    if (frames == 0 || each.views == 0) {
+      return fail("a benchmark needs one frame and one view at least");
     }
     load.patient = true;
     Stopwatch watch;
@@ -41,9 +47,14 @@ Result<BenchReport> bench(Engine& engine, const std::string& address, LoadOption
     DIORAMA_TRY(world.finish_loading());
 
     const Camera camera = world.camera(render);
-    const auto draw = [&](size_t frame) {
-      render.camera = swayed(camera, frame);
-      return world.draw(render);
+    report.adapter = DIORAMA_TRY(engine.adapter());
+    const auto draw = [&](size_t frame) -> Result<> {
+      for (size_t view = 0; view < each.views; ++view) {
+        render.camera = turned(swayed(camera, frame), 360.0F * view / each.views);
+        DIORAMA_TRY(each.images ? world.render_images(render).transform([](const Images&) {})
+                                : world.draw(render).transform([](const FrameStats&) {}));
+      }
+      return {};
     };
     // The first frame also compiles the shaders.
     DIORAMA_TRY(draw(0));
@@ -59,7 +70,8 @@ Result<BenchReport> bench(Engine& engine, const std::string& address, LoadOption
     render.time_stages = true;
     std::vector<std::vector<double>> stages;
     for (size_t frame = 0; frame < std::min(frames, staged_frames); ++frame) {
-      report.stats = DIORAMA_TRY(draw(frame));
+      render.camera = swayed(camera, frame);
+      report.stats = DIORAMA_TRY(world.draw(render));
       stages.resize(report.stats.stages.size());
       for (size_t stage = 0; stage < stages.size(); ++stage) {
         stages[stage].push_back(report.stats.stages[stage].milliseconds);

@@ -131,9 +131,9 @@ Result<> render_to_files(World& world, const RenderOptions& options, const Pictu
       }
       DIORAMA_TRY(check_output(world, file, kind));
     }
-    const Images images = files.depth.empty() && files.ids.empty()
-                              ? Images{DIORAMA_TRY(world.render(options))}
-                              : DIORAMA_TRY(world.render_images(options));
+    RenderOptions wanted = options;
+    wanted.sensors = {!files.colour.empty(), !files.depth.empty(), !files.ids.empty()};
+    const Images images = DIORAMA_TRY(world.render_images(wanted));
     DIORAMA_TRY(files.colour.empty() ? Result<>() : write_png(images.colour, files.colour));
     DIORAMA_TRY(files.depth.empty() ? Result<>() : write_depth(images, files.depth));
     return files.ids.empty() ? Result<>() : write_thing_ids(images, files.ids);

@@ -48,6 +48,7 @@ std::string to_json(const BenchReport& report) {
                            {"frameP99Ms", report.frame_p99_milliseconds},
                            {"peakBytes", report.peak_bytes},
                            {"stages", stages},
+                           {"adapter", report.adapter},
                            {"splats", report.stats.splats == SplatBackEnd::gpu ? "gpu" : "cpu"},
                            {"splatsInView", report.stats.splats_in_view},
                            {"splatTilePairs", report.stats.splat_tile_pairs},

@@ -81,6 +81,7 @@ void add_look(const world::Zones::Look& look, const load::Streaming& streaming,
       brightest = glm::length(light) > glm::length(brightest) ? light : brightest;
     }
   }
+  frame.splats_made_in = brightest;
   frame.splat_light = glm::min((on_level_ground(environment) + 1e-6F) / (brightest + 1e-6F), 1.0F);
 }
 

@@ -92,6 +92,13 @@ Camera Viewer::camera_for(const RenderOptions& options, float share) const {
   }
   camera = options.camera.value_or(camera);
   camera.fov = options.fov.value_or(camera.fov);
+  if (const std::optional<float>& across = options.hfov) {
+    // One that is out of range is left so, to be refused.
+    camera.fov = *across > 0 && *across < 180
+                     ? glm::degrees(2 * std::atan(std::tan(glm::radians(*across) / 2) *
+                                                  options.height / std::max(1U, options.width)))
+                     : *across;
+  }
   if (options.camera || scene_.description.spawn) {
     return camera;
   }
@@ -193,6 +200,9 @@ void Viewer::add_things(const Camera& camera, const RenderOptions& options, floa
     if (!things_.is_in(thing) || !things_.is_shown(thing)) {
       continue;
     }
+    if (!record.loose) {
+      frame.fixed_things.emplace_back(thing, things_.box(thing));
+    }
     const size_t first = frame.models.size();
     if (record.terrain != no_index) {
       const scene::ModelObject object{
@@ -267,6 +277,8 @@ Result<> Viewer::fill(const Camera& camera, const RenderOptions& options, float 
     DIORAMA_TRY(stream(camera, options));
   }
   add_things(camera, options, share, frame);
+  std::ranges::stable_sort(frame.fixed_things, std::greater(),
+                           [](const auto& fixed) { return glm::length(fixed.second.size()); });
   add_lamps(description, things_, to_glm(camera.eye), frame);
   if (options.place_only) {
     frame.panorama = nullptr;

@@ -97,11 +97,8 @@ void write_loading(const LoadStatus& status) {
 
 }  // namespace
 
-Hud::Hud(render::Gpu& gpu, Screen& screen)
-    : gpu_(gpu),
-      screen_(screen),
-      painter_(gpu, screen.format()),
-      context_(ImGui::CreateContext(), ImGui::DestroyContext) {
+Hud::Hud(Screen& screen, Painter& painter)
+    : screen_(screen), painter_(painter), context_(ImGui::CreateContext(), ImGui::DestroyContext) {
   ImGui::SetCurrentContext(context_.get());
   ImGuiIO& io = ImGui::GetIO();
   io.IniFilename = nullptr;
@@ -125,20 +122,15 @@ void Hud::begin() {
 
 Result<> Hud::end() {
   ImGui::Render();
-  if (const render::Image target = DIORAMA_TRY(screen_.next_image()); target.texture) {
-    painter_.paint(*ImGui::GetDrawData(), target);
-    gpu_.submit();
-    DIORAMA_TRY(gpu_.status());
-    screen_.present();
-  }
-  return gpu_.status();
+  return painter_.show(*ImGui::GetDrawData());
 }
 
-Result<> Hud::show_world(const render::Image& frame, const Overlay& overlay) {
+Result<> Hud::show_world(uint64_t frame, const Overlay& overlay) {
   begin();
   const ImVec2 size = ImGui::GetIO().DisplaySize;
   ImDrawList& list = *ImGui::GetBackgroundDrawList();
-  list.AddImage(std::bit_cast<ImTextureID>(&frame), {0, 0}, size);
+  uploaded_.reset();
+  list.AddImage(ImTextureID{frame}, {0, 0}, size);
   for (const Label& label : overlay.labels) {
     write_centred(label.text, label.at);
   }
@@ -169,15 +161,13 @@ Result<> Hud::show_loading(const std::shared_ptr<const Picture>& picture, const 
   const ImVec2 size = ImGui::GetIO().DisplaySize;
   if (picture) {
     if (std::exchange(uploaded_, picture).lock() != picture) {
-      picture_ = gpu_.image({picture->width, picture->height});
-      gpu_.write(picture_, 0, 0, picture->pixels, picture->width);
+      picture_ = painter_.take(*picture);
     }
     // The picture covers the window, and loses what sticks out.
     const vec2 fits(size.x / picture->width, size.y / picture->height);
     const vec2 cut = (1.0F - fits / std::max(fits.x, fits.y)) / 2.0F;
-    ImGui::GetBackgroundDrawList()->AddImage(std::bit_cast<ImTextureID>(&picture_), {0, 0}, size,
-                                             {cut.x, cut.y}, {1 - cut.x, 1 - cut.y},
-                                             IM_COL32(150, 150, 150, 255));
+    ImGui::GetBackgroundDrawList()->AddImage(ImTextureID{picture_}, {0, 0}, size, {cut.x, cut.y},
+                                             {1 - cut.x, 1 - cut.y}, IM_COL32(150, 150, 150, 255));
   }
   panel("progress", {0.5F, 0.8F}, [&] {
     write("Loading: " + stage);

@@ -35,9 +35,10 @@ struct Overlay {
 /// Fills a screen with a frame and its overlay, or with the progress of a load.
 class Hud {
  public:
-  Hud(render::Gpu& gpu, Screen& screen);
+  Hud(Screen& screen, Painter& painter);
 
-  Result<> show_world(const render::Image& frame, const Overlay& overlay);
+  /// `frame` is the id of one of the painter's textures.
+  Result<> show_world(uint64_t frame, const Overlay& overlay);
   Result<> show_loading(const std::shared_ptr<const Picture>& picture, const std::string& stage,
                         float progress);
 
@@ -45,12 +46,11 @@ class Hud {
   void begin();
   Result<> end();
 
-  render::Gpu& gpu_;
   Screen& screen_;
-  Painter painter_;
+  Painter& painter_;
   std::shared_ptr<ImGuiContext> context_;
   std::weak_ptr<const Picture> uploaded_;
-  render::Image picture_;
+  uint64_t picture_ = 0;
 };
 
 }  // namespace diorama::window

@@ -1,32 +1,28 @@
 #pragma once
 
-#include <map>
-
 #include "render/gpu/gpu.h"
+#include "window/screen.h"
 
 struct ImDrawData;
-struct ImTextureData;
 
 namespace diorama::window {
 
-/// Draws ImGui's lists with WebGPU. A texture's id is the address of a `render::Image`.
+/// Draws ImGui's lists into a screen.
 class Painter {
  public:
-  Painter(render::Gpu& gpu, WGPUTextureFormat format);
+  virtual ~Painter() = default;
 
-  void paint(const ImDrawData& lists, const render::Image& target);
+  /// Makes a texture of a picture, in place of the last one, and returns its id.
+  virtual uint64_t take(const Picture& picture) = 0;
+  virtual Result<> show(const ImDrawData& lists) = 0;
 
- private:
-  void update(ImTextureData& texture);
-  void upload(const ImDrawData& lists);
-
-  render::Gpu& gpu_;
-  render::RenderPipeline pipeline_;
-  render::Sampler sampler_;
-  render::Buffer size_;
-  render::Buffer vertices_;
-  render::Buffer indices_;
-  std::map<const ImTextureData*, render::Image> textures_;
+  double seconds_waited = 0;  ///< For the display to refresh, in the last `show`.
 };
+
+/// The address of any `render::Image` is also a texture's id to this one.
+Result<std::unique_ptr<Painter>> painter_on_gpu(render::Gpu& gpu, Screen& screen);
+
+/// It needs no graphics driver.
+Result<std::unique_ptr<Painter>> painter_on_cpu(Screen& screen);
 
 }  // namespace diorama::window

@@ -11,6 +11,7 @@ struct BenchArguments {
   Opening opening;
   diorama::RenderOptions view;
   std::size_t frames = 60;
+  diorama::BenchOptions each;
   bool json = false;
 };
 
@@ -31,7 +32,8 @@ void print(const diorama::BenchReport& report) {
 diorama::Result<Status> measure(const BenchArguments& given) {
   return diorama::Engine::create(given.opening.engine)
       .and_then([&](diorama::Engine engine) {
-        return bench(engine, given.opening.address, given.opening.load, given.view, given.frames);
+        return bench(engine, given.opening.address, given.opening.load, given.view, given.frames,
+                     given.each);
       })
       .transform([&](const diorama::BenchReport& report) {
         if (given.json) {
@@ -53,6 +55,10 @@ void add_bench(Command program) {
       "--frames", "N",
       whole_number(1, 1'000'000, [given](std::size_t count) { given->frames = count; }),
       "How many to draw (default: 60)");
+  command.flag("--images", given->each.images, "Also fetch each picture's colour, depth and ids");
+  command.optional("--views", "N",
+                   whole_number(1, 4096, [given](std::size_t count) { given->each.views = count; }),
+                   "Cameras in each frame, turned evenly round the vertical (default: 1)");
   command.flag("--json", given->json, "Print one JSON value");
   add_view_flags(command, given->view);
   add_opening_flags(command, given->opening);

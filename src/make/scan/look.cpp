@@ -76,11 +76,15 @@ Result<Picture> panorama_of(std::shared_ptr<const assets::SplatCloud> cloud,
                    Bytes(size_t{2} * panorama_width * panorama_width)};
   for (const vec3 ahead : {x_axis, -x_axis, y_axis, -y_axis, z_axis, -z_axis}) {
     const Camera camera{to_public(eye), to_public(eye + ahead * (1 + glm::length(eye))), 94};
-    DIORAMA_TRY(renderer.draw(
-        frame, camera,
-        {.width = face_side, .height = face_side, .splats = SplatBackEnd::cpu, .exact = true}));
-    paint_face(DIORAMA_TRY(renderer.picture()), render::View(camera, face_side, face_side),
-               panorama);
+    Images face;
+    DIORAMA_TRY(renderer.draw(frame, camera,
+                              {.width = face_side,
+                               .height = face_side,
+                               .splats = SplatBackEnd::cpu,
+                               .exact = true,
+                               .sensors = {true, false, false}},
+                              &face));
+    paint_face(face.colour, render::View(camera, face_side, face_side), panorama);
   }
   return panorama;
 }

@@ -5,8 +5,6 @@
 
 namespace diorama::render::cpu {
 
-using Ints = hn::Vec<decltype(ints)>;
-
 inline constexpr uint32_t batch_size = 32;
 
 // 2^(8x) / 255, for x from 0 to 1, is within 1.5% of ((slope * x + start)² + lift)^8 wherever it

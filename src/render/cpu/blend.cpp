@@ -54,29 +54,16 @@ struct Coordinates {
 };
 constexpr Coordinates coordinates;
 
-/// The pixels of one block, in a padded plane.
-struct BlockOfPlane {
-  static std::array<int32_t, block_pixels> read(const uint32_t* first, size_t stride) {
-    std::array<int32_t, block_pixels> pixels{};
-    for (size_t row = 0; row < block_side; ++row) {
-      std::memcpy(&pixels[row * block_side], first + row * stride, block_side * sizeof(uint32_t));
-    }
-    return pixels;
-  }
+using BlockPixels = const uint32_t*;
 
-  static void write(const std::array<int32_t, block_pixels>& pixels, uint32_t* first,
-                    size_t stride) {
-    for (size_t row = 0; row < block_side; ++row) {
-      std::memcpy(first + row * stride, &pixels[row * block_side], block_side * sizeof(uint32_t));
-    }
-  }
-};
+HWY_INLINE Ints load_eight(const void* values) {
+  return hn::LoadU(ints, static_cast<const int32_t*>(values));
+}
 
 /// One channel of sixteen RGBA8 pixels, out of `full`.
-HWY_INLINE Shorts channel_of(const std::array<int32_t, block_pixels>& pixels, int channel) {
+HWY_INLINE Shorts channel_of(BlockPixels pixels, int channel) {
   const auto half = [&](size_t at) {
-    const Ints byte =
-        hn::ShiftRightSame(hn::LoadU(ints, &pixels[at]), 8 * channel) & hn::Set(ints, 255);
+    const Ints byte = hn::ShiftRightSame(load_eight(&pixels[at]), 8 * channel) & hn::Set(ints, 255);
     return hn::ShiftLeft<7>(byte) | hn::ShiftRight<1>(byte);
   };
   return hn::OrderedDemote2To(shorts, half(0), half(8));
@@ -93,54 +80,64 @@ HWY_INLINE Shorts each_share(Shorts shares, Shorts covered, auto change) {
       half(hn::PromoteUpperTo(ints, shares), hn::PromoteUpperTo(ints, covered)));
 }
 
-/// A layer of meshes within one tile. Its depths are squeezed to 15 bits over the tile's range.
-struct MeshLayer {
-  const uint32_t* colours = nullptr;
-  const int32_t* depths = nullptr;
-  int32_t nearest = std::numeric_limits<int32_t>::max();
-  int shift = 0;
-
-  /// False if the layer covers nothing of the tile.
-  bool measure(size_t stride) {
-    int32_t farthest = 0;
-    for (size_t row = 0; row < tile_side; ++row) {
-      for (const int32_t depth : std::span(depths + row * stride, tile_side)) {
-        nearest = std::min(nearest, depth == 0 ? std::numeric_limits<int32_t>::max() : depth);
-        farthest = std::max(farthest, depth);
-      }
+/// Squeezes the depths of a layer of meshes to 15 bits, over the range that they have in its tile.
+struct DepthCodes {
+  DepthCodes() = default;
+  explicit DepthCodes(const MeshLayer& layer) {
+    Ints least = every(nearest);
+    Ints most = every(0);
+    for (size_t at = 0; at < tile_pixels; at += lanes) {
+      const Ints depth = load_eight(&layer.depths[at]);
+      least = hn::IfThenElse(depth == every(0), least, hn::Min(least, depth));
+      most = hn::Max(most, depth);
     }
-    shift = std::max(0, std::bit_width(static_cast<uint32_t>(farthest - nearest)) - 14);
-    return farthest != 0;
+    nearest = hn::ReduceMin(ints, least);
+    shift = std::max(
+        0, std::bit_width(static_cast<uint32_t>(std::max(hn::ReduceMax(ints, most) - nearest, 0))) -
+               14);
   }
 
   int16_t code_of(int32_t depth) const {
     return static_cast<int16_t>(std::clamp(((depth - nearest) >> shift) + 1, 0, int32_t{full}));
   }
+  Shorts codes_of(const float* depths) const {
+    const auto half = [&](size_t at) {
+      return hn::Max(hn::ShiftRightSame(load_eight(depths + at) - every(nearest), shift) + every(1),
+                     every(0));
+    };
+    return hn::OrderedDemote2To(shorts, half(0), half(lanes));
+  }
+
+  int32_t nearest = std::numeric_limits<int32_t>::max();
+  int shift = 0;
 };
 
-/// A depth in 15 bits, over sixteen doublings from the nearest that is drawn. 0 is none.
-constexpr int32_t first_depth = std::bit_cast<int32_t>(splat_near / 1.01F);
-constexpr int depth_shift = 12;
+/// A list is taken this many entries at a time, so that a place in it fits in 16 bits.
+constexpr size_t longest_run = 1023 * size_t{batch_size};
 
-template <size_t LayerCount, bool Shadowed>
+/// With `Marked`, it finds the splat with which each pixel comes to be half covered, for shadows,
+/// depth and ids.
+template <size_t LayerCount, bool Marked>
 class Tile final : public OpenTile {
  public:
-  Tile(const Canvas& canvas, glm::uvec2 corner, const std::array<MeshLayer, Layers::count>& layers)
-      : canvas_(canvas), corner_(corner), stride_(canvas.view.padded().x), layers_(layers) {
+  Tile(const Canvas& canvas, glm::uvec2 corner, const MeshTile& meshes)
+      : canvas_(canvas),
+        corner_(corner),
+        meshes_(meshes),
+        finished_below_(canvas.picture != nullptr ? no_light : full / 2) {
+    for (size_t layer = 0; layer < LayerCount; ++layer) {
+      codes_[layer] = DepthCodes(*meshes.layers[layer]);
+    }
+    surface_depths_.fill(0);
     for (uint32_t index = 0; index < blocks; ++index) {
       Block& block = blocks_[index];
       block.light = hn::Set(shorts, full);
       block.colour.fill(hn::Zero(shorts));
       block.surface.fill(hn::Zero(shorts));
       for (size_t layer = 0; layer < LayerCount; ++layer) {
-        const auto* depths = reinterpret_cast<const uint32_t*>(layers[layer].depths);
-        std::array<int16_t, block_pixels> codes{};
-        std::ranges::transform(BlockOfPlane::read(depths + offset_of(index), stride_),
-                               codes.begin(),
-                               [&](int32_t depth) { return layers[layer].code_of(depth); });
-        const auto colours = BlockOfPlane::read(layers[layer].colours + offset_of(index), stride_);
-        block.meshes[layer] = {hn::LoadU(shorts, codes.data()),
-                               block.light - channel_of(colours, 3), block.light};
+        block.meshes[layer] = {
+            codes_[layer].codes_of(&meshes.layers[layer]->depths[size_t{index} * block_pixels]),
+            block.light - channel_of(colours_of(layer, index), 3), block.light};
       }
       const glm::uvec2 first = corner + glm::uvec2(index % 8, index / 8) * block_side;
       open_ |= uint64_t{first.x < canvas.view.width && first.y < canvas.view.height} << index;
@@ -148,28 +145,20 @@ class Tile final : public OpenTile {
   }
 
   uint64_t draw(std::span<const uint64_t> list, bool last) override {
-    Batch batch;
-    for (size_t first = 0; first < list.size() && open_ != 0; first += batch_size) {
-      const size_t count = std::min<size_t>(batch_size, list.size() - first);
-      batch.gather(canvas_.splats, list.subspan(first, count));
-      for (size_t at = 0; at < count; at += 8) {
-        batch.prepare(at, corner_, open_);
-      }
-      uint64_t touched = 0;
-      for (size_t index = 0; index < count; ++index) {
-        const uint64_t mask = open_ & (static_cast<uint32_t>(batch.mask[0][index]) |
-                                       static_cast<uint64_t>(batch.mask[1][index]) << 32);
-        touched |= mask;
-        blend(batch, index, mask);
-      }
-      close_finished(touched, batch.depth[count - 1]);
+    for (size_t first = 0; first < list.size() && open_ != 0; first += longest_run) {
+      draw_run(list.subspan(first, std::min(longest_run, list.size() - first)));
     }
     if (!last && open_ != 0) {
       close_dim(static_cast<int32_t>(list.back() >> 32));
     }
     open_ = last ? 0 : open_;
     for (uint32_t index = 0; index < blocks && open_ == 0; ++index) {
-      write_block(index);
+      if (canvas_.picture != nullptr) {
+        write_block(index);
+      }
+      if constexpr (Marked) {
+        survey_block(index);
+      }
     }
     return open_;
   }
@@ -184,17 +173,86 @@ class Tile final : public OpenTile {
   struct Block {
     Shorts light;  ///< What all the splats so far have left.
     std::array<Shorts, 3> colour;
-    /// The depth of the splat with which a pixel came to be half covered, if that takes shadows.
-    [[no_unique_address]] std::array<Shorts, Shadowed ? 1 : 0> surface;
+    /// One more than the place, in this run, of the last splat that came before half the light had
+    /// gone.
+    [[no_unique_address]] std::array<Shorts, Marked ? 1 : 0> surface;
     [[no_unique_address]] std::array<MeshPixels, LayerCount> meshes;
   };
 
-  size_t offset_of(uint32_t block) const { return (block / 8 * stride_ + block % 8) * block_side; }
+  BlockPixels colours_of(size_t layer, uint32_t block) const {
+    return &meshes_.layers[layer]->colours[size_t{block} * block_pixels];
+  }
+
+  void draw_run(std::span<const uint64_t> list) {
+    uint64_t marked = 0;
+    Batch batch;
+    for (size_t first = 0; first < list.size() && open_ != 0; first += batch_size) {
+      const size_t count = std::min<size_t>(batch_size, list.size() - first);
+      batch.gather(canvas_.splats, list.subspan(first, count));
+      for (size_t at = 0; at < count; at += 8) {
+        batch.prepare(at, corner_, open_);
+      }
+      uint64_t touched = 0;
+      for (size_t index = 0; index < count; ++index) {
+        const uint64_t mask = open_ & (static_cast<uint32_t>(batch.mask[0][index]) |
+                                       static_cast<uint64_t>(batch.mask[1][index]) << 32);
+        touched |= mask;
+        blend(batch, index, mask, static_cast<int16_t>(first + index + 1));
+      }
+      marked |= touched;
+      close_finished(touched, batch.depth[count - 1]);
+    }
+    if constexpr (Marked) {
+      for (; marked != 0; marked &= marked - 1) {
+        take_marks(std::countr_zero(marked), reinterpret_cast<const int32_t*>(list.data()));
+      }
+    }
+  }
+
+  /// `entries` are the run's: a slot and a depth for each.
+  void take_marks(size_t index, const int32_t* entries) {
+    const Shorts marks = std::exchange(blocks_[index].surface[0], hn::Zero(shorts));
+    for (size_t half = 0; half < 2 && !hn::AllTrue(shorts, marks == hn::Zero(shorts)); ++half) {
+      const Ints mark =
+          half == 0 ? hn::PromoteLowerTo(ints, marks) : hn::PromoteUpperTo(ints, marks);
+      const Ints place = hn::ShiftLeft<1>(hn::Max(mark - every(1), every(0)));
+      const auto take = [&](const int32_t* from, int32_t* to) {
+        hn::StoreU(
+            hn::IfThenElse(mark == every(0), load_eight(to), hn::GatherIndex(ints, from, place)),
+            ints, to);
+      };
+      take(entries + 1, &surface_depths_[index * block_pixels + half * lanes]);
+      if (!canvas_.survey.things.empty()) {
+        take(entries, &surface_slots_[index * block_pixels + half * lanes]);
+      }
+    }
+  }
+
+  void survey_block(uint32_t index) {
+    const Survey& survey = canvas_.survey;
+    const uint64_t covered =
+        survey.depth.empty()
+            ? 0
+            : hn::BitsFromMask(shorts, blocks_[index].light <= hn::Set(shorts, full / 2));
+    for (uint64_t bits = covered; bits != 0; bits &= bits - 1) {
+      const uint32_t own = index * block_pixels + std::countr_zero(bits);
+      const glm::uvec2 pixel = corner_ + pixel_at(own);
+      const size_t place = size_t{pixel.y} * canvas_.view.width + pixel.x;
+      const auto depth = std::bit_cast<float>(surface_depths_[own]);
+      if (pixel.x < canvas_.view.width && pixel.y < canvas_.view.height &&
+          (survey.depth[place] == 0 || depth < survey.depth[place])) {
+        survey.depth[place] = depth;
+        if (!survey.things.empty()) {
+          survey.things[place] = canvas_.visible.thing_at(surface_slots_[own]);
+        }
+      }
+    }
+  }
 
   std::array<Shorts, LayerCount> depth_codes(int32_t depth) const {
     std::array<Shorts, LayerCount> codes{};
     for (size_t layer = 0; layer < LayerCount; ++layer) {
-      codes[layer] = hn::Set(shorts, layers_[layer].code_of(depth));
+      codes[layer] = hn::Set(shorts, codes_[layer].code_of(depth));
     }
     return codes;
   }
@@ -209,11 +267,9 @@ class Tile final : public OpenTile {
     return light;
   }
 
-  HWY_INLINE void blend(const Batch& batch, size_t splat, uint64_t mask) {
+  HWY_INLINE void blend(const Batch& batch, size_t splat, uint64_t mask, int16_t mark) {
     const auto depth = depth_codes(batch.depth[splat]);
-    const Shorts surface = hn::Set(
-        shorts, (batch.depth[splat] & 1) *
-                    std::min((batch.depth[splat] - first_depth) >> depth_shift, int32_t{full}));
+    const Shorts surface = hn::Set(shorts, mark);
     for (; mask != 0; mask &= mask - 1) {
       const auto index = static_cast<uint32_t>(std::countr_zero(mask));
       const Shorts x = hn::Load(shorts, coordinates.x[index % 8].data());
@@ -234,7 +290,7 @@ class Tile final : public OpenTile {
       Block& block = blocks_[index];
       const Shorts taken =
           times(block.light, hn::IfThenZeroElse(exponent == hn::Zero(shorts), alpha));
-      if constexpr (Shadowed) {
+      if constexpr (Marked) {
         block.surface[0] = hn::IfThenElse(
             hn::And(block.light > hn::Set(shorts, full / 2), taken != hn::Zero(shorts)), surface,
             block.surface[0]);
@@ -257,7 +313,7 @@ class Tile final : public OpenTile {
     for (; touched != 0; touched &= touched - 1) {
       const int index = std::countr_zero(touched);
       const Shorts left = past_meshes(blocks_[index].light, blocks_[index], depth);
-      open_ ^= uint64_t{hn::AllFalse(shorts, left > hn::Set(shorts, no_light))} << index;
+      open_ ^= uint64_t{hn::AllFalse(shorts, left > hn::Set(shorts, finished_below_))} << index;
     }
   }
 
@@ -275,36 +331,47 @@ class Tile final : public OpenTile {
   }
 
   void darken(uint32_t index) {
-    Block& block = blocks_[index];
-    const auto taken = [&](auto half_of) {
-      const auto from_middle = [&](const auto& table, uint32_t corner) {
-        return hn::ConvertTo(floats, half_of(hn::Load(shorts, table.data()))) + all(corner + 16.5F);
-      };
-      const Floats depth =
-          hn::BitCast(floats, hn::ShiftLeft<depth_shift>(half_of(block.surface[0])) +
-                                  hn::Set(ints, first_depth));
-      return hn::NearestInt(
-          all(full) *
-          shadow_on(canvas_.shading, {from_middle(coordinates.x[index % 8], corner_.x),
-                                      from_middle(coordinates.y[index / 8], corner_.y), depth}));
+    const auto taken = [&](uint32_t half) {
+      const uint32_t first = index * block_pixels + half * lanes;
+      const vec2 corner = vec2(corner_ + pixel_at(first)) + 0.5F;
+      const Ints depth = load_eight(&surface_depths_[first]);
+      const Floats share =
+          shadow_on(canvas_.shading, {to_floats(hn::Iota(ints, 0) & every(3)) + corner.x,
+                                      to_floats(hn::ShiftRight<2>(hn::Iota(ints, 0))) + corner.y,
+                                      hn::BitCast(floats, depth)});
+      return hn::NearestInt(share * full) * (depth & every(1));
     };
-    const Shorts share = hn::IfThenZeroElse(
-        block.surface[0] == hn::Zero(shorts),
-        hn::OrderedDemote2To(shorts,
-                             taken([](Shorts all) { return hn::PromoteLowerTo(ints, all); }),
-                             taken([](Shorts all) { return hn::PromoteUpperTo(ints, all); })));
-    for (Shorts& channel : block.colour) {
+    const Shorts share = hn::OrderedDemote2To(shorts, taken(0), taken(1));
+    for (Shorts& channel : blocks_[index].colour) {
       channel -= times(channel, share);
     }
   }
 
+  /// The sky is drawn only where some of it shows, and coarsely where little does.
+  std::array<uint32_t, block_pixels> behind(glm::uvec2 corner, Shorts shows) const {
+    std::array<uint32_t, block_pixels> pixels;
+    pixels.fill(canvas_.background);
+    if (canvas_.sky == nullptr || hn::AllFalse(shorts, shows > hn::Set(shorts, no_light))) {
+      return pixels;
+    }
+    canvas_.sky->draw_group(corner, pixels.data());
+    if (hn::AllFalse(shorts, shows > hn::Set(shorts, full / 16))) {
+      std::copy_n(pixels.begin(), lanes, &pixels[lanes]);
+    } else {
+      canvas_.sky->draw_group(corner + glm::uvec2(0, 2), &pixels[lanes]);
+    }
+    return pixels;
+  }
+
   void write_block(uint32_t index) {
-    if constexpr (Shadowed) {
-      darken(index);
+    if constexpr (Marked) {
+      if (canvas_.shading.shade > 0) {
+        darken(index);
+      }
     }
     Block& block = blocks_[index];
     const bool in_light = canvas_.shading.in_light != 0;
-    const auto add = [&](Shorts weight, const std::array<int32_t, block_pixels>& pixels) {
+    const auto add = [&](Shorts weight, BlockPixels pixels) {
       for (int channel = 0; channel < 3; ++channel) {
         const Shorts shown = channel_of(pixels, channel);
         const Shorts colour = in_light ? each_share(shown, channel_of(pixels, 3), to_light)
@@ -315,47 +382,49 @@ class Tile final : public OpenTile {
     // The last layer is the nearest to the eye.
     Shorts through = hn::Set(shorts, full);
     for (size_t layer = LayerCount; layer-- > 0;) {
-      add(times(block.meshes[layer].reached, through),
-          BlockOfPlane::read(layers_[layer].colours + offset_of(index), stride_));
+      add(times(block.meshes[layer].reached, through), colours_of(layer, index));
       through = times(through, block.meshes[layer].through);
     }
-    const size_t at = corner_.y * stride_ + corner_.x + offset_of(index);
-    std::array<int32_t, block_pixels> pixels{};
-    pixels.fill(static_cast<int32_t>(canvas_.layers.background));
-    add(times(block.light, through),
-        canvas_.layers.has_sky ? BlockOfPlane::read(canvas_.planes + at, stride_) : pixels);
-
-    std::array packed{hn::Set(ints, 255 << 24), hn::Set(ints, 255 << 24)};
+    const glm::uvec2 corner = corner_ + pixel_at(index * block_pixels);
+    const Shorts left = times(block.light, through);
+    add(left, behind(corner, left).data());
+    std::array words{hn::Set(ints, 255 << 24), hn::Set(ints, 255 << 24)};
     for (int channel = 0; channel < 3; ++channel) {
       constexpr auto to_byte = static_cast<int16_t>(255 * 32768 / colour_scale);
       const Shorts shown = in_light ? hn::ShiftRight<2>(each_share(
                                           block.colour[channel], hn::Set(shorts, full), to_display))
                                     : block.colour[channel];
       const Shorts byte = hn::Min(times(shown, hn::Set(shorts, to_byte)), hn::Set(shorts, 255));
-      packed[0] |= hn::ShiftLeftSame(hn::PromoteLowerTo(ints, byte), 8 * channel);
-      packed[1] |= hn::ShiftLeftSame(hn::PromoteUpperTo(ints, byte), 8 * channel);
+      words[0] |= hn::ShiftLeftSame(hn::PromoteLowerTo(ints, byte), 8 * channel);
+      words[1] |= hn::ShiftLeftSame(hn::PromoteUpperTo(ints, byte), 8 * channel);
     }
-    hn::StoreU(packed[0], ints, pixels.data());
-    hn::StoreU(packed[1], ints, &pixels[8]);
-    BlockOfPlane::write(pixels, canvas_.picture + at, stride_);
+    constexpr hn::Half<decltype(ints)> row;
+    const size_t stride = canvas_.view.padded().x;
+    auto* first = reinterpret_cast<int32_t*>(canvas_.picture + corner.y * stride + corner.x);
+    for (size_t half = 0; half < 2; ++half) {
+      hn::StoreU(hn::LowerHalf(row, words[half]), row, first + 2 * half * stride);
+      hn::StoreU(hn::UpperHalf(row, words[half]), row, first + (2 * half + 1) * stride);
+    }
   }
 
   const Canvas& canvas_;
   glm::uvec2 corner_;
-  size_t stride_;
-  std::array<MeshLayer, Layers::count> layers_;
+  const MeshTile& meshes_;
+  std::array<DepthCodes, LayerCount> codes_;
+  int16_t finished_below_;
+  std::array<int32_t, Marked ? tile_pixels : 0> surface_depths_;
+  std::array<int32_t, Marked ? tile_pixels : 0> surface_slots_;
   uint64_t open_ = 0;  ///< The blocks that can still change.
   std::array<Block, blocks> blocks_;
 };
 
-template <size_t LayerCount, bool Shadowed>
-uint64_t start(const Canvas& canvas, glm::uvec2 corner,
-               const std::array<MeshLayer, Layers::count>& layers, std::span<const uint64_t> list,
-               bool last, std::unique_ptr<OpenTile>& unfinished) {
-  Tile<LayerCount, Shadowed> tile(canvas, corner, layers);
+template <size_t LayerCount, bool Marked>
+uint64_t start(const Canvas& canvas, glm::uvec2 corner, const MeshTile& meshes,
+               std::span<const uint64_t> list, bool last, std::unique_ptr<OpenTile>& unfinished) {
+  Tile<LayerCount, Marked> tile(canvas, corner, meshes);
   const uint64_t open = tile.draw(list, last);
   if (open != 0) {
-    unfinished = std::make_unique<Tile<LayerCount, Shadowed>>(std::move(tile));
+    unfinished = std::make_unique<Tile<LayerCount, Marked>>(std::move(tile));
   }
   return open;
 }
@@ -368,23 +437,14 @@ uint64_t blend_tile(const Canvas& canvas, glm::uvec2 corner, std::span<uint64_t>
   if (unfinished) {
     return unfinished->draw(list, last);
   }
-  const size_t stride = canvas.view.padded().x;
-  std::array<MeshLayer, Layers::count> layers;
-  size_t count = 0;
-  for (size_t layer = 0; layer < Layers::count; ++layer) {
-    if (canvas.layers.drawn[layer].holds(corner)) {
-      const uint32_t* first = canvas.planes + corner.y * stride + corner.x;
-      const size_t plane = canvas.view.plane_size();
-      layers[count] = {
-          first + plane * Layers::colour_plane(layer),
-          reinterpret_cast<const int32_t*>(first + plane * Layers::depth_plane(layer))};
-      count += size_t{layers[count].measure(stride)};
-    }
-  }
+  const MeshTile& meshes =
+      canvas.meshes[corner.y / tile_side * (canvas.view.padded().x / tile_side) +
+                    corner.x / tile_side];
   constexpr std::array plain{start<0, false>, start<1, false>, start<2, false>, start<3, false>};
-  constexpr std::array shadowed{start<0, true>, start<1, true>, start<2, true>, start<3, true>};
-  return (canvas.shading.shade > 0 ? shadowed : plain)[count](canvas, corner, layers, list, last,
-                                                              unfinished);
+  constexpr std::array marked{start<0, true>, start<1, true>, start<2, true>, start<3, true>};
+  const bool marks =
+      (canvas.shading.shade > 0 || !canvas.survey.depth.empty()) && !(last && list.empty());
+  return (marks ? marked : plain)[meshes.count](canvas, corner, meshes, list, last, unfinished);
 }
 
 }  // namespace diorama::render::cpu

@@ -1,17 +1,21 @@
 #pragma once
 
 #include "render/cpu/project.h"
+#include "render/cpu/sky.h"
 
 namespace diorama::render::cpu {
 
 /// What every tile of a frame shares.
 struct Canvas {
   const View& view;
-  const Layers& layers;
   const Shading& shading;
-  const uint32_t* planes;  ///< The layers' pixels.
-  const Projected* splats;
-  uint32_t* picture;  ///< One padded plane.
+  const VisibleSplats& visible;
+  std::span<const MeshTile> meshes;  ///< For each tile.
+  const Sky* sky;
+  uint32_t background;  ///< In place of a sky that is null.
+  uint32_t* picture;    ///< One padded plane; null if no colour is wanted.
+  Survey survey;        ///< It holds what the meshes gave.
+  const Projected* splats = nullptr;
 };
 
 /// A tile that has had some of its splats.

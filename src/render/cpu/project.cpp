@@ -103,6 +103,44 @@ void add_harmonics(const assets::SplatCloud& cloud, uint32_t index, const Triple
   }
 }
 
+HWY_INLINE Triple sizes_of(const assets::SplatCloud& cloud, uint32_t index) {
+  const Words packed = hn::LoadU(words, &cloud.sizes[index]);
+  const auto size = [](Floats stored) {
+    return hn::Exp(floats, stored * assets::size_step + assets::size_floor);
+  };
+  return {size(field<0, 10>(packed)), size(field<10, 10>(packed)), size(field<20, 10>(packed))};
+}
+
+/// The light on splats at `to` from the eye. Each catches a lamp's by the area that it turns to it,
+/// so a flat one is lit as a mesh is.
+Triple light_on(const ObjectView& object, const Shading& shading, uint32_t index,
+                const Triple& to) {
+  const auto in_view = [&](const Triple& own) {
+    return Triple{dot(own, object.right), dot(own, object.down), dot(own, object.ahead)};
+  };
+  Triple light = all(shading.light);
+  const Triple point = in_view(to) * all(object.object->scale);
+  std::optional<std::array<Triple, 3>> faces;
+  for (const LampUniform& lamp : std::span(shading.lamps).first(shading.lamp_count)) {
+    const auto [to_lamp, share] = reach_of(lamp, point);
+    if (hn::AllFalse(floats, share > all(0))) {
+      continue;
+    }
+    if (!faces) {
+      const auto axes = axes_of(unpack_rotation(hn::LoadU(words, &object.cloud->rotations[index]),
+                                                object.cloud->rotation_coding));
+      const Triple sizes = sizes_of(*object.cloud, index);
+      const Floats thinnest = hn::Min(sizes[0], hn::Min(sizes[1], sizes[2]));
+      faces = {in_view(axes[0]) * (thinnest / sizes[0]), in_view(axes[1]) * (thinnest / sizes[1]),
+               in_view(axes[2]) * (thinnest / sizes[2])};
+    }
+    const Triple turned{dot((*faces)[0], to_lamp), dot((*faces)[1], to_lamp),
+                        dot((*faces)[2], to_lamp)};
+    light = light + all(lamp.light) * (share * hn::Sqrt(dot(turned, turned)));
+  }
+  return light;
+}
+
 /// `off_middle` is as for `tint`.
 HWY_INLINE Words colour_of(const ObjectView& object, const Shading& shading, uint32_t index,
                            const Triple& to, Floats off_middle) {
@@ -128,7 +166,7 @@ HWY_INLINE Words colour_of(const ObjectView& object, const Shading& shading, uin
   const Floats scale = all(object.object->scale);
 
   if (shading.tints != 0) {
-    tint(shading, object.object->lit ? shading.light : vec3(1),
+    tint(shading, object.object->lit ? light_on(object, shading, index, to) : all(vec3(1)),
          hn::Sqrt(to[0] * to[0] + to[1] * to[1] + to[2] * to[2]) * scale, off_middle, colour);
   }
   if (shading.in_light != 0) {
@@ -156,8 +194,7 @@ HWY_INLINE Footprint footprint_of(const ObjectView& object, const View& view, ui
   const assets::SplatCloud& cloud = *object.cloud;
   const auto axes =
       axes_of(unpack_rotation(hn::LoadU(words, &cloud.rotations[index]), cloud.rotation_coding));
-  const Words packed = hn::LoadU(words, &cloud.sizes[index]);
-  const Triple sizes{field<0, 10>(packed), field<10, 10>(packed), field<20, 10>(packed)};
+  const Triple sizes = sizes_of(cloud, index) * pixels_per_unit;
   const vec2 limit = view.tangent * stretch_limit;
   u = hn::Clamp(u, all(-limit.x), all(limit.x));
   v = hn::Clamp(v, all(-limit.y), all(limit.y));
@@ -165,10 +202,7 @@ HWY_INLINE Footprint footprint_of(const ObjectView& object, const View& view, ui
   Triple y;
 
   for (size_t axis = 0; axis < 3; ++axis) {
-    const Floats size =
-        hn::Exp(floats, sizes[axis] * all(assets::size_step) + all(assets::size_floor)) *
-        pixels_per_unit;
-
+    const Floats size = sizes[axis];
     const Floats along = dot(axes[axis], object.ahead);
     x[axis] = size * (dot(axes[axis], object.right) - u * along);
     y[axis] = size * (dot(axes[axis], object.down) - v * along);
@@ -176,10 +210,7 @@ HWY_INLINE Footprint footprint_of(const ObjectView& object, const View& view, ui
   // As a sum of squares the determinant keeps its digits; xx * yy - xy² loses them for needles.
   const Triple minors{x[0] * y[1] - x[1] * y[0], x[0] * y[2] - x[2] * y[0],
                       x[1] * y[2] - x[2] * y[1]};
-  const auto product = [](const Triple& a, const Triple& b) {
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-  };
-  return {product(x, x), product(x, y), product(y, y), product(minors, minors)};
+  return {dot(x, x), dot(x, y), dot(y, y), dot(minors, minors)};
 }
 
 /// Projects eight splats, and returns a bit for each that shows.
@@ -194,17 +225,20 @@ HWY_INLINE uint32_t project_group(const VisibleChunk& chunk, const ObjectView& o
   }
   const Floats z = dot(to, object.ahead);
   const Floats depth = z * all(object.object->scale);
-  const Floats inverse = all(1) / z;
+  const Floats inverse = all(1) / hn::Max(z, all(view.near / object.object->scale));
   const Floats u = dot(to, object.right) * inverse;
   const Floats v = dot(to, object.down) * inverse;
   const Footprint sharp = footprint_of(object, view, index, u, v, inverse * all(view.focal));
-  const Floats xx = sharp.xx + all(cloud.blur);
-  const Floats yy = sharp.yy + all(cloud.blur);
-  const Floats determinant = sharp.determinant + all(cloud.blur) * (sharp.xx + yy);
-
+  const vec2 blur = view.blur_shares * vec2(cloud.blur, cloud.antialiased ? 0 : cloud.blur);
+  const auto with_blur = [&](float added) {
+    return sharp.determinant + (sharp.xx + sharp.yy + added) * added;
+  };
+  const Floats xx = sharp.xx + blur.x;
+  const Floats yy = sharp.yy + blur.x;
+  const Floats determinant = with_blur(blur.x);
   Floats opacity = field<24, 8>(hn::LoadU(words, &cloud.colours[index]));
-  if (cloud.antialiased) {
-    opacity *= hn::Sqrt(sharp.determinant / determinant);
+  if (blur.y < blur.x) {
+    opacity *= hn::Sqrt(with_blur(blur.y) / determinant);
   }
   const Floats peak = hn::Log2(floats, hn::Max(opacity, all(1)));
   constexpr float half_log2e = std::numbers::log2e_v<float> / 2;
@@ -214,8 +248,13 @@ HWY_INLINE uint32_t project_group(const VisibleChunk& chunk, const ObjectView& o
   const Floats reach_y = hn::Sqrt(peak * yy * all(1 / half_log2e));
   const auto across = hn::And(x + reach_x > all(0), x - reach_x < all(view.width));
   const auto down = hn::And(y + reach_y > all(0), y - reach_y < all(view.height));
-  const auto shows =
-      hn::And(hn::And(depth >= all(splat_near), peak > all(0)), hn::And(across, down));
+  Mask ahead = depth >= all(view.near);
+  if (view.flattens) {
+    const vec2 limit = stretch_limit * view.tangent;
+    ahead = hn::Or(ahead, hn::And(depth > all(0),
+                                  hn::And(hn::Abs(u) < all(limit.x), hn::Abs(v) < all(limit.y))));
+  }
+  const auto shows = hn::And(hn::And(ahead, peak > all(0)), hn::And(across, down));
   if (hn::AllFalse(floats, shows)) {
     return 0;
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/cpu/tile.h"
 #include "render/lighting.h"
 #include "render/visible_splats.h"
 
@@ -20,8 +21,6 @@ struct Projected {
   uint32_t depth;
   uint32_t colour;  ///< 11 bits of red, 11 of green and 10 of blue from the low end, each 0 to 4.
 };
-
-inline constexpr uint32_t block_side = 4;
 
 /// The first and last column and row of the blocks of pixels that a splat's box touches.
 struct BlockSpan {

@@ -1,30 +1,12 @@
 #pragma once
 
-#include <hwy/contrib/math/math-inl.h>
-#include <hwy/highway.h>
-
+#include "render/cpu/simd.h"
 #include "render/lighting.h"
 
 namespace diorama::render::cpu {
 
 // Shadows, fog and the light of the hour on eight splats or pixels at once. shading.wgsl has the
 // same maths.
-
-namespace hn = hwy::HWY_NAMESPACE;
-
-inline constexpr uint32_t lanes = 8;
-inline constexpr hn::FixedTag<float, lanes> floats;
-inline constexpr hn::FixedTag<int32_t, lanes> ints;
-using Floats = hn::Vec<decltype(floats)>;
-using Triple = std::array<Floats, 3>;
-
-HWY_INLINE Floats all(float value) {
-  return hn::Set(floats, value);
-}
-
-HWY_INLINE Floats dot(const Triple& a, vec3 b) {
-  return a[0] * all(b.x) + a[1] * all(b.y) + a[2] * all(b.z);
-}
 
 inline Floats power(Floats value, float exponent) {
   return hn::Exp(floats, hn::Log(floats, hn::Max(value, all(1e-6F))) * all(exponent));
@@ -41,61 +23,83 @@ inline Floats to_light(Floats shown) {
 }
 
 /// The share of a thing at this distance that fog leaves.
-inline Floats clear_at(const Shading& shading, Floats metres) {
-  const Floats thickness = metres * all(shading.haze.z);
-  return hn::Clamp(all(1) - (metres - all(shading.haze.x)) * all(shading.haze.y), all(0), all(1)) *
-         hn::Exp(floats, hn::Neg(thickness * thickness));
+inline Floats clear_at(vec3 haze, Floats metres) {
+  const Floats thickness = metres * haze.z;
+  const Floats left = saturate(1 - (metres - haze.x) * haze.y);
+  return haze.z > 0 ? left * hn::Exp(floats, hn::Neg(thickness * thickness)) : left;
+}
+
+/// The direction to a lamp, and the share of its light that reaches a point.
+inline std::pair<Triple, Floats> reach_of(const LampUniform& lamp, const Triple& point) {
+  if (lamp.range == 0) {
+    return {all(-lamp.direction), all(1)};
+  }
+  const Triple way = all(lamp.position) - point;
+  const Floats away = at_least(hn::Sqrt(dot(way, way)), 1e-4F);
+  const Triple to_lamp = way * (all(1) / away);
+  const Floats share = hn::Min(away * (1 / std::abs(lamp.range)), all(1));
+  const Floats left = lamp.range < 0
+                          ? (1 - share * share * share * share) / at_least(away * away, 1e-4F)
+                          : (1 - share) * (1 - share);
+  return {to_lamp,
+          left * smoothstep(lamp.cos_outer, lamp.cos_inner, dot(to_lamp, -lamp.direction))};
+}
+
+/// A camera's effects, on display values. `off_middle` is the square of the distance from the
+/// middle, in widths and heights of the picture.
+HWY_INLINE Triple with_effects(const auto& effects, const Triple& colour, Floats off_middle) {
+  const Triple exposed =
+      colour * all(effects.gain) * (1 - hn::Min(off_middle, all(0.5F)) * (2 * effects.vignette));
+  const Floats grey = dot(exposed, vec3(0.299F, 0.587F, 0.114F));
+  return mix(all(vec3(0.5F)), mix({grey, grey, grey}, exposed, all(effects.saturation)),
+             all(effects.contrast));
 }
 
 /// The share of their colour that shadow takes from the pixels at `point`: x, y and depth.
 inline Floats shadow_on(const Shading& shading, const Triple& point) {
-  constexpr std::array<vec2, 4> taps{{{-1, -0.4F}, {0.4F, -1}, {1, 0.4F}, {-0.4F, 1}}};
-  const mat4& matrix = shading.to_shadow;
-  const auto along = [&](int row) {
-    return (point[0] * all(matrix[0][row]) + point[1] * all(matrix[1][row]) + all(matrix[2][row])) *
-               point[2] +
-           all(matrix[3][row]);
-  };
-  const Triple at{along(0), along(1), along(2)};
-  const Floats side = all(shading.shadow_side);
-  Floats sum = all(0);
-  for (const vec2 tap : taps) {
-    const Floats x = at[0] + all(tap.x * shading.shadow_blur);
-    const Floats y = at[1] + all(tap.y * shading.shadow_blur);
-    const auto inside = hn::And(hn::And(x >= all(0), y >= all(0)), hn::And(x < side, y < side));
-    if (hn::AllFalse(floats, inside)) {
-      continue;
-    }
-    const Floats texel = hn::IfThenElseZero(inside, hn::Floor(y) * side + hn::Floor(x));
-    const Floats depth =
-        hn::GatherIndex(floats, shading.depths.data(), hn::ConvertInRangeTo(ints, texel));
-    const Floats gap = (at[2] - depth) * all(shading.shadow_depth);
-    const Floats share =
-        (all(shadow_gone_at) - gap) * all(1 / (shadow_gone_at - shadow_whole_within));
-    sum += hn::IfThenElseZero(hn::And(inside, hn::And(all(1) > depth, gap > all(0))),
-                              hn::Clamp(share, all(0), all(1)));
+  const Triple at =
+      transformed(shading.to_shadow, {point[0] * point[2], point[1] * point[2], point[2]}) -
+      all({0.5F, 0.5F, 0});
+  const Floats last = all(shading.shadow_side - 1);
+  const Mask inside =
+      hn::And(hn::And(at[0] >= all(0), at[1] >= all(0)), hn::And(at[0] < last, at[1] < last));
+  if (hn::AllFalse(floats, inside)) {
+    return all(0);
   }
-  return sum * all(shading.shade / taps.size()) *
-         (shading.tints != 0 ? clear_at(shading, point[2]) : all(1));
+  const Floats left = hn::Floor(at[0]);
+  const Floats top = hn::Floor(at[1]);
+  const Ints first =
+      hn::ConvertInRangeTo(ints, hn::IfThenElseZero(inside, top * shading.shadow_side + left));
+  const auto* upper = reinterpret_cast<const int32_t*>(shading.shadows.data());
+  const int32_t* lower = upper + static_cast<size_t>(shading.shadow_side);
+  const std::array texels{
+      hn::GatherIndex(ints, upper, first), hn::GatherIndex(ints, upper + 1, first),
+      hn::GatherIndex(ints, lower, first), hn::GatherIndex(ints, lower + 1, first)};
+  if (hn::AllTrue(ints, (texels[0] | texels[1] | texels[2] | texels[3]) == every(0))) {
+    return all(0);
+  }
+  const auto blocked = [&](Ints texel) {
+    const Floats start = to_floats(hn::ShiftRight<8>(texel) & every(4095));
+    const Floats end = to_floats(hn::ShiftRight<20>(texel) & every(4095));
+    const Floats share = (shadow_gone_at - (at[2] - start) * shading.shadow_step) *
+                         (1 / (shadow_gone_at - shadow_whole_within));
+    return hn::IfThenElseZero(hn::And(at[2] > start, at[2] <= end),
+                              to_floats(texel & every(255)) * saturate(share));
+  };
+  const Floats sum = mix(mix(blocked(texels[0]), blocked(texels[1]), at[0] - left),
+                         mix(blocked(texels[2]), blocked(texels[3]), at[0] - left), at[1] - top);
+  return hn::IfThenElseZero(inside, sum * (shading.shade / 255) * clear_at(shading.haze, point[2]));
 }
 
-/// `off_middle` is the square of the distance from the middle, in widths and heights of the
-/// picture.
-inline void tint(const Shading& shading, vec3 light, Floats metres, Floats off_middle,
+/// `off_middle` is as for `with_effects`.
+inline void tint(const Shading& shading, const Triple& light, Floats metres, Floats off_middle,
                  Triple& colour) {
-  const Floats clear = clear_at(shading, metres);
-  const Floats vignette = all(1) - all(2 * shading.vignette) * hn::Min(off_middle, all(0.5F));
+  const Floats clear = clear_at(shading.haze, metres);
   for (int channel = 0; channel < 3; ++channel) {
-    const Floats fog = all(shading.haze_colour[channel]);
-    colour[channel] =
-        to_display(fog + (to_light(colour[channel]) * all(light[channel]) - fog) * clear) *
-        all(shading.gain[channel]) * vignette;
+    colour[channel] = to_display(
+        mix(all(shading.haze_colour[channel]), to_light(colour[channel]) * light[channel], clear));
   }
-  const Floats grey = dot(colour, {0.299F, 0.587F, 0.114F});
-  for (Floats& channel : colour) {
-    channel = all(0.5F) + (grey + (channel - grey) * all(shading.saturation) - all(0.5F)) *
-                              all(shading.contrast);
-  }
+  colour = with_effects(shading, colour, off_middle);
 }
 
 }  // namespace diorama::render::cpu

@@ -25,7 +25,7 @@ uint32_t depth_bits(float depth) {
 
 }  // namespace
 
-void Splats::plan_slabs(bool in_slabs) {
+void Splats::plan_slabs() {
   const auto nearest = [&](uint32_t chunk) {
     return depth_bits(visible_->reaches[chunk].box.min.z);
   };
@@ -33,7 +33,7 @@ void Splats::plan_slabs(bool in_slabs) {
   std::ranges::iota(by_depth_, 0);
   slabs_ = {{}};
   size_t size = first_slab_per_tile * grid_.x * grid_.y;
-  if (in_slabs && visible_->slots > 2 * size) {
+  if (visible_->slots > 2 * size) {
     std::ranges::sort(by_depth_, {}, nearest);
     size_t left = visible_->slots;
     for (size_t at = 0, held = 0; left > size / 2; ++at) {
@@ -103,12 +103,11 @@ void Splats::bin(size_t number) {
   bin_milliseconds_ += watch.lap();
 }
 
-void Splats::prepare(const VisibleSplats& visible, const View& view, const Shading& shading,
-                     bool in_slabs) {
-  visible_ = &visible;
-  view_ = &view;
-  shading_ = &shading;
-  grid_ = view.padded() / tile_side;
+void Splats::prepare(const Canvas& canvas) {
+  const VisibleSplats& visible = *(visible_ = &canvas.visible);
+  view_ = &canvas.view;
+  shading_ = &canvas.shading;
+  grid_ = view_->padded() / tile_side;
   grow(splats_, visible.slots);
   grow(spans_, visible.slots);
   shown_.assign(visible.chunks.size(), not_projected);
@@ -116,8 +115,7 @@ void Splats::prepare(const VisibleSplats& visible, const View& view, const Shadi
   tile_starts_.resize(open_.size() + 1);
   active_.clear();
   project_milliseconds_ = bin_milliseconds_ = 0;
-  plan_slabs(in_slabs);
-  bin(0);
+  plan_slabs();
 }
 
 std::span<uint64_t> Splats::list_of(size_t tile) {
@@ -128,16 +126,14 @@ glm::uvec2 Splats::corner_of(size_t tile) const {
   return glm::uvec2(tile % grid_.x, tile / grid_.x) * tile_side;
 }
 
-void Splats::blend(const Layers& layers, const uint32_t* planes, Stages& stages) {
-  picture_.resize(view_->plane_size());
-  const Canvas canvas{*view_, layers, *shading_, planes, splats_.data(), picture_.data()};
+void Splats::draw(Canvas canvas, Stages& stages) {
+  prepare(canvas);
+  canvas.splats = splats_.data();
   std::vector<std::unique_ptr<OpenTile>> unfinished(open_.size());
   std::vector<size_t> lengths(open_.size());
   double blending = 0;
   for (size_t slab = 0; slab < slabs_.size(); ++slab) {
-    if (slab != 0) {
-      bin(slab);
-    }
+    bin(slab);
     Stopwatch watch;
     const bool last = slab + 1 == slabs_.size();
     workers_.for_each(open_.size(), [&](size_t tile) {
@@ -154,49 +150,6 @@ void Splats::blend(const Layers& layers, const uint32_t* planes, Stages& stages)
   stages.stats.stages.insert(stages.stats.stages.end(), {{"project", project_milliseconds_},
                                                          {"bin", bin_milliseconds_},
                                                          {"sort and blend", blending}});
-}
-
-void Splats::tile_depth_and_ids(size_t tile, Images& images) {
-  const glm::uvec2 corner = corner_of(tile);
-  const std::span<uint64_t> list = list_of(tile);
-  std::ranges::sort(list);
-  const glm::uvec2 end = glm::min(corner + tile_side, glm::uvec2(view_->width, view_->height));
-  std::array<float, size_t{tile_side} * tile_side> light{};
-  light.fill(1);
-  uint32_t open = (end.x - corner.x) * (end.y - corner.y);
-  for (size_t next = 0; next < list.size() && open != 0; ++next) {
-    const auto slot = static_cast<uint32_t>(list[next]);
-    const Projected& splat = splats_[slot];
-    const auto depth = std::bit_cast<float>(splat.depth);
-    const vec2 centre = vec2(splat.x, splat.y) - 0.5F;
-    const vec2 reach = std::sqrt(splat.peak) *
-                       vec2(std::hypot(1 / splat.across, splat.shear / splat.down), 1 / splat.down);
-    const glm::uvec2 low = glm::clamp(glm::ceil(centre - reach), vec2(corner), vec2(end));
-    const glm::uvec2 high = glm::clamp(centre + reach + 1.0F, vec2(low), vec2(end));
-    for (uint32_t at = 0; at < (high.x - low.x) * (high.y - low.y); ++at) {
-      const glm::uvec2 pixel = low + glm::uvec2(at % (high.x - low.x), at / (high.x - low.x));
-      float& left = light[(pixel.y - corner.y) * tile_side + pixel.x - corner.x];
-      const vec2 off = vec2(pixel) - centre;
-      const vec2 out(splat.across * (off.x - splat.shear * off.y), splat.down * off.y);
-      const float exponent = splat.peak - glm::dot(out, out);
-      if (left <= 0.5F || exponent <= 0) {
-        continue;
-      }
-      left *= 1 - std::exp2(exponent) / 255;
-      open -= uint32_t{left <= 0.5F};
-      const size_t place = size_t{pixel.y} * view_->width + pixel.x;
-      if (left <= 0.5F && (images.depth[place] == 0 || depth < images.depth[place])) {
-        const VisibleChunk& chunk =
-            *(std::ranges::upper_bound(visible_->chunks, slot, {}, &VisibleChunk::slot) - 1);
-        images.depth[place] = depth;
-        images.things[place] = visible_->objects[chunk.object].object->thing;
-      }
-    }
-  }
-}
-
-void Splats::depth_and_ids(Images& images) {
-  workers_.for_each(open_.size(), [&](size_t tile) { tile_depth_and_ids(tile, images); });
 }
 
 }  // namespace diorama::render::cpu

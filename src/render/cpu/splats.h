@@ -14,18 +14,7 @@ class Splats {
  public:
   explicit Splats(Workers& workers) : workers_(workers) {}
 
-  /// Needs nothing of the meshes, so it can run while they are being drawn. Its arguments must last
-  /// until the frame is done.
-  void prepare(const VisibleSplats& visible, const View& view, const Shading& shading,
-               bool in_slabs);
-  /// `planes` holds the layers' pixels.
-  void blend(const Layers& layers, const uint32_t* planes, Stages& stages);
-  /// In place of `blend`, and not in slabs. Writes the depth and thing of the splat with which a
-  /// pixel comes to be half covered, where that is nearer than what the images hold.
-  void depth_and_ids(Images& images);
-
-  /// RGBA8, as a padded plane.
-  [[nodiscard]] std::span<const uint32_t> picture() const { return picture_; }
+  void draw(Canvas canvas, Stages& stages);
 
  private:
   /// The chunks up to `end` of `by_depth_`, and the splats up to `far`, as the bits of a depth.
@@ -35,11 +24,12 @@ class Splats {
     uint32_t far = UINT32_MAX;
   };
 
-  void plan_slabs(bool in_slabs);
+  void prepare(const Canvas& canvas);
+  void plan_slabs();
   [[nodiscard]] bool is_hidden(const ChunkReach& reach) const;
   [[nodiscard]] OpenBlocks open_blocks() const { return {open_.data(), grid_.x}; }
   void bin(size_t number);
-  void tile_depth_and_ids(size_t tile, Images& images);
+
   std::span<uint64_t> list_of(size_t tile);
   [[nodiscard]] glm::uvec2 corner_of(size_t tile) const;
 
@@ -58,7 +48,7 @@ class Splats {
   std::vector<size_t> tile_starts_;
   std::vector<uint64_t> entries_;
   std::vector<uint64_t> open_;  ///< The blocks of each tile that can still change.
-  std::vector<uint32_t> picture_;
+
   double project_milliseconds_ = 0;
   double bin_milliseconds_ = 0;
 };

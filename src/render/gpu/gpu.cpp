@@ -36,11 +36,9 @@ Gpu::~Gpu() {
 }
 
 Result<> Gpu::choose_adapter() {
-  const char* wanted = std::getenv("DIORAMA_ADAPTER");
-  const WGPURequestAdapterOptions options{
-      .featureLevel = WGPUFeatureLevel_Core,
-      .powerPreference = WGPUPowerPreference_HighPerformance,
-      .forceFallbackAdapter = wanted != nullptr && std::string_view(wanted) == "software"};
+  const WGPURequestAdapterOptions options{.featureLevel = WGPUFeatureLevel_Core,
+                                          .powerPreference = WGPUPowerPreference_HighPerformance,
+                                          .forceFallbackAdapter = wants_software()};
   // wgpu-native answers both this request and the device's before it returns.
   wgpuInstanceRequestAdapter(
       instance(), &options,
@@ -49,7 +47,7 @@ Result<> Gpu::choose_adapter() {
                       void*) { static_cast<Gpu*>(self)->adapter_.reset(found); },
        .userdata1 = this});
   if (!adapter_) {
-    return fail("no Vulkan driver was found, for a GPU or in software (Mesa's lavapipe)");
+    return fail("no Vulkan driver was found for the GPU back end; the CPU back end needs none");
   }
   WGPUAdapterInfo info{.adapterType = WGPUAdapterType_Unknown};
   wgpuAdapterGetInfo(adapter(), &info);

@@ -13,6 +13,13 @@
 
 namespace diorama::render {
 
+/// Whether `DIORAMA_ADAPTER` is `software`.
+bool wants_software();
+
+/// Whether the system has a device that a GPU's driver could open, and it is wanted. It does not
+/// touch Vulkan.
+bool may_have_gpu();
+
 /// Tells the Vulkan loader of our software driver and our layer, once for the process. It can only
 /// be told through the environment, so call this before starting threads.
 void prepare_vulkan();

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "render/draw_list.h"
+
 namespace diorama::render {
 namespace {
 
@@ -32,20 +34,10 @@ struct MaterialUniform {
 
 MaterialUniform uniform_of(const Material& material) {
   const bool blends = material.alpha_mode == assets::AlphaMode::blend;
-  // What is wholly clear must leave no depth behind.
-  const float invisible = blends ? 0.004F : 0;
-  MaterialUniform uniform{
-      material.colour,
-      material.glow,
-      material.metallic,
-      material.roughness,
-      material.normal_scale,
-      material.occlusion_strength,
-      material.transmission,
-      material.alpha_mode == assets::AlphaMode::mask ? material.alpha_cutoff : invisible,
-      blends,
-      material.unlit,
-      material.layered};
+  MaterialUniform uniform{material.colour,       material.glow,         material.metallic,
+                          material.roughness,    material.normal_scale, material.occlusion_strength,
+                          material.transmission, cutoff_of(material),   blends,
+                          material.unlit,        material.layered};
   std::ranges::transform(material.maps, uniform.maps.begin(), [](const assets::TextureUse& use) {
     const glm::mat2x3 rows = glm::transpose(use.uv_transform);
     return MaterialUniform::Map{rows[0], use.uv_set, rows[1], use.texture != nullptr};
@@ -146,7 +138,7 @@ void GpuAssets::plan_model(Entry& entry, const assets::Model& model) {
     for (size_t index = 0; index < model.meshes[mesh].size(); ++index) {
       const assets::Primitive& primitive = model.meshes[mesh][index];
       GpuPrimitive& copy = entry.copy.meshes[mesh][index];
-      copy.serial = ++primitives_made_;
+
       plan_buffer(entry, copy.vertices, WGPUBufferUsage_Vertex, {bytes_of(primitive.vertices)});
       plan_buffer(entry, copy.indices, WGPUBufferUsage_Index, {bytes_of(primitive.indices)});
       if (!primitive.influences.empty()) {

@@ -15,7 +15,6 @@ struct GpuPrimitive {
   Buffer vertices;
   Buffer influences;
   Buffer indices;
-  uint64_t serial = 0;  ///< Never used twice, as an address may be.
 };
 
 /// The GPU's copy of one asset. Only the members for its kind are filled.
@@ -91,7 +90,6 @@ class GpuAssets {
   Image no_map_;
   std::map<std::tuple<assets::Wrap, assets::Wrap, bool>, Sampler> samplers_;
   std::map<const void*, Entry> entries_;
-  uint64_t primitives_made_ = 0;
 };
 
 }  // namespace diorama::render

@@ -198,7 +198,7 @@ Result<bool> GpuSplats::draw_part(const VisibleSplats& visible, const Rect& part
                    {5, canvas.planes},
                    {6, canvas.picture},
                    {8, shading_},
-                   {9, canvas.shadow_map}},
+                   {9, canvas.shadows}},
                   tiles.x, tiles.y);
     gpu_.copy(counters_, counters_read_, sizeof(Counters));
     const auto counters =

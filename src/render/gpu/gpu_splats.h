@@ -17,7 +17,7 @@ class GpuSplats {
     const Layers& layers;
     const Buffer& planes;  ///< The layers' pixels.
     const Shading& shading;
-    const Image& shadow_map;
+    const Buffer& shadows;  ///< The shading's.
     const Image& picture;
   };
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "render/gpu/frame_uniform.h"
+#include "render/frame_uniform.h"
 #include "shaders.inc"
 
 namespace diorama::render {
@@ -11,12 +11,6 @@ namespace {
 
 constexpr WGPUTextureUsage drawn_and_read =
     WGPUTextureUsage_RenderAttachment | WGPUTextureUsage_TextureBinding;
-/// Pixels by which a coarser mesh may stray: as a rule, and in a frame of more triangles than
-/// these.
-constexpr float usual_error = 0.25F;
-constexpr float most_error = 1.5F;
-constexpr float software_triangles = 12e3F;
-constexpr float gpu_triangles = 4e6F;
 /// The size of a group in layers.wgsl.
 constexpr glm::uvec2 group_size{32, 8};
 
@@ -28,10 +22,10 @@ Rect floor_rect(const PlainWorld& plain, const View& view) {
 
 }  // namespace
 
-MeshPass::MeshPass(Gpu& gpu, GpuAssets& assets, Details& details)
+MeshPass::MeshPass(Gpu& gpu, GpuAssets& assets)
     : gpu_(gpu),
       assets_(assets),
-      details_(details),
+
       pipelines_(gpu, assets.material_layout()),
       regions_(gpu.buffer(Layers::count * uniform_stride, WGPUBufferUsage_Uniform)),
       no_glass_(
@@ -41,7 +35,7 @@ MeshPass::MeshPass(Gpu& gpu, GpuAssets& assets, Details& details)
                                    .minFilter = WGPUFilterMode_Linear,
                                    .compare = WGPUCompareFunction_LessEqual})) {
   const uint32_t side = gpu.is_software() ? 1024 : 2048;
-  shadow_map_ = gpu.image({side, side, depth_format, drawn_and_read | WGPUTextureUsage_CopySrc});
+  shadow_map_ = gpu.image({side, side, depth_format, drawn_and_read});
   const Shader shader = gpu.shader({wgsl::colour, wgsl::frame, wgsl::layers});
   sky_ = gpu.kernel(shader, "sky");
   resolve_ = gpu.kernel(shader, "resolve");
@@ -52,24 +46,24 @@ Result<std::array<uint32_t, 3>> MeshPass::upload_instances() {
   std::vector<Instance> instances;
   for (size_t list = 0; list < starts.size(); ++list) {
     starts[list] = instances.size();
-    for (const Draw& draw : list < list_.layers.size() ? list_.layers[list] : list_.casters) {
+    for (const Draw& draw : list < list_->layers.size() ? list_->layers[list] : casters_) {
       instances.push_back(draw.instance);
     }
   }
-  if (std::max(bytes_of(instances).size(), bytes_of(list_.joints).size()) >
+  if (std::max(bytes_of(instances).size(), bytes_of(list_->joints).size()) >
       gpu_.largest_binding()) {
     return fail("{} meshes with {} joints in one picture are more than the buffers of {} hold",
-                instances.size(), list_.joints.size(), gpu_.name());
+                instances.size(), list_->joints.size(), gpu_.name());
   }
-  if (bytes_of(list_.morphed).size() > gpu_.largest_buffer()) {
+  if (bytes_of(list_->morphed).size() > gpu_.largest_buffer()) {
     return fail("{} morphing vertices in one picture are more than the buffers of {} hold",
-                list_.morphed.size(), gpu_.name());
+                list_->morphed.size(), gpu_.name());
   }
-  if (!list_.morphed.empty()) {
-    gpu_.fill(morphed_, bytes_of(list_.morphed), WGPUBufferUsage_Vertex);
+  if (!list_->morphed.empty()) {
+    gpu_.fill(morphed_, bytes_of(list_->morphed), WGPUBufferUsage_Vertex);
   }
   gpu_.fill(instances_, bytes_of(instances), WGPUBufferUsage_Storage);
-  gpu_.fill(joints_, bytes_of(list_.joints), WGPUBufferUsage_Storage);
+  gpu_.fill(joints_, bytes_of(list_->joints), WGPUBufferUsage_Storage);
   return starts;
 }
 
@@ -108,11 +102,17 @@ void MeshPass::draw_all(WGPURenderPassEncoder encoder, Pass pass, std::span<cons
     while (end < draws.size() && draws[end].what() == draw.what()) {
       ++end;
     }
-    const GpuPrimitive& buffers = *draw.buffers;
+    // All have been uploaded.
+    const GpuAsset& model = **assets_.upload(draw.object->model);
+    const GpuPrimitive& buffers = model.meshes[draw.source.x][draw.source.y];
+    const BindGroup& material = draw.object->material
+                                    ? (*assets_.upload(draw.object->material))->materials[0]
+                                    : model.materials[draw.primitive->material];
+    const bool coarser = draw.indices.data() != draw.primitive->indices.data();
     DrawState state = draw.state;
     state.behind = behind;
     wgpuRenderPassEncoderSetPipeline(encoder, pipelines_.get(pass, state));
-    wgpuRenderPassEncoderSetBindGroup(encoder, 1, draw.material, 0, nullptr);
+    wgpuRenderPassEncoderSetBindGroup(encoder, 1, material.get(), 0, nullptr);
     wgpuRenderPassEncoderSetVertexBuffer(
         encoder, 0, (draw.first_morphed ? morphed_ : buffers.vertices).get(),
         draw.first_morphed.value_or(0) * sizeof(assets::Vertex), WGPU_WHOLE_SIZE);
@@ -120,45 +120,33 @@ void MeshPass::draw_all(WGPURenderPassEncoder encoder, Pass pass, std::span<cons
       wgpuRenderPassEncoderSetVertexBuffer(encoder, 1, buffers.influences.get(), 0,
                                            WGPU_WHOLE_SIZE);
     }
-    wgpuRenderPassEncoderSetIndexBuffer(encoder, draw.index_buffer, WGPUIndexFormat_Uint32, 0,
-                                        WGPU_WHOLE_SIZE);
-    wgpuRenderPassEncoderDrawIndexed(encoder, draw.indices, end - first, draw.first_index, 0,
-                                     first_instance + first);
+    wgpuRenderPassEncoderSetIndexBuffer(
+        encoder, (coarser ? (*assets_.upload(draw.levels))->indices : buffers.indices).get(),
+        WGPUIndexFormat_Uint32, 0, WGPU_WHOLE_SIZE);
+    wgpuRenderPassEncoderDrawIndexed(
+        encoder, draw.indices.size(), end - first,
+        coarser ? draw.indices.data() - draw.levels->indices.data() : 0, 0, first_instance + first);
   }
 }
 
 void MeshPass::draw_shadows(const ShadowBox& shadow, uint32_t first_instance) {
-  uint64_t key = hash_bytes(bytes_of(list_.joints), hash_bytes(bytes_of_value(shadow))) ^
-                 fingerprint_of(bytes_of(list_.morphed));
-  for (const Draw& draw : list_.casters) {
-    const std::array<uint64_t, 3> what{key, draw.buffers->serial << 32 | draw.indices,
-                                       fingerprint_of(bytes_of_value(draw.instance))};
-    key = fingerprint_of(bytes_of(what));
-  }
-  if (std::exchange(shadow_key_, key) != key) {
+  if (shadow_key_.changes(*list_, casters_, shadow)) {
     const RenderPass pass = begin(nullptr, shadow_map_, true);
-    shadow_depths_.clear();
-    draw_all(pass.get(), Pass::shadow, list_.casters, first_instance);
+    draw_all(pass.get(), Pass::shadow, casters_, first_instance);
     wgpuRenderPassEncoderEnd(pass.get());
   }
 }
 
-Result<> MeshPass::read_shadows() {
-  if (shadow_depths_.empty()) {
-    const Mapping depths = DIORAMA_TRY(gpu_.read(shadow_map_, shadow_map_.width, shadows_read_));
-    shadow_depths_.resize(depths.bytes.size() / sizeof(float));
-    std::memcpy(shadow_depths_.data(), depths.bytes.data(), depths.bytes.size());
-  }
-  return {};
-}
-
-void MeshPass::count(FrameStats& stats) const {
-  stats.mesh_triangles = list_.triangles();
-  for (const std::vector<Draw>& draws : list_.layers) {
-    for (size_t at = 0; at < draws.size(); ++at) {
-      stats.mesh_draws += size_t{at == 0 || draws[at].what() != draws[at - 1].what()};
+Result<> MeshPass::upload_models() {
+  for (const std::span<const Draw> draws :
+       std::array<std::span<const Draw>, 3>{list_->layers[0], list_->layers[1], casters_}) {
+    for (const Draw& draw : draws) {
+      DIORAMA_TRY(assets_.upload(draw.object->model));
+      DIORAMA_TRY(draw.object->material ? assets_.upload(draw.object->material) : nullptr);
+      DIORAMA_TRY(draw.levels ? assets_.upload(draw.levels) : nullptr);
     }
   }
+  return gpu_.status();
 }
 
 void MeshPass::draw_layers(const View& view, const Layers& layers, bool floor,
@@ -170,7 +158,7 @@ void MeshPass::draw_layers(const View& view, const Layers& layers, bool floor,
                               std::initializer_list<Pass> passes, bool behind) {
     const RenderPass encoder = begin(&colour_, depth, clear_depth);
     for (const Pass pass : passes) {
-      draw_all(encoder.get(), pass, list_.layers[1], first_instances[1], behind);
+      draw_all(encoder.get(), pass, list_->layers[1], first_instances[1], behind);
     }
     wgpuRenderPassEncoderEnd(encoder.get());
   };
@@ -178,7 +166,7 @@ void MeshPass::draw_layers(const View& view, const Layers& layers, bool floor,
   gpu_.fit(depth_, depths);
   if (!layers.drawn[0].empty()) {
     const RenderPass pass = begin(&colour_, depth_, true);
-    draw_all(pass.get(), Pass::opaque, list_.layers[0], first_instances[0]);
+    draw_all(pass.get(), Pass::opaque, list_->layers[0], first_instances[0]);
     if (floor) {
       wgpuRenderPassEncoderSetPipeline(pass.get(), pipelines_.get(Pass::floor));
       wgpuRenderPassEncoderDraw(pass.get(), 6, 1, 0, 0);
@@ -231,24 +219,16 @@ void MeshPass::draw_sky(const scene::Frame& frame, const View& view) {
                 groups.x, groups.y);
 }
 
-Result<Shading> MeshPass::draw(const scene::Frame& frame, const View& view, Wishes wishes,
-                               Layers& layers) {
-  DIORAMA_TRY(list_.gather(frame, view, wishes.exact ? 0 : usual_error, assets_, details_));
-  // The count of triangles goes about as one over their error.
-  if (const float over =
-          list_.triangles() / (gpu_.is_software() ? software_triangles : gpu_triangles);
-      over > 1 && !wishes.exact) {
-    DIORAMA_TRY(
-        list_.gather(frame, view, std::min(usual_error * over, most_error), assets_, details_));
-  }
-
-  DIORAMA_TRY(gpu_.status());
+Result<Layers> MeshPass::draw(const scene::Frame& frame, const View& view, const DrawList& list,
+                              const Light& light) {
+  list_ = &list;
+  const bool peeled = !frame.splats.empty() && list.has_glass_behind_glass();
+  Layers layers{frame.panorama || frame.sky,
+                background_of(frame),
+                {list.covered[0], list.covered[1], peeled ? list.covered[1] : Rect()}};
   if (frame.plain) {
-    list_.covered[0].add(floor_rect(*frame.plain, view));
+    layers.drawn[0].add(floor_rect(*frame.plain, view));
   }
-  layers.has_sky = frame.panorama || frame.sky;
-  const bool peeled = !frame.splats.empty() && !wishes.labels && list_.has_glass_behind_glass();
-  layers.drawn = {list_.covered[0], list_.covered[1], peeled ? list_.covered[1] : Rect()};
   const size_t bytes = layers.planes() * view.plane_size() * sizeof(uint32_t);
   if (bytes > gpu_.largest_binding()) {
     return fail("a picture of {}x{} is larger than the buffers of {} hold", view.width, view.height,
@@ -256,29 +236,17 @@ Result<Shading> MeshPass::draw(const scene::Frame& frame, const View& view, Wish
   }
   gpu_.reserve(planes_, bytes, WGPUBufferUsage_Storage | WGPUBufferUsage_CopySrc);
 
-  const Light light = light_of(frame);
-  // A stand-in light does not know where the scan's own shadows fall.
-  const bool on_splats =
-      frame.light.sun && std::ranges::any_of(frame.splats, [](const scene::SplatObject& object) {
-        return object.lit && !object.casts_shadow;
-      });
   const ShadowBox shadow =
-      light.sun && (on_splats || layers.planes() > 1) && !wishes.labels
-          ? fit_shadow(*light.sun, list_.caster_bounds, view, shadow_map_.width, frame.shadow_reach)
+      light.sun && layers.planes() > 1
+          ? fit_shadow(*light.sun, list.caster_bounds, view, shadow_map_.width, frame.shadow_reach)
           : ShadowBox();
-  list_.settle_casters(shadow);
-  FrameUniform uniform = frame_uniform(frame, view, light, shadow);
-  uniform.labels = wishes.labels;
-  gpu_.fill(frame_, bytes_of_value(uniform), WGPUBufferUsage_Uniform);
+  casters_ = list.casters_in(shadow);
+  DIORAMA_TRY(upload_models());
+  gpu_.fill(frame_, bytes_of_value(frame_uniform(frame, view, light, shadow)),
+            WGPUBufferUsage_Uniform);
   const auto starts = DIORAMA_TRY(upload_instances());
-  Shading shading(frame);
-  shading.add_shadow(light, on_splats ? shadow : ShadowBox(), shadow_map_.width, view);
   if (shadow.texel > 0) {
     draw_shadows(shadow, starts.back());
-  }
-  if (wishes.read_shadows && shading.shade > 0) {
-    DIORAMA_TRY(read_shadows());
-    shading.depths = shadow_depths_;
   }
   if (layers.has_sky) {
     draw_sky(frame, view);
@@ -286,7 +254,8 @@ Result<Shading> MeshPass::draw(const scene::Frame& frame, const View& view, Wish
   if (layers.planes() > 1) {
     draw_layers(view, layers, frame.plain.has_value(), starts);
   }
-  return gpu_.status().transform([&] { return shading; });
+  casters_.clear();
+  return gpu_.status().transform([&] { return layers; });
 }
 
 }  // namespace diorama::render

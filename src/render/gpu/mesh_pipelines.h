@@ -1,6 +1,7 @@
 #pragma once
 
 #include "render/draw_list.h"
+#include "render/gpu/gpu.h"
 
 namespace diorama::render {
 

@@ -21,3 +21,26 @@ fn with_effects(colour: vec3f, from_middle: vec2f, gain: vec3f, vignette: f32, s
   let grey = vec3f(dot(exposed, vec3f(0.299, 0.587, 0.114)));
   return mix(vec3f(0.5), mix(grey, exposed, saturation), contrast);
 }
+
+struct Lamp {
+  position: vec3f,
+  range: f32,  // 0 for a sun, and negative if its light falls with the square of the distance.
+  light: vec3f,
+  cos_outer: f32,
+  direction: vec3f,
+  cos_inner: f32,
+}
+
+// The direction to a lamp, and the share of its light that reaches a point.
+fn lamp_reach(lamp: Lamp, point: vec3f) -> vec4f {
+  if lamp.range == 0.0 {
+    return vec4f(-lamp.direction, 1.0);
+  }
+  let away = max(distance(lamp.position, point), 1e-4);
+  let to_lamp = (lamp.position - point) / away;
+  let share = min(away / abs(lamp.range), 1.0);
+  let left = select((1.0 - share) * (1.0 - share),
+                    (1.0 - pow(share, 4.0)) / max(away * away, 1e-4), lamp.range < 0.0);
+  return vec4f(to_lamp,
+               left * smoothstep(lamp.cos_outer, lamp.cos_inner, -dot(to_lamp, lamp.direction)));
+}

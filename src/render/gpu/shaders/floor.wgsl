@@ -14,9 +14,6 @@ fn floor_corner(@builtin(vertex_index) index: u32) -> FloorPoint {
 
 @fragment
 fn floor_colour(point: FloorPoint) -> @location(0) vec4f {
-  if frame.labels != 0u {
-    return vec4f(0.0, 0.0, 0.0, 1.0);
-  }
   let up = vec3f(0.0, 1.0, 0.0);
   let sky = dot(probe_light(up, matt), vec3f(1.0)) + 1e-4;
   let sun = dot(frame.sunlight, vec3f(1.0)) * max(frame.to_sun.y, 0.0) / pi;

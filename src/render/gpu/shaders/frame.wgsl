@@ -1,12 +1,3 @@
-struct Lamp {
-  position: vec3f,
-  range: f32,  // 0 for a sun, and negative if its light falls with the square of the distance.
-  light: vec3f,
-  cos_outer: f32,
-  direction: vec3f,
-  cos_inner: f32,
-}
-
 struct Frame {
   projection: mat4x4f,
   to_shadow: mat4x4f,
@@ -27,7 +18,6 @@ struct Frame {
   fog: vec2f,         // Where it starts and where it is whole; zeros for none.
   floor_fade: vec2f,
   size: vec2u,
-  labels: u32,  // Each mesh is drawn in its thing's number, and not in colour.
   probe: array<vec4f, 9>,
   haze: vec3f,  // The members of `Fog`: start, rate and density.
   lamp_count: u32,

@@ -16,7 +16,9 @@ struct Region {
 
 fn starlight(ray: vec3f) -> f32 {
   let cell = floor(ray * 160.0);
-  let chance = fract(sin(dot(cell, vec3f(12.9898, 78.233, 37.719))) * 43758.5453);
+  let parts = vec3i(cell) * vec3i(73856093, 19349663, 83492791);
+  let hash = parts.x ^ parts.y ^ parts.z;
+  let chance = f32((((hash ^ (hash >> 15u)) * 1274126177) >> 16u) & 0xffff) / 65535.0;
   let off = distance(ray, normalize(cell + 0.5)) * min(frame.focal, 900.0);
   return smoothstep(0.985, 1.0, chance) * saturate(1.2 - off) * saturate(4.0 * ray.y);
 }
@@ -71,11 +73,6 @@ fn resolve(@builtin(global_invocation_id) within: vec3u) {
   if nearest > 0.0 {
     colour = pack4x8unorm((textureLoad(colours, at, 0) + textureLoad(colours, at, 1) +
                            textureLoad(colours, at, 2) + textureLoad(colours, at, 3)) / 4.0);
-  }
-  for (var which = 0; which < 4 && frame.labels != 0u && nearest > 0.0; which++) {
-    if textureLoad(depths, at, which) == nearest {
-      colour = pack4x8unorm(textureLoad(colours, at, which));
-    }
   }
   let place = region.plane * frame.plane + pixel.y * frame.stride + pixel.x;
   planes[place] = colour;

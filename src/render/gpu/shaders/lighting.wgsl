@@ -61,19 +61,11 @@ fn reflected(surface: Surface, to_eye: vec3f, facing: f32, to_light: vec3f) -> v
 }
 
 fn lamp_light(lamp: Lamp, surface: Surface, to_eye: vec3f, facing: f32) -> vec3f {
-  if lamp.range == 0.0 {
-    return lamp.light * reflected(surface, to_eye, facing, -lamp.direction);
-  }
-  let away = max(distance(lamp.position, surface.position), 1e-4);
-  if away >= abs(lamp.range) {
+  let reach = lamp_reach(lamp, surface.position);
+  if reach.w == 0.0 {
     return vec3f(0.0);
   }
-  let to_lamp = (lamp.position - surface.position) / away;
-  let share = away / abs(lamp.range);
-  let left = select((1.0 - share) * (1.0 - share), (1.0 - pow(share, 4.0)) / max(away * away, 1e-4),
-                    lamp.range < 0.0);
-  let cone = smoothstep(lamp.cos_outer, lamp.cos_inner, -dot(to_lamp, lamp.direction));
-  return lamp.light * left * cone * reflected(surface, to_eye, facing, to_lamp);
+  return lamp.light * reach.w * reflected(surface, to_eye, facing, reach.xyz);
 }
 
 fn shade(surface: Surface) -> vec3f {

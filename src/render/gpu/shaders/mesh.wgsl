@@ -7,7 +7,6 @@ struct Instance {
   morph_eye: vec3f,
   morph_from: f32,
   morph_to: f32,
-  label: u32,
 }
 
 struct Map {
@@ -72,8 +71,7 @@ struct Point {
   @location(2) from_eye: vec3f,
   @location(3) uv: vec4f,
   @location(4) @interpolate(flat) opacity: f32,
-  @location(5) @interpolate(flat) label: u32,
-  @location(6) tangent: vec4f,  // Zero when the file has none.
+  @location(5) tangent: vec4f,  // Zero when the file has none.
 }
 
 fn place(vertex: Vertex, matrix: mat4x4f) -> Point {
@@ -89,7 +87,7 @@ fn place(vertex: Vertex, matrix: mat4x4f) -> Point {
   }
   let tangent = (matrix * vec4f(vertex.tangent.xyz, 0.0)).xyz;
   return Point(clip, normal / max(length(normal), 1e-30), vertex.colour, position - frame.eye,
-               vertex.uv, instance.opacity, instance.label,
+               vertex.uv, instance.opacity,
                vec4f(tangent / max(length(tangent), 1e-30), vertex.tangent.w * instance.mirrored));
 }
 
@@ -224,9 +222,6 @@ fn colour_of(point: Point, front: bool) -> vec4f {
   }
   if is_cut(point, base.a) {
     discard;
-  }
-  if frame.labels != 0u {
-    return vec4f(unpack4x8unorm(point.label).rgb, 1.0);
   }
   let alpha = covered * select(1.0, base.a, material.blends != 0u);
   return vec4f(graded(to_display(fogged(light, position)), point.clip.xy), 1.0) * alpha;

@@ -38,7 +38,6 @@ struct Chunk {
 @group(0) @binding(6) var<storage, read_write> keys: array<u32>;
 @group(0) @binding(7) var<storage, read_write> values: array<u32>;
 
-const near = 0.1;
 const stretch_limit = 1.3;
 const colour_step = 0.28209479 / 0.15;
 
@@ -104,6 +103,18 @@ fn view_colour(index: u32, d: vec3f) -> vec3f {
   return sum;
 }
 
+// Each splat catches a lamp's light by the area that it turns to it.
+fn light_on(to: vec3f, axes: mat3x3f, size: vec3f) -> vec3f {
+  let from_view = mat3x3f(object.right, object.down, object.ahead);
+  let faces = min(size.x, min(size.y, size.z)) / size;
+  var light = shading.light;
+  for (var lamp = 0u; lamp < shading.lamp_count; lamp++) {
+    let reach = lamp_reach(shading.lamps[lamp], to * from_view * object.scale);
+    light += shading.lamps[lamp].light * reach.w * length(faces * (from_view * reach.xyz * axes));
+  }
+  return light;
+}
+
 @compute @workgroup_size(256)
 fn project(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups: vec3u,
            @builtin(local_invocation_index) thread: u32) {
@@ -118,12 +129,14 @@ fn project(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups:
 
   let offset = vec3f(offset_of(index, 0u), offset_of(index, 1u), offset_of(index, 2u));
   let to = offset * chunk.step + chunk.origin - object.eye;
-  let z = dot(to, object.ahead);
-  let depth = z * object.scale;
-  if depth < near {
+  let depth = dot(to, object.ahead) * object.scale;
+  let z = max(depth, shading.near) / object.scale;
+  let uv = vec2f(dot(to, object.right), dot(to, object.down)) / z;
+  let flattened = shading.flattens != 0u && depth > 0.0 &&
+                  all(abs(uv) < stretch_limit * screen.tangent);
+  if depth < shading.near && !flattened {
     return;
   }
-  let uv = vec2f(dot(to, object.right), dot(to, object.down)) / z;
   let held = clamp(uv, -stretch_limit * screen.tangent, stretch_limit * screen.tangent);
   let sizes = (vec3u(cloud[object.plane + index]) >> vec3u(0u, 10u, 20u)) & vec3u(1023u);
   let size = exp(vec3f(sizes) / 64.0 - 10.0) * screen.focal / z;
@@ -131,12 +144,12 @@ fn project(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups:
   let x = size * ((object.right - held.x * object.ahead) * axes);
   let y = size * ((object.down - held.y * object.ahead) * axes);
   let minors = cross(x, y);
-  let variance = vec2f(dot(x, x), dot(y, y)) + object.blur;
-  let sharp = dot(minors, minors);
-  let spread = sharp + object.blur * (variance.x + variance.y - object.blur);
-
+  let blur = shading.blur_shares * object.blur * vec2f(1.0, f32(object.antialiased == 0u));
+  let variance = vec2f(dot(x, x), dot(y, y)) + blur.x;
+  let spreads = dot(minors, minors) + blur * (dot(x, x) + dot(y, y) + blur);
+  let spread = spreads.x;
   let stored = unpack4x8unorm(cloud[index]);
-  let opacity = 255.0 * stored.a * select(1.0, sqrt(sharp / spread), object.antialiased != 0u);
+  let opacity = 255.0 * stored.a * sqrt(spreads.y / spread);
   let peak = log2(max(opacity, 1.0));
   let half_log2e = 0.72134752;
   let reach = sqrt(peak * variance / half_log2e);
@@ -156,7 +169,7 @@ fn project(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups:
   }
 
   if shading.tints != 0u {
-    let light = select(vec3f(1.0), shading.light, object.lit != 0u);
+    let light = select(vec3f(1.0), light_on(to, axes, size), object.lit != 0u);
     colour = tinted(colour, light, length(to) * object.scale, 0.5 * uv / screen.tangent);
   }
   if shading.in_light != 0u {

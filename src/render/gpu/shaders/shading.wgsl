@@ -11,35 +11,38 @@ struct Shading {
   contrast: f32,
   shade: f32,
   shadow_side: f32,
-  shadow_blur: f32,
-  shadow_depth: f32,
-  to_shadow: mat4x4f,
+  shadow_step: f32,
   in_light: u32,
+  to_shadow: mat4x4f,
+  blur_shares: vec2f,
+  near: f32,
+  flattens: u32,
+  lamp_count: u32,
+  lamps: array<Lamp, 32>,
 }
 
 @group(0) @binding(8) var<uniform> shading: Shading;
-@group(0) @binding(9) var shadow_map: texture_depth_2d;
+@group(0) @binding(9) var<storage, read> shadows: array<u32>;
 
 const shadow_whole_within = 3.0;
 const shadow_gone_at = 9.0;
 
 // The share of its colour that shadow takes from a pixel.
 fn shadow_on(pixel: vec2f, metres: f32) -> f32 {
-  let at = (shading.to_shadow * vec4f(pixel * metres, metres, 1.0)).xyz;
-  var offset = vec2f(-1.0, -0.4) * shading.shadow_blur;
-  var sum = 0.0;
-  for (var tap = 0u; tap < 4u; tap++) {
-    let texel = at.xy + offset;
-    offset = vec2f(-offset.y, offset.x);
-    if all(texel >= vec2f(0.0)) && all(texel < vec2f(shading.shadow_side)) {
-      let depth = textureLoad(shadow_map, vec2u(texel), 0);
-      let gap = (at.z - depth) * shading.shadow_depth;
-      if depth < 1.0 && gap > 0.0 {
-        sum += saturate((shadow_gone_at - gap) / (shadow_gone_at - shadow_whole_within));
-      }
-    }
+  let at = (shading.to_shadow * vec4f(pixel * metres, metres, 1.0)).xyz - vec3f(0.5, 0.5, 0.0);
+  if any(at.xy < vec2f(0.0)) || any(at.xy >= vec2f(shading.shadow_side - 1.0)) {
+    return 0.0;
   }
-  return shading.shade * sum / 4.0 * left_by(shading.haze, metres);
+  let side = u32(shading.shadow_side);
+  let first = u32(at.y) * side + u32(at.x);
+  let texels = vec4u(shadows[first], shadows[first + 1u], shadows[first + side],
+                     shadows[first + side + 1u]);
+  let gap = (at.z - vec4f((texels >> vec4u(8u)) & vec4u(4095u))) * shading.shadow_step;
+  let share = saturate((shadow_gone_at - gap) / (shadow_gone_at - shadow_whole_within));
+  let blocked = select(vec4f(0.0), vec4f(texels & vec4u(255u)) / 255.0 * share,
+                       (gap > vec4f(0.0)) & (vec4f(at.z) <= vec4f(texels >> vec4u(20u))));
+  let rows = mix(blocked.xz, blocked.yw, fract(at.x));
+  return shading.shade * mix(rows.x, rows.y, fract(at.y)) * left_by(shading.haze, metres);
 }
 
 // `from_middle` is in widths and heights of the picture.

@@ -1,26 +1,10 @@
-#include "render/gpu/frame_uniform.h"
+#include "render/frame_uniform.h"
 
 #include <algorithm>
 
 #include "assets/images/texture.h"
 
 namespace diorama::render {
-namespace {
-
-LampUniform lamp_uniform(const scene::PlacedLamp& placed, float gain) {
-  const Lamp& lamp = placed.lamp;
-  const bool spot = lamp.kind == Lamp::Kind::spot;
-  const float outer = spot ? std::cos(glm::radians(lamp.outer / 2)) : -3;
-  const float range = placed.inverse_square ? -lamp.range : lamp.range;
-  return {placed.position,
-          lamp.kind == Lamp::Kind::sun ? 0 : range,
-          to_glm(lamp.colour) * lamp.strength * gain,
-          outer,
-          to_glm(lamp.direction),
-          spot ? std::max(std::cos(glm::radians(lamp.inner / 2)), outer + 1e-4F) : -2};
-}
-
-}  // namespace
 
 FrameUniform frame_uniform(const scene::Frame& frame, const View& view, const Light& light,
                            const ShadowBox& shadow) {

@@ -4,17 +4,7 @@
 
 namespace diorama::render {
 
-/// `Lamp` in frame.wgsl.
-struct LampUniform {
-  vec3 position;
-  float range;
-  vec3 light;
-  float cos_outer;
-  vec3 direction;
-  float cos_inner;
-};
-
-/// `Frame` in frame.wgsl.
+/// What the sky and the meshes are drawn with, by both back ends. `Frame` in frame.wgsl.
 struct FrameUniform {
   mat4 projection;
   mat4 to_shadow;
@@ -35,7 +25,7 @@ struct FrameUniform {
   vec2 fog;
   vec2 floor_fade;
   glm::uvec2 size;
-  uint32_t labels;
+
   alignas(16) std::array<vec4, 9> probe;
   vec3 haze;
   uint32_t lamp_count;

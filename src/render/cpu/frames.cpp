@@ -1,0 +1,136 @@
+#include "render/cpu/frames.h"
+
+namespace diorama::render::cpu {
+namespace {
+
+/// A frame of more triangles than one for this many pixels gets coarser ones.
+constexpr size_t pixels_for_each_triangle = 6;
+
+const assets::Material floor_material{.unlit = true};
+
+/// The floor of a plain world: a square round the eye.
+Draw floor_of(const PlainWorld& plain, const View& view) {
+  static const assets::Primitive square{
+      .vertices = {{{-1, 0, -1}}, {{1, 0, -1}}, {{1, 0, 1}}, {{-1, 0, 1}}},
+      .indices = {0, 1, 2, 0, 2, 3}};
+  return {.state = {.double_sided = true},
+          .primitive = &square,
+          .material = &floor_material,
+          .indices = square.indices,
+          .instance = {
+              .matrix = Pose{{view.eye.x, plain.height, view.eye.z}}.matrix(vec3(plain.floor_to)),
+              .opacity = 1,
+              .mirrored = 1}};
+}
+
+/// Gives the pixels of the place to the fixed things whose boxes hold them.
+void find_fixed_things(const scene::Frame& frame, const View& view, const Survey& survey) {
+  // A scan's surface lies a little outside the box that was drawn round it, metres.
+  constexpr float slack = 0.02F;
+  const vec3 first_ray = view.ahead + (view.right * (0.5F - view.width / 2.0F) +
+                                       view.down * (0.5F - view.height / 2.0F)) /
+                                          view.focal;
+  for (const auto& [thing, box] : frame.fixed_things | std::views::reverse) {
+    const Bounds wide{box.min - slack, box.max + slack};
+    const Rect tiles = view.tiles_under(wide);
+    for (uint32_t y = tiles.min.y; y < std::min(tiles.max.y, view.height); ++y) {
+      for (uint32_t x = tiles.min.x; x < std::min(tiles.max.x, view.width); ++x) {
+        const size_t place = size_t{y} * view.width + x;
+        if (survey.things[place] == no_index && survey.depth[place] > 0) {
+          const vec3 point = view.eye + (first_ray + view.right * (x / view.focal) +
+                                         view.down * (y / view.focal)) *
+                                            survey.depth[place];
+          survey.things[place] = glm::clamp(point, wide.min, wide.max) == point ? thing : no_index;
+        }
+      }
+    }
+  }
+}
+
+}  // namespace
+
+ShadowBox Frames::draw_shadows(const scene::Frame& frame, const View& view, const Light& light,
+                               bool exact) {
+  const uint32_t side = exact || view.plane_size() > size_t{256} * 256 ? 1024 : 512;
+  const bool has_meshes = !list_.layers[0].empty() || !list_.layers[1].empty();
+  const ShadowBox box = light.sun && has_meshes ? fit_shadow(*light.sun, list_.caster_bounds, view,
+                                                             side, frame.shadow_reach)
+                                                : ShadowBox();
+  std::vector<Draw> casters = list_.casters_in(box);
+  if (box.texel > 0 && shadow_key_.changes(list_, casters, box)) {
+    if (std::exchange(shadow_side_, side) != side) {
+      shadow_map_.assign(size_t{side} * side, 0);
+      shadow_tiles_.assign(shadow_map_.size() / tile_pixels, 0);
+    }
+    poser_.pose(list_, casters, workers_);
+    Triangles& triangles = triangles_[0];
+    triangles.bin(casters, target_of(box, side), workers_);
+    workers_.for_each(shadow_tiles_.size(), [&](size_t tile) {
+      if (std::exchange(shadow_tiles_[tile], triangles.any_in(tile)) != 0 ||
+          shadow_tiles_[tile] != 0) {
+        draw_shadow_tile(triangles, tile, side, shadow_map_);
+      }
+    });
+  }
+  return box;
+}
+
+void Frames::draw_meshes(const View& view, const MeshLight* light, Survey survey) {
+  for (size_t layer = 0; layer < triangles_.size(); ++layer) {
+    poser_.pose(list_, list_.layers[layer], workers_);
+    triangles_[layer].bin(list_.layers[layer], Target::of(view), workers_);
+  }
+  tiles_.resize(view.plane_size() / tile_pixels);
+  const BinnedMeshes meshes{view, triangles_, light, survey};
+  workers_.for_each(tiles_.size(),
+                    [&](size_t tile) { draw_mesh_tile(meshes, tile, tiles_[tile]); });
+}
+
+void Frames::draw(const scene::Frame& frame, const View& view, const RenderOptions& options,
+                  Sensors sensors, Images& images, Stages& stages) {
+  const size_t pixels = size_t{view.width} * view.height;
+  images.depth.assign(sensors.depth || sensors.things ? pixels : 0, 0);
+  images.things.assign(sensors.things ? pixels : 0, no_index);
+  const Survey survey{images.depth, images.things};
+  list_.gather(frame, view, options.exact ? 0 : 1 + pixels / pixels_for_each_triangle, details_);
+  list_.count(stages.stats);
+  if (frame.plain) {
+    list_.layers[0].push_back(floor_of(*frame.plain, view));
+  }
+  poser_.clear();
+  visible_.find(frame.splats, view, budget_for(frame, options), details_);
+  stages.end("cull");
+
+  const Light light = light_of(frame);
+  Shading shading(frame, light, view);
+  const ShadowBox shadow =
+      sensors.colour ? draw_shadows(frame, view, light, options.exact) : ShadowBox();
+  if (sensors.colour) {
+    splat_shadows_.draw(frame, list_, light, view, shading);
+    picture_.resize(view.plane_size());
+  }
+  stages.end("shadows");
+
+  const FrameUniform uniform = frame_uniform(frame, view, light, shadow);
+  const MeshLight on_meshes{uniform,
+                            std::ranges::any_of(uniform.probe | std::views::drop(4),
+                                                [](vec4 term) { return term != vec4(0); }),
+                            shadow_map_, shadow_side_, &floor_material};
+  draw_meshes(view, sensors.colour ? &on_meshes : nullptr, survey);
+  stages.end("meshes");
+
+  const Sky sky{uniform,
+                {frame.panorama.get(), frame.sky ? frame.sky->second_panorama.get() : nullptr}};
+  splats_.draw({view, shading, visible_, tiles_, frame.panorama || frame.sky ? &sky : nullptr,
+                background_of(frame), sensors.colour ? picture_.data() : nullptr, survey},
+               stages);
+  if (sensors.things) {
+    find_fixed_things(frame, view, survey);
+  }
+  images.depth.resize(sensors.depth ? pixels : 0);
+  // They would keep the assets alive.
+  visible_.objects.clear();
+  list_.clear();
+}
+
+}  // namespace diorama::render::cpu

@@ -1,0 +1,145 @@
+#include "render/cpu/splat_shadows.h"
+
+#include "render/cpu/mesh_tiles.h"
+
+namespace diorama::render::cpu {
+namespace {
+
+constexpr float density_cell = 0.04F;  // metres
+/// Finer texels than this are blurred, so that every edge is some centimetres soft.
+constexpr float soft_enough = 0.025F;
+/// One ray is followed for each square of this many texels.
+constexpr int square_side = 4;
+
+}  // namespace
+
+Target target_of(const ShadowBox& shadow, uint32_t side) {
+  return {Pose{z_axis}.matrix({1, 1, -1}) * shadow.to_texels(side), vec3(0), glm::uvec2(side),
+          false};
+}
+
+float SplatShadows::reach_from(vec3 texel, std::span<const Receiver> receivers) const {
+  const vec3 from = transform_point(to_world_, texel);
+  float reach = shadow_gone_at;
+  for (const auto& [density, object] : receivers) {
+    const Pose back = object->pose.inverse();
+    reach = object->scale *
+            density->past_first_surface(back * from / object->scale,
+                                        back.rotation * glm::normalize(vec3(to_world_[2])),
+                                        reach / object->scale);
+  }
+  return reach;
+}
+
+void SplatShadows::finish_square(glm::ivec2 corner, std::span<const Receiver> receivers) {
+  const auto place_of = [&](glm::ivec2 texel) {
+    return static_cast<size_t>(std::clamp(texel.y, 0, side_ - 1)) * side_ +
+           std::clamp(texel.x, 0, side_ - 1);
+  };
+  uint32_t any = 0;
+  for (int row = -1; row <= square_side; ++row) {
+    for (int column = -1; column <= square_side; ++column) {
+      any |= covered_[place_of(corner + glm::ivec2(column, row))];
+    }
+  }
+  std::array<vec2, size_t{square_side} * square_side>
+      found{};  // Each texel's cover, and its depth.
+  float deepest = 0;
+  for (int at = 0; any != 0 && std::cmp_less(at, found.size()); ++at) {
+    float nearest = 0;
+    for (int tap = blurs_ ? 0 : 4; tap < (blurs_ ? 9 : 5); ++tap) {
+      const size_t place = place_of(
+          corner + glm::ivec2(at % square_side + tap % 3 - 1, at / square_side + tap / 3 - 1));
+      found[at].x += covered_[place] / (blurs_ ? 36.0F : 4.0F);
+      nearest = std::max(nearest, nearness_[place]);
+    }
+    found[at].y = (1 - nearest) * depth_scale_;
+    deepest = found[at].x > 0 ? std::max(deepest, found[at].y) : deepest;
+  }
+  float end = 0;
+  if (deepest > 0) {
+    end = std::min(deepest + reach_from({vec2(corner) + square_side / 2.0F, deepest}, receivers) /
+                                 glm::length(to_world_[2]),
+                   deepest_in_texel);
+  }
+  for (int at = 0; std::cmp_less(at, found.size()); ++at) {
+    const glm::uvec3 parts(255 * found[at].x + 0.5F, found[at].y, std::ceil(end));
+    texels_[place_of(corner + glm::ivec2(at % square_side, at / square_side))] =
+        parts.x != 0 ? parts.x | parts.y << 8 | parts.z << 20 : 0;
+  }
+}
+
+bool SplatShadows::draw(const scene::Frame& frame, const DrawList& list, const Light& light,
+                        const View& view, Shading& shading) {
+  // A stand-in light does not know where the scan's own shadows fall.
+  const int side = view.plane_size() > size_t{256} * 256 ? 512 : 256;
+  const ShadowBox box = frame.light.sun && light.sun ? fit_shadow(*light.sun, list.caster_bounds,
+                                                                  view, side, frame.shadow_reach)
+                                                     : ShadowBox();
+  std::vector<Receiver> receivers;
+  uint64_t hash = side;
+  for (const scene::SplatObject& object : frame.splats) {
+    if (box.texel > 0 && object.lit && !object.casts_shadow) {
+      receivers.emplace_back(details_.density(object.cloud, density_cell / object.scale), &object);
+      hash = hash_bytes(
+          bytes_of_value(object.pose),
+          hash ^ std::bit_cast<uint64_t>(receivers.back().density.get()) ^ object.cloud->count);
+    }
+  }
+  if (receivers.empty()) {
+    return false;
+  }
+  const float box_depth = 1 / glm::length(vec3(glm::transpose(box.matrix)[2]));
+  depth_scale_ = deepest_in_texel * box_depth / (box_depth + shadow_gone_at);
+  const mat4 to_map = Pose().matrix({1, 1, depth_scale_}) * box.to_texels(side);
+  std::vector<Draw> casters = list.casters_in(box);
+  const bool changes = key_.changes(list, casters, box, hash);
+  if (changes) {
+    const int columns = side / static_cast<int>(tile_side);
+    if (std::exchange(side_, side) != side) {
+      used_.assign(static_cast<size_t>(columns) * columns, false);
+      covered_.assign(static_cast<size_t>(side) * side, 0);
+      nearness_.assign(covered_.size(), 0);
+      texels_.assign(covered_.size(), 0);
+    }
+    to_world_ = glm::inverse(to_map);
+    blurs_ = box.texel < soft_enough;
+    poser_.clear();
+    poser_.pose(list, casters, workers_);
+    triangles_.bin(casters, target_of(box, side), workers_);
+    std::vector<size_t> tiles;
+    for (size_t tile = 0; tile < used_.size(); ++tile) {
+      if (used_[tile] || triangles_.any_in(tile)) {
+        tiles.push_back(tile);
+      }
+      used_[tile] = triangles_.any_in(tile);
+    }
+    workers_.for_each(tiles.size(), [&](size_t at) {
+      draw_cover_tile(triangles_, tiles[at], side, covered_, nearness_);
+    });
+    // The blur reaches into the squares round a tile.
+    const int squares = side / square_side;
+    const int each = static_cast<int>(tile_side) / square_side;
+    std::vector<uint8_t> stale(static_cast<size_t>(squares) * squares);
+    for (const size_t tile : tiles) {
+      const glm::ivec2 first = glm::ivec2(tile % columns, tile / columns) * each;
+      for (int row = std::max(first.y - 1, 0); row <= std::min(first.y + each, squares - 1);
+           ++row) {
+        std::fill(&stale[row * squares + std::max(first.x - 1, 0)],
+                  &stale[row * squares + std::min(first.x + each, squares - 1)] + 1, 1);
+      }
+    }
+    workers_.for_each(squares, [&](size_t row) {
+      for (int column = 0; column < squares; ++column) {
+        if (stale[row * squares + column] != 0) {
+          finish_square(glm::ivec2(column, row) * square_side, receivers);
+        }
+      }
+    });
+  }
+  shading.add_shadow(light, to_map, side, view);
+  shading.shadows = texels_;
+  return changes;
+}
+
+}  // namespace diorama::render::cpu

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "render/cpu/triangles.h"
+
+namespace diorama::render::cpu {
+
+/// The shadows that things cast on splats, for both back ends. The CPU draws what casts them, and
+/// follows the sun's rays on from there to the first surface of the place.
+class SplatShadows {
+ public:
+  SplatShadows(Workers& workers, Details& details) : workers_(workers), details_(details) {}
+
+  /// Adds the frame's shadows to its shading. Returns whether the map differs from the last.
+  bool draw(const scene::Frame& frame, const DrawList& list, const Light& light, const View& view,
+            Shading& shading);
+
+ private:
+  struct Receiver {
+    std::shared_ptr<const Density> density;
+    const scene::SplatObject* object;
+  };
+
+  /// Gives a square of the map its texels, from the casters that have been drawn.
+  void finish_square(glm::ivec2 corner, std::span<const Receiver> receivers);
+  [[nodiscard]] float reach_from(vec3 texel, std::span<const Receiver> receivers) const;
+
+  Workers& workers_;
+  Details& details_;
+  Poser poser_;
+  Triangles triangles_;
+  ShadowKey key_;
+  int side_ = 0;
+  mat4 to_world_{1};       ///< From texels and depths.
+  float depth_scale_ = 1;  ///< From the casters' depths to those of the texels.
+  bool blurs_ = false;
+  std::vector<bool> used_;  ///< For each tile: whether it holds any caster.
+  std::vector<uint8_t> covered_;
+  std::vector<float> nearness_;
+  std::vector<ShadowTexel> texels_;
+};
+
+/// What draws casters into a square map, with nearness as one less their depth.
+Target target_of(const ShadowBox& shadow, uint32_t side);
+
+}  // namespace diorama::render::cpu

@@ -1,0 +1,242 @@
+
+#include <imgui.h>
+
+#include <array>
+#include <bit>
+
+#include "core/math.h"
+
+namespace diorama::window {
+namespace {
+
+constexpr std::string_view shader_text =
+#include <SDL3/SDL.h>
+
+#include <map>
+
+#include "core/clock.h"
+#include "painter.wgsl.inc"
+#include "window/painter.h"
+    ;
+
+constexpr auto attributes = std::to_array<WGPUVertexAttribute>({
+    {WGPUVertexFormat_Float32x2, offsetof(ImDrawVert, pos), 0},
+    {WGPUVertexFormat_Float32x2, offsetof(ImDrawVert, uv), 1},
+    {WGPUVertexFormat_Unorm8x4, offsetof(ImDrawVert, col), 2},
+});
+constexpr WGPUBlendState over{
+    {WGPUBlendOperation_Add, WGPUBlendFactor_SrcAlpha, WGPUBlendFactor_OneMinusSrcAlpha},
+    {WGPUBlendOperation_Add, WGPUBlendFactor_One, WGPUBlendFactor_OneMinusSrcAlpha}};
+
+WGPUSurface surface_of(SDL_Window* window, WGPUInstance instance) {
+  const SDL_PropertiesID properties = SDL_GetWindowProperties(window);
+  const auto pointer = [&](const char* name) {
+    return SDL_GetPointerProperty(properties, name, nullptr);
+  };
+  const WGPUSurfaceSourceXlibWindow x11{{.sType = WGPUSType_SurfaceSourceXlibWindow},
+                                        pointer(SDL_PROP_WINDOW_X11_DISPLAY_POINTER),
+                                        static_cast<uint64_t>(SDL_GetNumberProperty(
+                                            properties, SDL_PROP_WINDOW_X11_WINDOW_NUMBER, 0))};
+  const WGPUSurfaceSourceWaylandSurface wayland{{.sType = WGPUSType_SurfaceSourceWaylandSurface},
+                                                pointer(SDL_PROP_WINDOW_WAYLAND_DISPLAY_POINTER),
+                                                pointer(SDL_PROP_WINDOW_WAYLAND_SURFACE_POINTER)};
+  if (x11.display == nullptr && wayland.display == nullptr) {
+    return nullptr;
+  }
+  const WGPUSurfaceDescriptor descriptor{.nextInChain =
+                                             x11.display != nullptr ? &x11.chain : &wayland.chain};
+  return wgpuInstanceCreateSurface(instance, &descriptor);
+}
+
+using Surface = render::Owned<WGPUSurface, wgpuSurfaceRelease>;
+
+class GpuPainter final : public Painter {
+ public:
+  GpuPainter(render::Gpu& gpu, Screen& screen, Surface surface, WGPUTextureFormat format);
+
+  uint64_t take(const Picture& picture) override {
+    gpu_.fit(taken_, {picture.width, picture.height});
+    gpu_.write(taken_, 0, 0, picture.pixels, picture.width);
+    return std::bit_cast<uint64_t>(&taken_);
+  }
+  Result<> show(const ImDrawData& lists) override;
+
+ private:
+  /// It has no texture while the window cannot be seen.
+  Result<render::Image> next_image();
+  void update(ImTextureData& texture);
+  void upload(const ImDrawData& lists);
+  void paint(const ImDrawData& lists, const render::Image& target);
+
+  render::Gpu& gpu_;
+  Screen& screen_;
+  Surface surface_;
+  WGPUTextureFormat format_;
+  glm::uvec2 configured_{0};
+  render::RenderPipeline pipeline_;
+  render::Sampler sampler_;
+  render::Buffer size_;
+  render::Buffer vertices_;
+  render::Buffer indices_;
+  std::map<const ImTextureData*, render::Image> textures_;
+  render::Image taken_;
+};
+
+GpuPainter::Painter(render::Gpu& gpu, WGPUTextureFormat format)
+    : gpu_(gpu),
+      sampler_(
+          gpu.sampler({.magFilter = WGPUFilterMode_Linear, .minFilter = WGPUFilterMode_Linear})) {
+  const render::Shader shader = gpu.shader({shader_text});
+  const WGPUVertexBufferLayout layout{WGPUVertexStepMode_Vertex, sizeof(ImDrawVert),
+                                      attributes.size(), attributes.data()};
+  const WGPUColorTargetState target{
+      .format = format, .blend = &over, .writeMask = WGPUColorWriteMask_All};
+  const WGPUFragmentState fragment{.module = shader.get(),
+                                   .entryPoint = render::wgpu_text("paint"),
+                                   .targetCount = 1,
+                                   .targets = &target};
+  const WGPURenderPipelineDescriptor descriptor{
+      .vertex = {.module = shader.get(),
+                 .entryPoint = render::wgpu_text("place"),
+                 .bufferCount = 1,
+                 .buffers = &layout},
+      .primitive = {.topology = WGPUPrimitiveTopology_TriangleList,
+                    .frontFace = WGPUFrontFace_CCW,
+                    .cullMode = WGPUCullMode_None},
+      .multisample = {.count = 1, .mask = ~0U},
+      .fragment = &fragment};
+  pipeline_.reset(wgpuDeviceCreateRenderPipeline(gpu.device(), &descriptor));
+}
+
+void GpuPainter::update(ImTextureData& texture) {
+  if (texture.Status == ImTextureStatus_WantCreate ||
+      texture.Status == ImTextureStatus_WantUpdates) {
+    render::Image& image = textures_[&texture];
+    image =
+        gpu_.image({static_cast<uint32_t>(texture.Width), static_cast<uint32_t>(texture.Height)});
+    gpu_.write(image, 0, 0, ByteView(texture.Pixels, texture.GetSizeInBytes()), image.width);
+    texture.SetTexID(std::bit_cast<ImTextureID>(&image));
+    texture.SetStatus(ImTextureStatus_OK);
+  } else if (texture.Status == ImTextureStatus_WantDestroy) {
+    textures_.erase(&texture);
+    texture.SetTexID(ImTextureID_Invalid);
+    texture.SetStatus(ImTextureStatus_Destroyed);
+  }
+}
+
+void GpuPainter::upload(const ImDrawData& lists) {
+  for (ImTextureData* texture : *lists.Textures) {
+    update(*texture);
+  }
+  Bytes vertices;
+  std::vector<uint32_t> indices;
+  for (const ImDrawList* list : lists.CmdLists) {
+    append(vertices, bytes_of(std::span(list->VtxBuffer.begin(), list->VtxBuffer.end())));
+    indices.insert(indices.end(), list->IdxBuffer.begin(), list->IdxBuffer.end());
+  }
+  gpu_.fill(vertices_, vertices, WGPUBufferUsage_Vertex);
+  gpu_.fill(indices_, bytes_of(indices), WGPUBufferUsage_Index);
+  gpu_.fill(size_, bytes_of_value(lists.DisplaySize), WGPUBufferUsage_Uniform);
+}
+
+void GpuPainter::paint(const ImDrawData& lists, const render::Image& target) {
+  upload(lists);
+  const WGPURenderPassColorAttachment colour{.view = target.view.get(),
+                                             .depthSlice = WGPU_DEPTH_SLICE_UNDEFINED,
+                                             .loadOp = WGPULoadOp_Clear,
+                                             .storeOp = WGPUStoreOp_Store,
+                                             .clearValue = {0.06, 0.055, 0.05, 1}};
+  const WGPURenderPassDescriptor descriptor{.colorAttachmentCount = 1, .colorAttachments = &colour};
+  const render::RenderPass pass(wgpuCommandEncoderBeginRenderPass(gpu_.commands(), &descriptor));
+  const render::BindGroupLayout layout(wgpuRenderPipelineGetBindGroupLayout(pipeline_.get(), 0));
+  wgpuRenderPassEncoderSetPipeline(pass.get(), pipeline_.get());
+  wgpuRenderPassEncoderSetVertexBuffer(pass.get(), 0, vertices_.get(), 0, WGPU_WHOLE_SIZE);
+  wgpuRenderPassEncoderSetIndexBuffer(pass.get(), indices_.get(), WGPUIndexFormat_Uint32, 0,
+                                      WGPU_WHOLE_SIZE);
+  // The overlays size themselves to what they hold, so nothing needs clipping.
+  std::vector<render::BindGroup> groups;
+  uint32_t first_vertex = 0;
+  uint32_t first_index = 0;
+  for (const ImDrawList* list : lists.CmdLists) {
+    for (const ImDrawCmd& command : list->CmdBuffer) {
+      const render::Image& image = *std::bit_cast<const render::Image*>(command.GetTexID());
+      groups.push_back(gpu_.bind(layout.get(), std::to_array<render::Binding>(
+                                                   {{0, size_}, {1, sampler_.get()}, {2, image}})));
+      wgpuRenderPassEncoderSetBindGroup(pass.get(), 0, groups.back().get(), 0, nullptr);
+      wgpuRenderPassEncoderDrawIndexed(pass.get(), command.ElemCount, 1,
+                                       first_index + command.IdxOffset,
+                                       static_cast<int32_t>(first_vertex + command.VtxOffset), 0);
+    }
+    first_vertex += list->VtxBuffer.Size;
+    first_index += list->IdxBuffer.Size;
+  }
+  wgpuRenderPassEncoderEnd(pass.get());
+}
+
+Result<render::Image> GpuPainter::next_image() {
+  DIORAMA_TRY(gpu_.status());
+  const glm::uvec2 size = screen_.pixels();
+  if (std::exchange(configured_, size) != size) {
+    // wgpu-native ends the process if it is here that the device turns out to be lost.
+    DIORAMA_TRY(gpu_.finish());
+    const WGPUSurfaceConfiguration configuration{.device = gpu_.device(),
+                                                 .format = format_,
+                                                 .usage = WGPUTextureUsage_RenderAttachment,
+                                                 .width = size.x,
+                                                 .height = size.y,
+                                                 .alphaMode = WGPUCompositeAlphaMode_Auto,
+                                                 .presentMode = WGPUPresentMode_Fifo};
+    wgpuSurfaceConfigure(surface_.get(), &configuration);
+  }
+  WGPUSurfaceTexture next{.status = WGPUSurfaceGetCurrentTextureStatus_Error};
+  const Stopwatch watch;
+  wgpuSurfaceGetCurrentTexture(surface_.get(), &next);
+  seconds_waited = watch.milliseconds() / 1000;
+  render::Image image{.width = size.x, .height = size.y};
+  image.texture.reset(next.texture);
+  if (next.status != WGPUSurfaceGetCurrentTextureStatus_SuccessOptimal &&
+      next.status != WGPUSurfaceGetCurrentTextureStatus_SuccessSuboptimal) {
+    configured_ = {};
+    return render::Image();
+  }
+  image.view.reset(wgpuTextureCreateView(next.texture, nullptr));
+  return image;
+}
+
+Result<> GpuPainter::show(const ImDrawData& lists) {
+  if (const render::Image target = DIORAMA_TRY(next_image()); target.texture) {
+    paint(lists, target);
+    gpu_.submit();
+    DIORAMA_TRY(gpu_.status());
+    const Stopwatch watch;
+    wgpuSurfacePresent(surface_.get());
+    // A software driver spends that time copying the picture.
+    seconds_waited = gpu_.is_software() ? 0 : seconds_waited + watch.milliseconds() / 1000;
+  }
+  return gpu_.status();
+}
+
+}  // namespace
+
+Result<std::unique_ptr<Painter>> painter_on_gpu(render::Gpu& gpu, Screen& screen) {
+  Surface surface(surface_of(screen.window(), gpu.instance()));
+  WGPUTextureFormat chosen = WGPUTextureFormat_Undefined;
+  if (WGPUSurfaceCapabilities offered{};
+      surface &&
+      wgpuSurfaceGetCapabilities(surface.get(), gpu.adapter(), &offered) == WGPUStatus_Success) {
+    // Frames hold display values already, which an sRGB format would encode again.
+    for (const auto format : {WGPUTextureFormat_RGBA8Unorm, WGPUTextureFormat_BGRA8Unorm}) {
+      if (std::ranges::contains(std::span(offered.formats, offered.formatCount), format)) {
+        chosen = format;
+      }
+    }
+    wgpuSurfaceCapabilitiesFreeMembers(offered);
+  }
+  if (chosen == WGPUTextureFormat_Undefined) {
+    return fail("{} cannot draw into a window of this display; try DIORAMA_ADAPTER=software",
+                gpu.name());
+  }
+  return std::make_unique<GpuPainter>(gpu, screen, std::move(surface), chosen);
+}
+
+}  // namespace diorama::window
