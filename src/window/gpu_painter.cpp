@@ -82,8 +82,11 @@ class GpuPainter final : public Painter {
   render::Image taken_;
 };
 
-GpuPainter::Painter(render::Gpu& gpu, WGPUTextureFormat format)
+GpuPainter::GpuPainter(render::Gpu& gpu, Screen& screen, Surface surface, WGPUTextureFormat format)
     : gpu_(gpu),
+      screen_(screen),
+      surface_(std::move(surface)),
+      format_(format),
       sampler_(
           gpu.sampler({.magFilter = WGPUFilterMode_Linear, .minFilter = WGPUFilterMode_Linear})) {
   const render::Shader shader = gpu.shader({shader_text});

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <diorama/picture.h>
+
 #include "render/gpu/gpu.h"
 #include "window/screen.h"
 

@@ -27,7 +27,5 @@ class Screen {
   std::shared_ptr<SDL_Window> window_;
   Devices devices_;
 };
-double waited_ = 0;  ///< Milliseconds.
-};
 
 }  // namespace diorama::window

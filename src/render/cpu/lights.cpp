@@ -61,9 +61,9 @@ Floats sun_share(const MeshLight& light, const Triple& position, const Triple& n
     return Triple{0.3F - off * 0.55F, all(0.4F), off * 0.55F + 0.3F};
   };
   const Triple across = weights(x);
-  const Triple rows{dot(across, {corners[0], lit(1, 0), corners[1]}),
-                    dot(across, {lit(0, 1), lit(1, 1), lit(2, 1)}),
-                    dot(across, {corners[2], lit(1, 2), corners[3]})};
+  const Triple rows{dot(across, Triple{corners[0], lit(1, 0), corners[1]}),
+                    dot(across, Triple{lit(0, 1), lit(1, 1), lit(2, 1)}),
+                    dot(across, Triple{corners[2], lit(1, 2), corners[3]})};
   return mix(all(1), dot(weights(y), rows), inside);
 }
 

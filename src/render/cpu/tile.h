@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+
 #include "render/view.h"
 
 namespace diorama::render::cpu {
