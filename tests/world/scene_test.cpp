@@ -1,3 +1,5 @@
+#include <filesystem>
+#include <set>
 #include <thread>
 
 #include "core/random.h"
