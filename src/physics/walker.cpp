@@ -93,7 +93,9 @@ float climb_over_edge(const JPH::CharacterVirtual& walker, vec3 velocity, float 
         !walker.IsSlopeTooSteep(contact.mContactNormal)) {
       continue;
     }
-    if (walker.IsSlopeTooSteep(contact.mSurfaceNormal) ||
+    // A steep facet that looks away is part of a rough edge: Jolt does not step up at it.
+    if ((walker.IsSlopeTooSteep(contact.mSurfaceNormal) &&
+         glm::dot(from_jolt(contact.mSurfaceNormal), normal * vec3(1, 0, 1)) > 0) ||
         contact.mPosition.GetY() - walker.GetPosition().GetY() > step_height) {
       return 0;
     }

@@ -34,6 +34,7 @@ TEST_P(MakingStairs, GivesOnesThatAreClimbedAtAnyPaceAndInEveryLane) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Seeded, MakingStairs, testing::Range(0, 20));
+INSTANTIATE_TEST_SUITE_P(WithLedgesAndRoughEdges, MakingStairs, testing::Values(87, 126));
 
 /// Two storeys of 8 by 5 m, with open stairs along one wall. `lower` and `upper` are the gaps
 /// between the points of their floors.
@@ -102,6 +103,17 @@ TEST_F(Making, OpensADoorThatHazeAndFuzzHaveClosed) {
   World world = play();
   EXPECT_TRUE(goes_to(world, {-2, 0, 1}));
   EXPECT_TRUE(goes_to(world, {1.2F, 0, 1}));
+}
+
+TEST_F(Making, OpensAClosetWithBarelyRoomToStandIn) {
+  std::vector splats = scanned_room(0.04F);
+  TriangleMesh walls;
+  add_sheet(walls, {-3, 0, 1.05F}, 1.2F * x_axis, 2.6F * y_axis);
+  add_sheet(walls, {-1.8F, 0, 1.05F}, 0.45F * z_axis, 2.6F * y_axis);
+  splats.append_range(scan_of(walls));
+  make(splats);
+  World world = play();
+  EXPECT_TRUE(goes_to(world, {-2.5F, 0, 1.55F}));
 }
 
 TEST_F(Making, KeepsTheWallsOfANarrowPassage) {

@@ -46,6 +46,9 @@ class Squeezes {
     for (const std::vector<glm::ivec2>& part : parts_of(roomy, is_fine ? nook_area : least_area)) {
       add_part(part);
     }
+    // A roomy speck that is too small to be a part must not hide the nook round it.
+    std::ranges::transform(reached_.values, roomy.values.begin(),
+                           [](const Reached& each) { return each.part >= 0; });
     Mask nooks = roomy;
     const Plan<float> away = distances_to(roomy, 1);
     for (size_t at = 0; at < nooks.values.size(); ++at) {
@@ -166,8 +169,19 @@ void clear(Volume& volume, Storey& storey, glm::ivec2 at) {
   storey.free[at] = 1;
 }
 
+/// Another storey is carried on inside walls, and would stand out of a thinned one as a shelf.
+void drop_hidden_floors(Ground& ground, glm::ivec2 at, float floor) {
+  for (Storey& other : ground) {
+    const float over = other.heights[at] - floor;
+    if (other.seen[at] == 0 && other.free[at] == 0 && over > 0 && over < door_height) {
+      other.inside[at] = 0;
+    }
+  }
+}
+
 /// A wall is thinned and never breached: its far side stays. `passable` is as before any clearing.
-void clear_round(Volume& volume, Storey& storey, const Mask& passable, glm::ivec2 middle) {
+void clear_round(Volume& volume, Ground& ground, Storey& storey, const Mask& passable,
+                 glm::ivec2 middle) {
   const int reach = static_cast<int>(cleared / volume.cell);
   const int across = 2 * reach + 1;
   for (int next = 0; next < across * across; ++next) {
@@ -178,6 +192,7 @@ void clear_round(Volume& volume, Storey& storey, const Mask& passable, glm::ivec
     if (out * volume.cell <= cleared && passable.has(at) && passable.has(beyond) &&
         storey.inside[at] != 0 && (passable[at] != 0 || passable[beyond] == 0)) {
       clear(volume, storey, at);
+      drop_hidden_floors(ground, at, storey.heights[at]);
     }
   }
 }
@@ -210,7 +225,7 @@ void widen_doorways(Volume& volume, Ground& ground) {
   for (Storey& storey : ground) {
     const Mask passable = clear_haze(volume, storey);
     for (const glm::ivec2 middle : Squeezes(volume, storey, passable).ways()) {
-      clear_round(volume, storey, passable, middle);
+      clear_round(volume, ground, storey, passable, middle);
     }
   }
 }
@@ -220,7 +235,7 @@ void clear_standing_room(Volume& volume, Ground& ground, vec3 feet) {
   const glm::ivec2 at(cube.x, cube.z);
   for (Storey& storey : ground) {
     if (std::abs(storey.heights[at] - feet.y) < 0.1F) {
-      clear_round(volume, storey, Mask(storey.free), at);
+      clear_round(volume, ground, storey, Mask(storey.free), at);
     }
   }
 }

@@ -209,6 +209,19 @@ class Skinner {
     });
   }
 
+  /// Sums the surfaces beside unreached cubes, which would stand out of a slanting wall as ledges.
+  vec4 things_behind(glm::ivec3 corner) const {
+    vec4 sum(0);
+    for (int next = 0; next < 8; ++next) {
+      const glm::ivec3 at = corner - glm::ivec3(next & 1, next >> 1 & 1, next >> 2);
+      for (size_t face = 0; face < faces.size() && kind(at) == Cube::unreached; ++face) {
+        const vec4 surface = volume_.surface(at + faces[face]);
+        sum += kind(at + faces[face]) == Cube::thing ? vec4(vec3(surface), 1) * surface.w : vec4(0);
+      }
+    }
+    return sum;
+  }
+
   /// A corner moves onto the surface that is in the cubes round it.
   vec3 position_of(glm::ivec3 corner) const {
     vec4 things(0);
@@ -225,6 +238,7 @@ class Skinner {
         floor += vec2(*height - (is_underside ? volume_.cell : 0), 1);
       }
     }
+    things = things.w > 0 ? things : things_behind(corner);
     vec3 position = things.w > 0 ? vec3(things) / things.w : volume_.position(corner);
     position.y = floor.y > 0 ? floor.x / floor.y : position.y;
     return position;
