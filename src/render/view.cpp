@@ -34,13 +34,12 @@ View::View(const Camera& camera, const RenderOptions& options)
     : View(camera, options.width, options.height) {
   // Scans are trained on pictures of about this focal length or more, with their blur added there.
   constexpr float trained_focal = 380;
-  static const float least_blur = std::getenv("LB") ? atof(std::getenv("LB")) : 0.5F;
-  static const float least_own = std::getenv("LO") ? atof(std::getenv("LO")) : 0.1F;
   near = options.near;
   flattens = !options.exact;
+  faintest = options.exact ? 0 : 2;
+  last_light = options.exact ? 0 : 0.03F;
   if (!options.exact && focal < trained_focal) {
-    blur_shares = glm::mix(vec2(least_blur, least_own), vec2(1),
-                           focal * focal / (trained_focal * trained_focal));
+    blur_shares = glm::mix(vec2(0.3F, 0), vec2(1), focal * focal / (trained_focal * trained_focal));
   }
 }
 

@@ -60,6 +60,10 @@ struct View {
   /// The shares of a cloud's blur that are added to its splats, and that are taken to be part of
   /// them. The rest makes a splat fainter as it makes it wider.
   vec2 blur_shares{1};
+  /// The CPU may leave out the parts of splats whose alpha is under 2 to this power, over 255, and
+  /// those behind pixels that have less than this share of their light left.
+  float faintest = 0;
+  float last_light = 0;
 };
 
 /// The top left of a plane whose rows are `stride` pixels long.

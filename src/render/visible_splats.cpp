@@ -141,14 +141,15 @@ class Cut {
 }  // namespace
 
 Budget budget_for(const scene::Frame& frame, const RenderOptions& options) {
-  static const float most_error = std::getenv("ME") ? atof(std::getenv("ME")) : 1.5F;
-  static const float per_pixel = std::getenv("PP") ? atof(std::getenv("PP")) : 1.5F;
   if (options.exact || options.splat_budget != 0) {
     return {options.exact ? SIZE_MAX : options.splat_budget, infinity, frame.blocking};
   }
   const size_t pixels = size_t{options.width} * options.height;
-  return {std::min<size_t>(280'000 + pixels / 3, 6'000 + per_pixel * pixels), most_error,
-          frame.blocking};
+  const size_t for_small = 6'000 + pixels * 11 / 10;
+  const size_t for_large = 280'000 + pixels / 3;
+  // In a large picture, thin lines break up into specks where splats stray by more.
+  return for_small < for_large ? Budget{for_small, 1.5F, frame.blocking}
+                               : Budget{for_large, 1.1F, frame.blocking};
 }
 
 Rect ChunkReach::pixels(const View& view) const {

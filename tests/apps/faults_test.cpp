@@ -67,12 +67,12 @@ TEST_F(Faults, ALostDeviceIsAnError) {
   must(renderer.draw(frame, {{0, 0, 3}}, options));
   wgpuDeviceDestroy(must(renderer.gpu())->device());
   EXPECT_TRUE(fails_with(renderer.draw(frame, {{0, 0, 3}}, options), "failed"));
-  EXPECT_FALSE(renderer.draw(frame, {{0, 0, 3}}, {.splats = SplatBackEnd::cpu}));
+  EXPECT_TRUE(renderer.draw(frame, {{0, 0, 3}}, {.splats = SplatBackEnd::cpu}));
 }
 
 TEST_F(Faults, ADeviceThatIsLostAtAnySubmitOrWaitIsAnError) {
   const std::string model = folder.write("cube.glb", must(assets::encode_glb(textured_cube(8))));
-  for (const std::string& what : {scan + " --splats gpu", model + " --splats cpu"}) {
+  for (const std::string& what : {scan + " --splats gpu", model + " --splats gpu"}) {
     int calls = 0;
     for (;; ++calls) {
       const Outcome outcome =
@@ -89,7 +89,7 @@ TEST_F(Faults, ADeviceThatIsLostAtAnySubmitOrWaitIsAnError) {
 }
 
 TEST_F(Faults, AWorldLoadsAndPlaysOnAfterItsDeviceIsLost) {
-  Engine engine = must(Engine::create());
+  Engine engine = must(Engine::create({.splats = SplatBackEnd::gpu}));
   wgpuDeviceDestroy(must(engine::Core::of(engine).renderer.gpu())->device());
   Draft scene;
   scene.add_box("box", {}, vec3(1), scene.add_model(textured_cube(8)));

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <numeric>
 
 #include "support/inputs/rooms.h"
 #include "support/test.h"
@@ -34,6 +35,132 @@ TEST_P(OnePicture, HasTheShadowsOfMeshesAndOfSplatThingsOnASplatFloor) {
   }
   must(world.move(id_of(world, "mesh"), {-2, 0, -1.5F}));
   EXPECT_TRUE(is_near(seen_at(world, {1, 0, -1.5F}), vec3(203), 3));
+}
+
+TEST_P(OnePicture, HasAShadowOnTheFirstSurfaceAloneWithASoftEdge) {
+  std::vector splats = scan_of(grid_mesh({-3, -3}, {3, 3}, {1, 1}));
+  splats.append_range(
+      scan_of(grid_mesh({-0.8F, -0.8F}, {0.8F, 0.8F}, {1, 1}, [](vec2) { return 1.0F; })));
+  std::ranges::for_each(splats, [](Splat& splat) { splat.colour = vec3(0.8F); });
+  scene.set_place(splats);
+  scene.description.look.light = {Sun{{0, -1, 0}, {1, 1, 1}, 3}, Probe{{{1, 1, 1}}}};
+  scene.add_box("cake", {0, 1.4F, 0}, vec3(0.5F), scene.add_model(cube_model({})));
+  World world = scene.play();
+  const auto on_table = [&](float x) {
+    return middle_pixel(must(world.render(view({x, 1.3F, 0.1F}, {x, 1, 0})))).g;
+  };
+  EXPECT_LT(on_table(0), 130);
+  EXPECT_NEAR(on_table(0.5F), 203, 3);
+  EXPECT_NEAR(on_table(0.25F), (on_table(0) + 203) / 2.0, 25);
+  EXPECT_TRUE(is_near(seen_at(world, {}), vec3(203), 3));
+  must(world.move(id_of(world, "cake"), {2, 1.4F, 0}));
+  EXPECT_LT(seen_at(world, {2, 0, 0}).g, 130);
+}
+
+TEST_P(OnePicture, HasLampsOnSplatsAsOnMeshes) {
+  const float grey = srgb_to_linear(0.8F);
+  scene
+      .add_box("slab", {0, -0.01F, 5}, {4, 0.01F, 4},
+               scene.add_model(cube_model({.colour = {grey, grey, grey, 1}, .metallic = 0})))
+      .frame = {4, 0, 0, 0, 0, 0.01F, 0, 0, 0, 0, 4, 0, 0, 0, 0, 1};
+  scene.description.ambience = {.environments = {{.ambient = {1, 1, 1}, .sun = {.strength = 0}},
+                                                 {.ambient = {}, .sun = {.strength = 0}}},
+                                .environment = 0,
+                                .cycle = DayCycle{.by_clock = false, .keys = {{6, 0}, {20, 1}}}};
+  for (const float z : {0.0F, 5.0F}) {
+    scene.description.lamps.push_back({.thing = static_cast<Index>(scene.description.things.size()),
+                                       .kind = Lamp::Kind::point,
+                                       .strength = 4,
+                                       .range = 2.4F});
+    scene.add_box(text("lamp-{}", z), {0, 1, z});
+  }
+  World world = scene.play();
+  must(world.set_time_of_day(23));
+  for (const float x : {0.0F, 0.9F}) {
+    EXPECT_GT(seen_at(world, {x, 0, 0}).g, 80);
+    EXPECT_TRUE(is_near(seen_at(world, {x, 0, 0}), seen_at(world, {x, 0, 5}), 14)) << x;
+  }
+  EXPECT_LT(seen_at(world, {2.5F, 0, 0}).g, 8);
+}
+
+TEST_P(OnePicture, GivesFixedThingsThePixelsWithinTheirBoxes) {
+  for (const auto& [id, half] : {std::pair{"mat", 0.3F}, {"rug", 1.0F}}) {
+    scene.description.things.push_back({.id = id,
+                                        .label = id,
+                                        .size = {2 * half, 0.1F, 2 * half},
+                                        .box = {{-half, 0, -half}, {half, 0.1F, half}}});
+  }
+  World world = scene.play();
+  for (const auto& [x, thing] : {std::pair(0.0F, 0), {0.7F, 1}, {1.5F, no_index}}) {
+    const RenderOptions from = view({x, 2, 1}, {x, 0, 0});
+    EXPECT_EQ(
+        must(world.render_images(from)).things.at(from.height / 2 * from.width + from.width / 2),
+        thing);
+  }
+}
+
+TEST_P(OnePicture, HasOnlyTheImagesThatAreAskedFor) {
+  scene.add_box("mesh", {}, vec3(1), scene.add_model(cube_model({})));
+  World world = scene.play();
+  RenderOptions from = view({2, 2, 2}, {});
+  const Images whole = must(world.render_images(from));
+  from.sensors = {false, true, false};
+  const Images depth = must(world.render_images(from));
+  EXPECT_TRUE(depth.colour.pixels.empty() && depth.things.empty());
+  EXPECT_EQ(depth.depth, whole.depth);
+  from.sensors = {false, false, true};
+  const Images things = must(world.render_images(from));
+  EXPECT_TRUE(things.depth.empty());
+  EXPECT_EQ(things.things, whole.things);
+}
+
+TEST_P(OnePicture, HasDepthsThatItsIntrinsicsPutBackOnTheSurface) {
+  World world = scene.play();
+  RenderOptions from = view({0, 1, 1}, {});
+  from.hfov = 50;
+  const Camera camera = world.camera(from);
+  const Intrinsics lens = intrinsics_of(camera, from.width, from.height);
+  EXPECT_NEAR(lens.fx, from.width / 2.0 / std::tan(glm::radians(25.0)), 0.01);
+  const std::vector<float> depths = must(world.render_images(from)).depth;
+  for (uint32_t at = 0; at < depths.size(); at += 7) {
+    const uint32_t row = at / from.width;
+    const vec3 ray((at % from.width + 0.5F - lens.cx) / lens.fx, -(row + 0.5F - lens.cy) / lens.fy,
+                   -1);
+    ASSERT_NEAR((to_glm(camera.eye) + to_glm(rotation_of(camera)) * ray * depths[at]).y, 0, 0.01F)
+        << at;
+  }
+}
+
+TEST_P(OnePicture, DoesNotTakeASurfaceAtTheLensForSky) {
+  World world = scene.play();
+  RenderOptions from = view({0, 0.04F, 0.001F}, {});
+  EXPECT_TRUE(is_near(middle_pixel(must(world.render(from))), vec3(203), 4));
+  for (const bool exact : {false, true}) {
+    from.exact = exact;
+    const std::vector<float> depths = must(world.render_images(from)).depth;
+    EXPECT_GT(std::ranges::min(depths), 0);
+    EXPECT_LT(std::ranges::max(depths), 0.1F);
+  }
+}
+
+TEST_P(OnePicture, KeepsTheLightOfSplatsSmallerThanAPixel) {
+  std::vector splats = random_splats(3000, {{-1, -1, 0}, {1, 1, 0.01F}}, 0.01F);
+  std::ranges::for_each(
+      splats, [](Splat& splat) { splat = {{splat.centre, vec3(0.005F), no_turn, vec3(1), 1}}; });
+  scene.set_place(splats);
+  World world = scene.play();
+  const auto brightness = [&](uint32_t side, bool exact) {
+    const Picture picture = must(world.render({.camera = Camera{{0, 0, 1}, {}, 90},
+                                               .width = side,
+                                               .height = side,
+                                               .splats = GetParam(),
+                                               .place_only = true,
+                                               .exact = exact}));
+    return (std::reduce(picture.pixels.begin(), picture.pixels.end(), 0.0) / (side * side) - 255) /
+           3;
+  };
+  EXPECT_NEAR(brightness(96, false) / brightness(768, true), 1, 0.25);
+  EXPECT_GT(brightness(96, true) / brightness(768, true), 2);
 }
 
 TEST_P(OnePicture, HasFogAndEffectsOnSplatsAsOnMeshes) {

@@ -1,3 +1,5 @@
+#include <limits>
+
 #include "commands.h"
 #include "opening.h"
 
@@ -28,6 +30,10 @@ void add_render(Command program) {
   add_view_flags(command, given->view);
   add_opening_flags(command, given->opening);
   command.on_run([given] {
+    // A tree of detail takes far longer to build than it would save on one picture.
+    if (given->view.splat_budget == 0) {
+      given->view.splat_budget = std::numeric_limits<std::size_t>::max();
+    }
     return open_fully(given->opening)
         .and_then([&](Opened opened) {
           return opened.world.set_time_of_day(given->hours.value_or(opened.world.time_of_day()))

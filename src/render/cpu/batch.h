@@ -42,7 +42,7 @@ struct Batch {
   }
 
   /// Works out the masks and the fixed-point terms of the eight splats from `at`.
-  void prepare(size_t at, vec2 corner, uint64_t open_blocks) {
+  void prepare(size_t at, vec2 corner, uint64_t open_blocks, float faintest) {
     const auto load = [&](size_t member) { return hn::LoadU(floats, &shape[member][at]); };
     const auto store = [&](Ints value, Row& row) {
       hn::StoreU((value & hn::Set(ints, 0xffff)) | hn::ShiftLeft<16>(value), ints, &row[at]);
@@ -51,7 +51,7 @@ struct Batch {
     const Floats x = load(0) - all(corner.x + 0.5F);
     const Floats y = load(1) - all(corner.y + 0.5F);
     const Floats shear = load(3);
-    find_blocks(at, x, y, open_blocks);
+    find_blocks(at, x, y, open_blocks, faintest);
 
     const Floats scale = all(std::sqrt(exponent_scale * 32768));
     const Floats across = load(2) * scale;
@@ -69,12 +69,12 @@ struct Batch {
   }
 
   /// For each row of blocks, the exact span of the ellipse over that row's pixel centres.
-  void find_blocks(size_t at, Floats x, Floats y, uint64_t open_blocks) {
+  void find_blocks(size_t at, Floats x, Floats y, uint64_t open_blocks, float faintest) {
     const auto load = [&](size_t member) { return hn::LoadU(floats, &shape[member][at]); };
     const Floats width = all(1) / load(2);
     const Floats shear = load(3);
     const Floats down = load(4);
-    const Floats top = load(5);
+    const Floats top = kept_of(load(5), faintest);
     const Floats height = all(1) / down;
     const Floats reach_y = hn::Sqrt(top) * height;
     const Floats slant = shear * height;

@@ -112,6 +112,10 @@ struct DepthCodes {
   int shift = 0;
 };
 
+/// A splat's depth is followed no farther than this many times nearer or farther than its middle.
+constexpr float most_depth_change = 1.25F;
+static_assert(sizeof(Projected) == 8 * sizeof(float));
+
 /// A list is taken this many entries at a time, so that a place in it fits in 16 bits.
 constexpr size_t longest_run = 1023 * size_t{batch_size};
 
@@ -124,7 +128,9 @@ class Tile final : public OpenTile {
       : canvas_(canvas),
         corner_(corner),
         meshes_(meshes),
-        finished_below_(canvas.picture != nullptr ? no_light : full / 2) {
+        finished_below_(canvas.picture != nullptr
+                            ? std::max<int16_t>(no_light, full * canvas.view.last_light)
+                            : full / 2) {
     for (size_t layer = 0; layer < LayerCount; ++layer) {
       codes_[layer] = DepthCodes(*meshes.layers[layer]);
     }
@@ -153,12 +159,7 @@ class Tile final : public OpenTile {
     }
     open_ = last ? 0 : open_;
     for (uint32_t index = 0; index < blocks && open_ == 0; ++index) {
-      if (canvas_.picture != nullptr) {
-        write_block(index);
-      }
-      if constexpr (Marked) {
-        survey_block(index);
-      }
+      finish_block(index);
     }
     return open_;
   }
@@ -190,7 +191,7 @@ class Tile final : public OpenTile {
       const size_t count = std::min<size_t>(batch_size, list.size() - first);
       batch.gather(canvas_.splats, list.subspan(first, count));
       for (size_t at = 0; at < count; at += 8) {
-        batch.prepare(at, corner_, open_);
+        batch.prepare(at, corner_, open_, canvas_.view.faintest);
       }
       uint64_t touched = 0;
       for (size_t index = 0; index < count; ++index) {
@@ -222,9 +223,34 @@ class Tile final : public OpenTile {
             ints, to);
       };
       take(entries + 1, &surface_depths_[index * block_pixels + half * lanes]);
-      if (!canvas_.survey.things.empty()) {
-        take(entries, &surface_slots_[index * block_pixels + half * lanes]);
+      take(entries, &surface_slots_[index * block_pixels + half * lanes]);
+    }
+  }
+
+  /// Moves each pixel's depth from the middle of its splat to where the splat lies at that pixel.
+  void follow_slopes(uint32_t index) {
+    for (uint32_t first = index * block_pixels; first < (index + 1) * block_pixels;
+         first += lanes) {
+      const Ints bits = load_eight(&surface_depths_[first]);
+      const auto none = bits == every(0);
+      if (hn::AllTrue(ints, none)) {
+        continue;
       }
+      const Ints slot = hn::IfThenZeroElse(none, load_eight(&surface_slots_[first]));
+      const auto rise = [&](int axis, Ints within) {
+        const Floats middle =
+            hn::GatherIndex(floats, &canvas_.splats->x + axis, hn::ShiftLeft<3>(slot));
+        return (to_floats(within) + (static_cast<float>((corner_ + pixel_at(first))[axis]) + 0.5F) -
+                middle) *
+               hn::GatherIndex(floats, &canvas_.slopes->x + axis, slot + slot);
+      };
+      const Floats depth = hn::BitCast(floats, bits);
+      const Floats moved = hn::Clamp(depth + rise(0, hn::Iota(ints, 0) & every(3)) +
+                                         rise(1, hn::ShiftRight<2>(hn::Iota(ints, 0))),
+                                     depth * (1 / most_depth_change), depth * most_depth_change);
+      hn::StoreU(
+          hn::IfThenZeroElse(none, (hn::BitCast(ints, moved) & every(~1)) | (bits & every(1))),
+          ints, &surface_depths_[first]);
     }
   }
 
@@ -330,6 +356,18 @@ class Tile final : public OpenTile {
     }
   }
 
+  void finish_block(uint32_t index) {
+    if constexpr (Marked) {
+      follow_slopes(index);
+    }
+    if (canvas_.picture != nullptr) {
+      write_block(index);
+    }
+    if constexpr (Marked) {
+      survey_block(index);
+    }
+  }
+
   void darken(uint32_t index) {
     const auto taken = [&](uint32_t half) {
       const uint32_t first = index * block_pixels + half * lanes;
@@ -365,7 +403,7 @@ class Tile final : public OpenTile {
 
   void write_block(uint32_t index) {
     if constexpr (Marked) {
-      if (canvas_.shading.shade > 0) {
+      if (canvas_.is_shadowed(corner_)) {
         darken(index);
       }
     }
@@ -387,7 +425,15 @@ class Tile final : public OpenTile {
     }
     const glm::uvec2 corner = corner_ + pixel_at(index * block_pixels);
     const Shorts left = times(block.light, through);
-    add(left, behind(corner, left).data());
+    if (canvas_.view.last_light > 0 &&
+        hn::AllFalse(shorts, left > hn::Set(shorts, finished_below_))) {
+      // What was left out is more likely to be of the pixel's own colour than of the sky's.
+      for (Shorts& channel : block.colour) {
+        channel = hn::SaturatedAdd(channel, times(channel, left));
+      }
+    } else {
+      add(left, behind(corner, left).data());
+    }
     std::array words{hn::Set(ints, 255 << 24), hn::Set(ints, 255 << 24)};
     for (int channel = 0; channel < 3; ++channel) {
       constexpr auto to_byte = static_cast<int16_t>(255 * 32768 / colour_scale);
@@ -437,13 +483,11 @@ uint64_t blend_tile(const Canvas& canvas, glm::uvec2 corner, std::span<uint64_t>
   if (unfinished) {
     return unfinished->draw(list, last);
   }
-  const MeshTile& meshes =
-      canvas.meshes[corner.y / tile_side * (canvas.view.padded().x / tile_side) +
-                    corner.x / tile_side];
+  const MeshTile& meshes = canvas.meshes[canvas.tile_at(corner)];
   constexpr std::array plain{start<0, false>, start<1, false>, start<2, false>, start<3, false>};
   constexpr std::array marked{start<0, true>, start<1, true>, start<2, true>, start<3, true>};
   const bool marks =
-      (canvas.shading.shade > 0 || !canvas.survey.depth.empty()) && !(last && list.empty());
+      (canvas.is_shadowed(corner) || !canvas.survey.depth.empty()) && !(last && list.empty());
   return (marks ? marked : plain)[meshes.count](canvas, corner, meshes, list, last, unfinished);
 }
 

@@ -12,10 +12,19 @@ struct Canvas {
   const VisibleSplats& visible;
   std::span<const MeshTile> meshes;  ///< For each tile.
   const Sky* sky;
-  uint32_t background;  ///< In place of a sky that is null.
-  uint32_t* picture;    ///< One padded plane; null if no colour is wanted.
-  Survey survey;        ///< It holds what the meshes gave.
+  uint32_t background;                ///< In place of a sky that is null.
+  uint32_t* picture;                  ///< One padded plane; null if no colour is wanted.
+  Survey survey;                      ///< It holds what the meshes gave.
+  std::span<const uint8_t> shadowed;  ///< For each tile: whether a shadow may fall on its splats.
   const Projected* splats = nullptr;
+  const vec2* slopes = nullptr;  ///< Of their depths, if shadows or depths are wanted.
+
+  [[nodiscard]] size_t tile_at(glm::uvec2 pixel) const {
+    return size_t{pixel.y / tile_side} * (view.padded().x / tile_side) + pixel.x / tile_side;
+  }
+  [[nodiscard]] bool is_shadowed(glm::uvec2 pixel) const {
+    return !shadowed.empty() && shadowed[tile_at(pixel)] != 0;
+  }
 };
 
 /// A tile that has had some of its splats.

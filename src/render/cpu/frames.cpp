@@ -3,8 +3,10 @@
 namespace diorama::render::cpu {
 namespace {
 
-/// A frame of more triangles than one for this many pixels gets coarser ones.
-constexpr size_t pixels_for_each_triangle = 6;
+/// A frame of more triangles than this gets coarser ones.
+size_t usual_triangles(size_t pixels) {
+  return 1500 + pixels / 24;
+}
 
 const assets::Material floor_material{.unlit = true};
 
@@ -26,7 +28,7 @@ Draw floor_of(const PlainWorld& plain, const View& view) {
 /// Gives the pixels of the place to the fixed things whose boxes hold them.
 void find_fixed_things(const scene::Frame& frame, const View& view, const Survey& survey) {
   // A scan's surface lies a little outside the box that was drawn round it, metres.
-  constexpr float slack = 0.02F;
+  constexpr float slack = 0.04F;
   const vec3 first_ray = view.ahead + (view.right * (0.5F - view.width / 2.0F) +
                                        view.down * (0.5F - view.height / 2.0F)) /
                                           view.focal;
@@ -92,8 +94,14 @@ void Frames::draw(const scene::Frame& frame, const View& view, const RenderOptio
   images.depth.assign(sensors.depth || sensors.things ? pixels : 0, 0);
   images.things.assign(sensors.things ? pixels : 0, no_index);
   const Survey survey{images.depth, images.things};
-  list_.gather(frame, view, options.exact ? 0 : 1 + pixels / pixels_for_each_triangle, details_);
+  list_.gather(frame, view, options.exact ? 0 : usual_triangles(pixels), details_);
   list_.count(stages.stats);
+  // The nearest objects go first, so that less is drawn over. The parts of each keep their order.
+  std::ranges::stable_sort(list_.layers[0], {}, [&](const Draw& draw) {
+    const vec3 way =
+        transform_point(draw.object->matrix, draw.object->model->bounds.centre()) - view.eye;
+    return glm::dot(way, way);
+  });
   if (frame.plain) {
     list_.layers[0].push_back(floor_of(*frame.plain, view));
   }
@@ -119,10 +127,11 @@ void Frames::draw(const scene::Frame& frame, const View& view, const RenderOptio
   draw_meshes(view, sensors.colour ? &on_meshes : nullptr, survey);
   stages.end("meshes");
 
+  const Bytes shadowed = shading.shade > 0 ? splat_shadows_.tiles_shadowed(view) : Bytes();
   const Sky sky{uniform,
                 {frame.panorama.get(), frame.sky ? frame.sky->second_panorama.get() : nullptr}};
   splats_.draw({view, shading, visible_, tiles_, frame.panorama || frame.sky ? &sky : nullptr,
-                background_of(frame), sensors.colour ? picture_.data() : nullptr, survey},
+                background_of(frame), sensors.colour ? picture_.data() : nullptr, survey, shadowed},
                stages);
   if (sensors.things) {
     find_fixed_things(frame, view, survey);

@@ -76,6 +76,9 @@ void find_fragments(Bench& bench, uint32_t group) {
       is_first = other < sample ? hn::AndNot(same, is_first) : is_first;
       covered -= other > sample ? hn::VecFromMask(ints, same) : every(0);
     }
+    if (hn::AllFalse(ints, is_first)) {
+      continue;
+    }
     std::array<int32_t, lanes> faces;
     std::array<int32_t, lanes> counts;
     hn::StoreU(seen[sample], ints, faces.data());
@@ -123,14 +126,41 @@ void shade_eight(Bench& bench, const Fragment* fragments, size_t count, const Dr
   }
 }
 
+/// Shades a group that sees one face and nothing else, as most do. False for any other.
+bool shade_whole(Bench& bench, uint32_t group, const MeshLight& light, Colours& colours) {
+  const std::array<Ints, samples>& seen = bench.raster.seen[group];
+  const int32_t number = hn::GetLane(seen[0]);
+  const Ints first = every(number);
+  if (number == Samples::no_face ||
+      !hn::AllTrue(ints, ((seen[0] ^ first) | (seen[1] ^ first) | (seen[2] ^ first) |
+                          (seen[3] ^ first)) == every(0))) {
+    return false;
+  }
+  Face& face = bench.raster.faces[number];
+  if (!face.has_planes) {
+    face.make_planes();
+  }
+  const vec2 corner = vec2(pixel_at(group * lanes)) + 0.5F;
+  Points points{.x = to_floats(hn::Iota(ints, 0) & every(3)) + corner.x,
+                .y = to_floats(hn::ShiftRight<2>(hn::Iota(ints, 0))) + corner.y};
+  points.faces.fill(&face);
+  hn::StoreU(colour_at(points, *face.triangle->draw, light, bench.raster.corner), ints,
+             reinterpret_cast<int32_t*>(&colours[size_t{group} * lanes]));
+  return true;
+}
+
 void shade_tile(Bench& bench, const MeshLight& light, Colours& colours) {
   const size_t materials = find_materials(bench);
+  std::array<bool, tile_groups> mixed{};
   for (uint32_t group = 0; group < tile_groups; ++group) {
-    if (bench.raster.is_touched(group)) {
+    if (!bench.raster.is_touched(group)) {
+      std::fill_n(&colours[size_t{group} * lanes], lanes, 0);
+    } else if (!shade_whole(bench, group, light, colours)) {
+      mixed[group] = true;
       find_fragments(bench, group);
+      std::fill_n(&bench.sums[size_t{group} * lanes], lanes, 0x0002000200020002);
     }
   }
-  bench.sums.fill(0x0002000200020002);
   for (auto& [draw, fragments] : std::span(bench.by_material).first(materials)) {
     const size_t count = fragments.size();
     fragments.resize(divide_up<size_t>(count, lanes) * lanes,
@@ -139,10 +169,12 @@ void shade_tile(Bench& bench, const MeshLight& light, Colours& colours) {
       shade_eight(bench, &fragments[at], std::min<size_t>(lanes, count - at), *draw, light);
     }
   }
-  std::ranges::transform(bench.sums, colours.begin(), [](uint64_t sum) {
-    const uint64_t mean = sum >> 2 & 0x00ff00ff00ff00ff;
-    return static_cast<uint32_t>(mean | mean >> 24);
-  });
+  for (size_t first = 0; first < tile_pixels; first += lanes) {
+    for (size_t pixel = first; mixed[first / lanes] && pixel < first + lanes; ++pixel) {
+      const uint64_t mean = bench.sums[pixel] >> 2 & 0x00ff00ff00ff00ff;
+      colours[pixel] = static_cast<uint32_t>(mean | mean >> 24);
+    }
+  }
 }
 
 /// The nearness of the samples that see a face, and 0 for the others.

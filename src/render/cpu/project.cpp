@@ -103,12 +103,35 @@ void add_harmonics(const assets::SplatCloud& cloud, uint32_t index, const Triple
   }
 }
 
+// The polynomials in these two are least-squares fits, within 0.002%.
+
+HWY_INLINE Floats size_of(Floats stored) {
+  const Floats doublings =
+      (stored * assets::size_step + assets::size_floor) * std::numbers::log2e_v<float>;
+  const Ints whole = hn::NearestInt(doublings);
+  const Floats rest = doublings - to_floats(whole);
+  return hn::BitCast(
+      floats, hn::BitCast(ints, (((rest * 0.0096710F + 0.0558774F) * rest + 0.2402221F) * rest +
+                                 0.6931271F) *
+                                        rest +
+                                    1.0000001F) +
+                  hn::ShiftLeft<23>(whole));
+}
+
+/// For numbers of 1 and more.
+HWY_INLINE Floats quick_log2(Floats value) {
+  const Ints bits = hn::BitCast(ints, value);
+  const Floats rest = to_floats(bits & every(0x7fffff)) * 0x1p-23F;
+  return to_floats(hn::ShiftRight<23>(bits) - every(127)) +
+         ((((rest * 0.0458059F - 0.1942488F) * rest + 0.4152915F) * rest - 0.7086434F) * rest +
+          1.4418222F) *
+             rest;
+}
+
 HWY_INLINE Triple sizes_of(const assets::SplatCloud& cloud, uint32_t index) {
   const Words packed = hn::LoadU(words, &cloud.sizes[index]);
-  const auto size = [](Floats stored) {
-    return hn::Exp(floats, stored * assets::size_step + assets::size_floor);
-  };
-  return {size(field<0, 10>(packed)), size(field<10, 10>(packed)), size(field<20, 10>(packed))};
+  return {size_of(field<0, 10>(packed)), size_of(field<10, 10>(packed)),
+          size_of(field<20, 10>(packed))};
 }
 
 /// The light on splats at `to` from the eye. Each catches a lamp's by the area that it turns to it,
@@ -187,6 +210,8 @@ struct Footprint {
   Floats xy;
   Floats yy;
   Floats determinant;
+  Floats xz;  ///< With its depth, in pixels at that depth.
+  Floats yz;
 };
 
 HWY_INLINE Footprint footprint_of(const ObjectView& object, const View& view, uint32_t index,
@@ -200,23 +225,24 @@ HWY_INLINE Footprint footprint_of(const ObjectView& object, const View& view, ui
   v = hn::Clamp(v, all(-limit.y), all(limit.y));
   Triple x;
   Triple y;
-
+  Triple z;
   for (size_t axis = 0; axis < 3; ++axis) {
     const Floats size = sizes[axis];
     const Floats along = dot(axes[axis], object.ahead);
+    z[axis] = size * along;
     x[axis] = size * (dot(axes[axis], object.right) - u * along);
     y[axis] = size * (dot(axes[axis], object.down) - v * along);
   }
   // As a sum of squares the determinant keeps its digits; xx * yy - xy² loses them for needles.
   const Triple minors{x[0] * y[1] - x[1] * y[0], x[0] * y[2] - x[2] * y[0],
                       x[1] * y[2] - x[2] * y[1]};
-  return {dot(x, x), dot(x, y), dot(y, y), dot(minors, minors)};
+  return {dot(x, x), dot(x, y), dot(y, y), dot(minors, minors), dot(x, z), dot(y, z)};
 }
 
 /// Projects eight splats, and returns a bit for each that shows.
 HWY_INLINE uint32_t project_group(const VisibleChunk& chunk, const ObjectView& object,
                                   const View& view, const Shading& shading, uint32_t index,
-                                  std::array<std::array<float, lanes>, 10>& out) {
+                                  std::array<std::array<float, lanes>, 12>& out) {
   const assets::SplatCloud& cloud = *object.cloud;
   Triple to;
   for (int axis = 0; axis < 3; ++axis) {
@@ -229,7 +255,9 @@ HWY_INLINE uint32_t project_group(const VisibleChunk& chunk, const ObjectView& o
   const Floats u = dot(to, object.right) * inverse;
   const Floats v = dot(to, object.down) * inverse;
   const Footprint sharp = footprint_of(object, view, index, u, v, inverse * all(view.focal));
-  const vec2 blur = view.blur_shares * vec2(cloud.blur, cloud.antialiased ? 0 : cloud.blur);
+  // With less than the least that clouds come with, the fixed-point blending would overflow.
+  const vec2 blur(std::max(view.blur_shares.x * cloud.blur, std::min(cloud.blur, assets::mip_blur)),
+                  cloud.antialiased ? 0 : view.blur_shares.y * cloud.blur);
   const auto with_blur = [&](float added) {
     return sharp.determinant + (sharp.xx + sharp.yy + added) * added;
   };
@@ -240,12 +268,13 @@ HWY_INLINE uint32_t project_group(const VisibleChunk& chunk, const ObjectView& o
   if (blur.y < blur.x) {
     opacity *= hn::Sqrt(with_blur(blur.y) / determinant);
   }
-  const Floats peak = hn::Log2(floats, hn::Max(opacity, all(1)));
+  const Floats peak = quick_log2(hn::Max(opacity, all(1)));
+  const Floats shown = kept_of(peak, view.faintest);
   constexpr float half_log2e = std::numbers::log2e_v<float> / 2;
   const Floats x = u * all(view.focal) + all(view.width / 2.0F);
   const Floats y = v * all(view.focal) + all(view.height / 2.0F);
-  const Floats reach_x = hn::Sqrt(peak * xx * all(1 / half_log2e));
-  const Floats reach_y = hn::Sqrt(peak * yy * all(1 / half_log2e));
+  const Floats reach_x = hn::Sqrt(shown * xx * all(1 / half_log2e));
+  const Floats reach_y = hn::Sqrt(shown * yy * all(1 / half_log2e));
   const auto across = hn::And(x + reach_x > all(0), x - reach_x < all(view.width));
   const auto down = hn::And(y + reach_y > all(0), y - reach_y < all(view.height));
   Mask ahead = depth >= all(view.near);
@@ -254,7 +283,7 @@ HWY_INLINE uint32_t project_group(const VisibleChunk& chunk, const ObjectView& o
     ahead = hn::Or(ahead, hn::And(depth > all(0),
                                   hn::And(hn::Abs(u) < all(limit.x), hn::Abs(v) < all(limit.y))));
   }
-  const auto shows = hn::And(hn::And(ahead, peak > all(0)), hn::And(across, down));
+  const auto shows = hn::And(hn::And(ahead, shown > all(0)), hn::And(across, down));
   if (hn::AllFalse(floats, shows)) {
     return 0;
   }
@@ -273,6 +302,7 @@ HWY_INLINE uint32_t project_group(const VisibleChunk& chunk, const ObjectView& o
   const Words marked = shading.shade > 0 ? (depth_bits & hn::Set(words, ~1U)) |
                                                hn::Set(words, uint32_t{object.takes_shadow()})
                                          : depth_bits;
+  const Floats per_pixel = depth / (determinant * view.focal);
   const std::array results{x,
                            y,
                            hn::Sqrt(all(half_log2e) * yy / determinant),
@@ -282,7 +312,9 @@ HWY_INLINE uint32_t project_group(const VisibleChunk& chunk, const ObjectView& o
                            hn::BitCast(floats, marked),
                            hn::BitCast(floats, colour),
                            blocks(x - reach_x, y - reach_y),
-                           blocks(x + reach_x, y + reach_y)};
+                           blocks(x + reach_x, y + reach_y),
+                           (sharp.xz * yy - sharp.yz * sharp.xy) * per_pixel,
+                           (sharp.yz * xx - sharp.xz * sharp.xy) * per_pixel};
   for (size_t member = 0; member < results.size(); ++member) {
     hn::StoreU(results[member], floats, out[member].data());
   }
@@ -292,9 +324,9 @@ HWY_INLINE uint32_t project_group(const VisibleChunk& chunk, const ObjectView& o
 }  // namespace
 
 uint32_t project_chunk(const VisibleChunk& chunk, const ObjectView& object, const View& view,
-                       const Shading& shading, Projected* splats, BlockSpan* spans) {
+                       const Shading& shading, Projected* splats, BlockSpan* spans, vec2* slopes) {
   uint32_t shown = 0;
-  std::array<std::array<float, lanes>, 10> group{};
+  std::array<std::array<float, lanes>, 12> group{};
   for (uint32_t at = 0; at < chunk.count; at += lanes) {
     const uint32_t in_chunk = (1U << std::min(lanes, chunk.count - at)) - 1;
     for (uint32_t bits =
@@ -310,6 +342,9 @@ uint32_t project_chunk(const VisibleChunk& chunk, const ObjectView& object, cons
                        std::bit_cast<uint32_t>(group[6][lane]),
                        std::bit_cast<uint32_t>(group[7][lane])};
       spans[shown] = std::bit_cast<BlockSpan>(std::array{group[8][lane], group[9][lane]});
+      if (slopes != nullptr) {
+        slopes[shown] = {group[10][lane], group[11][lane]};
+      }
     }
   }
   return shown;

@@ -31,8 +31,9 @@ struct BlockSpan {
 };
 
 /// Writes the chunk's splats that show, in order, and returns how many they are.
-/// Both outputs have room for the whole chunk.
+/// The outputs have room for the whole chunk. `slopes` may be null: each is how far a splat's depth
+/// rises from one pixel to the next, across and down.
 uint32_t project_chunk(const VisibleChunk& chunk, const ObjectView& object, const View& view,
-                       const Shading& shading, Projected* splats, BlockSpan* spans);
+                       const Shading& shading, Projected* splats, BlockSpan* spans, vec2* slopes);
 
 }  // namespace diorama::render::cpu

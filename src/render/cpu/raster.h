@@ -23,6 +23,7 @@ class Raster {
     corner = tile_corner;
     faces.clear();
     touched = {};
+    farthest_ = {};
     behind_ = behind;
   }
 
@@ -30,6 +31,11 @@ class Raster {
   /// pixels' worth of its slope.
   void draw(const Triangle& triangle, bool perspective, const Nearness* limit = nullptr,
             float bias = 0) {
+    const glm::ivec4 pixels =
+        glm::clamp(glm::ivec4(triangle.pixels) - glm::ivec4(corner, corner), 0, int{tile_side} - 1);
+    if (perspective && is_hidden(triangle, pixels)) {
+      return;
+    }
     const Edges edges(triangle, perspective);
     const DrawState& state = triangle.draw->state;
     const bool front =
@@ -54,8 +60,7 @@ class Raster {
     const auto number = static_cast<int32_t>(faces.size());
     Face* cutting = state.cuts ? &add_face() : nullptr;
     const bool shows =
-        fill({planes[0], planes[1], planes[2], depth},
-             glm::ivec4(triangle.pixels) - glm::ivec4(corner, corner), number, cutting, limit);
+        fill({planes[0], planes[1], planes[2], depth}, pixels, number, cutting, limit);
     if (shows && cutting == nullptr) {
       add_face();
     } else if (!shows && cutting != nullptr) {
@@ -76,51 +81,83 @@ class Raster {
 
   static vec2 place_of(size_t sample) { return Samples == 1 ? vec2(0.5F) : sample_places[sample]; }
 
+  static uint64_t columns_of(glm::ivec4 pixels) {
+    return (2U << pixels.z / 4) - (1U << pixels.x / 4);
+  }
+
+  /// Whether its nearest corner lies behind all that is within `pixels`.
+  HWY_INLINE bool is_hidden(const Triangle& triangle, glm::ivec4 pixels) const {
+    Floats least = all(infinity);
+    for (int row = pixels.y / 2; row <= pixels.w / 2; ++row) {
+      least = hn::Min(least, hn::LoadU(floats, farthest_[row].data()));
+    }
+    const float nearest =
+        std::min(triangle.corners[0].z, std::min(triangle.corners[1].z, triangle.corners[2].z));
+    return (columns_of(pixels) & ~hn::BitsFromMask(floats, least * nearest > all(1.0001F))) == 0;
+  }
+
+  /// A bit for each group within `pixels` that the face may show in, eight to a row.
+  HWY_INLINE std::array<uint64_t, 2> groups_reached(const Planes& planes, glm::ivec4 pixels) const {
+    // Each lane is one of a row's groups, at its corner where the plane is greatest.
+    Quad best;
+    for (size_t plane = 0; plane < planes.size(); ++plane) {
+      const vec3 of = planes[plane];
+      best[plane] = to_floats(hn::Iota(ints, 0)) * (4 * of.x) +
+                    (of.z + 4 * std::max(of.x, 0.0F) + 2 * std::max(of.y, 0.0F));
+    }
+    const uint64_t columns = columns_of(pixels);
+    std::array<uint64_t, 2> reached{};
+    for (int row = pixels.y / 2; row <= pixels.w / 2; ++row) {
+      const auto at = [&](size_t plane) { return best[plane] + 2 * row * planes[plane].y; };
+      const Floats hidden = at(3) - hn::LoadU(floats, farthest_[row].data());
+      reached[row / 8] |=
+          (columns &
+           ~hn::BitsFromMask(floats, hn::IsNegative(hn::Or(hn::Or3(at(0), at(1), at(2)), hidden))))
+          << row % 8 * 8;
+    }
+    return reached;
+  }
+
   HWY_INLINE bool fill(const Planes& planes, glm::ivec4 pixels, int32_t number, Face* cutting,
                        const Nearness* limit) {
+    const std::array<uint64_t, 2> reached = groups_reached(planes, pixels);
+    if ((reached[0] | reached[1]) == 0) {
+      return false;
+    }
     std::array<Quad, Samples> offsets;
-    Triple reach;
-    for (size_t plane = 0; plane < planes.size(); ++plane) {
-      for (size_t sample = 0; sample < Samples; ++sample) {
-        offsets[sample][plane] =
-            all(planes[plane].x) * place_of(sample).x + all(planes[plane].y) * place_of(sample).y;
+    for (size_t sample = 0; sample < Samples; ++sample) {
+      const Floats x = to_floats(hn::Iota(ints, 0) & every(3)) + place_of(sample).x;
+      const Floats y = to_floats(hn::ShiftRight<2>(hn::Iota(ints, 0))) + place_of(sample).y;
+      for (size_t plane = 0; plane < planes.size(); ++plane) {
+        offsets[sample][plane] = hn::MulAdd(x, all(planes[plane].x), y * planes[plane].y);
       }
     }
-    for (size_t edge = 0; edge < 3; ++edge) {
-      reach[edge] = offsets[0][edge];
-      for (size_t sample = 1; sample < Samples; ++sample) {
-        reach[edge] = hn::Max(reach[edge], offsets[sample][edge]);
-      }
-    }
-    pixels = glm::clamp(pixels, 0, int{tile_side} - 1);
     bool shows = false;
-    for (int row = pixels.y / 2; row <= pixels.w / 2; ++row) {
-      const Floats y = to_floats(hn::ShiftRight<2>(hn::Iota(ints, 0)) + every(2 * row));
-      const auto start_of = [&](size_t plane) {
-        return hn::MulAdd(y, all(planes[plane].y), all(planes[plane].z));
-      };
-      const Quad starts{start_of(0), start_of(1), start_of(2), start_of(3)};
-      for (int column = pixels.x / 4; column <= pixels.z / 4; ++column) {
-        const Floats x = to_floats((hn::Iota(ints, 0) & every(3)) + every(4 * column));
+    for (uint32_t half = 0; half < reached.size(); ++half) {
+      for (uint64_t bits = reached[half]; bits != 0; bits &= bits - 1) {
+        const uint32_t row = 8 * half + std::countr_zero(bits) / 8;
+        const uint32_t column = std::countr_zero(bits) % 8;
+        const Floats x = all(4.0F * column);
+        const Floats y = all(2.0F * row);
         const auto value_of = [&](size_t plane) {
-          return hn::MulAdd(x, all(planes[plane].x), starts[plane]);
+          return hn::MulAdd(x, all(planes[plane].x),
+                            hn::MulAdd(y, all(planes[plane].y), all(planes[plane].z)));
         };
-        const Quad at{value_of(0), value_of(1), value_of(2), value_of(3)};
-        if (hn::AllTrue(floats, hn::IsNegative(hn::Or3(at[0] + reach[0], at[1] + reach[1],
-                                                       at[2] + reach[2])))) {
-          continue;
-        }
-        shows |= fill_group(
-            row / 2 * 16 + column * 2 + row % 2, at, offsets, number, limit,
-            [&] { return uncut(*cutting, x + 0.5F, y + 0.5F, corner); }, cutting != nullptr);
+        const auto left_by_cut = [&] {
+          return uncut(*cutting, x + to_floats(hn::Iota(ints, 0) & every(3)) + 0.5F,
+                       y + to_floats(hn::ShiftRight<2>(hn::Iota(ints, 0))) + 0.5F, corner);
+        };
+        shows |= fill_group(row, column, {value_of(0), value_of(1), value_of(2), value_of(3)},
+                            offsets, number, limit, left_by_cut, cutting != nullptr);
       }
     }
     return shows;
   }
 
-  HWY_INLINE bool fill_group(uint32_t group, const Quad& at,
+  HWY_INLINE bool fill_group(uint32_t row, uint32_t column, const Quad& at,
                              const std::array<Quad, Samples>& offsets, int32_t number,
                              const Nearness* limit, const auto& left_by_cut, bool cuts) {
+    const uint32_t group = row / 2 * 16 + column * 2 + row % 2;
     if (!std::exchange(touched[group], true)) {
       nearness[group].fill(all(0));
       nearness[group] = behind_ != nullptr ? (*behind_)[group] : nearness[group];
@@ -142,17 +179,22 @@ class Raster {
       return false;
     }
     any = cuts ? left_by_cut() : any;
+    Floats least = all(infinity);
     for (size_t sample = 0; sample < Samples; ++sample) {
       const Mask kept = hn::And(passes[sample], any);
       nearness[group][sample] =
           hn::IfThenElse(kept, at[3] + offsets[sample][3], nearness[group][sample]);
       seen[group][sample] =
           hn::IfThenElse(hn::RebindMask(ints, kept), every(number), seen[group][sample]);
+      least = hn::Min(least, nearness[group][sample]);
     }
+    farthest_[row][column] = hn::ReduceMin(floats, least);
     return true;
   }
 
   const Nearness* behind_ = nullptr;
+  /// The least nearness in each group, by row and column, to pass over what is hidden.
+  std::array<std::array<float, lanes>, tile_groups / lanes> farthest_{};
 };
 
 }  // namespace diorama::render::cpu

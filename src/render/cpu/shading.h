@@ -8,6 +8,13 @@ namespace diorama::render::cpu {
 // Shadows, fog and the light of the hour on eight splats or pixels at once. shading.wgsl has the
 // same maths.
 
+/// How many of a splat's doublings of alpha are drawn. A faint one keeps all, since a shaft of
+/// light is made of many such.
+HWY_INLINE Floats kept_of(Floats peak, float faintest) {
+  constexpr float always_kept = 4;
+  return hn::Min(peak, hn::Max(peak - faintest, all(always_kept)));
+}
+
 inline Floats power(Floats value, float exponent) {
   return hn::Exp(floats, hn::Log(floats, hn::Max(value, all(1e-6F))) * all(exponent));
 }
@@ -48,6 +55,10 @@ inline std::pair<Triple, Floats> reach_of(const LampUniform& lamp, const Triple&
 /// A camera's effects, on display values. `off_middle` is the square of the distance from the
 /// middle, in widths and heights of the picture.
 HWY_INLINE Triple with_effects(const auto& effects, const Triple& colour, Floats off_middle) {
+  if (effects.gain == vec3(1) && effects.vignette == 0 && effects.saturation == 1 &&
+      effects.contrast == 1) {
+    return colour;
+  }
   const Triple exposed =
       colour * all(effects.gain) * (1 - hn::Min(off_middle, all(0.5F)) * (2 * effects.vignette));
   const Floats grey = dot(exposed, vec3(0.299F, 0.587F, 0.114F));

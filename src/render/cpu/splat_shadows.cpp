@@ -31,7 +31,7 @@ float SplatShadows::reach_from(vec3 texel, std::span<const Receiver> receivers) 
   return reach;
 }
 
-void SplatShadows::finish_square(glm::ivec2 corner, std::span<const Receiver> receivers) {
+Bounds SplatShadows::finish_square(glm::ivec2 corner, std::span<const Receiver> receivers) {
   const auto place_of = [&](glm::ivec2 texel) {
     return static_cast<size_t>(std::clamp(texel.y, 0, side_ - 1)) * side_ +
            std::clamp(texel.x, 0, side_ - 1);
@@ -56,6 +56,7 @@ void SplatShadows::finish_square(glm::ivec2 corner, std::span<const Receiver> re
     found[at].y = (1 - nearest) * depth_scale_;
     deepest = found[at].x > 0 ? std::max(deepest, found[at].y) : deepest;
   }
+  Bounds shadow;
   float end = 0;
   if (deepest > 0) {
     end = std::min(deepest + reach_from({vec2(corner) + square_side / 2.0F, deepest}, receivers) /
@@ -66,7 +67,66 @@ void SplatShadows::finish_square(glm::ivec2 corner, std::span<const Receiver> re
     const glm::uvec3 parts(255 * found[at].x + 0.5F, found[at].y, std::ceil(end));
     texels_[place_of(corner + glm::ivec2(at % square_side, at / square_side))] =
         parts.x != 0 ? parts.x | parts.y << 8 | parts.z << 20 : 0;
+    if (parts.x != 0) {
+      shadow.add({vec3(corner - 1, parts.y), vec3(corner + square_side + 1, parts.z)});
+    }
   }
+  return shadow;
+}
+
+void SplatShadows::redraw(const DrawList& list, std::span<Draw> casters, const ShadowBox& box,
+                          std::span<const Receiver> receivers) {
+  blurs_ = box.texel < soft_enough;
+  poser_.clear();
+  poser_.pose(list, casters, workers_);
+  triangles_.bin(casters, target_of(box, side_), workers_);
+  const int columns = side_ / static_cast<int>(tile_side);
+  const int squares = side_ / square_side;
+  const int each = squares / columns;
+  std::vector<size_t> tiles;
+  Bytes stale(static_cast<size_t>(squares) * squares);
+  for (size_t tile = 0; tile < used_.size(); ++tile) {
+    if (used_[tile] || triangles_.any_in(tile)) {
+      tiles.push_back(tile);
+      // The blur reaches into the squares round a tile.
+      const glm::ivec2 first = glm::max(glm::ivec2(tile % columns, tile / columns) * each - 1, 0);
+      const glm::ivec2 end = glm::min(first + each + 2, squares);
+      for (int row = first.y; row < end.y; ++row) {
+        std::fill_n(&stale[row * squares + first.x], end.x - first.x, 1);
+      }
+    }
+    used_[tile] = triangles_.any_in(tile);
+  }
+  workers_.for_each(tiles.size(), [&](size_t at) {
+    draw_cover_tile(triangles_, tiles[at], side_, covered_, nearness_);
+  });
+  volumes_.assign(used_.size(), {});
+  workers_.for_each(volumes_.size(), [&](size_t tile) {
+    for (int at = 0; at < each * each; ++at) {
+      const glm::ivec2 square =
+          glm::ivec2(tile % columns, tile / columns) * each + glm::ivec2(at % each, at / each);
+      if (stale[square.y * squares + square.x] != 0) {
+        volumes_[tile].add(finish_square(square * square_side, receivers));
+      }
+    }
+  });
+  std::erase_if(volumes_, std::mem_fn(&Bounds::empty));
+  for (Bounds& volume : volumes_) {
+    volume = volume.transformed(to_world_);
+  }
+}
+
+Bytes SplatShadows::tiles_shadowed(const View& view) const {
+  const size_t columns = view.padded().x / tile_side;
+  Bytes tiles(view.plane_size() / tile_pixels);
+  for (const Bounds& volume : volumes_) {
+    const Rect under = view.tiles_under(volume);
+    for (size_t row = under.min.y / tile_side; row < under.max.y / tile_side; ++row) {
+      std::fill_n(&tiles[row * columns + under.min.x / tile_side],
+                  (under.max.x - under.min.x) / tile_side, 1);
+    }
+  }
+  return tiles;
 }
 
 bool SplatShadows::draw(const scene::Frame& frame, const DrawList& list, const Light& light,
@@ -95,47 +155,14 @@ bool SplatShadows::draw(const scene::Frame& frame, const DrawList& list, const L
   std::vector<Draw> casters = list.casters_in(box);
   const bool changes = key_.changes(list, casters, box, hash);
   if (changes) {
-    const int columns = side / static_cast<int>(tile_side);
     if (std::exchange(side_, side) != side) {
-      used_.assign(static_cast<size_t>(columns) * columns, false);
       covered_.assign(static_cast<size_t>(side) * side, 0);
       nearness_.assign(covered_.size(), 0);
       texels_.assign(covered_.size(), 0);
+      used_.assign(covered_.size() / tile_pixels, false);
     }
     to_world_ = glm::inverse(to_map);
-    blurs_ = box.texel < soft_enough;
-    poser_.clear();
-    poser_.pose(list, casters, workers_);
-    triangles_.bin(casters, target_of(box, side), workers_);
-    std::vector<size_t> tiles;
-    for (size_t tile = 0; tile < used_.size(); ++tile) {
-      if (used_[tile] || triangles_.any_in(tile)) {
-        tiles.push_back(tile);
-      }
-      used_[tile] = triangles_.any_in(tile);
-    }
-    workers_.for_each(tiles.size(), [&](size_t at) {
-      draw_cover_tile(triangles_, tiles[at], side, covered_, nearness_);
-    });
-    // The blur reaches into the squares round a tile.
-    const int squares = side / square_side;
-    const int each = static_cast<int>(tile_side) / square_side;
-    std::vector<uint8_t> stale(static_cast<size_t>(squares) * squares);
-    for (const size_t tile : tiles) {
-      const glm::ivec2 first = glm::ivec2(tile % columns, tile / columns) * each;
-      for (int row = std::max(first.y - 1, 0); row <= std::min(first.y + each, squares - 1);
-           ++row) {
-        std::fill(&stale[row * squares + std::max(first.x - 1, 0)],
-                  &stale[row * squares + std::min(first.x + each, squares - 1)] + 1, 1);
-      }
-    }
-    workers_.for_each(squares, [&](size_t row) {
-      for (int column = 0; column < squares; ++column) {
-        if (stale[row * squares + column] != 0) {
-          finish_square(glm::ivec2(column, row) * square_side, receivers);
-        }
-      }
-    });
+    redraw(list, casters, box, receivers);
   }
   shading.add_shadow(light, to_map, side, view);
   shading.shadows = texels_;

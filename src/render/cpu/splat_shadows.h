@@ -14,6 +14,9 @@ class SplatShadows {
   bool draw(const scene::Frame& frame, const DrawList& list, const Light& light, const View& view,
             Shading& shading);
 
+  /// For each tile of the picture, whether the last map reaches into it.
+  [[nodiscard]] Bytes tiles_shadowed(const View& view) const;
+
  private:
   struct Receiver {
     std::shared_ptr<const Density> density;
@@ -21,7 +24,10 @@ class SplatShadows {
   };
 
   /// Gives a square of the map its texels, from the casters that have been drawn.
-  void finish_square(glm::ivec2 corner, std::span<const Receiver> receivers);
+  /// Returns the box of its shadow, in texels and their depths.
+  Bounds finish_square(glm::ivec2 corner, std::span<const Receiver> receivers);
+  void redraw(const DrawList& list, std::span<Draw> casters, const ShadowBox& box,
+              std::span<const Receiver> receivers);
   [[nodiscard]] float reach_from(vec3 texel, std::span<const Receiver> receivers) const;
 
   Workers& workers_;
@@ -37,6 +43,7 @@ class SplatShadows {
   std::vector<uint8_t> covered_;
   std::vector<float> nearness_;
   std::vector<ShadowTexel> texels_;
+  std::vector<Bounds> volumes_;  ///< Round the shadows of each tile, in the world.
 };
 
 /// What draws casters into a square map, with nearness as one less their depth.

@@ -82,7 +82,8 @@ void Splats::bin(size_t number) {
         shown_[index] = number != 0 && is_hidden(visible_->reaches[index])
                             ? 0
                             : project_chunk(chunk, visible_->objects[chunk.object], *view_,
-                                            *shading_, &splats_[chunk.slot], &spans_[chunk.slot]);
+                                            *shading_, &splats_[chunk.slot], &spans_[chunk.slot],
+                                            wants_slopes_ ? &slopes_[chunk.slot] : nullptr);
       }
       slices_[slice].add(splats_.data(), spans_.data(), chunk.slot, chunk.slot + shown_[index],
                          {slab.near, slab.far}, open_blocks());
@@ -110,6 +111,8 @@ void Splats::prepare(const Canvas& canvas) {
   grid_ = view_->padded() / tile_side;
   grow(splats_, visible.slots);
   grow(spans_, visible.slots);
+  wants_slopes_ = !canvas.shadowed.empty() || !canvas.survey.depth.empty();
+  grow(slopes_, wants_slopes_ ? visible.slots : 0);
   shown_.assign(visible.chunks.size(), not_projected);
   open_.assign(size_t{grid_.x} * grid_.y, ~uint64_t{0});
   tile_starts_.resize(open_.size() + 1);
@@ -129,6 +132,7 @@ glm::uvec2 Splats::corner_of(size_t tile) const {
 void Splats::draw(Canvas canvas, Stages& stages) {
   prepare(canvas);
   canvas.splats = splats_.data();
+  canvas.slopes = slopes_.data();
   std::vector<std::unique_ptr<OpenTile>> unfinished(open_.size());
   std::vector<size_t> lengths(open_.size());
   double blending = 0;

@@ -44,6 +44,8 @@ class Splats {
   std::vector<uint32_t> shown_;   ///< Of each chunk's splats, once it is projected.
   std::vector<Projected> splats_;
   std::vector<BlockSpan> spans_;
+  std::vector<vec2> slopes_;
+  bool wants_slopes_ = false;
   std::vector<Pairs> slices_;  ///< One for each run of chunks that a thread takes.
   std::vector<size_t> tile_starts_;
   std::vector<uint64_t> entries_;

@@ -36,6 +36,27 @@ struct TexelsRound {
   ChannelPairs share;
 };
 
+/// The two texels of each lane, in the rows that start at `row`.
+HWY_INLINE std::array<Ints, 2> pairs_in(const int32_t* pixels, Ints row,
+                                        const TexelsRound& across) {
+  if (!hn::AllTrue(ints, across.second == across.first + every(1))) {
+    return {hn::GatherIndex(ints, pixels, row + across.first),
+            hn::GatherIndex(ints, pixels, row + across.second)};
+  }
+  // Away from the edges they lie side by side, and eight plain loads are quicker than two gathers.
+  std::array<int32_t, lanes> places;
+  hn::StoreU(row + across.first, ints, places.data());
+  constexpr hn::FixedTag<int32_t, 2> two;
+  constexpr hn::Half<decltype(ints)> four;
+  const auto pairs = [&](size_t lane) {
+    return hn::Combine(four, hn::LoadU(two, pixels + places[lane + 1]),
+                       hn::LoadU(two, pixels + places[lane]));
+  };
+  const Ints low = hn::Combine(ints, pairs(2), pairs(0));
+  const Ints high = hn::Combine(ints, pairs(6), pairs(4));
+  return {hn::ConcatEven(ints, high, low), hn::ConcatOdd(ints, high, low)};
+}
+
 HWY_INLINE Floats wrapped(Floats along, assets::Wrap wrap) {
   if (wrap == assets::Wrap::repeat) {
     along -= hn::Floor(along);
@@ -51,6 +72,9 @@ inline Quad sample(const assets::Texture& texture, std::array<assets::Wrap, 2> w
   u = wrapped(u, wrap[0]);
   v = wrapped(v, wrap[1]);
   level = hn::Min(at_least(level, 0), all(texture.levels.size() - 1.0F));
+  // Two levels are mixed only over the middle of the way between them, so most pixels read one.
+  const Floats finer = hn::Floor(level);
+  level = finer + saturate((level - finer) * 2.5F - 0.75F);
   const auto finest = static_cast<size_t>(hn::ReduceMin(floats, level));
   const auto coarsest = static_cast<size_t>(std::ceil(hn::ReduceMax(floats, level)));
   std::array sums{hn::Zero(channel_pairs), hn::Zero(channel_pairs)};
@@ -61,10 +85,9 @@ inline Quad sample(const assets::Texture& texture, std::array<assets::Wrap, 2> w
     const TexelsRound down(v, picture.height, wrap[1] == assets::Wrap::repeat, blocky);
     const auto* pixels = reinterpret_cast<const int32_t*>(picture.pixels.data());
     const Ints width = every(static_cast<int32_t>(picture.width));
-    const std::array texels{hn::GatherIndex(ints, pixels, down.first * width + across.first),
-                            hn::GatherIndex(ints, pixels, down.first * width + across.second),
-                            hn::GatherIndex(ints, pixels, down.second * width + across.first),
-                            hn::GatherIndex(ints, pixels, down.second * width + across.second)};
+    const auto upper = pairs_in(pixels, down.first * width, across);
+    const auto lower = pairs_in(pixels, down.second * width, across);
+    const std::array texels{upper[0], upper[1], lower[0], lower[1]};
     const ChannelPairs weight =
         as_shares(saturate(1 - hn::Abs(level - static_cast<float>(number))));
     const auto between = [](ChannelPairs from, ChannelPairs to, ChannelPairs share) {

@@ -87,7 +87,7 @@ fn blend(@builtin(workgroup_id) tile: vec3u, @builtin(global_invocation_id) quad
   let has_meshes = any((opaque.colours | glass.colours | front.colours) != vec4u(0u));
   var light = vec4f(1.0);
   var colour = mat3x4f();
-  // The depth of the splat with which each pixel came to be half covered.
+  // The depth of the splat with which each pixel came to be half covered, if that takes shadows.
   var surface = vec4f(0.0);
   var finished = false;
 
@@ -129,7 +129,10 @@ fn blend(@builtin(workgroup_id) tile: vec3u, @builtin(global_invocation_id) quad
       }
       var weight = light *
           select(vec4f(0.0), min(exp2(exponent) / 255.0, vec4f(0.99)), exponent > vec4f(0.0));
-      surface = select(surface, vec4f(splat.depth), (light > vec4f(0.5)) & (exponent > vec4f(0.0)));
+      let here = splat.depth + splat.slope.x * (x - splat.centre.x) + splat.slope.y * dy;
+      let depth = clamp(here, vec4f(splat.depth / 1.25), vec4f(splat.depth * 1.25));
+      surface = select(surface, depth * f32(bitcast<u32>(splat.depth) & 1u),
+                       (light > vec4f(0.5)) & (exponent > vec4f(0.0)));
       light -= weight;
       var left = light;
       if has_meshes {
@@ -159,7 +162,7 @@ fn blend(@builtin(workgroup_id) tile: vec3u, @builtin(global_invocation_id) quad
 
   var lit = vec4f(1.0);
   for (var corner = 0u; corner < 4u && shading.shade > 0.0; corner++) {
-    if (bitcast<u32>(surface[corner]) & 1u) != 0u {
+    if surface[corner] > 0.0 {
       lit[corner] -= shadow_on(vec2f(x[corner], y[corner]), surface[corner]);
     }
   }

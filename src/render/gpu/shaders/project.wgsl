@@ -38,6 +38,7 @@ struct Chunk {
 @group(0) @binding(6) var<storage, read_write> keys: array<u32>;
 @group(0) @binding(7) var<storage, read_write> values: array<u32>;
 
+const least_blur = 0.1;
 const stretch_limit = 1.3;
 const colour_step = 0.28209479 / 0.15;
 
@@ -144,7 +145,8 @@ fn project(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups:
   let x = size * ((object.right - held.x * object.ahead) * axes);
   let y = size * ((object.down - held.y * object.ahead) * axes);
   let minors = cross(x, y);
-  let blur = shading.blur_shares * object.blur * vec2f(1.0, f32(object.antialiased == 0u));
+  let blur = vec2f(max(shading.blur_shares.x * object.blur, min(object.blur, least_blur)),
+                   shading.blur_shares.y * object.blur * f32(object.antialiased == 0u));
   let variance = vec2f(dot(x, x), dot(y, y)) + blur.x;
   let spreads = dot(minors, minors) + blur * (dot(x, x) + dot(y, y) + blur);
   let spread = spreads.x;
@@ -175,10 +177,13 @@ fn project(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups:
   if shading.in_light != 0u {
     colour = to_light(colour);
   }
+  let with_depth = (size * (object.ahead * axes)) * mat2x3f(x, y);
+  let slope = (with_depth * variance.yx - with_depth.yx * dot(x, y)) * depth /
+              (spread * screen.focal);
   let marked = bitcast<f32>((bitcast<u32>(depth) & ~1u) | object.takes_shadow);
   splats[slot] = Projected(centre, sqrt(half_log2e * variance.y / spread), dot(x, y) / variance.y,
                            sqrt(half_log2e / variance.y), marked, pack2x16unorm(colour.rg / 4.0),
-                           pack2x16unorm(vec2f(colour.b / 4.0, peak / 8.0)));
+                           pack2x16unorm(vec2f(colour.b / 4.0, peak / 8.0)), slope);
   keys[slot] = bitcast<u32>(depth);
   values[slot] = slot;
 }
