@@ -55,7 +55,7 @@ TEST(CpuAndGpu, AgreeOnEveryKindOfMaterial) {
 }
 
 /// Many small, uneven triangles that reach behind the camera.
-Draft rough_sheet(vec4 colour) {
+void add_rough_sheet(Draft& draft, vec4 colour) {
   Random random;
   const TriangleMesh mesh = grid_mesh(vec2(-0.5F), vec2(0.5F), {150, 150});
   assets::Primitive sheet{.indices = mesh.indices};
@@ -64,16 +64,16 @@ Draft rough_sheet(vec4 colour) {
   }
   assets::Material material = unlit(colour);
   material.alpha_mode = colour.a < 1 ? assets::AlphaMode::blend : assets::AlphaMode::opaque;
-  Draft draft;
   draft
       .add_box("sheet", {}, {40, 0.01F, 40}, draft.add_model(assets::model_of({sheet}, {material})))
       .frame = {40, 0, 0, 0, 0, 1, 0, 0, 0, 0, 40, 0, 0, 0, 0, 1};
-  return draft;
 }
 
 TEST(CpuFrames, HaveNoCrackAndNoOverlapBetweenTriangles) {
   for (const float alpha : {1.0F, 0.5F}) {
-    World world = rough_sheet({1, 1, 1, alpha}).play();
+    Draft draft;
+    add_rough_sheet(draft, {1, 1, 1, alpha});
+    World world = draft.play();
     RenderOptions view = view_from({0.3F, 2, 0.1F}, {1, 0, 1.4F});
     view.exact = true;
     const Picture picture = must(world.render(view));

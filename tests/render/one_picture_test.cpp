@@ -146,7 +146,7 @@ TEST_P(OnePicture, DoesNotTakeASurfaceAtTheLensForSky) {
 TEST_P(OnePicture, KeepsTheLightOfSplatsSmallerThanAPixel) {
   std::vector splats = random_splats(3000, {{-1, -1, 0}, {1, 1, 0.01F}}, 0.01F);
   std::ranges::for_each(
-      splats, [](Splat& splat) { splat = {{splat.centre, vec3(0.005F), no_turn, vec3(1), 1}}; });
+      splats, [](Splat& splat) { splat = {splat.centre, vec3(0.005F), no_turn, vec3(1), 1}; });
   scene.set_place(splats);
   World world = scene.play();
   const auto brightness = [&](uint32_t side, bool exact) {

@@ -119,9 +119,14 @@ static_assert(sizeof(Projected) == 8 * sizeof(float));
 /// A list is taken this many entries at a time, so that a place in it fits in 16 bits.
 constexpr size_t longest_run = 1023 * size_t{batch_size};
 
-/// With `Marked`, it finds the splat with which each pixel comes to be half covered, for shadows,
-/// depth and ids.
-template <size_t LayerCount, bool Marked>
+/// A depth in 15 bits, over sixteen doublings from a centimetre.
+constexpr int32_t first_depth = std::bit_cast<int32_t>(0.01F);
+constexpr int depth_shift = 12;
+
+/// With `Marked`, it finds the splat with which each pixel comes to be half covered, for depth and
+/// ids. That would give shadows ragged edges, so with `Shadowed` it averages the depths of the
+/// splats that take a pixel from a quarter covered to three quarters.
+template <size_t LayerCount, bool Marked, bool Shadowed>
 class Tile final : public OpenTile {
  public:
   Tile(const Canvas& canvas, glm::uvec2 corner, const MeshTile& meshes)
@@ -140,6 +145,7 @@ class Tile final : public OpenTile {
       block.light = hn::Set(shorts, full);
       block.colour.fill(hn::Zero(shorts));
       block.surface.fill(hn::Zero(shorts));
+      block.middle.fill(hn::Zero(shorts));
       for (size_t layer = 0; layer < LayerCount; ++layer) {
         block.meshes[layer] = {
             codes_[layer].codes_of(&meshes.layers[layer]->depths[size_t{index} * block_pixels]),
@@ -177,6 +183,8 @@ class Tile final : public OpenTile {
     /// One more than the place, in this run, of the last splat that came before half the light had
     /// gone.
     [[no_unique_address]] std::array<Shorts, Marked ? 1 : 0> surface;
+    /// The sum of depths times their weights, and of those weights.
+    [[no_unique_address]] std::array<Shorts, Shadowed ? 2 : 0> middle;
     [[no_unique_address]] std::array<MeshPixels, LayerCount> meshes;
   };
 
@@ -248,18 +256,14 @@ class Tile final : public OpenTile {
       const Floats moved = hn::Clamp(depth + rise(0, hn::Iota(ints, 0) & every(3)) +
                                          rise(1, hn::ShiftRight<2>(hn::Iota(ints, 0))),
                                      depth * (1 / most_depth_change), depth * most_depth_change);
-      hn::StoreU(
-          hn::IfThenZeroElse(none, (hn::BitCast(ints, moved) & every(~1)) | (bits & every(1))),
-          ints, &surface_depths_[first]);
+      hn::StoreU(hn::IfThenZeroElse(none, hn::BitCast(ints, moved)), ints, &surface_depths_[first]);
     }
   }
 
   void survey_block(uint32_t index) {
     const Survey& survey = canvas_.survey;
     const uint64_t covered =
-        survey.depth.empty()
-            ? 0
-            : hn::BitsFromMask(shorts, blocks_[index].light <= hn::Set(shorts, full / 2));
+        hn::BitsFromMask(shorts, blocks_[index].light <= hn::Set(shorts, full / 2));
     for (uint64_t bits = covered; bits != 0; bits &= bits - 1) {
       const uint32_t own = index * block_pixels + std::countr_zero(bits);
       const glm::uvec2 pixel = corner_ + pixel_at(own);
@@ -296,6 +300,10 @@ class Tile final : public OpenTile {
   HWY_INLINE void blend(const Batch& batch, size_t splat, uint64_t mask, int16_t mark) {
     const auto depth = depth_codes(batch.depth[splat]);
     const Shorts surface = hn::Set(shorts, mark);
+    const Shorts depth_code = hn::Set(
+        shorts, std::clamp((batch.depth[splat] - first_depth) >> depth_shift, 0, int32_t{full}));
+    // A splat that takes no shadow has no weight.
+    const Shorts first_light = hn::Set(shorts, (batch.depth[splat] & 1) * (3 * full / 4));
     for (; mask != 0; mask &= mask - 1) {
       const auto index = static_cast<uint32_t>(std::countr_zero(mask));
       const Shorts x = hn::Load(shorts, coordinates.x[index % 8].data());
@@ -320,6 +328,14 @@ class Tile final : public OpenTile {
         block.surface[0] = hn::IfThenElse(
             hn::And(block.light > hn::Set(shorts, full / 2), taken != hn::Zero(shorts)), surface,
             block.surface[0]);
+      }
+      if constexpr (Shadowed) {
+        const Shorts weight =
+            hn::Max(hn::Min(block.light, first_light) -
+                        hn::Max(block.light - taken, hn::Set(shorts, full / 4 + 1)),
+                    hn::Zero(shorts));
+        block.middle[0] = hn::SaturatedAdd(block.middle[0], times(weight + weight, depth_code));
+        block.middle[1] += weight;
       }
       block.light -= taken;
       for (size_t layer = 0; layer < LayerCount; ++layer) {
@@ -357,27 +373,31 @@ class Tile final : public OpenTile {
   }
 
   void finish_block(uint32_t index) {
-    if constexpr (Marked) {
-      follow_slopes(index);
-    }
     if (canvas_.picture != nullptr) {
       write_block(index);
     }
     if constexpr (Marked) {
+      follow_slopes(index);
       survey_block(index);
     }
   }
 
   void darken(uint32_t index) {
     const auto taken = [&](uint32_t half) {
-      const uint32_t first = index * block_pixels + half * lanes;
-      const vec2 corner = vec2(corner_ + pixel_at(first)) + 0.5F;
-      const Ints depth = load_eight(&surface_depths_[first]);
-      const Floats share =
-          shadow_on(canvas_.shading, {to_floats(hn::Iota(ints, 0) & every(3)) + corner.x,
-                                      to_floats(hn::ShiftRight<2>(hn::Iota(ints, 0))) + corner.y,
-                                      hn::BitCast(floats, depth)});
-      return hn::NearestInt(share * full) * (depth & every(1));
+      const auto half_of = [&](Shorts both) {
+        return to_floats(half == 0 ? hn::PromoteLowerTo(ints, both)
+                                   : hn::PromoteUpperTo(ints, both));
+      };
+      const vec2 corner = vec2(corner_ + pixel_at(index * block_pixels + half * lanes)) + 0.5F;
+      const Floats weight = half_of(blocks_[index].middle[1]);
+      const Floats code =
+          half_of(blocks_[index].middle[0]) * (16384.0F * (1 << depth_shift)) / at_least(weight, 1);
+      const Floats depth =
+          hn::BitCast(floats, hn::NearestInt(hn::Min(code, all(0x1p27F))) + every(first_depth));
+      const Floats share = shadow_on(
+          canvas_.shading, {to_floats(hn::Iota(ints, 0) & every(3)) + corner.x,
+                            to_floats(hn::ShiftRight<2>(hn::Iota(ints, 0))) + corner.y, depth});
+      return hn::NearestInt(share * hn::Min(weight * 4, all(full)));
     };
     const Shorts share = hn::OrderedDemote2To(shorts, taken(0), taken(1));
     for (Shorts& channel : blocks_[index].colour) {
@@ -402,10 +422,8 @@ class Tile final : public OpenTile {
   }
 
   void write_block(uint32_t index) {
-    if constexpr (Marked) {
-      if (canvas_.is_shadowed(corner_)) {
-        darken(index);
-      }
+    if constexpr (Shadowed) {
+      darken(index);
     }
     Block& block = blocks_[index];
     const bool in_light = canvas_.shading.in_light != 0;
@@ -464,16 +482,20 @@ class Tile final : public OpenTile {
   std::array<Block, blocks> blocks_;
 };
 
-template <size_t LayerCount, bool Marked>
+template <size_t LayerCount, bool Marked, bool Shadowed>
 uint64_t start(const Canvas& canvas, glm::uvec2 corner, const MeshTile& meshes,
                std::span<const uint64_t> list, bool last, std::unique_ptr<OpenTile>& unfinished) {
-  Tile<LayerCount, Marked> tile(canvas, corner, meshes);
+  Tile<LayerCount, Marked, Shadowed> tile(canvas, corner, meshes);
   const uint64_t open = tile.draw(list, last);
   if (open != 0) {
-    unfinished = std::make_unique<Tile<LayerCount, Marked>>(std::move(tile));
+    unfinished = std::make_unique<Tile<LayerCount, Marked, Shadowed>>(std::move(tile));
   }
   return open;
 }
+
+template <bool Marked, bool Shadowed>
+constexpr std::array starts{start<0, Marked, Shadowed>, start<1, Marked, Shadowed>,
+                            start<2, Marked, Shadowed>, start<3, Marked, Shadowed>};
 
 }  // namespace
 
@@ -484,11 +506,12 @@ uint64_t blend_tile(const Canvas& canvas, glm::uvec2 corner, std::span<uint64_t>
     return unfinished->draw(list, last);
   }
   const MeshTile& meshes = canvas.meshes[canvas.tile_at(corner)];
-  constexpr std::array plain{start<0, false>, start<1, false>, start<2, false>, start<3, false>};
-  constexpr std::array marked{start<0, true>, start<1, true>, start<2, true>, start<3, true>};
-  const bool marks =
-      (canvas.is_shadowed(corner) || !canvas.survey.depth.empty()) && !(last && list.empty());
-  return (marks ? marked : plain)[meshes.count](canvas, corner, meshes, list, last, unfinished);
+  constexpr std::array kinds{starts<false, false>, starts<false, true>, starts<true, false>,
+                             starts<true, true>};
+  const size_t kind = last && list.empty() ? 0
+                                           : 2 * size_t{!canvas.survey.depth.empty()} +
+                                                 size_t{canvas.is_shadowed(corner)};
+  return kinds[kind][meshes.count](canvas, corner, meshes, list, last, unfinished);
 }
 
 }  // namespace diorama::render::cpu

@@ -17,7 +17,7 @@ struct Canvas {
   Survey survey;                      ///< It holds what the meshes gave.
   std::span<const uint8_t> shadowed;  ///< For each tile: whether a shadow may fall on its splats.
   const Projected* splats = nullptr;
-  const vec2* slopes = nullptr;  ///< Of their depths, if shadows or depths are wanted.
+  const vec2* slopes = nullptr;  ///< Of their depths, if depths are wanted.
 
   [[nodiscard]] size_t tile_at(glm::uvec2 pixel) const {
     return size_t{pixel.y / tile_side} * (view.padded().x / tile_side) + pixel.x / tile_side;

@@ -299,9 +299,8 @@ HWY_INLINE uint32_t project_group(const VisibleChunk& chunk, const ObjectView& o
                             v * v * all(0.25F / (view.tangent.y * view.tangent.y));
   const Words colour = colour_of(object, shading, index, to, off_middle);
   const Words depth_bits = hn::BitCast(words, depth);
-  const Words marked = shading.shade > 0 ? (depth_bits & hn::Set(words, ~1U)) |
-                                               hn::Set(words, uint32_t{object.takes_shadow()})
-                                         : depth_bits;
+  const Words marked =
+      (depth_bits & hn::Set(words, ~1U)) | hn::Set(words, uint32_t{object.takes_shadow()});
   const Floats per_pixel = depth / (determinant * view.focal);
   const std::array results{x,
                            y,

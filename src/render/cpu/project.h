@@ -16,8 +16,7 @@ struct Projected {
   float shear;
   float down;
   float peak;
-  /// The bits of a positive float, which sort as it does. In a frame with shadows, the lowest says
-  /// whether it takes them.
+  /// The bits of a positive float, which sort as it does. The lowest says whether it takes shadows.
   uint32_t depth;
   uint32_t colour;  ///< 11 bits of red, 11 of green and 10 of blue from the low end, each 0 to 4.
 };

@@ -111,7 +111,7 @@ void Splats::prepare(const Canvas& canvas) {
   grid_ = view_->padded() / tile_side;
   grow(splats_, visible.slots);
   grow(spans_, visible.slots);
-  wants_slopes_ = !canvas.shadowed.empty() || !canvas.survey.depth.empty();
+  wants_slopes_ = !canvas.survey.depth.empty();
   grow(slopes_, wants_slopes_ ? visible.slots : 0);
   shown_.assign(visible.chunks.size(), not_projected);
   open_.assign(size_t{grid_.x} * grid_.y, ~uint64_t{0});

@@ -11,7 +11,7 @@ namespace {
 // These follow splat.wgsl and project.wgsl.
 constexpr uint32_t gpu_tile_side = 16;
 constexpr uint32_t bin_side = 64;
-constexpr size_t projected_bytes = 40;
+constexpr size_t projected_bytes = 32;
 
 enum Counter : uint8_t {
   slots,

@@ -87,8 +87,10 @@ fn blend(@builtin(workgroup_id) tile: vec3u, @builtin(global_invocation_id) quad
   let has_meshes = any((opaque.colours | glass.colours | front.colours) != vec4u(0u));
   var light = vec4f(1.0);
   var colour = mat3x4f();
-  // The depth of the splat with which each pixel came to be half covered, if that takes shadows.
+  // Depths times their weights, and those weights, of the splats that take shadows and take a
+  // pixel from a quarter covered to three quarters.
   var surface = vec4f(0.0);
+  var surface_weight = vec4f(0.0);
   var finished = false;
 
   if thread == 0u {
@@ -129,10 +131,10 @@ fn blend(@builtin(workgroup_id) tile: vec3u, @builtin(global_invocation_id) quad
       }
       var weight = light *
           select(vec4f(0.0), min(exp2(exponent) / 255.0, vec4f(0.99)), exponent > vec4f(0.0));
-      let here = splat.depth + splat.slope.x * (x - splat.centre.x) + splat.slope.y * dy;
-      let depth = clamp(here, vec4f(splat.depth / 1.25), vec4f(splat.depth * 1.25));
-      surface = select(surface, depth * f32(bitcast<u32>(splat.depth) & 1u),
-                       (light > vec4f(0.5)) & (exponent > vec4f(0.0)));
+      let middle = max(min(light, vec4f(0.75)) - max(light - weight, vec4f(0.25)), vec4f(0.0)) *
+                   f32(bitcast<u32>(splat.depth) & 1u);
+      surface += middle * splat.depth;
+      surface_weight += middle;
       light -= weight;
       var left = light;
       if has_meshes {
@@ -162,8 +164,9 @@ fn blend(@builtin(workgroup_id) tile: vec3u, @builtin(global_invocation_id) quad
 
   var lit = vec4f(1.0);
   for (var corner = 0u; corner < 4u && shading.shade > 0.0; corner++) {
-    if surface[corner] > 0.0 {
-      lit[corner] -= shadow_on(vec2f(x[corner], y[corner]), surface[corner]);
+    if surface_weight[corner] > 0.0 {
+      lit[corner] -= min(4.0 * surface_weight[corner], 1.0) *
+          shadow_on(vec2f(x[corner], y[corner]), surface[corner] / surface_weight[corner]);
     }
   }
   colour = mat3x4f(colour[0] * lit, colour[1] * lit, colour[2] * lit);

@@ -177,13 +177,10 @@ fn project(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups:
   if shading.in_light != 0u {
     colour = to_light(colour);
   }
-  let with_depth = (size * (object.ahead * axes)) * mat2x3f(x, y);
-  let slope = (with_depth * variance.yx - with_depth.yx * dot(x, y)) * depth /
-              (spread * screen.focal);
   let marked = bitcast<f32>((bitcast<u32>(depth) & ~1u) | object.takes_shadow);
   splats[slot] = Projected(centre, sqrt(half_log2e * variance.y / spread), dot(x, y) / variance.y,
                            sqrt(half_log2e / variance.y), marked, pack2x16unorm(colour.rg / 4.0),
-                           pack2x16unorm(vec2f(colour.b / 4.0, peak / 8.0)), slope);
+                           pack2x16unorm(vec2f(colour.b / 4.0, peak / 8.0)));
   keys[slot] = bitcast<u32>(depth);
   values[slot] = slot;
 }

@@ -9,7 +9,6 @@ struct Projected {
   depth: f32,  // Its lowest bit says whether it takes shadows.
   red_green: u32,  // 16 bits each, 0 to 4.
   blue_peak: u32,  // The peak runs from 0 to 8.
-  slope: vec2f,    // How far its depth rises from one pixel to the next.
 }
 
 struct Screen {
