@@ -10,7 +10,7 @@ namespace diorama::benchmark {
 
 using namespace test;
 
-/// The sample attic's place, on the CPU back end and by the plain scalar rasteriser.
+/// The sample attic on the CPU back end, against its place drawn by the plain scalar rasteriser.
 void splats(Report& report) {
   const Folder folder;
   Engine engine = headless_engine();
@@ -33,11 +33,22 @@ void splats(Report& report) {
   Report::note("frame at 960x540, ms", frame);
   Report::note("scalar reference, ms", plain);
   report.at_least("times faster", plain / frame, 30);
-  Report::note(
-      "the whole world with level of detail, ms",
-      must(bench(engine, folder.path(), {}, {.width = 960, .height = 540}, 20)).frame_milliseconds);
   report.at_least("PSNR against it, dB",
                   psnr(reference, must(must(engine.load(folder / file)).render(view))), 40);
+
+  const double whole = must(bench(engine, folder.path(), {},
+                                  {.width = 960, .height = 540, .splats = SplatBackEnd::cpu}, 60))
+                           .frame_milliseconds;
+  Report::note("its whole world, ms", whole);
+  report.at_least("times faster", plain / whole, 30);
+
+  Engine one_thread =
+      must(Engine::create({.threads = 1, .headless = true, .splats = SplatBackEnd::cpu}));
+  const double small = must(bench(one_thread, folder.path(), {},
+                                  {.fov = 90, .width = 128, .height = 128}, 300, {.images = true}))
+                           .frame_milliseconds;
+  Report::note("its colour, depth and ids at 128x128 on one thread, ms", small);
+  report.at_least("times faster", plain / small, 250);
 }
 
 }  // namespace diorama::benchmark

@@ -49,8 +49,8 @@ struct BenchReport {
 /// Says what each of `bench`'s frames does beside drawing one picture.
 struct BenchOptions {
   bool images = false;  ///< Fetches the colour, depth and ids of each picture.
-  std::size_t views =
-      1;  ///< The cameras of each frame, which are turned evenly round the vertical.
+  /// The cameras of each frame, which are turned evenly round the vertical.
+  std::size_t views = 1;
 };
 
 /// Loads a world and times `frames` frames of it. The camera sways a little, so that no frame

@@ -20,7 +20,7 @@ class Window {
  public:
   /// Returns whether there is a display to open a window on.
   static bool is_possible();
-  /// Opens a window. Fails if there is no display or no graphics adapter.
+  /// Opens a window. Fails if there is no display.
   static Result<Window> open(Engine& engine, const WindowOptions& options = {});
   Window(Window&& other) noexcept;
   Window& operator=(Window&& other) noexcept;

@@ -7,114 +7,11 @@
 #include <cmath>
 
 #include "render/cpu/batch.h"
+#include "render/cpu/blocks.h"
+#include "render/cpu/splat_surfaces.h"
 
-// A tile is 8 x 8 blocks of 4 x 4 pixels. A block is one vector of 16-bit lanes, and the blocks
-// that a splat touches are one 64-bit mask, so a splat costs one loop however it lies.
 namespace diorama::render::cpu {
 namespace {
-
-constexpr uint32_t block_pixels = 16;
-constexpr uint32_t blocks = 64;
-
-constexpr hn::FixedTag<int16_t, block_pixels> shorts;
-constexpr hn::FixedTag<uint16_t, block_pixels> unsigned_shorts;
-
-using Shorts = hn::Vec<decltype(shorts)>;
-
-/// Shares of light are out of this; colours are out of a quarter of it, to leave room above white.
-constexpr int16_t full = 32767;
-constexpr float colour_scale = 8192;
-/// A block is finished when less light than this is left in each pixel: under half a grey level.
-constexpr int16_t no_light = 60;
-/// Between slabs, so is one whose light has a root mean square under this: 0.8%, or 42 dB at worst.
-constexpr int32_t dim_light = 260;
-constexpr int16_t most_alpha = 32440;  // 0.99
-
-HWY_INLINE Shorts times(Shorts a, Shorts b) {
-  return hn::MulFixedPoint15(a, b);
-}
-/// Spreading a 32-bit value that holds the same 16 bits twice is a plain load.
-HWY_INLINE Shorts spread(int32_t twice) {
-  return hn::BitCast(shorts, hn::Set(ints, twice));
-}
-
-/// Each pixel's column and row, from the middle of the tile.
-struct Coordinates {
-  constexpr Coordinates() noexcept {
-    for (uint32_t block = 0; block < 8; ++block) {
-      for (uint32_t lane = 0; lane < block_pixels; ++lane) {
-        x[block][lane] = static_cast<int16_t>(block * block_side + lane % block_side - 16);
-        y[block][lane] = static_cast<int16_t>(block * block_side + lane / block_side - 16);
-      }
-    }
-  }
-
-  alignas(32) std::array<std::array<int16_t, block_pixels>, 8> x{};
-  alignas(32) std::array<std::array<int16_t, block_pixels>, 8> y{};
-};
-constexpr Coordinates coordinates;
-
-using BlockPixels = const uint32_t*;
-
-HWY_INLINE Ints load_eight(const void* values) {
-  return hn::LoadU(ints, static_cast<const int32_t*>(values));
-}
-
-/// One channel of sixteen RGBA8 pixels, out of `full`.
-HWY_INLINE Shorts channel_of(BlockPixels pixels, int channel) {
-  const auto half = [&](size_t at) {
-    const Ints byte = hn::ShiftRightSame(load_eight(&pixels[at]), 8 * channel) & hn::Set(ints, 255);
-    return hn::ShiftLeft<7>(byte) | hn::ShiftRight<1>(byte);
-  };
-  return hn::OrderedDemote2To(shorts, half(0), half(8));
-}
-
-/// Applies `change` to colours that are stored times their coverage.
-HWY_INLINE Shorts each_share(Shorts shares, Shorts covered, auto change) {
-  const auto half = [&](Ints share, Ints whole) {
-    const Floats cover = hn::Max(hn::ConvertTo(floats, whole), all(1));
-    return hn::NearestInt(cover * change(hn::ConvertTo(floats, share) / cover));
-  };
-  return hn::OrderedDemote2To(
-      shorts, half(hn::PromoteLowerTo(ints, shares), hn::PromoteLowerTo(ints, covered)),
-      half(hn::PromoteUpperTo(ints, shares), hn::PromoteUpperTo(ints, covered)));
-}
-
-/// Squeezes the depths of a layer of meshes to 15 bits, over the range that they have in its tile.
-struct DepthCodes {
-  DepthCodes() = default;
-  explicit DepthCodes(const MeshLayer& layer) {
-    Ints least = every(nearest);
-    Ints most = every(0);
-    for (size_t at = 0; at < tile_pixels; at += lanes) {
-      const Ints depth = load_eight(&layer.depths[at]);
-      least = hn::IfThenElse(depth == every(0), least, hn::Min(least, depth));
-      most = hn::Max(most, depth);
-    }
-    nearest = hn::ReduceMin(ints, least);
-    shift = std::max(
-        0, std::bit_width(static_cast<uint32_t>(std::max(hn::ReduceMax(ints, most) - nearest, 0))) -
-               14);
-  }
-
-  int16_t code_of(int32_t depth) const {
-    return static_cast<int16_t>(std::clamp(((depth - nearest) >> shift) + 1, 0, int32_t{full}));
-  }
-  Shorts codes_of(const float* depths) const {
-    const auto half = [&](size_t at) {
-      return hn::Max(hn::ShiftRightSame(load_eight(depths + at) - every(nearest), shift) + every(1),
-                     every(0));
-    };
-    return hn::OrderedDemote2To(shorts, half(0), half(lanes));
-  }
-
-  int32_t nearest = std::numeric_limits<int32_t>::max();
-  int shift = 0;
-};
-
-/// A splat's depth is followed no farther than this many times nearer or farther than its middle.
-constexpr float most_depth_change = 1.25F;
-static_assert(sizeof(Projected) == 8 * sizeof(float));
 
 /// A list is taken this many entries at a time, so that a place in it fits in 16 bits.
 constexpr size_t longest_run = 1023 * size_t{batch_size};
@@ -135,11 +32,12 @@ class Tile final : public OpenTile {
         meshes_(meshes),
         finished_below_(canvas.picture != nullptr
                             ? std::max<int16_t>(no_light, full * canvas.view.last_light)
-                            : full / 2) {
+                            : full / 2),
+        surfaces_(canvas, corner) {
     for (size_t layer = 0; layer < LayerCount; ++layer) {
       codes_[layer] = DepthCodes(*meshes.layers[layer]);
     }
-    surface_depths_.fill(0);
+
     for (uint32_t index = 0; index < blocks; ++index) {
       Block& block = blocks_[index];
       block.light = hn::Set(shorts, full);
@@ -171,6 +69,10 @@ class Tile final : public OpenTile {
   }
 
  private:
+  struct NoSurfaces {
+    NoSurfaces(const Canvas& /*canvas*/, glm::uvec2 /*corner*/) {}
+  };
+
   struct MeshPixels {
     Shorts depth;
     Shorts through;  ///< The share of light that the layer lets by.
@@ -213,68 +115,9 @@ class Tile final : public OpenTile {
     }
     if constexpr (Marked) {
       for (; marked != 0; marked &= marked - 1) {
-        take_marks(std::countr_zero(marked), reinterpret_cast<const int32_t*>(list.data()));
-      }
-    }
-  }
-
-  /// `entries` are the run's: a slot and a depth for each.
-  void take_marks(size_t index, const int32_t* entries) {
-    const Shorts marks = std::exchange(blocks_[index].surface[0], hn::Zero(shorts));
-    for (size_t half = 0; half < 2 && !hn::AllTrue(shorts, marks == hn::Zero(shorts)); ++half) {
-      const Ints mark =
-          half == 0 ? hn::PromoteLowerTo(ints, marks) : hn::PromoteUpperTo(ints, marks);
-      const Ints place = hn::ShiftLeft<1>(hn::Max(mark - every(1), every(0)));
-      const auto take = [&](const int32_t* from, int32_t* to) {
-        hn::StoreU(
-            hn::IfThenElse(mark == every(0), load_eight(to), hn::GatherIndex(ints, from, place)),
-            ints, to);
-      };
-      take(entries + 1, &surface_depths_[index * block_pixels + half * lanes]);
-      take(entries, &surface_slots_[index * block_pixels + half * lanes]);
-    }
-  }
-
-  /// Moves each pixel's depth from the middle of its splat to where the splat lies at that pixel.
-  void follow_slopes(uint32_t index) {
-    for (uint32_t first = index * block_pixels; first < (index + 1) * block_pixels;
-         first += lanes) {
-      const Ints bits = load_eight(&surface_depths_[first]);
-      const auto none = bits == every(0);
-      if (hn::AllTrue(ints, none)) {
-        continue;
-      }
-      const Ints slot = hn::IfThenZeroElse(none, load_eight(&surface_slots_[first]));
-      const auto rise = [&](int axis, Ints within) {
-        const Floats middle =
-            hn::GatherIndex(floats, &canvas_.splats->x + axis, hn::ShiftLeft<3>(slot));
-        return (to_floats(within) + (static_cast<float>((corner_ + pixel_at(first))[axis]) + 0.5F) -
-                middle) *
-               hn::GatherIndex(floats, &canvas_.slopes->x + axis, slot + slot);
-      };
-      const Floats depth = hn::BitCast(floats, bits);
-      const Floats moved = hn::Clamp(depth + rise(0, hn::Iota(ints, 0) & every(3)) +
-                                         rise(1, hn::ShiftRight<2>(hn::Iota(ints, 0))),
-                                     depth * (1 / most_depth_change), depth * most_depth_change);
-      hn::StoreU(hn::IfThenZeroElse(none, hn::BitCast(ints, moved)), ints, &surface_depths_[first]);
-    }
-  }
-
-  void survey_block(uint32_t index) {
-    const Survey& survey = canvas_.survey;
-    const uint64_t covered =
-        hn::BitsFromMask(shorts, blocks_[index].light <= hn::Set(shorts, full / 2));
-    for (uint64_t bits = covered; bits != 0; bits &= bits - 1) {
-      const uint32_t own = index * block_pixels + std::countr_zero(bits);
-      const glm::uvec2 pixel = corner_ + pixel_at(own);
-      const size_t place = size_t{pixel.y} * canvas_.view.width + pixel.x;
-      const auto depth = std::bit_cast<float>(surface_depths_[own]);
-      if (pixel.x < canvas_.view.width && pixel.y < canvas_.view.height &&
-          (survey.depth[place] == 0 || depth < survey.depth[place])) {
-        survey.depth[place] = depth;
-        if (!survey.things.empty()) {
-          survey.things[place] = canvas_.visible.thing_at(surface_slots_[own]);
-        }
+        const int index = std::countr_zero(marked);
+        surfaces_.take_marks(index, std::exchange(blocks_[index].surface[0], hn::Zero(shorts)),
+                             reinterpret_cast<const int32_t*>(list.data()));
       }
     }
   }
@@ -377,8 +220,7 @@ class Tile final : public OpenTile {
       write_block(index);
     }
     if constexpr (Marked) {
-      follow_slopes(index);
-      survey_block(index);
+      surfaces_.write(index, blocks_[index].light);
     }
   }
 
@@ -476,8 +318,7 @@ class Tile final : public OpenTile {
   const MeshTile& meshes_;
   std::array<DepthCodes, LayerCount> codes_;
   int16_t finished_below_;
-  std::array<int32_t, Marked ? tile_pixels : 0> surface_depths_;
-  std::array<int32_t, Marked ? tile_pixels : 0> surface_slots_;
+  std::conditional_t<Marked, SplatSurfaces, NoSurfaces> surfaces_;
   uint64_t open_ = 0;  ///< The blocks that can still change.
   std::array<Block, blocks> blocks_;
 };
