@@ -1,6 +1,6 @@
 add_executable(diorama_benchmarks
-  allocations.cpp bare_jolt.cpp drawing.cpp entities.cpp loading.cpp main.cpp making.cpp
-  measuring.cpp physics.cpp splats.cpp worlds.cpp)
+  allocations.cpp bare_jolt.cpp characters.cpp drawing.cpp entities.cpp loading.cpp main.cpp
+  making.cpp measuring.cpp physics.cpp splats.cpp worlds.cpp)
 target_link_libraries(diorama_benchmarks PRIVATE diorama_scenes Jolt::Jolt)
 diorama_precompile(diorama_benchmarks benchmarks ${DIORAMA_GLM})
 set_source_files_properties(bare_jolt.cpp PROPERTIES

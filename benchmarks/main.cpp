@@ -19,7 +19,8 @@ int main(int count, char** words) try {
       {"load", benchmark::background_load},
       {"laps", benchmark::laps},
       {"entities", benchmark::entities},
-      {"worlds", benchmark::many_worlds},
+      {"characters", benchmark::characters},
+{"worlds", benchmark::many_worlds},
       {"streaming", benchmark::streaming_start}};
   const std::vector<std::string_view> named(words + 1, words + count);
   if (!std::ranges::all_of(named, [&](std::string_view name) { return all.contains(name); })) {

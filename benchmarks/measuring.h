@@ -46,5 +46,6 @@ void laps(Report& report);
 void entities(Report& report);
 void streaming_start(Report& report);
 void many_worlds(Report& report);
+void characters(Report& report);
 
 }  // namespace diorama::benchmark

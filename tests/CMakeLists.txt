@@ -50,7 +50,9 @@ find_program(DIORAMA_OPENSSL openssl REQUIRED)
 set_property(SOURCE io/addresses_test.cpp PROPERTY COMPILE_DEFINITIONS
   DIORAMA_OPENSSL="${DIORAMA_OPENSSL}")
 add_dependencies(diorama_tests diorama_program diorama_failing_driver)
-gtest_discover_tests(diorama_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
+# Without a runtime folder the software driver makes one, and crashes if two tests do so at once.
+gtest_discover_tests(diorama_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
+  PROPERTIES TIMEOUT 600 ENVIRONMENT XDG_RUNTIME_DIR=${CMAKE_CURRENT_BINARY_DIR})
 
 # All that ThreadSanitizer runs, so that its build is short.
 add_executable(diorama_scene_tests EXCLUDE_FROM_ALL world/scene_test.cpp support/test.cpp)

@@ -81,6 +81,8 @@ export interface Thing {
   broken: boolean;
   held: boolean;
   drives: boolean;
+  /** Whether it walks. The request `player` tells more of a character. */
+  character: boolean;
   /** Whether a door is open or opening. Null for other things. */
   open: boolean | null;
   parent: string | null;
@@ -130,13 +132,29 @@ export interface Player extends Stand {
   onGround: boolean;
   riding: string | null;
   inventory: string[];
-  /** Whether a `goTo` is under way. */
+  /** Whether they are walking along a path. */
   going: boolean;
+  /** Whether something held them back in the last step. */
+  blocked: boolean;
+  blockedBy: string | null;
+  holding: string | null;
+  pitch: number;
+}
+
+/** The names of a model's animations. One that is left out is looked for by its usual names. */
+export interface Clips {
+  idle?: string;
+  walk?: string;
+  run?: string;
+  jump?: string;
+  fall?: string;
 }
 
 export interface Path {
   points: Vector[];
   complete: boolean;
+  /** The metres from its end to the goal. */
+  shortBy: number;
 }
 
 export interface RayHit {
@@ -584,41 +602,146 @@ export interface Requests {
     /** The thing's id. */
     thing: ThingRef;
   }): void;
-  /** Describes the player. */
-  player(): {
-    /** Where their feet are. */
-    position: Vector;
-    /** Their heading, in degrees. */
-    facing: number;
-    /** Their velocity, in m/s. */
-    velocity: Vector;
-    /** Whether they are standing on something. */
-    onGround: boolean;
-    /** The thing that they ride. */
-    riding: string | null;
-    /** The items that they carry. */
-    inventory: string[];
-    /** Whether a `goTo` is under way. */
-    going: boolean;
+  /** Adds a character, which is then listed among the things. */
+  addCharacter(members: {
+    /** Its id. */
+    id: string;
+    /** Where its feet go. */
+    position: Point;
+    /** Its heading, in degrees. The default is 0. */
+    facing?: number;
+    /** Its radius, in metres. */
+    radius?: number;
+    /** Its height, in metres. */
+    height?: number;
+    /** The height of its eyes. Until it is set, it follows `height`. */
+    eyeHeight?: number;
+    /** The highest step that it climbs. */
+    stepHeight?: number;
+    /** The steepest slope that it climbs, in degrees. */
+    maxSlope?: number;
+    /** Its speed on the walks that it takes by itself, in m/s. */
+    walkSpeed?: number;
+    /** Its speed when it runs to catch up, in m/s. */
+    runSpeed?: number;
+    /** A glTF file, the id of a model asset, `figure` or `none`. */
+    model?: string;
+    /** The names of its model's `idle`, `walk`, `run`, `jump` and `fall`. */
+    clips?: Clips;
+  }): {
+    /** The new character. */
+    thing: Thing;
   };
-  /** Makes the player walk until the next `walk`. */
+  /** Reads or changes a character's size and look. */
+  body(members?: {
+    /** The character's id. The default is `player`. */
+    who?: ThingRef;
+    /** Its radius, in metres. */
+    radius?: number;
+    /** Its height, in metres. */
+    height?: number;
+    /** The height of its eyes. Until it is set, it follows `height`. */
+    eyeHeight?: number;
+    /** The highest step that it climbs. */
+    stepHeight?: number;
+    /** The steepest slope that it climbs, in degrees. */
+    maxSlope?: number;
+    /** Its speed on the walks that it takes by itself, in m/s. */
+    walkSpeed?: number;
+    /** Its speed when it runs to catch up, in m/s. */
+    runSpeed?: number;
+    /** A glTF file, the id of a model asset, `figure` or `none`. */
+    model?: string;
+    /** The names of its model's `idle`, `walk`, `run`, `jump` and `fall`. */
+    clips?: Clips;
+  }): {
+    /** Its radius, in metres. */
+    radius: number;
+    /** Its height, in metres. */
+    height: number;
+    /** The height of its eyes. Until it is set, it follows `height`. */
+    eyeHeight: number;
+    /** The highest step that it climbs. */
+    stepHeight: number;
+    /** The steepest slope that it climbs, in degrees. */
+    maxSlope: number;
+    /** Its speed on the walks that it takes by itself, in m/s. */
+    walkSpeed: number;
+    /** Its speed when it runs to catch up, in m/s. */
+    runSpeed: number;
+    /** A glTF file, the id of a model asset, `figure` or `none`. */
+    model: string | null;
+  };
+  /** Describes the player, or another character. */
+  player(members?: {
+    /** The character's id. The default is `player`. */
+    who?: ThingRef;
+  }): {
+    /** Where its feet are. */
+    position: Vector;
+    /** Its heading, in degrees. */
+    facing: number;
+    /** The velocity at which it really moves, in m/s. */
+    velocity: Vector;
+    /** Whether it is standing on something. */
+    onGround: boolean;
+    /** The thing that it rides. */
+    riding: string | null;
+    /** The items that it has. */
+    inventory: string[];
+    /** Whether it is walking along a path. */
+    going: boolean;
+    /** Whether something held it back in the last step. */
+    blocked: boolean;
+    /** That thing, or `player`. It is null for the place. */
+    blockedBy: string | null;
+    /** The thing that it carries. */
+    holding: string | null;
+    /** The angle of its view above level, in degrees. */
+    pitch: number;
+  };
+  /** Makes a character walk until the next `walk`. */
   walk(members: {
     /** The velocity, in m/s. Its y is ignored. */
     velocity: Point;
+    /** The character's id. The default is `player`. */
+    who?: ThingRef;
   }): void;
-  /** Makes the player jump, if they are on the ground. */
-  jump(): void;
-  /** Turns the player's view. */
+  /** Makes a character jump, if it is on the ground. */
+  jump(members?: {
+    /** The character's id. The default is `player`. */
+    who?: ThingRef;
+  }): void;
+  /** Turns a character's view. */
   look(members: {
     /** The heading, in degrees. */
     facing: number;
     /** The angle above level, in degrees. The default is 0. */
     pitch?: number;
+    /** The character's id. The default is `player`. */
+    who?: ThingRef;
   }): void;
-  /** Puts the player at a point. */
+  /** Says where a character's camera is. */
+  camera(members: {
+    /** At its eyes, behind its shoulder, or at `eye`. */
+    mode: "first" | "third" | "fixed";
+    /** How far behind it is in `third`, in metres. */
+    distance?: number;
+    /** Where a `fixed` camera is. The default is where it is now. */
+    eye?: Point;
+    /** What a `fixed` camera looks at, in place of the character. */
+    look?: Point;
+    /** The vertical field of view, in degrees. */
+    fov?: number;
+    /** The character's id. The default is `player`. */
+    who?: ThingRef;
+  }): void;
+  /** Puts a character at a point, or at the nearest free spot. */
   teleport(members: {
-    /** Where their feet go. */
+    /** Where its feet go. */
     point: Point;
+    /** The character's id. The default is `player`. */
+    who?: ThingRef;
   }): void;
   /** Applies the world's walk limit to a walker's velocity. */
   limit(members: {
@@ -630,56 +753,150 @@ export interface Requests {
     /** The velocity that the limit allows. */
     velocity: Vector;
   };
-  /** Finds a walking path. */
-  path(members: {
-    /** Its start. */
-    from: Point;
-    /** Its goal. */
-    to: Point;
-  }): {
-    /** The corners of the path, in order. */
-    points: Vector[];
-    /** If false, the path ends as near to the goal as it can. */
-    complete: boolean;
-  };
-  /** Starts the player walking to a goal, over the next steps. */
-  goTo(members?: {
-    /** A thing to stand beside. */
-    thing?: ThingRef;
-    /** The goal, if no `thing` is given. */
-    point?: Point;
-  }): {
-    /** The corners of the path, in order. */
-    points: Vector[];
-    /** If false, the path ends as near to the goal as it can. */
-    complete: boolean;
-  };
   /** Uses a thing, as the E key does. */
   use(members: {
     /** The thing's id. */
     thing: ThingRef;
+    /** The character's id. The default is `player`. */
+    who?: ThingRef;
   }): void;
-  /** Seats the player on a thing that has a seat. */
+  /** Seats a character on a thing that has a seat. */
   getOn(members: {
     /** The thing's id. */
     thing: ThingRef;
     /** A skinned glTF to draw as the rider. */
     character?: string;
+    /** The character's id. The default is `player`. */
+    who?: ThingRef;
   }): void;
-  /** Takes the player off what they ride. */
+  /** Takes a character off what it rides. */
   getOff(members: {
     /** The thing's id. */
     thing: ThingRef;
+    /** The character's id. The default is `player`. */
+    who?: ThingRef;
   }): void;
-  /** Adds an item to the player's inventory. */
+  /** Takes a thing of up to 40 kg, within 2 m, into a character's hands. */
+  pickUp(members: {
+    /** The thing's id. */
+    thing: ThingRef;
+    /** The character's id. The default is `player`. */
+    who?: ThingRef;
+  }): void;
+  /** Sets down what a character carries. */
+  putDown(members?: {
+    /** Where the middle of its base goes, within 2 m. */
+    point?: Point;
+    /** Its heading there, in degrees. */
+    yaw?: number;
+    /** The character's id. The default is `player`. */
+    who?: ThingRef;
+  }): void;
+  /** Throws what a character carries. */
+  throw(members: {
+    /** The velocity at which it leaves, in m/s. */
+    velocity: Point;
+    /** The character's id. The default is `player`. */
+    who?: ThingRef;
+  }): void;
+  /** Adds an item to a character's inventory. */
   give(members: {
     /** The item's name. */
     item: string;
+    /** The character's id. The default is `player`. */
+    who?: ThingRef;
   }): void;
-  /** Takes an item out of the player's inventory. */
+  /** Takes an item out of a character's inventory. */
   take(members: {
     /** The item's name. */
     item: string;
+    /** The character's id. The default is `player`. */
+    who?: ThingRef;
+  }): void;
+  /** Finds the shortest walk for a character's body. */
+  path(members: {
+    /** Its start. */
+    from: Point;
+    /** Its goal. */
+    to: Point;
+    /** The character's id. The default is `player`. */
+    who?: ThingRef;
+  }): {
+    /** The corners of the path, in order. */
+    points: Vector[];
+    /** If false, the path ends as near to the goal as it can. */
+    complete: boolean;
+    /** The metres from its end to the goal. */
+    shortBy: number;
+  };
+  /** Measures the shortest walk, which is the same both ways. */
+  distance(members: {
+    /** Its start. */
+    from: Point;
+    /** Its goal. */
+    to: Point;
+    /** The character's id. The default is `player`. */
+    who?: ThingRef;
+  }): {
+    /** Its length in metres, if there is one. */
+    distance: number | null;
+  };
+  /** Finds the nearest floor that a character can reach. */
+  snap(members: {
+    /** The point to look round. */
+    point: Point;
+    /** The character's id. The default is `player`. */
+    who?: ThingRef;
+  }): {
+    /** The point on the floor, if there is one within 3 m. */
+    point: Vector | null;
+  };
+  /** Picks a point that a character can reach, evenly by area. */
+  randomPoint(members: {
+    /** The same seed gives the same point. */
+    seed: number;
+    /** The character's id. The default is `player`. */
+    who?: ThingRef;
+  }): {
+    /** The point on the floor, if the character is on one. */
+    point: Vector | null;
+  };
+  /** Starts a character walking to a goal, over the next steps. */
+  goTo(members?: {
+    /** A thing to stand beside. */
+    thing?: ThingRef;
+    /** The goal, if no `thing` is given. */
+    point?: Point;
+    /** The character's id. The default is `player`. */
+    who?: ThingRef;
+  }): {
+    /** The corners of the path, in order. */
+    points: Vector[];
+    /** If false, the path ends as near to the goal as it can. */
+    complete: boolean;
+    /** The metres from its end to the goal. */
+    shortBy: number;
+  };
+  /** Has a character keep near a thing. */
+  follow(members?: {
+    /** The thing to follow. The default is `player`. */
+    thing?: ThingRef;
+    /** How near it goes, in metres. The default is 1.5. */
+    distance?: number;
+    /** The character's id. The default is `player`. */
+    who?: ThingRef;
+  }): void;
+  /** Has a character stroll about. */
+  wander(members?: {
+    /** How far from here it goes, in metres. The default is 5. */
+    radius?: number;
+    /** The character's id. The default is `player`. */
+    who?: ThingRef;
+  }): void;
+  /** Has a character stand still, whatever it was doing. */
+  stop(members?: {
+    /** The character's id. The default is `player`. */
+    who?: ThingRef;
   }): void;
   /** Reads or sets the time of day. */
   time(members?: {
@@ -986,7 +1203,7 @@ export interface Events {
     /** The normal of the surface there. */
     normal: Vector;
   };
-  /** A thing that has behaviours has been used. */
+  /** The player has used a thing that has behaviours. */
   used: {
     /** The thing's id. */
     thing: string;
@@ -1001,17 +1218,47 @@ export interface Events {
     /** The thing's id. */
     thing: string;
   };
-  /** The player has picked a thing up. */
+  /** The player has taken a pickup. */
   pickedUp: {
     /** The thing's id. */
     thing: string;
     /** The item that is now in the inventory. */
     item: string;
   };
-  /** A walk that `goTo` started has ended. */
+  /** The player has ended a walk that `goTo` started. */
   arrived: {
     /** Whether the player got all the way. */
     reached: boolean;
+  };
+  /** Another character has ended a walk that `goTo` started. */
+  characterArrived: {
+    /** The character's id. */
+    who: string;
+    /** Whether it got all the way. */
+    reached: boolean;
+  };
+  /** Another character has used a thing that has behaviours. */
+  characterUsed: {
+    /** The character's id. */
+    who: string;
+    /** The thing's id. */
+    thing: string;
+  };
+  /** Another character has taken a pickup. */
+  characterPickedUp: {
+    /** The character's id. */
+    who: string;
+    /** The thing's id. */
+    thing: string;
+    /** The item that is now in its inventory. */
+    item: string;
+  };
+  /** A character has lost hold of what it was carrying. */
+  dropped: {
+    /** The character's id, or `player`. */
+    who: string;
+    /** The thing's id. */
+    thing: string;
   };
   /** A travel has started to load a level. */
   "level:loading": {

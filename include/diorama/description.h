@@ -1,6 +1,7 @@
 #pragma once
 
 #include <diorama/ambience.h>
+#include <diorama/character.h>
 #include <diorama/components.h>
 #include <diorama/level.h>
 #include <diorama/rig.h>
@@ -377,6 +378,8 @@ struct Thing {
   Index first_piece = no_index;
   /// For a piece, the thing that it breaks off from.
   Index whole = no_index;
+  /// If this is set, the thing walks. It has to be loose, with no parent, parts or body of its own.
+  std::optional<CharacterRecord> character;
 };
 
 /// Sets how a world streams. Models, textures and sounds load as they come near or grow on screen,

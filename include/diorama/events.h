@@ -18,6 +18,14 @@ struct ThingId {
   friend bool operator==(const ThingId&, const ThingId&) = default;
 };
 
+/// Names a character by its thing. An empty one is the player.
+struct Who {
+  Who() = default;
+  Who(ThingId character) : thing(character) {}
+
+  std::optional<ThingId> thing;
+};
+
 namespace event {
 
 /// The world is playable. This is always its first event.
@@ -112,17 +120,44 @@ struct PickedUp {
   ThingId thing;
 };
 
-/// A walk that `World::go_to` started has ended.
+/// A walk that `World::go_to` started for the player has ended.
 struct Arrived {
   bool reached = false;  ///< If false, the player is as near to the goal as they could get.
+};
+
+/// The same as `Arrived`, for another character.
+struct CharacterArrived {
+  ThingId who;
+  bool reached = false;
+};
+
+/// The same as `Used`, for a character other than the player.
+struct CharacterUsed {
+  ThingId who;
+  ThingId thing;
+};
+
+/// The same as `PickedUp`, for a character other than the player.
+struct CharacterPickedUp {
+  ThingId who;
+  ThingId thing;
+};
+
+/// A character has lost hold of a thing that it was carrying, without putting it down or throwing
+/// it.
+struct Dropped {
+  ThingId thing;
+  std::optional<ThingId> other;  ///< The character. It is empty for the player.
 };
 
 }  // namespace event
 
 /// Any event of a world. Later releases add kinds at the end, so give a visitor a default case.
-using Event = std::variant<event::Loaded, event::Unloaded, event::Hit, event::Moved,
-                           event::JointMoved, event::Broken, event::Mended, event::Held,
-                           event::Freed, event::Entered, event::Left, event::Collided, event::Used,
-                           event::Opened, event::Closed, event::PickedUp, event::Arrived>;
+using Event =
+    std::variant<event::Loaded, event::Unloaded, event::Hit, event::Moved, event::JointMoved,
+                 event::Broken, event::Mended, event::Held, event::Freed, event::Entered,
+                 event::Left, event::Collided, event::Used, event::Opened, event::Closed,
+                 event::PickedUp, event::Arrived, event::CharacterArrived, event::CharacterUsed,
+                 event::CharacterPickedUp, event::Dropped>;
 
 }  // namespace diorama

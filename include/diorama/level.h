@@ -60,7 +60,8 @@ struct TurnedBox {
   float yaw = 0;  ///< Degrees, about its centre.
 };
 
-/// Sets how the navmesh is built. Lengths are in metres. A value that is unset is the player's.
+/// Sets how the navmesh is built. Lengths are in metres. These can keep a path farther from walls
+/// and steps than a body needs, and never nearer. What `World::set_body` has set takes their place.
 struct NavigationRules {
   float agent_radius = 0.3F;
   std::optional<float> agent_height;

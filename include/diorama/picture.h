@@ -69,6 +69,7 @@ struct RenderOptions {
   /// colour.
   float near = 0.1F;
   Sensors sensors;
+  std::string who;  ///< The id of the character whose camera is the default. Empty for the player.
 };
 
 /// Describes a picture's pinhole camera, in pixels. A point that is `x` metres right of the camera,

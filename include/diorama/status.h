@@ -2,6 +2,7 @@
 
 #include <diorama/events.h>
 #include <diorama/load_options.h>
+#include <diorama/picture.h>
 #include <diorama/rules.h>
 
 #include <optional>
@@ -37,21 +38,39 @@ struct ThingStatus {
   std::optional<Stand> stand;  ///< The record's stand, while the thing has not left its place.
 };
 
-/// The current state of the player.
+/// The current state of the player, or of another character.
 struct PlayerStatus {
   Vec3 position;     ///< The feet or, while riding, the middle of the base of what is ridden.
-  Vec3 velocity;     ///< In m/s.
+  Vec3 velocity;     ///< In m/s, as it really moved in the last step.
   float facing = 0;  ///< The heading in degrees.
   float pitch = 0;   ///< Degrees above level.
   bool on_ground = false;
   std::optional<ThingId> riding;  ///< What the player is riding, if anything.
-  bool going = false;             ///< True while a `World::go_to` is under way.
+  bool going = false;             ///< True while it is walking along a path.
+  bool blocked = false;           ///< True if something held it back in the last step.
+  /// What did, unless that was the player or the place. A part of the place that lies in a fixed
+  /// thing's box counts as that thing.
+  std::optional<ThingId> blocked_by;
+  bool blocked_by_player = false;
+  std::optional<ThingId> holding;  ///< What it is carrying, if anything.
 };
 
 /// A walking path over the navmesh.
 struct Path {
   std::vector<Vec3> points;  ///< Its corners. Empty if the start is over 2 m from the navmesh.
   bool complete = false;     ///< If false, it ends as near to the goal as one can walk.
+  /// Metres from its end to the goal. A complete path stops short of a goal that is too near a wall
+  /// to stand at.
+  float short_by = 0;
+};
+
+/// The floor that a character can reach, as seen from above.
+struct FloorMap {
+  /// White where the character can stand, and black elsewhere. Columns run along +x, and rows along
+  /// +z.
+  Picture picture;
+  Vec3 origin;     ///< The outer corner of the first pixel, at the height of the lowest floor.
+  float cell = 0;  ///< The side of a pixel, in metres.
 };
 
 /// Says where a ray hit something.

@@ -217,46 +217,91 @@ class World {
   [[nodiscard]] Result<std::optional<Penetration>> penetration(ThingId thing,
                                                                std::string_view key) const;
 
-  // The player
+  // Characters. `who` is the player unless it is given. A call fails for a thing that is no
+  // character.
 
+  /// Adds a character, which is a thing like any other, and returns it. It takes up room to spawn.
+  Result<ThingId> add_character(const std::string& id, const Stand& stand,
+                                const CharacterBody& body = {});
+  /// Returns a character's body, with every member set.
+  [[nodiscard]] Result<CharacterBody> body(Who who = {}) const;
+  /// Changes those members of a character's body that are set. It reads a new model before it
+  /// returns.
+  Result<> set_body(const CharacterBody& changes, Who who = {});
   /// Returns the player's current position, velocity and state.
   [[nodiscard]] PlayerStatus player() const;
+  /// Returns the same of any character.
+  [[nodiscard]] Result<PlayerStatus> character(Who who) const;
   /// Returns where the player starts: the record's spawn, after any repair. A bare file has none.
   [[nodiscard]] std::optional<Stand> start() const;
-  /// Makes the player walk at `velocity`, up to 100 m/s, until the next call. Its y is ignored.
-  /// This cancels any `go_to`.
-  Result<> walk(Vec3 velocity);
-  /// Makes the player jump in the next step, if they are standing on something then.
-  Result<> jump();
-  /// Turns the player's view. `facing` is a heading in degrees, and `pitch` is degrees above level,
-  /// clamped to ±89. While riding, `facing` swings the camera round from straight behind.
-  Result<> look(float facing, float pitch = 0);
-  /// Puts the player's feet at a point. This takes them off what they ride and cancels any `go_to`.
-  Result<> teleport(Vec3 feet);
-  /// Seats the player on a thing that has a `seat` spot. `character` is the file of a skinned glTF
-  /// humanoid to draw as the rider. If it is empty, the built-in figure is drawn.
-  Result<> get_on(ThingId thing, const std::string& character = "");
-  /// Takes the player off a thing and stands them beside it. Fails unless they are riding it.
-  Result<> get_off(ThingId thing);
-  /// Uses a thing, as the E key does. If the thing has behaviours, they run. Otherwise the player
-  /// gets on or off a thing with a seat, a breakable thing breaks, and any other thing opens or
-  /// shuts its joints. Fails if none of these applies, or if the player lacks a door's item.
-  Result<> use(ThingId thing);
-  /// Lists the items that the player carries.
-  [[nodiscard]] std::vector<std::string> inventory() const;
-  /// Replaces the items that the player carries.
-  Result<> set_inventory(std::vector<std::string> items);
+  /// Makes a character walk at `velocity`, up to 100 m/s, until the next call. Its y is ignored.
+  /// This cancels any `go_to`, `follow` or `wander`.
+  Result<> walk(Vec3 velocity, Who who = {});
+  /// Makes a character jump in the next step, if it is standing on something then.
+  Result<> jump(Who who = {});
+  /// Turns a character's view. `facing` is a heading in degrees, and `pitch` is degrees above
+  /// level, clamped to ±89. While riding, `facing` swings the camera round from straight behind.
+  Result<> look(float facing, float pitch = 0, Who who = {});
+  /// Puts a character's feet at a point, or at the nearest free spot if that is inside something
+  /// solid. This takes it off what it rides and cancels any walk along a path.
+  Result<> teleport(Vec3 feet, Who who = {});
+  /// Seats a character on a thing that has a `seat` spot. `character` is the file of a skinned glTF
+  /// humanoid to draw as the rider. If it is empty, the character's own model or the built-in
+  /// figure is drawn.
+  Result<> get_on(ThingId thing, const std::string& character = "", Who who = {});
+  /// Takes a character off a thing and stands it beside that. Fails unless it is riding the thing.
+  Result<> get_off(ThingId thing, Who who = {});
+  /// Uses a thing, as the E key does. If the thing has behaviours, they run. Otherwise the
+  /// character gets on or off a thing with a seat, a breakable thing breaks, and any other thing
+  /// opens or shuts its joints. Fails if none of these applies, or if the character lacks a door's
+  /// item.
+  Result<> use(ThingId thing, Who who = {});
+  /// Lists the items that a character has. The list is empty for a thing that is no character.
+  [[nodiscard]] std::vector<std::string> inventory(Who who = {}) const;
+  /// Replaces the items that a character has.
+  Result<> set_inventory(std::vector<std::string> items, Who who = {});
+  /// Takes a thing into a character's hands. The thing needs a dynamic body of at most 40 kg, and
+  /// has to be within 2 m with no wall between.
+  Result<> pick_up(ThingId thing, Who who = {});
+  /// Sets the carried thing down on what is below it, or with the middle of its base at `point`.
+  /// Fails if that point is out of reach, or has no room for it.
+  Result<> put_down(std::optional<Vec3> point = {}, std::optional<float> yaw = {}, Who who = {});
+  /// Lets go of the carried thing at this velocity, in m/s.
+  Result<> throw_thing(Vec3 velocity, Who who = {});
+  /// Returns the settings of a character's camera.
+  [[nodiscard]] Result<CharacterCamera> camera_of(Who who = {}) const;
+  /// Replaces the settings of a character's camera.
+  Result<> set_camera(const CharacterCamera& camera, Who who = {});
 
-  // Navigation. These calls block until the navmesh tiles that they need have been built.
+  // Navigation, for the body of `who`. These calls block until the navmesh tiles that they need
+  // have been built.
 
-  /// Finds a walking path. If `to` cannot be reached, the path ends as near to it as possible.
-  [[nodiscard]] Result<Path> path(Vec3 from, Vec3 to) const;
-  /// Starts the player walking to a point, and returns the path. They walk during later steps,
-  /// until an `Arrived` event or a call of `walk` or `teleport`. Fails if the player is riding, or
-  /// is more than 2 m from the navmesh.
-  Result<Path> go_to(Vec3 point);
+  /// Finds the shortest walking path. If `to` cannot be reached, the path ends as near to it as
+  /// possible. It takes no account of characters, or of things of under 15 kg.
+  [[nodiscard]] Result<Path> path(Vec3 from, Vec3 to, Who who = {}) const;
+  /// Returns the length of that path, which is the same both ways, or nothing if there is none.
+  [[nodiscard]] Result<std::optional<float>> distance(Vec3 from, Vec3 to, Who who = {}) const;
+  /// Returns the nearest point of the floor that a character can reach, or nothing if none is
+  /// within 3 m.
+  [[nodiscard]] Result<std::optional<Vec3>> snap(Vec3 point, Who who = {}) const;
+  /// Returns a point of the floor that a character can reach, clear of loose things. All parts of
+  /// that floor are as likely, and the same seed gives the same point.
+  [[nodiscard]] Result<std::optional<Vec3>> random_point(std::uint64_t seed, Who who = {}) const;
+  /// Draws the floor that a character can reach. `cell` is the side of a pixel, in metres.
+  [[nodiscard]] Result<FloorMap> map(float cell = 0.05F, Who who = {}) const;
+  /// Starts a character walking to a point, and returns the path. It walks during later steps,
+  /// round loose things and other characters, until an `Arrived` or `CharacterArrived` event or
+  /// another command to move. Fails if it is riding, or is more than 2 m from the navmesh.
+  Result<Path> go_to(Vec3 point, Who who = {});
   /// Does the same, to the spot where one stands to use a thing.
-  Result<Path> go_to(ThingId thing);
+  Result<Path> go_to(ThingId thing, Who who = {});
+  /// Has a character keep within `distance` metres of a thing, or of the player if `target` is
+  /// empty.
+  Result<> follow(Who who, std::optional<ThingId> target = {}, float distance = 1.5F);
+  /// Has a character stroll about within `radius` metres of where it is now.
+  Result<> wander(Who who, float radius = 5);
+  /// Has a character stand still, whatever it was doing.
+  Result<> stop(Who who = {});
   /// Builds the navmesh of everything that is solid now, and writes it as a Detour tile set.
   Result<> bake_navmesh(const std::string& file) const;
 

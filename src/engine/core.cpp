@@ -53,21 +53,20 @@ Result<std::shared_ptr<load::Fetcher>> Core::open(const std::string& address,
   return fetcher;
 }
 
-Result<world::Rider> Core::rider(const std::string& character) {
-  if (character.empty()) {
+Result<std::shared_ptr<const assets::Model>> Core::character_model(const std::string& file) {
+  if (file.empty()) {
     const std::scoped_lock lock(figure_mutex_);
     figure_ = figure_ ? figure_ : std::make_shared<assets::Model>(samples::rider_figure());
-    return world::Rider::make(figure_);
+    return figure_;
   }
   Problems problems;
-  const auto fetcher = DIORAMA_TRY(open(character, {}, {}, problems));
+  const auto fetcher = DIORAMA_TRY(open(file, {}, {}, problems));
   const Description& description = *fetcher->description;
   if (description.kind != "file" || description.place.forms.use != FormKind::mesh) {
-    return in_file<world::Rider>(description.record,
-                                 fail("is no character: give a .glb or .gltf file"));
+    return fail_in(description.record, "is no character: give a .glb or .gltf file");
   }
-  const load::AssetRef model = DIORAMA_TRY(fetcher->fetch(description.place.forms.mesh.full.asset));
-  return in_file(description.record, world::Rider::make(load::view_as<assets::Model>(model)));
+  return load::view_as<assets::Model>(
+      DIORAMA_TRY(fetcher->fetch(description.place.forms.mesh.full.asset)));
 }
 
 }  // namespace diorama::engine

@@ -26,8 +26,8 @@ struct Core {
                                               std::optional<Description> description,
                                               const load::Opening& opening, Problems& problems,
                                               LoadOptions* options_of_load = nullptr);
-  /// The character in a file, or the built-in figure for an empty name.
-  Result<world::Rider> rider(const std::string& character);
+  /// The model in a file, or the built-in figure for an empty name.
+  Result<std::shared_ptr<const assets::Model>> character_model(const std::string& file);
 
   EngineOptions options;
   load::AssetCache cache;
@@ -44,6 +44,7 @@ struct Core {
  private:
   std::mutex figure_mutex_;
   std::shared_ptr<const assets::Model> figure_;
+
   size_t turn_ = 0;
 };
 

@@ -40,7 +40,11 @@ LiveWorld::LiveWorld(std::shared_ptr<Core> engine, std::shared_ptr<world::World>
       records(built->records),
       world(std::move(built)),
       viewer(std::make_shared<view::Viewer>(*world)),
-      listener(*world) {}
+      listener(*world) {
+  world->read_model = [engine = core.get()](const std::string& file) {
+    return engine->character_model(file);
+  };
+}
 
 void LiveWorld::join_engine(std::shared_ptr<void> of_load) {
   callbacks = std::move(of_load);
@@ -94,6 +98,15 @@ Result<Index> LiveWorld::index_of(ThingId thing) const {
     return fail("the thing is not one of this world's");
   }
   return static_cast<Index>(thing.index);
+}
+
+Result<world::Character*> LiveWorld::character_of(Who who) const {
+  const Index thing = who.thing ? DIORAMA_TRY(index_of(*who.thing)) : no_index;
+  const auto found = DIORAMA_TRY(running())->characters.find(thing);
+  if (found == world->characters.end()) {
+    return fail("\"{}\" is no character", world->things.record(thing).id);
+  }
+  return &found->second;
 }
 
 Result<size_t> LiveWorld::steps_in(Seconds time, bool as_frame) const {

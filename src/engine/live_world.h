@@ -50,6 +50,25 @@ struct LiveWorld {
     });
   }
 
+  [[nodiscard]] Result<world::Character*> character_of(Who who) const;
+  /// The same for a call about a character: `work(world, character)`.
+  template <class Work,
+            class Returned = std::invoke_result_t<Work, world::World&, world::Character&>>
+  Returned of_any(Who who, const Work& work) const {
+    return call([&](world::World& running) -> Returned {
+      return work(running, *DIORAMA_TRY(character_of(who)));
+    });
+  }
+  /// The same for something that the character does, which one that is removed cannot.
+  template <class Work,
+            class Returned = std::invoke_result_t<Work, world::World&, world::Character&>>
+  Returned as(Who who, const Work& work) const {
+    return of_any(who, [&](world::World& running, world::Character& one) -> Returned {
+      DIORAMA_TRY(one.is_player() ? Result<>() : running.things.check_present(one.thing));
+      return work(running, one);
+    });
+  }
+
   /// From now on `Core::update_loads` updates it, and it is selected if no other world is.
   void join_engine(std::shared_ptr<void> of_load);
   /// Takes in what has loaded, until the deadline.

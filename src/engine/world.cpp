@@ -23,10 +23,6 @@ Result<FrameStats> draw_frame(engine::LiveWorld& live, RenderOptions options, Im
   return live.core->renderer.draw(frame, camera, options, images);
 }
 
-world::RiderOf riders_of(engine::Core& core) {
-  return [&core](const std::string& name) { return core.rider(name); };
-}
-
 }  // namespace
 
 World::World(std::unique_ptr<engine::LiveWorld> live) : live_(std::move(live)) {
@@ -136,8 +132,7 @@ Result<> World::save(const std::string& file) const {
 
 Result<> World::restore(const std::string& file) {
   return live_->call([&](world::World& world) -> Result<> {
-    return world::restore_state(world, DIORAMA_TRY(io::read_file(file)), file,
-                                riders_of(*live_->core));
+    return world::restore_state(world, DIORAMA_TRY(io::read_file(file)), file);
   });
 }
 
@@ -146,9 +141,7 @@ Result<std::vector<uint8_t>> World::snapshot() const {
 }
 
 Result<> World::restore_snapshot(std::span<const uint8_t> bytes) {
-  return live_->call([&](world::World& world) {
-    return world::restore_snapshot(world, bytes, riders_of(*live_->core));
-  });
+  return live_->call([&](world::World& world) { return world::restore_snapshot(world, bytes); });
 }
 
 }  // namespace diorama

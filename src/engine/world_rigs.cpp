@@ -1,6 +1,7 @@
 // What game code spawns, and asks of helpers.
 
 #include "engine/live_world.h"
+#include "world/characters/characters.h"
 
 namespace diorama {
 namespace {
@@ -14,7 +15,10 @@ Result<ThingId> spawn_in(const engine::LiveWorld& live, world::Spawned spawned) 
   DIORAMA_TRY(checked(options.mass.value_or(1), "the mass", 1e-3F, world_reach));
   DIORAMA_TRY(checked(glm::length(to_glm(options.rotation)), "the rotation's length", 0.5F, 2));
   options.rotation = to_public(glm::normalize(to_glm(options.rotation)));
-  return world.things.id(DIORAMA_TRY(world.spawner.spawn(std::move(spawned))));
+  const Index thing = DIORAMA_TRY(world.spawner.spawn(std::move(spawned)));
+  // It may have taken the place of a character that was removed.
+  world::take_stock(world);
+  return world.things.id(thing);
 }
 
 /// A thing and one of its helpers.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/live_world.h"
+#include "world/characters/characters.h"
 #include "world/things/commands.h"
 
 namespace diorama {
@@ -49,7 +50,9 @@ Result<> World::remove(ThingId thing) {
 
 Result<> World::slide(ThingId thing, Vec3 way) {
   return live_->on(thing, [&](world::World& world, Index index) -> Result<> {
-    return world::slide(world.bodies, index, DIORAMA_TRY(checked(way, "the way")));
+    DIORAMA_TRY(world::slide(world.bodies, index, DIORAMA_TRY(checked(way, "the way"))));
+    world::follow_things(world);
+    return {};
   });
 }
 

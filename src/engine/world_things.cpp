@@ -5,6 +5,7 @@
 
 #include "engine/live_world.h"
 #include "scene/rules.h"
+#include "world/characters/characters.h"
 #include "world/things/commands.h"
 #include "world/things/words.h"
 
@@ -58,7 +59,7 @@ std::optional<ThingId> World::find(std::string_view words) const {
 
 Result<ThingStatus> World::status(ThingId thing) const {
   return live_->on(thing, [&](world::World& world, Index index) -> Result<ThingStatus> {
-    return world.bodies.status(index);
+    return world.status(index);
   });
 }
 
@@ -124,8 +125,10 @@ Result<> World::move(ThingId thing, Vec3 point, const MoveOptions& options) {
     DIORAMA_TRY(checked(glm::length(to_glm(options.rotation.value_or(Quat()))),
                         "the rotation's length", 0.5F, 2));
     DIORAMA_TRY(checked(options.scale.value_or(Vec3()), "the scale"));
-    return world::move_to(world.bodies, index,
-                          DIORAMA_TRY(engine::checked_place(point, "the point")), options);
+    DIORAMA_TRY(world::move_to(world.bodies, index,
+                               DIORAMA_TRY(engine::checked_place(point, "the point")), options));
+    world::follow_things(world);
+    return {};
   });
 }
 

@@ -1,5 +1,7 @@
 #include "formats/values.h"
 
+#include "scene/rules.h"
+
 namespace diorama::formats {
 namespace {
 
@@ -106,6 +108,23 @@ void read_behaviours(const io::Json& holder, Index thing, const BehaviourSpellin
     add_behaviour(part.is_string() ? part : part.required("type"),
                   part.is_string() ? io::Json() : part["params"], thing, spelling, world);
   }
+}
+
+CharacterBody read_character_body(const io::Json& json) {
+  CharacterBody body;
+  for (const auto& [name, member, least, most] : scene::body_numbers) {
+    if (const io::Json given = json[name]) {
+      body.*member = given.number(least, least, most);
+    }
+  }
+  if (json["model"]) {
+    body.model = json["model"].string();
+  }
+  if (const io::Json clips = json["clips"]) {
+    body.clips = {clips["idle"].string(), clips["walk"].string(), clips["run"].string(),
+                  clips["jump"].string(), clips["fall"].string()};
+  }
+  return body;
 }
 
 }  // namespace diorama::formats

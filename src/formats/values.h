@@ -48,4 +48,7 @@ std::vector<std::string> read_tags(const io::Json& list);
 void read_behaviours(const io::Json& holder, Index thing, const BehaviourSpelling& spelling,
                      Description& world);
 
+/// The members of an object that `scene::body_numbers` names, with `model` and `clips`.
+CharacterBody read_character_body(const io::Json& json);
+
 }  // namespace diorama::formats

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/live_world.h"
 #include "engine/loading.h"
 #include "game/mounted.h"
 
@@ -78,10 +79,32 @@ Result<> Session::travel(std::string_view id, std::string_view spawn) {
   return {};
 }
 
+namespace {
+
+/// The player keeps the body and the camera that they were given, but for a camera that is fixed in
+/// the old level.
+void bring_player(const World& from, World& to) {
+  const Result<world::Character*> old = LiveWorld::of(from).character_of({});
+  const Result<world::Character*> next = LiveWorld::of(to).character_of({});
+  if (old && next) {
+    const world::CharacterState& state = (*old)->state;
+    (*next)->state.body = state.body;
+    (*next)->state.camera =
+        state.camera.mode == CharacterCamera::Mode::fixed ? CharacterCamera() : state.camera;
+    (*next)->model = (*old)->model;
+    (*next)->refit();
+  }
+}
+
+}  // namespace
+
 Result<World> Session::take(Travel& ended) {
   World next = DIORAMA_TRY(ended.load.take());
   DIORAMA_TRY(options.load.patient ? next.finish_loading() : Result<>());
   DIORAMA_TRY(next.set_inventory(world ? world->inventory() : std::vector<std::string>()));
+  if (world) {
+    bring_player(*world, next);
+  }
   if (const Level* to = find_level(ended.level); to != nullptr && to->definition.build) {
     DIORAMA_TRY(to->definition.build(next));
   }

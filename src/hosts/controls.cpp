@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "render/view.h"
+#include "scene/rules.h"
 
 namespace diorama::engine {
 namespace {
@@ -14,6 +15,9 @@ constexpr float reach = 4;  // metres
 /// A shove gives a thing this speed, forward and up, unless it is too heavy for a person's arms.
 constexpr vec2 shove_speed{2.6F, 1.2F};
 constexpr float heaviest_shoved = 40;
+/// A throw gives a thing this speed, unless it is heavier than an arm can fling.
+constexpr float throw_speed = 8;
+constexpr float heaviest_flung = 4;
 constexpr float steepest_view = 89;
 
 bool asks(const Input& input, Action action) {
@@ -24,10 +28,26 @@ vec3 ahead_of(const Camera& camera) {
   return unit_or(to_glm(camera.look) - to_glm(camera.eye), z_axis);
 }
 
+vec3 view_of(const PlayerStatus& player) {
+  return yaw_turn(player.facing) * glm::angleAxis(glm::radians(-player.pitch), x_axis) * z_axis;
+}
+
 /// The thing under the crosshair. Boxes count too, since lids and wheels are not solid.
 std::optional<ThingId> thing_in_view(const World& world) {
-  const Camera camera = world.camera();
-  const vec3 ahead = ahead_of(camera);
+  const PlayerStatus player = world.player();
+  const auto mode = world.camera_of().value_or(CharacterCamera()).mode;
+  Camera camera = world.camera();
+  const vec3 eyes = to_glm(player.position) +
+                    y_axis * world.body().value_or(CharacterBody()).eye_height.value_or(0);
+  const vec3 ahead = mode == CharacterCamera::Mode::fixed ? view_of(player) : ahead_of(camera);
+  // What is between a camera and the player's back is not in view.
+  if (mode != CharacterCamera::Mode::first) {
+    camera.eye =
+        to_public(mode == CharacterCamera::Mode::fixed
+                      ? eyes
+                      : to_glm(camera.eye) +
+                            ahead * std::max(0.0F, glm::dot(eyes - to_glm(camera.eye), ahead)));
+  }
   const auto hit = world.ray(camera.eye, to_public(ahead), reach).value_or(std::nullopt);
   const auto is_loose = [&](ThingId thing) {
     const Thing& record = world.description().things[thing.index];
@@ -79,6 +99,42 @@ Result<> shove(World& world, ThingId thing) {
   return world.push(thing, to_public(mass * (forward * shove_speed.x + y_axis * shove_speed.y)));
 }
 
+Result<> fling(World& world, ThingId held) {
+  const PlayerStatus player = world.player();
+  const float speed =
+      throw_speed *
+      std::sqrt(std::min(1.0F, heaviest_flung / world.description().things[held.index].body.mass));
+  return world.throw_thing(
+      to_public(to_glm(player.velocity) + (view_of(player) + y_axis * 0.2F) * speed));
+}
+
+Result<> handle_things(World& world, const Input& input) {
+  const bool pushes = asks(input, Action::push);
+  const bool carries = asks(input, Action::carry);
+  if (const std::optional<ThingId> held = world.player().holding; held && (pushes || carries)) {
+    return pushes ? fling(world, *held) : world.put_down();
+  }
+  const auto thing =
+      pushes || carries || asks(input, Action::use) ? thing_in_view(world) : std::nullopt;
+  if (!thing) {
+    return {};
+  }
+  if (carries) {
+    return world.pick_up(*thing);
+  }
+  return pushes ? shove(world, *thing) : world.use(*thing);
+}
+
+Result<> switch_camera(World& world) {
+  using enum CharacterCamera::Mode;
+  CharacterCamera camera = DIORAMA_TRY(world.camera_of());
+  // A camera that the game has fixed is the game's to move.
+  if (camera.mode != fixed) {
+    camera.mode = camera.mode == first ? third : first;
+  }
+  return world.set_camera(camera);
+}
+
 }  // namespace
 
 Result<> Controls::walk(World& world, const Input& input, vec2 turn) {
@@ -88,18 +144,21 @@ Result<> Controls::walk(World& world, const Input& input, vec2 turn) {
   const vec2 move = input.move / std::max(1.0F, glm::length(input.move));
   // With no key down, a walk that game code has started goes on.
   if (std::exchange(walking_, move != vec2(0)) || walking_) {
-    const Movement& movement = world.description().movement;
-    DIORAMA_TRY(world.walk(to_public(yaw_turn(player.facing - turn.x) * vec3(-move.x, 0, move.y) *
-                                     (input.run ? movement.run_speed : movement.walk_speed))));
+    const CharacterBody body = DIORAMA_TRY(world.body());
+    // Under a fixed camera, forward is up the screen.
+    const bool is_fixed = DIORAMA_TRY(world.camera_of()).mode == CharacterCamera::Mode::fixed;
+    const vec3 way =
+        yaw_turn(is_fixed ? heading_of(ahead_of(world.camera())) : player.facing - turn.x) *
+        vec3(-move.x, 0, move.y);
+    DIORAMA_TRY(
+        world.walk(to_public(way * (input.run ? body.run_speed : body.walk_speed).value_or(0))));
+    DIORAMA_TRY(is_fixed && walking_ ? world.look(heading_of(way), player.pitch) : Result<>());
   }
   if (asks(input, Action::jump)) {
     DIORAMA_TRY(world.jump());
   }
-  const bool pushes = asks(input, Action::push);
-  if (const auto thing = pushes || asks(input, Action::use) ? thing_in_view(world) : std::nullopt) {
-    return pushes ? shove(world, *thing) : world.use(*thing);
-  }
-  return {};
+  DIORAMA_TRY(asks(input, Action::third_person) ? switch_camera(world) : Result<>());
+  return handle_things(world, input);
 }
 
 Result<> Controls::ride(World& world, ThingId ridden, const Input& input, vec2 turn,
@@ -152,10 +211,14 @@ void Controls::describe(const World& world, window::Overlay& overlay) const {
   } else if (player.riding) {
     overlay.keys = window::Keys::riding;
     overlay.prompt = text("{:.0f} km/h", 3.6F * glm::length(to_glm(player.velocity)));
+  } else if (player.holding) {
+    overlay.prompt = text("{}   Q: put down   Click: throw",
+                          world.description().things[player.holding->index].label);
   } else if (const std::optional<ThingId> thing = thing_in_view(world)) {
     const Thing& record = world.description().things[thing->index];
     overlay.prompt =
-        text("{}{}", record.label, use_of(world.description(), static_cast<Index>(thing->index)));
+        text("{}{}{}", record.label, use_of(world.description(), static_cast<Index>(thing->index)),
+             scene::can_be_carried(record) ? "   Q: pick up" : "");
   }
 }
 

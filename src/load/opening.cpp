@@ -5,6 +5,7 @@
 #include "formats/ferret/package.h"
 #include "formats/formats.h"
 #include "formats/jolt_authoring/authoring.h"
+#include "formats/values.h"
 #include "scene/check.h"
 #include "scene/rules.h"
 
@@ -108,6 +109,10 @@ Result<Rig> rig_from_text(std::string_view written, const std::string& file, Pro
   // A rig that a program made may be larger than an authoring file, so its size is not checked.
   const auto document = DIORAMA_TRY(io::JsonDocument::parse(bytes_of(written), file, problems));
   return formats::jolt_authoring::read(document.root(), file, problems);
+}
+
+CharacterBody body_from_json(const io::Json& json) {
+  return formats::read_character_body(json);
 }
 
 }  // namespace diorama::load

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "io/json/json.h"
 #include "load/files/fetcher.h"
 
 namespace diorama::load {
@@ -27,5 +28,8 @@ Result<> adapt(Description& description, LoadOptions& options);
 /// A rig as a saved state holds it, which is the text of an authoring file, and back.
 std::string rig_text(const Rig& rig);
 Result<Rig> rig_from_text(std::string_view written, const std::string& file, Problems& problems);
+
+/// A character's body, as requests and saved states give it.
+CharacterBody body_from_json(const io::Json& json);
 
 }  // namespace diorama::load

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "load/solids/bodies.h"
+#include "nav/tile_cache.h"
 
 namespace diorama::load {
 
@@ -19,6 +20,7 @@ class SceneCache {
 
   const std::shared_ptr<Fetcher> fetcher;
   WeakCache<uint32_t, physics::Shape> ground;  ///< By piece.
+  nav::TileCache navmesh_tiles;
 
  private:
   WeakCache<std::pair<Index, Detail>, AssetData> assets_;

@@ -127,7 +127,7 @@ Result<> check_spawn_is_free(const physics::Shape& hull, const Pose& pose,
   const Bounds box = hull.bounds();
   const vec3 local = pose.inverse() * feet;
   const vec3 nearest = glm::clamp(local, box.min, box.max);
-  if (glm::length(scene::ground_of(nearest - local)) < physics::Walker::radius &&
+  if (glm::length(scene::ground_of(nearest - local)) < world.player.walker.build().radius &&
       box.max.y > local.y + 0.05F && box.min.y < local.y + height) {
     return fail("would bury the spawn at {:.2f},{:.2f},{:.2f}: give another place", feet.x, feet.y,
                 feet.z);

@@ -4,12 +4,20 @@
 
 #include <functional>
 #include <map>
+#include <memory>
 
 #include "core/bytes.h"
 #include "core/error.h"
 #include "core/math.h"
 
 namespace diorama::nav {
+
+/// Tells apart what a tile can be built from. The hash may count the addresses of shapes, which
+/// `held` keeps from being used again.
+struct Fingerprint {
+  uint64_t hash = 0;
+  std::shared_ptr<const void> held;
+};
 
 /// What is solid. Any thread may call it.
 struct Geometry {
@@ -18,6 +26,8 @@ struct Geometry {
   /// Whether the player may be at a point, solids apart.
   std::function<bool(vec3)> allows;
   std::vector<vec3> starts;  ///< A closed shell round one of these is a room, and not a solid.
+  /// Of what reaches into a box, and can differ between the worlds of a scene.
+  std::function<Fingerprint(const Bounds&)> fingerprint;
 };
 
 /// Tile (x, z) starts at `origin + (x, z) * side`.
@@ -60,6 +70,7 @@ using TileKey = std::pair<int, int>;
 struct TileSet {
   Grid grid;
   std::map<TileKey, std::vector<Bytes>> tiles;
+  float radius = infinity;  ///< Of the body that a file was baked for.
 };
 
 /// Detour has 22 bits for a tile and a polygon in it together.

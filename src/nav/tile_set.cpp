@@ -115,6 +115,7 @@ Result<TileSet> decode_tile_set(ByteView file) {
         !is_sound(data, tile)) {
       return fail("is damaged in tile {} of {}", index + 1, header.tiles);
     }
+    set.radius = std::min(set.radius, tile.walkableRadius);
     set.tiles[{tile.x, tile.y}].push_back(std::move(data));
   }
   return set;

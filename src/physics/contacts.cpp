@@ -76,10 +76,13 @@ void even_out_masses(const Space::Jolt& space, const JPH::Body& one, const JPH::
 
 }  // namespace
 
-JPH::ValidateResult Space::Jolt::OnContactValidate(const JPH::Body& /*moving*/,
-                                                   const JPH::Body& ground, JPH::RVec3Arg origin,
+JPH::ValidateResult Space::Jolt::OnContactValidate(const JPH::Body& moving, const JPH::Body& ground,
+                                                   JPH::RVec3Arg origin,
                                                    const JPH::CollideShapeResult& contact) {
   const BodyId id = ground.GetID().GetIndex();
+  if (ground.GetObjectLayer() == walker_layer && lets_through(id, moving.GetID().GetIndex())) {
+    return JPH::ValidateResult::RejectAllContactsForThisBodyPair;
+  }
   const std::optional<Bounds> sides = id >= first_ground ? seams[id - first_ground] : std::nullopt;
   if (!sides) {
     return JPH::ValidateResult::AcceptAllContactsForThisBodyPair;

@@ -16,19 +16,46 @@ namespace diorama::physics {
 namespace {
 
 struct Chosen final : JPH::BodyFilter {
-  explicit Chosen(const BodyTest& given) : test(given) {}
-  bool ShouldCollide(const JPH::BodyID& id) const override { return test(id.GetIndex()); }
+  Chosen(const Space& space, const BodyTest& given) : unseen(space.spare_id()), test(given) {}
+  bool ShouldCollide(const JPH::BodyID& id) const override {
+    return id.GetIndex() != unseen && test(id.GetIndex());
+  }
 
+  BodyId unseen;
   const BodyTest& test;
 };
 
+struct Movers final : JPH::BroadPhaseLayerFilter {
+  explicit Movers(bool every) : all(every) {}
+  bool ShouldCollide(JPH::BroadPhaseLayer layer) const override {
+    return all ? layer.GetValue() != still_layer : layer.GetValue() == walker_layer;
+  }
+
+  bool all;
+};
+
 }  // namespace
+
+std::vector<BodyId> Space::movers_in(const Bounds& box, bool all) const {
+  const JPH::AABox region(to_jolt(box.min), to_jolt(box.max));
+  JPH::AllHitCollisionCollector<JPH::CollideShapeBodyCollector> hits;
+  jolt_->system.GetBroadPhaseQuery().CollideAABox(region, hits, Movers(all));
+  std::vector<BodyId> found;
+  for (const JPH::BodyID id : hits.mHits) {
+    // The broad phase's own boxes depend on where the bodies have been.
+    if (jolt_->bodies[id.GetIndex()]->GetWorldSpaceBounds().Overlaps(region)) {
+      found.push_back(id.GetIndex());
+    }
+  }
+  std::ranges::sort(found);
+  return found;
+}
 
 std::optional<RayHit> Space::cast(vec3 from, vec3 direction, float length,
                                   const BodyTest& counts) const {
   JPH::RayCastResult hit;
   if (!jolt_->system.GetNarrowPhaseQueryNoLock().CastRay(
-          {to_jolt(from), to_jolt(direction * length)}, hit, {}, {}, Chosen(counts))) {
+          {to_jolt(from), to_jolt(direction * length)}, hit, {}, {}, Chosen(*this, counts))) {
     return std::nullopt;
   }
   const vec3 point = from + direction * (length * hit.mFraction);
@@ -47,7 +74,7 @@ std::optional<RayHit> Space::sweep(vec3 from, float radius, vec3 way, const Body
   JPH::ClosestHitCollisionCollector<JPH::CastShapeCollector> first;
   jolt_->system.GetNarrowPhaseQueryNoLock().CastShape(
       {ball, JPH::Vec3::sOne(), JPH::RMat44::sTranslation(to_jolt(from)), to_jolt(way)}, {},
-      JPH::RVec3::sZero(), first, {}, {}, Chosen(counts));
+      JPH::RVec3::sZero(), first, {}, {}, Chosen(*this, counts));
   if (!first.HadHit()) {
     return std::nullopt;
   }
@@ -65,7 +92,7 @@ std::vector<Overlap> Space::overlaps(const Shape& shape, const Pose& pose,
   JPH::AllHitCollisionCollector<JPH::CollideShapeCollector> hits;
   jolt_->system.GetNarrowPhaseQueryNoLock().CollideShape(
       solid, JPH::Vec3::sOne(), placed.PreTranslated(solid->GetCenterOfMass()), {},
-      JPH::RVec3::sZero(), hits, {}, {}, Chosen(counts));
+      JPH::RVec3::sZero(), hits, {}, {}, Chosen(*this, counts));
   std::map<BodyId, float> depths;
   for (const JPH::CollideShapeResult& hit : hits.mHits) {
     float& depth = depths[hit.mBodyID2.GetIndex()];

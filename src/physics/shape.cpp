@@ -148,6 +148,15 @@ std::vector<vec3> Shape::triangles(const Bounds& region, size_t most) const {
   return all;
 }
 
+Shape walker_shape(float radius, float height) {
+  const JPH::RefConst<JPH::Shape> centred =
+      height > 2 * radius
+          ? static_cast<JPH::Shape*>(new JPH::CapsuleShape(height / 2 - radius, radius))
+          : new JPH::CylinderShape(height / 2, radius, 0.495F * height);
+  return Shape(
+      {new JPH::RotatedTranslatedShape({0, height / 2, 0}, JPH::Quat::sIdentity(), centred)});
+}
+
 Shape box_shape(const Bounds& box) {
   start_jolt();
   const vec3 half = glm::max(box.size(), thinnest) / 2.0F;

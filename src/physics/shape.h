@@ -41,6 +41,8 @@ class Shape {
 };
 
 Shape box_shape(const Bounds& box);
+/// A capsule that stands on the origin, or a round-edged disc if it is too low to be one.
+Shape walker_shape(float radius, float height);
 /// Points that enclose no volume are given some thickness.
 Shape hull_shape(std::span<const vec3> points);
 

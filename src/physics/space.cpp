@@ -45,9 +45,9 @@ Space::Jolt::Jolt(Workers& workers, BodyId body_count, BodyId first_ground_id, B
     : reserve(reserve_for(body_count, moving)),
       jobs(workers, reserve),
       first_ground(first_ground_id),
-      bodies(body_count),
-      seams(body_count - first_ground_id) {
-  for (const JPH::ObjectLayer layer : {still_layer, moving_layer, sleeping_layer}) {
+      bodies(body_count + 1),
+      seams(bodies.size() - first_ground_id) {
+  for (const JPH::ObjectLayer layer : {still_layer, moving_layer, sleeping_layer, walker_layer}) {
     layers.MapObjectToBroadPhaseLayer(layer, JPH::BroadPhaseLayer(layer));
     pairs.EnableCollision(moving_layer, layer);
     pairs.EnableCollision(sleeping_layer, layer);
@@ -80,16 +80,21 @@ Space::Space(Workers& workers, BodyId bodies, BodyId first_ground, BodyId moving
   }
 }
 
+BodyId Space::spare_id() const {
+  return jolt_->bodies.size() - 1;
+}
+
 void Space::add(BodyId id, const BodyOptions& options) {
   remove(id);
   jolt_->fit_contacts();
   const Reserve::Loan loan = jolt_->reserve.open();
   const bool moves = options.mass > 0 || options.kinematic;
   const JPH::ObjectLayer layer = options.awake ? moving_layer : sleeping_layer;
+  const JPH::ObjectLayer if_still = options.of_walker ? walker_layer : still_layer;
   JPH::BodyCreationSettings settings(
       options.shape.data().shape, to_jolt(options.motion.pose.position),
       to_jolt(options.motion.pose.rotation),
-      moves ? JPH::EMotionType::Dynamic : JPH::EMotionType::Static, moves ? layer : still_layer);
+      moves ? JPH::EMotionType::Dynamic : JPH::EMotionType::Static, moves ? layer : if_still);
   settings.mUserData = data_for(options.response);
   settings.mFriction = options.surface.friction;
   settings.mRestitution = options.surface.restitution;
@@ -204,6 +209,17 @@ void Space::wake_neighbours(BodyId id) {
   jolt_->interface().ActivateBodiesInAABox(around, {}, {});
 }
 
+void Space::let_through(BodyId walker, std::optional<BodyId> body) {
+  jolt_->let_through.erase(walker);
+  if (body) {
+    jolt_->let_through[walker] = *body;
+  }
+}
+
+bool Space::is_let_through(BodyId body) const {
+  return std::ranges::contains(std::views::values(jolt_->let_through), body);
+}
+
 void Space::for_each_awake(const std::function<void(BodyId)>& visit) const {
   for (const JPH::BodyID id : jolt_->awake()) {
     visit(id.GetIndex());
@@ -232,7 +248,7 @@ bool Space::restore(ByteView saved) {
 
 std::string Space::save_layout() {
   // The last number is for what the walker, the vehicles and the ragdolls add.
-  return text("jolt {}.{}.{}/1", JPH_VERSION_MAJOR, JPH_VERSION_MINOR, JPH_VERSION_PATCH);
+  return text("jolt {}.{}.{}/2", JPH_VERSION_MAJOR, JPH_VERSION_MINOR, JPH_VERSION_PATCH);
 }
 
 Bytes record(const std::function<void(JPH::StateRecorder&)>& write) {

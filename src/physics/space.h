@@ -41,6 +41,8 @@ struct BodyOptions {
   uint8_t generation = 0;
   /// For a piece of ground: its sides in x and z, along which other pieces carry its surface on.
   std::optional<Bounds> seams;
+  /// For the body that stands in for a walker, so that things hit it. It has no mass.
+  bool of_walker = false;
 };
 
 struct MovedBody {
@@ -62,6 +64,8 @@ class Space {
   Space(const Space&) = delete;
   Space& operator=(const Space&) = delete;
 
+  /// One more id, for the body of the walker that is no thing. Rays and overlaps do not meet it.
+  [[nodiscard]] BodyId spare_id() const;
   /// Replaces the body that has this id, if one has.
   void add(BodyId id, const BodyOptions& options);
   void remove(BodyId id);
@@ -81,6 +85,9 @@ class Space {
   void wake(BodyId id);
   /// Wakes what touches the body, which is about to be taken from under it.
   void wake_neighbours(BodyId id);
+  /// Lets one body through a walker, in place of the last that was.
+  void let_through(BodyId walker, std::optional<BodyId> body);
+  [[nodiscard]] bool is_let_through(BodyId body) const;
   /// Calls `visit` with each body that is awake, in no fixed order.
   void for_each_awake(const std::function<void(BodyId)>& visit) const;
 
@@ -97,6 +104,9 @@ class Space {
   /// By body.
   [[nodiscard]] std::vector<Overlap> overlaps(const Shape& shape, const Pose& pose,
                                               const BodyTest& counts) const;
+
+  /// The walkers' bodies whose boxes reach into a box, by id. With `all`, also those that can move.
+  [[nodiscard]] std::vector<BodyId> movers_in(const Bounds& box, bool all) const;
 
   /// Every body's motion and contacts, for `restore` in a space with the same bodies.
   [[nodiscard]] Bytes save() const;

@@ -21,7 +21,9 @@ inline constexpr JPH::ObjectLayer moving_layer = 1;
 /// For things that have slept since they were added. Jolt rebuilds the tree of a layer in each step
 /// in which one of its bodies moves, and this keeps the sleepers out of that.
 inline constexpr JPH::ObjectLayer sleeping_layer = 2;
-inline constexpr JPH::ObjectLayer layer_count = 3;
+/// For the bodies that stand in for walkers, which no step moves.
+inline constexpr JPH::ObjectLayer walker_layer = 3;
+inline constexpr JPH::ObjectLayer layer_count = 4;
 
 /// A body's user data holds its response to the walker.
 inline JPH::uint64 data_for(std::optional<CollisionRule::Response> response) {
@@ -47,7 +49,8 @@ struct Space::Jolt final : JPH::BodyActivationListener, JPH::ContactListener {
   /// `kept` is what Jolt saved of the contacts that it is to remember.
   void make_room(uint32_t contacts, ByteView kept = {});
 
-  /// Drops the contacts with the cut edges of pieces of ground, which would be bumps.
+  /// Drops the contacts with the cut edges of pieces of ground, which would be bumps, and those
+  /// of a walker with what it lets through.
   JPH::ValidateResult OnContactValidate(const JPH::Body& moving, const JPH::Body& ground,
                                         JPH::RVec3Arg origin,
                                         const JPH::CollideShapeResult& contact) override;
@@ -59,6 +62,11 @@ struct Space::Jolt final : JPH::BodyActivationListener, JPH::ContactListener {
                           const JPH::ContactManifold& contact,
                           JPH::ContactSettings& settings) override {
     OnContactAdded(one, other, contact, settings);
+  }
+
+  [[nodiscard]] bool lets_through(BodyId walker, BodyId body) const {
+    const auto found = let_through.find(walker);
+    return found != let_through.end() && found->second == body;
   }
 
   JPH::BodyInterface& interface() { return system.GetBodyInterfaceNoLock(); }
@@ -79,7 +87,8 @@ struct Space::Jolt final : JPH::BodyActivationListener, JPH::ContactListener {
   std::vector<JPH::Body*> bodies;
   std::vector<std::optional<Bounds>> seams;  ///< From `first_ground` on.
   std::vector<MaterialPair> rules;
-  std::vector<std::string> materials;  ///< Of each body, if there are rules.
+  std::vector<std::string> materials;    ///< Of each body, if there are rules.
+  std::map<BodyId, BodyId> let_through;  ///< By walker.
   float drag = 0;
   size_t dynamic_bodies = 0;
   uint32_t contact_room = 0;  ///< 0 after memory for it ran out.

@@ -147,8 +147,8 @@ JsonText json_of(const World& world, std::optional<ThingId> thing) {
        {"position", status.position},
        {"rotation", status.rotation},
        {"yaw", status.yaw},
-       {"size",
-        record.frame ? to_glm(status.box).size() : to_glm(record.size) * to_glm(status.scale)},
+       {"size", record.frame || record.character ? to_glm(status.box).size()
+                                                 : to_glm(record.size) * to_glm(status.scale)},
        {"box", status.box},
        {"visible", status.visible},
        {"speed", status.speed},
@@ -172,6 +172,7 @@ JsonText json_of(const World& world, std::optional<ThingId> thing) {
        {"jointList", joint_list},
        {"rider", JsonText::list_of(record.rider, std::bind_front(spot_json, std::cref(record)))},
        {"pieces", pieces},
+       {"character", record.character.has_value()},
        {"whole", record.whole != no_index ? records[record.whole].id : JsonText()}});
 }
 

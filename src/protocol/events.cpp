@@ -8,6 +8,7 @@ namespace {
 using io::JsonText;
 
 auto world_events() {
+  const Member who{"who", type::thing_id, "The character's id."};
   const std::vector<Member> crossing{
       {"thing", type::thing_id, "The thing that has the zone or sensor."},
       {"other", type::string, "The id of the thing that crossed its edge, or `player`."},
@@ -43,13 +44,21 @@ auto world_events() {
                 {"other", type::thing_id, "The thing that it met."},
                 {"point", type::vector, "Where they touch."},
                 {"normal", type::vector, "The normal of the surface there."}}),
-      EventRow("used", "A thing that has behaviours has been used.", {the_thing}),
+      EventRow("used", "The player has used a thing that has behaviours.", {the_thing}),
       EventRow("opened", "A door has finished opening.", {the_thing}),
       EventRow("closed", "A door has finished closing.", {the_thing}),
-      EventRow("pickedUp", "The player has picked a thing up.",
+      EventRow("pickedUp", "The player has taken a pickup.",
                {the_thing, {"item", type::string, "The item that is now in the inventory."}}),
-      EventRow("arrived", "A walk that `goTo` started has ended.",
-               {{"reached", type::boolean, "Whether the player got all the way."}})};
+      EventRow("arrived", "The player has ended a walk that `goTo` started.",
+               {{"reached", type::boolean, "Whether the player got all the way."}}),
+      EventRow("characterArrived", "Another character has ended a walk that `goTo` started.",
+               {who, {"reached", type::boolean, "Whether it got all the way."}}),
+      EventRow("characterUsed", "Another character has used a thing that has behaviours.",
+               {who, the_thing}),
+      EventRow("characterPickedUp", "Another character has taken a pickup.",
+               {who, the_thing, {"item", type::string, "The item that is now in its inventory."}}),
+      EventRow("dropped", "A character has lost hold of what it was carrying.",
+               {{"who", type::thing_id, "The character's id, or `player`."}, the_thing})};
 }
 static_assert(std::tuple_size_v<decltype(world_events())> == std::variant_size_v<Event>);
 
@@ -77,6 +86,15 @@ std::vector<JsonText> values_of(const World& world, const Kind& told) {
   [[maybe_unused]] const Description& record = world.description();
   if constexpr (std::same_as<Kind, event::Arrived>) {
     return {told.reached};
+  } else if constexpr (std::same_as<Kind, event::CharacterArrived>) {
+    return {id_json(world, told.who), told.reached};
+  } else if constexpr (std::same_as<Kind, event::CharacterUsed>) {
+    return {id_json(world, told.who), id_json(world, told.thing)};
+  } else if constexpr (std::same_as<Kind, event::CharacterPickedUp>) {
+    return {id_json(world, told.who), id_json(world, told.thing),
+            record.pickups.at(static_cast<Index>(told.thing.index)).item};
+  } else if constexpr (std::same_as<Kind, event::Dropped>) {
+    return {told.other ? id_json(world, told.other) : "player", id_json(world, told.thing)};
   } else if constexpr (!requires { told.thing; }) {
     return {};
   } else if constexpr (std::same_as<Kind, event::Hit>) {

@@ -48,6 +48,8 @@ struct Request {
       return to_public(given.vector());
     } else if constexpr (std::same_as<T, ThingId>) {
       return read_thing(given);
+    } else if constexpr (std::same_as<T, Who>) {
+      return given && given.view() != "player" ? Who(read_thing(given)) : Who();
     } else if constexpr (std::convertible_to<T, std::string_view>) {
       return T(given.view());
     } else if constexpr (requires { T().has_value(); }) {
@@ -76,7 +78,10 @@ struct Request {
     } else if constexpr (std::same_as<T, Placement>) {
       return reply({value.position, value.rotation});
     } else if constexpr (std::same_as<T, Path>) {
-      return reply({io::JsonText::list_of(value.points), value.complete});
+      return reply({io::JsonText::list_of(value.points), value.complete, value.short_by});
+    } else if constexpr (std::same_as<T, std::optional<float>> ||
+                         std::same_as<T, std::optional<Vec3>>) {
+      return reply({value ? io::JsonText(*value) : io::JsonText()});
     } else if constexpr (std::convertible_to<T, io::JsonText>) {
       return reply({value});
     } else {

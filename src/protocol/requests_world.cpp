@@ -67,7 +67,8 @@ Result<> take_picture(Request& request, const std::string& file, const std::stri
                         .navmesh = json["navmesh"].boolean(),
                         .splat_budget = json["budget"].whole(),
                         .hfov = request.read<std::optional<float>>(json["hfov"]),
-                        .near = json["near"].number(RenderOptions().near)};
+                        .near = json["near"].number(RenderOptions().near),
+                        .who = json["who"].string()};
   read_size(json["size"], options);
   const Vec3 up = to_public(json["up"].direction(y_axis));
   if (json["eye"] || json["look"]) {
@@ -142,6 +143,8 @@ Section world_requests() {
            {"look", type::vector, "The point that the camera looks at. It needs `eye`.", optional},
            {"up", type::vector, "The direction that is up for that camera.", optional},
            {"camera", type::string, "The id of a camera thing to look through.", optional},
+           {"who", type::thing_id, "The character whose camera it is, by default the player.",
+            optional},
            {"size", size, "The size in pixels, as `\"640x360\"` or `[640, 360]`.", optional},
            {"fov", type::number, "The vertical field of view, in degrees.", optional},
            {"hfov", type::number, "The horizontal field of view, in place of `fov`.", optional},

@@ -85,7 +85,8 @@ struct Section {
 };
 
 Section thing_requests();
-Section player_requests();
+Section character_requests();
+Section path_requests();
 Section scene_requests();
 Section world_requests();
 Section game_requests();

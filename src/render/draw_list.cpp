@@ -10,6 +10,7 @@ constexpr float overlay_pull = 0.12F;
 /// Pixels by which a coarser mesh may stray: as a rule, and in a frame of very many triangles.
 constexpr float usual_error = 0.25F;
 constexpr float largest_error = 1.5F;
+constexpr size_t many_triangles = 12'000;
 
 /// A skinned vertex lies among the places to which its joints would each take it.
 Bounds reach_of(const Bounds& own, std::span<const mat4> skin) {
@@ -238,8 +239,9 @@ void DrawList::gather(const scene::Frame& frame, const View& view, size_t usual_
   add_all(frame, view, usual_triangles != 0 ? usual_error : 0, details);
   if (usual_triangles != 0 && triangles() > usual_triangles) {
     // The count of triangles goes about as one over their error.
-    add_all(frame, view, std::min(usual_error * triangles() / usual_triangles, largest_error),
-            details);
+    // A small picture has few to spare, but an error of over half a pixel shows at any size.
+    const float shows = std::clamp(usual_error * triangles() / many_triangles, 0.4F, largest_error);
+    add_all(frame, view, std::min(usual_error * triangles() / usual_triangles, shows), details);
   }
   group_copies(layers[0]);
   std::ranges::stable_sort(layers[1], std::greater(), &Draw::order);

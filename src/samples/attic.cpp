@@ -401,7 +401,8 @@ Result<> write_attic(const std::string& folder, Workers& workers) {
                 {"small-crate", crate(0.36F), {-2.28F, big_crate, -4.1F}, -14, "on:crate"},
                 {"barrel", barrel(), {2.35F, 0, -2.1F}}},
       .fixed = {{"table", "oak table", table}, {"bookcase", "bookcase", bookcase}},
-      .loop = attic_loop()};
+      .loop = attic_loop(),
+      .companion = Stand{{1.0F, 0, 0.6F}, 200}};
   add_room(sample.scenery, sample.lighting);
   add_furniture(sample.scenery, sample.lighting);
   return write_package(std::move(sample), folder, workers);

@@ -134,6 +134,17 @@ Result<> write_package(Sample sample, const std::string& folder, Workers& worker
                                  {"state", "fixed"},
                                  {"box", to_public(thing.box)}}));
   }
+  if (const std::optional<Stand>& stand = sample.companion) {
+    const JsonText character = JsonText::object({{"radius", 0.25F}, {"follow", "player"}});
+    things.add(JsonText::object(
+        {{"id", "companion"},
+         {"label", "companion"},
+         {"kind", "person"},
+         {"state", "loose"},
+         {"placement", JsonText::object({{"position", stand->position}, {"yaw", stand->facing}})},
+         {"size", vec3(0.5F, 1.7F, 0.5F)},
+         {"diorama", JsonText::object({{"character", character}})}}));
+  }
   const JsonText place = DIORAMA_TRY(write_place(sample, folder, workers));
   const JsonText loop =
       DIORAMA_TRY(save(folder, "sounds/room-1.wav", assets::encode_wav(sample.loop)));

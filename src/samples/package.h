@@ -36,6 +36,7 @@ struct Sample {
   std::vector<LooseThing> loose;
   std::vector<FixedThing> fixed;
   assets::Sound loop;
+  std::optional<Stand> companion;  ///< The built-in figure, who follows the player.
 };
 
 /// Bakes the sample and writes it as a format 1 world package.

@@ -260,6 +260,15 @@ Result<> check_components(const Description& description) {
   };
   each("assets", description.assets);
   each("things", description.things);
+  for (const auto& [index, thing] : std::views::enumerate(description.things)) {
+    if (const std::optional<CharacterRecord>& character = thing.character) {
+      expect(check_body(character->body) &&
+                 usable({character->follow_distance, character->wander_radius}) && thing.loose &&
+                 thing.parent == no_index && thing.parts.empty() && !thing.vehicle &&
+                 thing.terrain == no_index && thing.body.kind == Body::Kind::none,
+             text("things[{}].character", index));
+    }
+  }
   each("materials", description.materials);
   each("terrains", description.terrains);
   each("lamps", description.lamps);

@@ -32,6 +32,25 @@ inline Result<> check_playable(const Description& world) {
       });
 }
 
+/// One number of a character's body, under the name that records, requests and states give it.
+struct BodyNumber {
+  std::string_view name;
+  std::optional<float> CharacterBody::* member;
+  float least;
+  float most;
+};
+inline constexpr auto body_numbers = std::to_array<BodyNumber>({
+    {"radius", &CharacterBody::radius, 0.02F, 10},
+    {"height", &CharacterBody::height, 0.04F, 100},
+    {"eyeHeight", &CharacterBody::eye_height, 0.01F, 100},
+    {"stepHeight", &CharacterBody::step_height, 0, 10},
+    {"maxSlope", &CharacterBody::max_slope, 0, 89},
+    {"walkSpeed", &CharacterBody::walk_speed, 0.05F, 100},
+    {"runSpeed", &CharacterBody::run_speed, 0.05F, 100},
+});
+/// An error that names the first number that is out of range.
+Result<> check_body(const CharacterBody& body);
+
 inline Pose pose_of(const Placement& placement) {
   return {to_glm(placement.position), to_glm(placement.rotation)};
 }
@@ -57,6 +76,12 @@ inline bool allows(const std::optional<WalkLimit>& limit, vec3 feet) {
 
 inline bool moves(const Body& body) {
   return body.kind == Body::Kind::dynamic || body.kind == Body::Kind::kinematic;
+}
+
+inline constexpr float heaviest_carried = 40;  // kilograms
+inline bool can_be_carried(const Thing& thing) {
+  return thing.loose && thing.body.kind == Body::Kind::dynamic &&
+         (thing.vehicle ? thing.vehicle->mass : thing.body.mass) <= heaviest_carried;
 }
 
 inline Drive within_range(Drive wish) {

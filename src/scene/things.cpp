@@ -108,6 +108,16 @@ void measure(Thing& thing) {
   thing.box = to_public(extent.transformed(pose_of(thing.placement).matrix()));
 }
 
+Result<> check_body(const CharacterBody& body) {
+  for (const auto& [name, member, least, most] : body_numbers) {
+    const float value = (body.*member).value_or(least);
+    if (const bool fits = value >= least && value <= most; !fits) {
+      return fail("the body's {} needs to be from {} to {}", name, least, most);
+    }
+  }
+  return {};
+}
+
 Result<Index> asset_named(const Description& description, std::string_view id) {
   const auto found = std::ranges::find(description.asset_names, id, &AssetName::id);
   if (found == description.asset_names.end()) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "scene/rules.h"
+#include "view/cameras.h"
 
 namespace diorama::view {
 namespace {
@@ -72,7 +73,7 @@ void Listener::fill(scene::SoundFrame& frame) {
   frame.room.clear();
   frame.cues.clear();
   frame.loops.clear();
-  frame.listener = world_.player.camera(1);
+  frame.listener = camera_of(world_, world_.player, 1);
   frame.room_volume = world_.scene.options.room_volume;
   frame.mix = world_.zones.sound_at(to_glm(frame.listener.eye), weights_);
   for (const Index loop : streaming_.description.room_sounds) {

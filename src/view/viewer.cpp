@@ -4,6 +4,7 @@
 
 #include "assets/splats/splat_set.h"
 #include "scene/rules.h"
+#include "view/cameras.h"
 #include "view/scenery.h"
 
 namespace diorama::view {
@@ -43,7 +44,7 @@ Viewer::Viewer(world::World& world)
       patches_(world.terrains.size()),
       shown_(scene_.most_things(), no_index),
       large_enough_(scene_.most_things(), true),
-      viewpoint_(vantage_of(world.player.camera(1))) {
+      viewpoint_(vantage_of(camera_of(world, world.player, 1))) {
   kept_loaded.resize(scene_.most_things());
 }
 
@@ -83,8 +84,19 @@ const Viewpoint* Viewer::viewpoint_of(const RenderOptions& options) const {
   return found != all.end() ? &*found : nullptr;
 }
 
+const world::Character* Viewer::character_of(const RenderOptions& options) const {
+  for (const auto& [thing, who] : world_.characters) {
+    if (who.is_player() ? options.who.empty() || options.who == "player"
+                        : things_.record(thing).id == options.who) {
+      return &who;
+    }
+  }
+  return nullptr;
+}
+
 Camera Viewer::camera_for(const RenderOptions& options, float share) const {
-  Camera camera = world_.player.camera(share);
+  const world::Character* who = character_of(options);
+  Camera camera = camera_of(world_, who != nullptr ? *who : world_.player, share);
   if (const Viewpoint* viewpoint = viewpoint_of(options)) {
     const Pose pose = things_.pose_between(viewpoint->thing, share);
     camera = {to_public(pose.position), to_public(pose * (-10.0F * z_axis)), viewpoint->fov,
@@ -99,7 +111,7 @@ Camera Viewer::camera_for(const RenderOptions& options, float share) const {
                                                   options.height / std::max(1U, options.width)))
                      : *across;
   }
-  if (options.camera || scene_.description.spawn) {
+  if (options.camera || scene_.description.spawn || who != &world_.player) {
     return camera;
   }
   Bounds box = bounds();
@@ -211,7 +223,9 @@ void Viewer::add_things(const Camera& camera, const RenderOptions& options, floa
         patches_[record.terrain].add(world_.terrains[record.terrain], object, to_glm(camera.eye),
                                      options.exact, frame);
       }
-    } else if (options.place_only) {
+    } else if (options.place_only ||
+               (record.character && (record.forms.mesh.full.asset != no_index ||
+                                     world_.characters.at(thing).state.body.model))) {
       continue;
     } else if (record.shows_shapes && record.body.rig != no_index) {
       outlines_.add_rig(things_, thing,
@@ -234,6 +248,10 @@ Result<> Viewer::fill(const Camera& camera, const RenderOptions& options, float 
   }
   if (!options.through.empty() && viewpoint_of(options) == nullptr) {
     return fail("there is no camera \"{}\"", options.through);
+  }
+  const world::Character* who = character_of(options);
+  if (who == nullptr) {
+    return fail("there is no character \"{}\"", options.who);
   }
   frame = {.panorama = streaming_.store.get<assets::Texture>(description.look.panorama),
            .background = to_glm(description.look.background),
@@ -266,8 +284,8 @@ Result<> Viewer::fill(const Camera& camera, const RenderOptions& options, float 
   }
   if (options.navmesh) {
     constexpr float shown_within = 25;
-    outlines_.add_navmesh(DIORAMA_TRY(navigation_.edges(world_.player.position(), shown_within,
-                                                        scene_.options.patient)),
+    outlines_.add_navmesh(DIORAMA_TRY(navigation_.edges(who->state.body, who->position(),
+                                                        shown_within, scene_.options.patient)),
                           frame);
   }
   if (options.boxes) {
@@ -288,12 +306,7 @@ Result<> Viewer::fill(const Camera& camera, const RenderOptions& options, float 
     return {};
   }
   add_particles(things_, to_glm(camera.eye), frame);
-  if (const Index ridden = world_.player.state.riding; ridden != no_index && world_.player.rider) {
-    const world::Saddle saddle = world::saddle_of(things_.record(ridden), things_[ridden].joints);
-    frame.models.push_back(
-        {world_.player.rider->model(), things_.pose_between(ridden, share).matrix(),
-         world_.player.rider->seated(saddle, things_.steps * scene::step_seconds)});
-  }
+  DIORAMA_TRY(add_characters(camera, share, frame));
   if (streaming_.streamer.options.stress) {
     streaming_.streamer.drop_all();
   }

@@ -2,6 +2,7 @@
 
 #include <diorama/picture.h>
 
+#include "view/figure.h"
 #include "view/outlines.h"
 #include "view/terrain_patches.h"
 #include "world/world.h"
@@ -13,7 +14,7 @@ class Viewer {
  public:
   explicit Viewer(world::World& world);
 
-  /// The options' camera, or else the player's, or one that holds all of a bare file.
+  /// The options' camera, or else their character's, or one that holds all of a bare file.
   [[nodiscard]] Camera camera_for(const RenderOptions& options, float share) const;
   /// `share` is how far through the last step.
   Result<> fill(const Camera& camera, const RenderOptions& options, float share,
@@ -35,6 +36,14 @@ class Viewer {
   void add_thing(Index thing, float share, scene::Frame& frame);
   void add_things(const Camera& camera, const RenderOptions& options, float share,
                   scene::Frame& frame);
+  /// Null if the options name no character.
+  [[nodiscard]] const world::Character* character_of(const RenderOptions& options) const;
+  /// Null if no model is drawn for it.
+  [[nodiscard]] Result<std::shared_ptr<const assets::Model>> model_of(
+      const world::Character& who) const;
+  const Figure& figure_of(const std::shared_ptr<const assets::Model>& model,
+                          const CharacterClips& clips);
+  Result<> add_characters(const Camera& camera, float share, scene::Frame& frame);
   [[nodiscard]] const Viewpoint* viewpoint_of(const RenderOptions& options) const;
   /// Sets its nodes and weights, unless they are at rest.
   void pose_model(Index thing, const mat4& fit, float share, scene::ModelObject& object) const;
@@ -49,6 +58,7 @@ class Viewer {
   world::Navigation& navigation_;  ///< It builds the tiles that are drawn.
   std::vector<TerrainPatches> patches_;
   Outlines outlines_;
+  std::map<std::pair<const assets::Model*, std::string>, Figure> figures_;  ///< By model and clips.
   std::vector<Index> shown_;  ///< The asset that each thing was last drawn from.
   std::vector<bool> large_enough_;
   load::Vantage viewpoint_;

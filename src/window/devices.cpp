@@ -22,6 +22,8 @@ constexpr auto bindings = std::to_array<Binding>({
     {Action::jump, SDL_SCANCODE_SPACE, SDL_GAMEPAD_BUTTON_SOUTH},
     {Action::push, SDL_SCANCODE_F, SDL_GAMEPAD_BUTTON_EAST},
     {Action::use, SDL_SCANCODE_E, SDL_GAMEPAD_BUTTON_WEST},
+    {Action::carry, SDL_SCANCODE_Q, SDL_GAMEPAD_BUTTON_RIGHT_SHOULDER},
+    {Action::third_person, SDL_SCANCODE_V, SDL_GAMEPAD_BUTTON_RIGHT_STICK},
     {Action::reset, SDL_SCANCODE_R, SDL_GAMEPAD_BUTTON_BACK},
     {Action::boxes, SDL_SCANCODE_B, SDL_GAMEPAD_BUTTON_NORTH},
     {Action::collision, SDL_SCANCODE_C},

@@ -15,6 +15,8 @@ enum class Action : uint8_t {
   jump,
   push,
   use,
+  carry,
+  third_person,
   reset,
   boxes,
   collision,

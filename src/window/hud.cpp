@@ -49,8 +49,10 @@ void write_help(Keys keys) {
        {"Mouse", "look"},
        {"Shift", "run"},
        {"Space", "jump"},
-       {"Click", "push"},
-       {"E", "use"}},
+       {"Click", "push, throw"},
+       {"E", "use"},
+       {"Q", "pick up, put down"},
+       {"V", "first or third person"}},
       {{"W S", "throttle, reverse"}, {"A D", "steer"}, {"Space", "brake"}, {"E", "get off"}},
       {{"W A S D", "fly"}, {"Mouse", "look"}, {"Space Ctrl", "up, down"}, {"Shift", "faster"}},
   }};

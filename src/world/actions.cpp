@@ -1,40 +1,31 @@
+#include "world/characters/characters.h"
 #include "world/things/commands.h"
 #include "world/world.h"
 
 namespace diorama::world {
 namespace {
 
-/// The pieces of a thing that is broken by hand fly away from the player this fast, m/s.
+/// The pieces of a thing that is broken by hand fly away from the character this fast, m/s.
 constexpr float use_kick = 2;
 constexpr float use_kick_up = 1.2F;
 
-/// The smallest fixed thing whose box holds a point of the ground.
-std::optional<ThingId> fixed_thing_at(Things& things, vec3 point) {
-  constexpr float slack = 0.02F;
-  std::vector<Index> found = things.near(point, slack);
-  std::erase_if(found, [&](Index thing) { return things.record(thing).loose; });
-  const auto smallest = std::ranges::min_element(
-      found, {}, [&](Index thing) { return glm::length(things.box(thing).size()); });
-  return smallest == found.end() ? std::nullopt : std::optional(things.id(*smallest));
-}
-
 }  // namespace
 
-Result<> World::use(Index thing, const std::function<Result<Rider>()>& figure) {
+Result<> World::use(Character& who, Index thing) {
   thing = things.owner(thing);
   const Thing& record = things.record(thing);
-  if (player.state.riding == thing) {
-    return player.get_off();
+  if (who.state.riding == thing) {
+    return who.get_off();
   }
-  if (DIORAMA_TRY(behaviours.use(thing))) {
+  if (DIORAMA_TRY(behaviours.use(thing, {who.id(), who.state.inventory}))) {
     return {};
   }
   if (find_spot(record, "seat") != nullptr) {
-    return player.get_on(thing, DIORAMA_TRY(figure()), "");
+    return get_on(*this, who, thing, "");
   }
   if (record.first_piece != no_index && things[thing].separate) {
     const vec3 away =
-        unit_or((things[thing].pose.position - player.position()) * vec3(1, 0, 1), z_axis);
+        unit_or((things[thing].pose.position - who.position()) * vec3(1, 0, 1), z_axis);
     DIORAMA_TRY(break_apart(bodies, thing, away * use_kick + y_axis * use_kick_up, {}));
     return {};
   }
@@ -64,35 +55,25 @@ Result<std::optional<RayHit>> World::pick(vec3 from, vec3 direction, float lengt
               : hit;
   }
   return hit.transform([&](const physics::RayHit& found) {
+    const Index thing = found.body < things.size() ? static_cast<Index>(found.body)
+                                                   : things.fixed_at(found.point, 0.02F);
     return RayHit{to_public(found.point), to_public(found.normal), found.distance,
-                  found.body < things.size() ? things.id(static_cast<Index>(found.body))
-                                             : fixed_thing_at(things, found.point)};
+                  thing != no_index ? std::optional(things.id(thing)) : std::nullopt};
   });
-}
-
-Result<nav::Way> World::go_to(Index thing) {
-  DIORAMA_TRY(things.check_present(thing));
-  const vec3 middle = things[thing].pose * things.extent(thing).base();
-  const vec3 from = player.position();
-  Stand stand = DIORAMA_TRY(stand_for(things, ground, thing, from));
-  // The nearest side may be the one that cannot be reached.
-  constexpr int sides = 4;
-  for (int side = 1;
-       side < sides && !DIORAMA_TRY(navigation.path(from, to_glm(stand.position))).complete;
-       ++side) {
-    const vec3 round = middle + yaw_turn(360.0F * side / sides) * (from - middle);
-    const Stand other = DIORAMA_TRY(stand_for(things, ground, thing, round));
-    stand = DIORAMA_TRY(navigation.path(from, to_glm(other.position))).complete ? other : stand;
-  }
-  return follower.start(to_glm(stand.position), stand.facing);
 }
 
 void World::reset(Index thing) {
   const auto reset_root = [&](Index root) {
     for (const Index member : reset_with(things, root)) {
-      behaviours.give_back(member);
+      std::ignore = std::ranges::any_of(characters, [&](auto& entry) {
+        return behaviours.give_back(member, entry.second.state.inventory);
+      });
     }
     world::reset(bodies, root);
+    if (Character* who = character_with(*this, root)) {
+      drop(*this, *who);
+      who->restart();
+    }
   };
   if (thing != no_index) {
     reset_root(thing);
@@ -102,12 +83,13 @@ void World::reset(Index thing) {
       reset_root(each);
     }
   }
+  follow_things(*this);
 }
 
 Result<> World::set_flag(Index thing, bool ThingState::* flag, bool value) {
   DIORAMA_TRY(things.check_loose(thing));
   bodies.set_flag(thing, flag, value);
-  player.keep_seat();
+  follow_things(*this);
   return {};
 }
 
@@ -121,12 +103,15 @@ Result<LiveTerrain*> World::terrain(Index thing) {
 
 Result<> World::deform(LiveTerrain& edited, const std::map<size_t, float>& heights) {
   edited.set_heights(heights);
-  // The ground may have risen round the player's feet.
-  const vec3 feet = player.position();
-  const std::optional<vec3> under = edited.ground_at(feet);
-  const bool stands_on_it =
-      player.walker.on_ground() && std::cmp_equal(player.walker.ground(), edited.record().thing);
-  return under && under->y > feet.y && stands_on_it ? player.teleport(*under) : Result<>();
+  // The ground may have risen round a character's feet.
+  for (Character& who : std::views::values(characters)) {
+    const std::optional<vec3> under = edited.ground_at(who.position());
+    const bool stands_on_it =
+        who.walker.on_ground() && std::cmp_equal(who.walker.ground(), edited.record().thing);
+    DIORAMA_TRY(under && under->y > who.position().y && stands_on_it ? who.teleport(*under)
+                                                                     : Result<>());
+  }
+  return {};
 }
 
 }  // namespace diorama::world

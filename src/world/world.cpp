@@ -1,6 +1,7 @@
 #include "world/world.h"
 
 #include "scene/rules.h"
+#include "world/characters/characters.h"
 
 namespace diorama::world {
 namespace {
@@ -61,14 +62,13 @@ World::World(std::shared_ptr<load::Streaming> loaded)
       joints(things),
       vehicles(bodies),
       ground(streaming->ground, bodies),
-      player(bodies, ground),
+      player(characters.try_emplace(no_index, bodies, ground, no_index).first->second),
       zones(scene.description, bodies, terrains, sounds),
       rigs(bodies, ground),
       spawner(*records, streaming->store, bodies, rigs.sensors),
       animations(streaming->store, things),
       behaviours(bodies),
-      navigation(streaming->store, bodies, ground.footing),
-      follower(scene.description, navigation, player, events) {
+      navigation(streaming->store, bodies, ground.footing) {
   for (const Terrain& record : scene.description.terrains) {
     terrains.emplace_back(record, streaming->store, bodies);
   }
@@ -77,6 +77,7 @@ World::World(std::shared_ptr<load::Streaming> loaded)
       picked_otherwise.push_back(thing);
     }
   }
+  take_stock(*this);
   space.optimise();
 }
 
@@ -103,23 +104,27 @@ Result<> World::step_bodies() {
 Result<> World::step() {
   sounds.knocks.clear();
   sounds.cues.clear();
-  const bool has_ground = DIORAMA_TRY(ground.keep(player.position(), player.velocity()));
-  const auto upright = [&] {
-    return Bounds{player.position(), player.position() + y_axis * scene.description.eye_height};
-  };
-  if (has_ground) {
-    follower.step();
-  }
-  bodies.late.clear_ways(upright(), player.state.wish + player.velocity());
-  if (has_ground) {
-    player.step();
-  }
+  step_characters(*this, DIORAMA_TRY(ground.keep(player.position(), player.velocity())));
+  bodies.late.clear_ways();
   DIORAMA_TRY(step_bodies());
-  behaviours.step(upright());
-  player.follow_floor();
+  behaviours.step();
+  std::vector<Index> others;
+  for (auto& [thing, who] : characters) {
+    if (thing != no_index) {
+      others.push_back(thing);
+    }
+    if (!who.is_active()) {
+      continue;
+    }
+    // A companion leaves what lies about to the player.
+    if (who.is_player() || who.state.activity.kind == Activity::Kind::none) {
+      behaviours.touch(who.upright(), {who.id(), who.state.inventory});
+    }
+    who.end_step();
+  }
   animations.step();
-  zones.step(player.position());
-  rigs.step(upright());
+  zones.step(player.position(), others);
+  rigs.step(player.upright(), player.radius());
   streaming->places.follow(scene::ground_of(player.position()),
                            scene::ground_of(player.velocity()));
   if (scene.options.patient && (streaming->busy() || !streaming->places.settled())) {
@@ -132,6 +137,16 @@ Result<> World::step() {
 void World::update(load::Deadline deadline) {
   streaming->update(deadline);
   bodies.admit(deadline);
+}
+
+ThingStatus World::status(Index thing) const {
+  ThingStatus found = bodies.status(thing);
+  if (const auto who = characters.find(thing); who != characters.end() && who->second.is_active()) {
+    found.velocity = to_public(who->second.velocity());
+    found.speed = glm::length(who->second.velocity());
+    found.asleep = found.speed == 0;
+  }
+  return found;
 }
 
 std::vector<Problem> World::all_problems() {

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "world/characters/path_follower.h"
+#include "world/characters/character.h"
+#include "world/environment/navigation.h"
 #include "world/environment/zones.h"
 #include "world/things/animations.h"
 #include "world/things/behaviours.h"
@@ -24,18 +25,18 @@ struct World {
   Result<> step_bodies();
   /// Takes in what has loaded, until the deadline.
   void update(load::Deadline deadline);
+  /// As `Bodies::status`, which knows nothing of how a character moves.
+  [[nodiscard]] ThingStatus status(Index thing) const;
   /// Its own and its scene's. The list only grows at its end.
   std::vector<Problem> all_problems();
 
   // actions.cpp: the commands that concern several of its parts.
 
-  /// What a player's one button does with a thing. `figure` gives the rider, if one is needed.
-  Result<> use(Index thing, const std::function<Result<Rider>()>& figure);
+  /// What a character's one button does with a thing.
+  Result<> use(Character& who, Index thing);
   /// The first thing that rays meet, or the ground. `direction` has length 1.
   Result<std::optional<RayHit>> pick(vec3 from, vec3 direction, float length,
                                      Index ignore = no_index);
-  /// Walks the player to where one stands to use a thing.
-  Result<nav::Way> go_to(Index thing);
   /// `no_index` resets every thing.
   void reset(Index thing);
   Result<> set_flag(Index thing, bool ThingState::* flag, bool value);
@@ -55,7 +56,9 @@ struct World {
   Joints joints;
   Vehicles vehicles;
   GroundKeeper ground;
-  Player player;
+  /// By their things. The player comes first, under `no_index`.
+  std::map<Index, Character> characters;
+  Character& player;
   Sounds sounds;
   std::deque<LiveTerrain> terrains;
   Zones zones;
@@ -64,7 +67,8 @@ struct World {
   Animations animations;
   Behaviours behaviours;
   Navigation navigation;
-  PathFollower follower;
+  /// Gives the model in a file, or the built-in figure for an empty name. The host sets it.
+  std::function<Result<std::shared_ptr<const assets::Model>>(const std::string&)> read_model;
   std::vector<Index>
       picked_otherwise;  ///< Things that rays meet as another shape than their body's.
 };

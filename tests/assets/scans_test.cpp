@@ -96,6 +96,7 @@ TEST_F(Scans, AreBlurredAsTheirTrainerBlurredThem) {
         comment);
     RenderOptions view = view_from({0, 0, 3}, {}, by);
     view.width = view.height = 65;
+    view.exact = true;
     return middle_pixel(must(must(engine.load(file)).render(view))).g / 255.0F;
   };
   // The variance on screen, in pixels², at a field of view of 70 degrees.

@@ -100,7 +100,7 @@ TEST_F(Loads, OverALimitGiveRequestedRetainedAndLimit) {
                            &LoadLimits::staging_bytes, &LoadLimits::ready_bytes}) {
     LoadLimits limits;
     limits.*limit = 20'000;
-    Engine limited = must(Engine::create({.limits = limits}));
+    Engine limited = must(Engine::create({.splats = SplatBackEnd::gpu, .limits = limits}));
     const std::string error = error_of(scene.start(limited).take());
     for (const char* part : {"requested ", "retained ", "limit 20000"}) {
       EXPECT_TRUE(holds(error, part));

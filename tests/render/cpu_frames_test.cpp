@@ -63,6 +63,7 @@ void add_rough_sheet(Draft& draft, vec4 colour) {
     sheet.vertices.push_back({position + 0.001F * vec3(random.next(), 0, random.next())});
   }
   assets::Material material = unlit(colour);
+  material.double_sided = true;
   material.alpha_mode = colour.a < 1 ? assets::AlphaMode::blend : assets::AlphaMode::opaque;
   draft
       .add_box("sheet", {}, {40, 0.01F, 40}, draft.add_model(assets::model_of({sheet}, {material})))
@@ -99,7 +100,7 @@ TEST(CpuFrames, AreTheSameOnAnyNumberOfThreadsAndWhateverWasDrawnBefore) {
   EXPECT_EQ(again.depth, fresh.depth);
 }
 
-TEST(Program, DrawsOnTheCpuWithoutLoadingVulkan) {
+TEST(ProgramOnTheCpu, DrawsWithoutLoadingVulkan) {
   const Folder folder;
   const std::string model = folder.write("cube.glb", must(assets::encode_glb(textured_cube(8))));
   const auto libraries = [&](std::string_view back_end) {

@@ -11,6 +11,8 @@ struct OnePicture : testing::TestWithParam<SplatBackEnd> {
   OnePicture() {
     std::vector floor = scan_of(grid_mesh({-3, -3}, {3, 3}, {1, 1}));
     std::ranges::for_each(floor, [](Splat& splat) { splat.colour = vec3(0.8F); });
+    // One layer lets a fiftieth of the black behind it through.
+    floor.append_range(auto(floor));
     scene.set_place(floor);
   }
 
@@ -41,6 +43,7 @@ TEST_P(OnePicture, HasAShadowOnTheFirstSurfaceAloneWithASoftEdge) {
   std::vector splats = scan_of(grid_mesh({-3, -3}, {3, 3}, {1, 1}));
   splats.append_range(
       scan_of(grid_mesh({-0.8F, -0.8F}, {0.8F, 0.8F}, {1, 1}, [](vec2) { return 1.0F; })));
+  splats.append_range(auto(splats));
   std::ranges::for_each(splats, [](Splat& splat) { splat.colour = vec3(0.8F); });
   scene.set_place(splats);
   scene.description.look.light = {Sun{{0, -1, 0}, {1, 1, 1}, 3}, Probe{{{1, 1, 1}}}};
@@ -237,11 +240,11 @@ TEST_P(OnePicture, StaysCloseAndSteadyWithLevelOfDetail) {
     from.splat_budget = 30'000;
     EXPECT_LE(must(world.draw(from)).splats_in_view, 30'000U);
     const Picture coarse = must(world.render(from));
-    from.exact = true;
-    const Picture exact = must(world.render(from));
-    EXPECT_GT(psnr(coarse, exact), 30);
-    EXPECT_GE(psnr(coarse, last[0]), psnr(exact, last[1]) - 1.5);
-    last = {coarse, exact};
+    from.splat_budget = 10'000'000;
+    const Picture full = must(world.render(from));
+    EXPECT_GT(psnr(coarse, full), 30);
+    EXPECT_GE(psnr(coarse, last[0]), psnr(full, last[1]) - 1.5);
+    last = {coarse, full};
   }
 }
 

@@ -12,7 +12,9 @@ constexpr Bounds unit_box{vec3(-1), vec3(1)};
 class Splats : public testing::TestWithParam<SplatBackEnd> {
  protected:
   static RenderOptions view(Vec3 eye = {0, 0, 3}, Vec3 look = {}) {
-    return view_from(eye, look, GetParam());
+    RenderOptions options = view_from(eye, look, GetParam());
+    options.exact = true;
+    return options;
   }
 
   static Picture picture_of(std::span<const Splat> splats, const RenderOptions& options = view()) {

@@ -69,8 +69,8 @@ class Windows : public testing::Test {
 TEST_F(Windows, EndWithAnErrorWhenTheDeviceIsLost) {
   const std::string scan = scene.folder.write("a.spz", assets::encode_spz({{{}}}));
   for (int calls = 0; calls < 40; calls += 3) {
-    const Outcome outcome = run_shell(
-        text("{} timeout 60 {} play {} --size 64x64", losing_device_after(calls), program(), scan));
+    const Outcome outcome = run_shell(text("{} timeout 60 {} play {} --size 64x64 --splats gpu",
+                                           losing_device_after(calls), program(), scan));
     EXPECT_EQ(outcome.status, 1) << calls;
     EXPECT_TRUE(holds(outcome.messages, "the device was lost"));
   }
@@ -81,7 +81,7 @@ TEST_F(Windows, PassOnWhatAScriptTellsAsItStarts) {
   const std::string script =
       scene.folder.write("a.js", R"(export function install() { console.log("At the start"); })");
   // Losing the device is what ends it.
-  EXPECT_TRUE(holds(run_shell(text("{} timeout 60 {} play {} --size 64x64 --script {}",
+  EXPECT_TRUE(holds(run_shell(text("{} timeout 60 {} play {} --size 64x64 --splats gpu --script {}",
                                    losing_device_after(100), program(), scan, script))
                         .messages,
                     "At the start"));
@@ -120,6 +120,27 @@ TEST_F(Windows, ShowOutlinesTakeScreenshotsResizeAndClose) {
   send("key Escape key Escape");
   comes([] { return false; });
   EXPECT_FALSE(must(window->frame()));
+}
+
+TEST_F(Windows, ShowTheGpusFrames) {
+  engine = headless_engine({.splats = SplatBackEnd::gpu});
+  scene.add_box("box", {0, 1.3F, -1}, vec3(0.5F), scene.add_model(cube_model(unlit({1, 0, 0, 1}))));
+  open();
+  EXPECT_NE(must(engine.adapter()), "CPU");
+  send("key w");
+  EXPECT_TRUE(comes([&] { return world->player().position.z != 0; }));
+}
+
+TEST_F(Windows, CarryThrowAndShowThePlayerFromBehind) {
+  scene.add_box("box", {0, 1.3F, -1});
+  open();
+  send("key q");
+  ASSERT_TRUE(comes([&] { return world->player().holding.has_value(); }));
+  send("key v");
+  EXPECT_TRUE(comes([&] { return world->camera().eye.z < world->player().position.z - 2; }));
+  send("click 1");
+  EXPECT_TRUE(
+      comes([&] { return !world->player().holding && status_of(*world, "box").position.z > 1; }));
 }
 
 TEST_F(Windows, AreRiddenByKeyboardAndGamepad) {

@@ -31,8 +31,7 @@ struct Scenes : testing::Test {
     Random random{seed};
     const auto any = [&] { return random.between(-1, 1); };
     must(world.spawn_model("cube", {.position = {20 * any(), 3, 20 * any()}}));
-    for (int round = 0; round < 3; ++round) {
-      must(world.push(world.things()[1 + std::lround(7 * random.next())],
+    for (int round = 0; round < 3; ++round) { must(world.push(world.things()[1 + std::lround(7 * random.next())],
                       {5 * any(), 2, 5 * any()}));
       must(world.drive(id_of(world, "ride"), {random.next(), any()}));
       must(world.walk({2 + any(), 0, 3 + any()}));
@@ -57,6 +56,20 @@ struct Scenes : testing::Test {
   Draft draft;
   Engine engine = headless_engine({.threads = 3});
 };
+
+TEST_F(Scenes, ShareTheirNavmeshesBetweenWorldsOnSeveralThreads) {
+  draft.description.navigation = {.cell = 0.3F, .bounds = {{{-9, -1, -9}, {9, 3, 9}}}};
+  const Scene scene = load();
+  std::vector<uint64_t> hashes(8);
+  in_parallel(hashes.size(), [&](size_t number) {
+    World world = must(scene.world());
+    must(world.wander(must(world.add_character("hen", {{-4, 0.1F, 0}}))));
+    must(world.go_to(Vec3{5, 0, 5}));
+    must(world.advance(0.5s));
+    hashes[number] = must(world.hash());
+  });
+  EXPECT_EQ(std::ranges::count(hashes, hashes[0]), hashes.size());
+}
 
 TEST_F(Scenes, SixtyFourWorldsOnSeveralThreadsGiveTheHashesThatTheyGiveAlone) {
   constexpr size_t count = 64;

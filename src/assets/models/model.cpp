@@ -201,6 +201,16 @@ TriangleMesh Model::surface(const std::vector<bool>& chosen) const {
   return mesh;
 }
 
+Transform between(const Transform& from, const Transform& to, float share) {
+  Transform mixed{glm::mix(from.translation, to.translation, share),
+                  glm::slerp(from.rotation, to.rotation, share),
+                  glm::mix(from.scale, to.scale, share), to.weights};
+  for (size_t target = 0; target < std::min(mixed.weights.size(), from.weights.size()); ++target) {
+    mixed.weights[target] = glm::mix(from.weights[target], to.weights[target], share);
+  }
+  return mixed;
+}
+
 void animate(const Animation& animation, float time, std::span<Transform> transforms) {
   for (const Channel& channel : animation.channels) {
     const vec4 value = value_at(channel, time);

@@ -178,6 +178,9 @@ struct Model {
 /// Writes the animation's values at `time` over the transforms of the nodes that it moves.
 void animate(const Animation& animation, float time, std::span<Transform> transforms);
 
+/// The transform that lies `share` of the way from one to another.
+Transform between(const Transform& from, const Transform& to, float share);
+
 /// For tools that read a model's meshes alone: gives each node's morphs to its vertices for good,
 /// and takes the meshes from hidden nodes.
 void flatten_looks(Model& model);

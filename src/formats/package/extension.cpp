@@ -25,7 +25,7 @@ bool is_known_version(const Json& json) {
 void read_motion(const Json& json, Index index, Description& description) {
   Thing& thing = description.things[index];
   if (!thing.loose) {
-    for (const char* key : {"behaviour", "components", "kinematic"}) {
+    for (const char* key : {"behaviour", "components", "kinematic", "character"}) {
       if (json[key]) {
         json[key].fail(R"(needs a thing whose state is "loose")");
       }
@@ -40,6 +40,25 @@ void read_motion(const Json& json, Index index, Description& description) {
     // Nothing holds a dynamic door up once it has slid open.
     thing.body.kind = Body::Kind::immovable;
   }
+}
+
+void read_character(const Json& json, Thing& thing) {
+  CharacterRecord character{
+      read_character_body(json), json["follow"].string(),
+      json["followDistance"].number(CharacterRecord().follow_distance, 0, 1000),
+      json["wander"].number(0, 0, 1000)};
+  json["model"].expect(false, "is not read here: the thing's own mesh is drawn");
+  if (!json || json.unreadable() ||
+      !json.expect(thing.parts.empty(), "needs a thing that has no parts")) {
+    return;
+  }
+  // A model's width may be that of its arms.
+  CharacterBody& body = character.body;
+  body.height = body.height.value_or(std::clamp(thing.size.y, 0.04F, 100.0F));
+  body.radius =
+      body.radius.value_or(std::clamp(std::min(thing.size.x, thing.size.z) / 2, 0.02F, 10.0F));
+  thing.character = std::move(character);
+  thing.body = {};
 }
 
 Lamp read_thing_light(const Json& json, Index thing) {
@@ -71,6 +90,9 @@ void read_extension(const Json& member, Files& files, Index index, Description& 
   Thing& thing = description.things[index];
   thing.tags = read_tags(json["tags"]);
   read_motion(json, index, description);
+  if (thing.loose) {
+    read_character(json["character"].optional(), thing);
+  }
   for (const Json& entry : json["lights"].items()) {
     const Json light = entry.optional();
     if (const Lamp lamp = read_thing_light(light, index); light && !light.unreadable()) {

@@ -58,7 +58,8 @@ Thing read_thing(const Json& json, Files& files, std::set<std::string>& ids, siz
   thing.label = json["label"].string(thing.id);
   thing.kind = json["kind"].string("thing");
   thing.rests = json["rests"].string("floor");
-  const bool has_files = json["forms"]["mesh"] || json["forms"]["splat"];
+  const bool has_files =
+      json["forms"]["mesh"] || json["forms"]["splat"] || json["diorama"].optional()["character"];
   thing.loose = json["state"].choice<bool>({{"loose", true}, {"fixed", false}}, has_files);
   read_extent(json, thing);
   if (const Json stand = json["stand"]) {
@@ -90,7 +91,8 @@ void read_things(const Json& list, Files& files, Description& description) {
       Thing& thing = description.things.emplace_back(read_thing(json, files, ids, index));
       // It can change the body, which a vehicle depends on.
       read_extension(json["diorama"], files, static_cast<Index>(index), description);
-      thing.vehicle = thing.loose ? read_vehicle(json["vehicle"], thing) : std::nullopt;
+      thing.vehicle =
+          thing.loose && !thing.character ? read_vehicle(json["vehicle"], thing) : std::nullopt;
     } else {
       json.fail("needs an object, in { }");
       description.things.emplace_back();
@@ -100,6 +102,12 @@ void read_things(const Json& list, Files& files, Description& description) {
     const std::string& rests = description.things[index].rests;
     if (rests.starts_with("on:") && !ids.contains(rests.substr(3))) {
       entries[index]["rests"].warn(text("names no thing of this world: \"{}\"", rests.substr(3)));
+    }
+    if (std::optional<CharacterRecord>& character = description.things[index].character;
+        character && !character->follows.empty() && character->follows != "player" &&
+        (!ids.contains(character->follows) || character->follows == description.things[index].id)) {
+      entries[index]["diorama"]["character"]["follow"].warn(text(
+          "names no other thing of this world: \"{}\"", std::exchange(character->follows, "")));
     }
   }
   add_pieces(description);

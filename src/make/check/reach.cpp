@@ -9,7 +9,7 @@
 namespace diorama::make {
 namespace {
 
-constexpr float radius = physics::Walker::radius - 0.02F;
+constexpr float radius = physics::Build().radius - 0.02F;
 constexpr float skin = 0.02F;
 constexpr float fine_within = 35;  // metres from the spawn
 constexpr float cells_across = 350;

@@ -27,7 +27,9 @@ class Rider {
 
   /// Each node's matrix in the thing's frame: hips on the seat, hands on the grips and feet on the
   /// rests, over the character's own idle animation at `seconds`. Limbs too short to reach stretch.
-  [[nodiscard]] std::vector<mat4> seated(const Saddle& saddle, float seconds) const;
+  /// With no `height`, it is a person's size.
+  [[nodiscard]] std::vector<mat4> seated(const Saddle& saddle, float seconds,
+                                         std::optional<float> height = {}) const;
 
   [[nodiscard]] const std::shared_ptr<const assets::Model>& model() const { return model_; }
   [[nodiscard]] const Humanoid& body() const { return body_; }

@@ -145,7 +145,7 @@ Result<bool> GroundKeeper::keep(vec3 walker, vec3 walker_velocity) {
   if (!scene_.description.collision.by_piece) {
     return true;
   }
-  outcome_ = {};
+
   const auto has_ground = [&](Index thing) {
     return keep_under(things_.box(thing), bodies_.motion(thing).velocity, band_for(thing));
   };
@@ -174,8 +174,13 @@ Result<bool> GroundKeeper::keep(vec3 walker, vec3 walker_velocity) {
   if (++round_ % 30 == 0) {
     let_go(linger_steps);
   }
-  DIORAMA_TRY(outcome_);
+  DIORAMA_TRY(std::exchange(outcome_, {}));
   return walker_has_ground;
+}
+
+bool GroundKeeper::keep_for(vec3 walker, vec3 walker_velocity) {
+  return !scene_.description.collision.by_piece ||
+         keep_under({walker, walker}, walker_velocity, narrow_band);
 }
 
 void GroundKeeper::find_held() {

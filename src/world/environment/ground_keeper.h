@@ -13,6 +13,8 @@ class GroundKeeper {
 
   /// Before each step. Returns whether the ground under the walker is in.
   Result<bool> keep(vec3 walker, vec3 walker_velocity);
+  /// The same for another character. The next `keep` gives any error.
+  bool keep_for(vec3 walker, vec3 walker_velocity);
   /// Brings in, on the spot, the ground within `reach` of a point.
   Result<> need(vec3 point, float reach);
   /// A ray, with the ground that it could hit brought in on the spot.

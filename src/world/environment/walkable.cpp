@@ -66,6 +66,20 @@ struct Solids {
     return corners;
   }
 
+  nav::Fingerprint fingerprint(const Bounds& region) const {
+    const auto shapes = std::make_shared<std::vector<physics::Shape>>();
+    uint64_t hash = 0;
+    for (const Navigation::Obstacle& obstacle : obstacles) {
+      if (meet(obstacle.box, region)) {
+        const physics::Shape& shape = shapes->emplace_back(obstacle.shape);
+        const std::array<uintptr_t, 2> which{static_cast<uintptr_t>(obstacle.thing),
+                                             shape ? std::bit_cast<uintptr_t>(&shape.data()) : 0};
+        hash = hash_bytes(bytes_of_value(obstacle.pose), hash_bytes(bytes_of(which), hash + 1));
+      }
+    }
+    return {hash, shapes};
+  }
+
   std::shared_ptr<load::SceneCache> cache;
   std::optional<float> floor;
   std::vector<load::GroundPiece> ground;
@@ -88,9 +102,12 @@ nav::Geometry geometry_of(const load::Scene& scene, const load::Footing& footing
   for (const NamedSpawn& spawn : scene.description.spawns) {
     starts.push_back(to_glm(spawn.stand.position));
   }
-  return {Solids{scene.cache, endless_floor(scene), scene.ground, std::move(obstacles)},
+  const auto solids = std::make_shared<const Solids>(scene.cache, endless_floor(scene),
+                                                     scene.ground, std::move(obstacles));
+  return {[solids](const Bounds& region) { return (*solids)(region); },
           [limit = scene.footing.walk_limit](vec3 point) { return scene::allows(limit, point); },
-          std::move(starts)};
+          std::move(starts),
+          [solids](const Bounds& region) { return solids->fingerprint(region); }};
 }
 
 Bounds walkable_extent(const load::Scene& scene, std::span<const Navigation::Obstacle> obstacles) {

@@ -201,7 +201,7 @@ void Zones::act(const Zone& zone, const TriggerAction& action) {
   }
 }
 
-void Zones::test(Index zone, Index visitor, std::optional<vec3> point) {
+void Zones::test(Index zone, Index visitor, std::optional<vec3> point, bool acts) {
   const Zone& record = ambience_.zones[zone];
   const bool inside = point && distance(record, *point, 0) == 0;
   if (!record.trigger || inside == state.inside.contains({zone, visitor})) {
@@ -214,17 +214,18 @@ void Zones::test(Index zone, Index visitor, std::optional<vec3> point) {
     things_.events.emplace_back(event::Left{things_.id(record.thing), other});
   } else if (!state.spent.contains(zone)) {
     state.inside.emplace(zone, visitor);
-    if (record.trigger->once) {
+    if (record.trigger->once && acts) {
       state.spent.insert(zone);
     }
     things_.events.emplace_back(event::Entered{things_.id(record.thing), other});
-    for (const TriggerAction& action : record.trigger->actions) {
+    for (const TriggerAction& action :
+         acts ? record.trigger->actions : std::span<const TriggerAction>()) {
       act(record, action);
     }
   }
 }
 
-void Zones::step(vec3 player) {
+void Zones::step(vec3 player, std::span<const Index> characters) {
   if (ambience_.cycle && ambience_.cycle->day_length > 0) {
     state.hours =
         glm::mod(state.hours + 24.0 / 60 * state.speed / ambience_.cycle->day_length, 24.0);
@@ -233,6 +234,14 @@ void Zones::step(vec3 player) {
     const std::optional<Trigger>& trigger = ambience_.zones[zone].trigger;
     if (trigger && trigger->entered_by == "player") {
       test(zone, no_index, player);
+    }
+    // A companion must not spend what a level has set up for the player.
+    if (trigger && (trigger->entered_by == "player" || trigger->entered_by == "character")) {
+      for (const Index thing : characters) {
+        test(zone, thing,
+             things_.is_removed(thing) ? std::nullopt : std::optional(things_[thing].pose.position),
+             trigger->entered_by == "character");
+      }
     }
     if (const auto tagged = trigger ? tagged_.find(trigger->entered_by) : tagged_.end();
         tagged != tagged_.end()) {

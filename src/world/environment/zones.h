@@ -46,7 +46,7 @@ class Zones {
   AudioMix sound_at(vec3 ear, std::vector<float>& weights) const;
 
   /// Moves the clock on, and runs the triggers.
-  void step(vec3 player);
+  void step(vec3 player, std::span<const Index> characters);
 
   ZonesState state;
 
@@ -55,7 +55,7 @@ class Zones {
   [[nodiscard]] float distance(const Zone& zone, vec3 point, float within) const;
   /// Of the zones that a point is at least half inside, the last that has one.
   [[nodiscard]] Index strongest(Index Zone::* member, vec3 point, Index otherwise) const;
-  void test(Index zone, Index visitor, std::optional<vec3> point);
+  void test(Index zone, Index visitor, std::optional<vec3> point, bool acts = true);
   void act(const Zone& zone, const TriggerAction& action);
 
   const Ambience& ambience_;

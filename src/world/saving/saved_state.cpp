@@ -1,11 +1,10 @@
 #include "world/saving/saved_state.h"
 
 #include <algorithm>
-#include <charconv>
-#include <glm/gtc/type_ptr.hpp>
 
 #include "io/base64.h"
 #include "world/saving/state_extras.h"
+#include "world/saving/state_fields.h"
 #include "world/saving/state_parts.h"
 #include "world/things/commands.h"
 
@@ -15,80 +14,12 @@ namespace {
 using io::Json;
 using io::JsonText;
 
-struct Writer {
-  void operator()(std::string_view key, const auto& value) { object.add(key, value); }
-  void operator()(std::string_view key, const std::vector<float>& values) {
-    object.add(key, JsonText::list_of(values));
-  }
-  /// As text, since JSON's numbers hold only 53 bits.
-  void operator()(std::string_view key, uint64_t value) { object.add(key, std::to_string(value)); }
-  void later(std::string_view key, const auto& value, const auto& usual) {
-    if (value != usual) {
-      (*this)(key, value);
-    }
-  }
-
-  JsonText object = JsonText::object();
-};
-
-struct Reader {
-  void operator()(std::string_view key, bool& value) const {
-    value = object.required(key).boolean();
-  }
-  void operator()(std::string_view key, float& value) const {
-    value = object.required(key).number(0, -1e9F, 1e9F);
-  }
-  void operator()(std::string_view key, uint8_t& value) const {
-    value = object.required(key).whole(0, 255);
-  }
-  void operator()(std::string_view key, Index& value) const {
-    value = static_cast<Index>(object.required(key).number(no_index, no_index, 1e6F));
-  }
-  void operator()(std::string_view key, std::string& value) const {
-    value = object.required(key).string();
-  }
-  void operator()(std::string_view key, vec3& value) const {
-    // What has fallen off the world may be far past its reach.
-    if (object.required(key).numbers({glm::value_ptr(value), 3}) && !within_reach(value / 1e3F)) {
-      object[key].fail("is impossibly large");
-    }
-  }
-  void operator()(std::string_view key, quat& value) const {
-    // Not normalised, which would change its last bits.
-    std::array<float, 4> parts{0, 0, 0, 1};
-    object.required(key).numbers(parts);
-    value = {parts[3], parts[0], parts[1], parts[2]};
-    if (!(std::abs(glm::length(value) - 1) < 1e-3F)) {
-      object[key].fail("needs a quaternion of length 1");
-    }
-  }
-  void operator()(std::string_view key, uint64_t& value) const {
-    const std::string_view digits = object.required(key).view();
-    if (std::from_chars(digits.begin(), digits.end(), value).ec != std::errc()) {
-      object[key].fail("needs a whole number, in quotes");
-    }
-  }
-  void operator()(std::string_view key, std::vector<float>& values) const {
-    for (const Json& item : object.required(key).items()) {
-      values.push_back(item.number(0, -world_reach, world_reach));
-    }
-  }
-  void later(std::string_view key, auto& value, const auto& usual) const {
-    value = usual;
-    if (object[key]) {
-      (*this)(key, value);
-    }
-  }
-
-  Json object;
-};
-
 /// `id` is what the state calls the world.
 JsonText plain_state(const World& world, std::string_view id) {
   Saved saved = saved_of(world);
   Writer writer{head_of(id)};
   members(saved, writer);
-  writer.object.add("riding", riding_of(world));
+
   JsonText list = JsonText::list();
   for (Index thing = 0; std::cmp_less(thing, world.things.size()); ++thing) {
     SavedThing one = saved_of(world, thing);
@@ -152,9 +83,8 @@ std::string save_state(World& world) {
          "\n";
 }
 
-Result<> restore_state(World& world, ByteView saved, const std::string& file,
-                       const RiderOf& rider_of) {
-  return restore_parts(world, saved, file, rider_of, [&](const Json& root) {
+Result<> restore_state(World& world, ByteView saved, const std::string& file) {
+  return restore_parts(world, saved, file, [&](const Json& root) {
     StateParts parts{.are_sealed = [&world, root](std::span<const Bytes> blocks) {
       return root["exact"]["seal"].view() == seal_of(world, root["world"].view(), blocks);
     }};

@@ -13,15 +13,11 @@ uint64_t state_hash(const World& world);
 /// that library's own contacts lets the same build carry on bit for bit.
 std::string save_state(World& world);
 
-/// Gives the character that a name stands for.
-using RiderOf = std::function<Result<Rider>(const std::string&)>;
-
 /// Changes nothing if it fails.
-Result<> restore_state(World& world, ByteView saved, const std::string& file,
-                       const RiderOf& rider_of);
+Result<> restore_state(World& world, ByteView saved, const std::string& file);
 
 /// The same state as bytes, which are quicker to write and to read.
 Bytes snapshot(World& world);
-Result<> restore_snapshot(World& world, ByteView bytes, const RiderOf& rider_of);
+Result<> restore_snapshot(World& world, ByteView bytes);
 
 }  // namespace diorama::world

@@ -82,7 +82,7 @@ Bytes snapshot(World& world) {
   make_all_solid(world);
   Packer to{{signature.begin(), signature.end()}};
   to("version", snapshot_version);
-  io::JsonText head = head_of(world.scene.description.id).add("riding", riding_of(world));
+  io::JsonText head = head_of(world.scene.description.id);
   write_extras(world, head);
   to("head", head.text());
   Saved saved = saved_of(world);
@@ -101,7 +101,7 @@ Bytes snapshot(World& world) {
   return std::move(to.bytes);
 }
 
-Result<> restore_snapshot(World& world, ByteView bytes, const RiderOf& rider_of) {
+Result<> restore_snapshot(World& world, ByteView bytes) {
   const std::string name = "the snapshot";
   const ByteView content = bytes.first(std::max(bytes.size(), sizeof(uint64_t)) - sizeof(uint64_t));
   Unpacker from{content};
@@ -117,7 +117,7 @@ Result<> restore_snapshot(World& world, ByteView bytes, const RiderOf& rider_of)
     return fail("the snapshot is damaged or cut short");
   }
   const auto head = from.next<Bytes>();
-  return restore_parts(world, head, name, rider_of, [&](const io::Json& /*root*/) {
+  return restore_parts(world, head, name, [&](const io::Json& /*root*/) {
     return in_file(name, unpack_parts(world, from));
   });
 }

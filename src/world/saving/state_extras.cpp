@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "load/opening.h"
+#include "world/saving/state_characters.h"
 
 namespace diorama::world {
 namespace {
@@ -43,43 +44,22 @@ std::map<size_t, float> read_pixels(const Json& json) {
   return pixels;
 }
 
-JsonText path_json(const PathState& walk) {
-  return JsonText::object({{"corners", JsonText::list_of(walk.corners)},
-                           {"goal", walk.goal},
-                           {"facing", walk.facing ? *walk.facing : JsonText()},
-                           {"complete", walk.complete},
-                           {"nearest", walk.nearest},
-                           {"stalled", walk.stalled},
-                           {"replans", walk.replans}});
-}
-
-PathState read_path(const Json& json) {
-  PathState walk{{},
-                 json["goal"].vector(),
-                 json["facing"] ? std::optional(json["facing"].number()) : std::nullopt,
-                 json["complete"].boolean(),
-                 json["nearest"].number(world_reach),
-                 static_cast<int>(json["stalled"].whole(0, 1000)),
-                 static_cast<int>(json["replans"].whole(0, 1000))};
-  for (const Json& corner : json["corners"].items()) {
-    walk.corners.push_back(corner.vector());
-  }
-  return walk;
-}
-
 JsonText spawned_json(const Spawned& spawned) {
   const SpawnOptions& options = spawned.options;
-  const Rig* rig = std::get_if<Rig>(&spawned.what);
-  return JsonText::object(
-      {{"id", options.id},
-       {"motion", motion_names.at(std::to_underlying(options.motion))},
-       {"position", options.position},
-       {"rotation", options.rotation},
-       {"mass", options.mass ? *options.mass : JsonText()},
-       {"material", options.material},
-       {"surface", options.surface},
-       {rig ? "rig" : "model",
-        rig ? load::rig_text(*rig) : JsonText(std::get<std::string>(spawned.what))}});
+  JsonText json = JsonText::object({{"id", options.id},
+                                    {"motion", motion_names.at(std::to_underlying(options.motion))},
+                                    {"position", options.position},
+                                    {"rotation", options.rotation},
+                                    {"mass", options.mass ? *options.mass : JsonText()},
+                                    {"material", options.material},
+                                    {"surface", options.surface}});
+  if (const Rig* rig = std::get_if<Rig>(&spawned.what)) {
+    return json.add("rig", load::rig_text(*rig));
+  }
+  if (const auto* body = std::get_if<CharacterBody>(&spawned.what)) {
+    return json.add("character", body_json(*body));
+  }
+  return json.add("model", std::get<std::string>(spawned.what));
 }
 
 }  // namespace
@@ -96,8 +76,7 @@ void write_extras(const World& world, JsonText& state) {
       .add("plainCameras", JsonText::list_of(zones.plain_cameras));
   state.add("sensors", rows_json(world.rigs.sensors.active))
       .add("inSensors", rows_json(world.rigs.sensors.inside));
-  state.add("inventory", JsonText::list_of(world.behaviours.inventory));
-  state.add("journey", path_json(world.follower.state));
+  write_characters(world, state);
   state.add("terrains", JsonText::list_of(world.terrains, terrain_json));
   JsonText list = JsonText::list();
   size_t next = world.things.loaded();
@@ -124,7 +103,9 @@ Result<> respawn(World& world, const Json& state, Problems& problems) {
          json["material"].string(), json.required("id").name(), json["surface"].string()},
         static_cast<Index>(json["index"].whole(world.things.size(), INT_MAX)),
         json["number"].whole(world.spawner.spawned().size() + 1)};
-    if (json["rig"]) {
+    if (json["character"]) {
+      spawned.what = load::body_from_json(json["character"]);
+    } else if (json["rig"]) {
       spawned.what = DIORAMA_TRY(load::rig_from_text(json["rig"].view(), json.file(), problems));
     }
     DIORAMA_TRY(problems.status());
@@ -160,10 +141,6 @@ Extras read_extras(const World& world, const Json& state) {
     extras.sensors.active.emplace(thing, helper);
   }
   extras.sensors.inside.insert_range(read_rows<3>(state["inSensors"]));
-  for (const Json& item : state["inventory"].items()) {
-    extras.inventory.push_back(item.string());
-  }
-  extras.follower = read_path(state["journey"]);
   extras.terrains.resize(world.terrains.size());
   const std::vector<Json> terrains = state["terrains"].items();
   for (size_t index = 0; index < std::min(terrains.size(), extras.terrains.size()); ++index) {
@@ -179,8 +156,6 @@ Extras read_extras(const World& world, const Json& state) {
 void restore_extras(World& world, Extras extras) {
   world.zones.state = std::move(extras.zones);
   world.rigs.sensors = std::move(extras.sensors);
-  world.behaviours.inventory = std::move(extras.inventory);
-  world.follower.state = std::move(extras.follower);
   for (size_t index = 0; index < extras.terrains.size(); ++index) {
     world.terrains[index].restore(extras.terrains[index]);
   }

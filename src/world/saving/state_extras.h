@@ -8,7 +8,7 @@ namespace diorama::world {
 
 // The members of a saved state that only some worlds have.
 
-/// Adds the clock, triggers, terrains' changes, sensors, inventory, walk and what was spawned.
+/// Adds the clock, triggers, terrains' changes, sensors, characters and what was spawned.
 void write_extras(const World& world, io::JsonText& state);
 
 /// Replaces what was spawned. After an error, that is only partly done.
@@ -17,8 +17,7 @@ Result<> respawn(World& world, const io::Json& state, Problems& problems);
 struct Extras {
   ZonesState zones;
   SensorState sensors;
-  std::vector<std::string> inventory;
-  PathState follower;
+
   std::vector<LiveTerrain::Changes> terrains;
 };
 Extras read_extras(const World& world, const io::Json& state);

@@ -1,6 +1,7 @@
 #include "world/saving/state_parts.h"
 
 #include "scene/rules.h"
+#include "world/characters/characters.h"
 #include "world/saving/state_extras.h"
 
 namespace diorama::world {
@@ -14,7 +15,7 @@ constexpr std::string_view format_name = "diorama.state";
 /// False if Jolt has refused the blocks half way through.
 bool restore_exact(World& world, const StateParts& parts) {
   const std::vector<Bytes>& blocks = parts.blocks;
-  size_t expected = 2;
+  size_t expected = 1 + world.characters.size();
   for (Index thing = 0; std::cmp_less(thing, world.things.size()); ++thing) {
     expected +=
         size_t{world.bodies.ride(thing) != nullptr || world.bodies.ragdoll(thing) != nullptr};
@@ -25,8 +26,10 @@ bool restore_exact(World& world, const StateParts& parts) {
   if (!world.space.restore(blocks[0])) {
     return false;
   }
-  world.player.walker.restore(blocks[1]);
-  size_t next = 2;
+  size_t next = 1;
+  for (Character& who : std::views::values(world.characters)) {
+    who.walker.restore(blocks[next++]);
+  }
   for (Index thing = 0; std::cmp_less(thing, world.things.size()); ++thing) {
     if (physics::Ride* ride = world.bodies.ride(thing)) {
       ride->restore(blocks[next++]);
@@ -56,19 +59,6 @@ void check_header(const Json& root, const Description& description) {
   }
 }
 
-Index read_riding(const Json& json, const Things& things) {
-  for (Index thing = 0; json && std::cmp_less(thing, things.size()); ++thing) {
-    if (things.record(thing).id == json.view() &&
-        find_spot(things.record(thing), "seat") != nullptr) {
-      return thing;
-    }
-  }
-  if (json) {
-    json.fail("names no thing of this world that has a seat");
-  }
-  return no_index;
-}
-
 void put_things(World& world, std::span<const SavedThing> things) {
   // All the states first: what a thing's body is made of depends on those of its pieces.
   for (Index thing = 0; std::cmp_less(thing, things.size()); ++thing) {
@@ -87,18 +77,32 @@ void put_things(World& world, std::span<const SavedThing> things) {
   world.space.optimise();
 }
 
+void put_characters(World& world, std::span<const SavedCharacter> characters) {
+  // All the bodies first, since a walker looks at what is round it as it is put down.
+  for (const bool bodies_are_in : {false, true}) {
+    for (const auto& [who, saved] :
+         std::views::zip(std::views::values(world.characters), characters)) {
+      who.state = saved.state;
+      who.model = saved.model;
+      who.rider_model = saved.rider_model;
+      let_through(world, who);
+      who.put(saved.feet, saved.velocity);
+      if (!bodies_are_in) {
+        who.refit();
+      }
+    }
+  }
+}
+
 /// After an error, nothing has changed but what was spawned.
-Result<> restore(World& world, const Json& root, const Problems& problems, const RiderOf& rider_of,
-                 StateParts parts) {
+Result<> restore(World& world, const Json& root, const Problems& problems, StateParts parts) {
   Extras extras = read_extras(world, root);
   Saved& state = parts.saved;
-  state.player.riding = read_riding(root["riding"], world.things);
   DIORAMA_TRY(problems.status());
-  std::optional<Rider> rider;
-  if (state.player.riding != no_index) {
-    rider = DIORAMA_TRY(rider_of(state.player.character));
-  }
-  DIORAMA_TRY(world.ground.need(state.feet, 1));
+  take_stock(world);
+  const std::vector<SavedCharacter> characters =
+      DIORAMA_TRY(read_characters(world, root, state.player));
+  DIORAMA_TRY(problems.status());
   make_all_solid(world);
 
   world.things.steps = state.steps;
@@ -106,14 +110,13 @@ Result<> restore(World& world, const Json& root, const Problems& problems, const
   world.vehicles.ride_speed = std::clamp(state.ride_speed, 0.0F, fastest_ride);
   world.sounds.random.state = state.random;
   restore_extras(world, std::move(extras));
-  world.player.state = state.player;
-  world.player.rider = std::move(rider);
+
   for (SavedThing& thing : parts.things) {
     thing.motion.pose = thing.state.pose;
   }
   const auto make_bodies = [&] {
     put_things(world, parts.things);
-    world.player.put(state.feet, state.velocity);
+    put_characters(world, characters);
   };
   make_bodies();
   if (!restore_exact(world, parts)) {
@@ -125,9 +128,8 @@ Result<> restore(World& world, const Json& root, const Problems& problems, const
 }  // namespace
 
 Saved saved_of(const World& world) {
-  const Player& player = world.player;
-  return {world.things.steps,   world.vehicles.ride_speed, world.sounds.random.state, player.state,
-          player.walker.feet(), player.walker.velocity(),  world.spare_steps};
+  return {world.things.steps, world.vehicles.ride_speed, world.sounds.random.state,
+          saved_of(world.player), world.spare_steps};
 }
 
 SavedThing saved_of(const World& world, Index thing) {
@@ -139,18 +141,16 @@ JsonText head_of(std::string_view id) {
   return JsonText::object({{"format", format_name}, {"version", state_version}, {"world", id}});
 }
 
-JsonText riding_of(const World& world) {
-  const Index ridden = world.player.state.riding;
-  return ridden == no_index ? JsonText() : world.things.record(ridden).id;
-}
-
 void make_all_solid(World& world) {
   world.bodies.late.make_solid_near(vec3(0), 4 * world_reach);
   world.bodies.link_ragdolls();
 }
 
 std::vector<Bytes> exact_blocks(const World& world) {
-  std::vector blocks{world.space.save(), world.player.walker.save()};
+  std::vector<Bytes> blocks{world.space.save()};
+  for (const Character& who : std::views::values(world.characters)) {
+    blocks.push_back(who.walker.save());
+  }
   for (Index thing = 0; std::cmp_less(thing, world.things.size()); ++thing) {
     if (const physics::Ride* ride = world.bodies.ride(thing)) {
       blocks.push_back(ride->save());
@@ -185,7 +185,6 @@ Result<> check_thing(const Things& things, Index thing, std::string_view id,
 }
 
 Result<> restore_parts(World& world, ByteView json, const std::string& file,
-                       const RiderOf& rider_of,
                        const std::function<Result<StateParts>(const Json& root)>& read_parts) {
   for (Index thing = 0; std::cmp_less(thing, world.things.size()); ++thing) {
     if (!world.things.is_in(thing)) {
@@ -204,11 +203,12 @@ Result<> restore_parts(World& world, ByteView json, const std::string& file,
   Result<> outcome = respawn(world, root, problems)
                          .and_then([&] { return read_parts(root); })
                          .and_then([&](StateParts parts) {
-                           return restore(world, root, problems, rider_of, std::move(parts));
+                           return restore(world, root, problems, std::move(parts));
                          });
   if (!outcome) {
     world.spawner.clear();
-    DIORAMA_TRY(before.empty() ? Result<>() : restore_snapshot(world, before, rider_of));
+    take_stock(world);
+    DIORAMA_TRY(before.empty() ? Result<>() : restore_snapshot(world, before));
     world.events = events;
   }
   return outcome;

@@ -3,6 +3,7 @@
 #include "io/json/json.h"
 #include "io/json/json_text.h"
 #include "world/saving/saved_state.h"
+#include "world/saving/state_characters.h"
 
 namespace diorama::world {
 
@@ -19,29 +20,19 @@ struct Saved {
   uint64_t steps = 0;
   float ride_speed = 0;
   uint64_t random = 0;
-  PlayerState player;
-  vec3 feet{0};
-  vec3 velocity{0};
+  SavedCharacter player;
   float spare_steps = 0;
 };
 
 // A snapshot holds the members in this order, so a new one needs a new `snapshot_version`.
-// Each member is listed once, here, for writing and for reading. Those of the first release are
-// required. One that came `later` is written only when it is not at its default, and may be absent.
+// Each member is listed once, here, for writing and for reading.
 
 void members(Saved& saved, auto& field) {
   field("steps", saved.steps);
   field("spareSteps", saved.spare_steps);
   field("rideSpeed", saved.ride_speed);
   field("random", saved.random);
-  field("position", saved.feet);
-  field("velocity", saved.velocity);
-  field("facing", saved.player.facing);
-  field("pitch", saved.player.pitch);
-  field("walk", saved.player.wish);
-  field("jump", saved.player.jump);
-  field("character", saved.player.character);
-  field.later("carried", saved.player.carried, vec3(0));
+  first_members(saved.player, field);
 }
 
 void members(SavedThing& saved, auto& field) {
@@ -89,11 +80,10 @@ Saved saved_of(const World& world);
 SavedThing saved_of(const World& world, Index thing);
 /// The JSON that both forms start with. `id` is what the state calls the world.
 io::JsonText head_of(std::string_view id);
-io::JsonText riding_of(const World& world);
 
 /// The exact blocks are of a space that has every thing's body.
 void make_all_solid(World& world);
-/// The space's, the walker's, and then each ride's and ragdoll's.
+/// The space's, each walker's, and then each ride's and ragdoll's.
 std::vector<Bytes> exact_blocks(const World& world);
 /// Adds what the blocks depend on to a hash: this build, and the kinds of the world's bodies.
 uint64_t hash_bodies(const World& world, uint64_t hash);
@@ -113,7 +103,6 @@ Result<> check_thing(const Things& things, Index thing, std::string_view id,
 
 /// Changes nothing if it fails. `read_parts` is called once what was spawned is back.
 Result<> restore_parts(World& world, ByteView json, const std::string& file,
-                       const RiderOf& rider_of,
                        const std::function<Result<StateParts>(const io::Json& root)>& read_parts);
 
 }  // namespace diorama::world

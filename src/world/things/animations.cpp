@@ -32,16 +32,6 @@ void apply(const State& state, const assets::Animation* clip, float seconds,
   }
 }
 
-assets::Transform between(const assets::Transform& from, const assets::Transform& to, float share) {
-  assets::Transform mixed{glm::mix(from.translation, to.translation, share),
-                          glm::slerp(from.rotation, to.rotation, share),
-                          glm::mix(from.scale, to.scale, share), to.weights};
-  for (size_t target = 0; target < mixed.weights.size(); ++target) {
-    mixed.weights[target] = glm::mix(from.weights[target], to.weights[target], share);
-  }
-  return mixed;
-}
-
 }  // namespace
 
 Animations::Animations(load::Store& store, Things& things) : store_(store), things_(things) {
@@ -160,7 +150,7 @@ bool Animations::pose(Index thing, const assets::Model& model,
     const float share = seconds / playing.blend;
     std::ranges::transform(last, transforms, transforms.begin(),
                            [&](const assets::Transform& from, const assets::Transform& to) {
-                             return between(from, to, share);
+                             return assets::between(from, to, share);
                            });
   }
   return true;

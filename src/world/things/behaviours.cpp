@@ -13,20 +13,21 @@ Pose door_pose(const Door& door, const ThingState& state, float opened) {
           glm::normalize(yaw_turn(door.turn * share) * state.pose.rotation)};
 }
 
-Result<> Behaviours::unlock(Index thing, const std::string& item) const {
-  if (!item.empty() && !std::ranges::contains(inventory, item)) {
+Result<> Behaviours::unlock(Index thing, const std::string& item, const User& user) const {
+  if (!item.empty() && !std::ranges::contains(user.inventory, item)) {
     return fail(R"("{}" is locked: it needs the {})", things_.record(thing).label, item);
   }
   return {};
 }
 
-void Behaviours::pick_up(Index thing) {
-  inventory.push_back(description_.pickups.at(thing).item);
+void Behaviours::pick_up(Index thing, const User& user) {
+  user.inventory.push_back(description_.pickups.at(thing).item);
   bodies_.set_flag(thing, &ThingState::present, false);
-  things_.events.emplace_back(event::PickedUp{things_.id(thing)});
+  things_.events.push_back(user.who ? Event(event::CharacterPickedUp{*user.who, things_.id(thing)})
+                                    : Event(event::PickedUp{things_.id(thing)}));
 }
 
-Result<bool> Behaviours::use(Index thing) {
+Result<bool> Behaviours::use(Index thing, const User& user) {
   const auto door = description_.doors.find(thing);
   const auto way_out = description_.level_doors.find(thing);
   const bool is_door = door != description_.doors.end();
@@ -38,17 +39,18 @@ Result<bool> Behaviours::use(Index thing) {
   if (!things_.is_active(thing) || !things_.is_in(thing)) {
     return fail("\"{}\" is not there to be used", things_.record(thing).id);
   }
-  DIORAMA_TRY(unlock(thing, is_door && !things_[thing].opening ? door->second.needs : ""));
-  DIORAMA_TRY(unlock(thing, leads_out ? way_out->second.needs : ""));
-  things_.events.emplace_back(event::Used{things_.id(thing)});
+  DIORAMA_TRY(unlock(thing, is_door && !things_[thing].opening ? door->second.needs : "", user));
+  DIORAMA_TRY(unlock(thing, leads_out ? way_out->second.needs : "", user));
+  things_.events.push_back(user.who ? Event(event::CharacterUsed{*user.who, things_.id(thing)})
+                                    : Event(event::Used{things_.id(thing)}));
   things_[thing].opening ^= is_door;
   if (is_pickup) {
-    pick_up(thing);
+    pick_up(thing, user);
   }
   return true;
 }
 
-void Behaviours::step(const Bounds& player) {
+void Behaviours::step() {
   for (const auto& [thing, door] : description_.doors) {
     ThingState& state = things_[thing];
     const float goal = state.opening ? 1 : 0;
@@ -64,25 +66,30 @@ void Behaviours::step(const Bounds& player) {
                                              : Event(event::Closed{things_.id(thing)}));
     }
   }
+}
+
+void Behaviours::touch(const Bounds& line, const User& user) {
   constexpr float arms_reach = 0.5F;
   for (const auto& [thing, pickup] : description_.pickups) {
     if (pickup.on_touch && things_.is_active(thing)) {
       const Bounds box = things_.box(thing);
-      if (box.distance_to(glm::clamp(box.centre(), player.min, player.max)) < arms_reach) {
-        pick_up(thing);
+      if (box.distance_to(glm::clamp(box.centre(), line.min, line.max)) < arms_reach) {
+        pick_up(thing, user);
       }
     }
   }
 }
 
-void Behaviours::give_back(Index thing) {
+bool Behaviours::give_back(Index thing, std::vector<std::string>& inventory) const {
   const auto pickup = description_.pickups.find(thing);
   if (pickup != description_.pickups.end() && !things_[thing].present) {
     if (const auto held = std::ranges::find(inventory, pickup->second.item);
         held != inventory.end()) {
       inventory.erase(held);
+      return true;
     }
   }
+  return false;
 }
 
 }  // namespace diorama::world

@@ -67,9 +67,11 @@ void Bodies::make(Index thing, const physics::Motion& motion, bool awake) {
       .awake = awake,
       .kinematic = made.body.kind == Body::Kind::kinematic,
       .response = made.body.response,
-      .generation = state.generation};
+      .generation = state.generation,
+      .of_walker = made.character.has_value()};
+  options.motion.pose.rotation = options.of_walker ? no_turn : motion.pose.rotation;
 
-  if (!options.shape || !state.separate || state.held || late.is_waiting(thing) ||
+  if (!options.shape || !state.separate || state.held || state.seated || late.is_waiting(thing) ||
       !things.is_active(thing)) {
     return;
   }
@@ -121,6 +123,7 @@ void Bodies::reshape(Index thing) {
 void Bodies::place(Index thing, const Pose& pose, bool awake) {
   ThingState& state = things[thing];
   release(thing);
+  state.seated = false;
   things.set_pose(thing, pose, false);
   things.has_jumped(thing);
   state.tracker.placed(things.middle(thing), things.scene.options.motion);

@@ -90,9 +90,15 @@ void LateBodies::clear_way(Sphere& cleared, const Bounds& mover, vec3 velocity) 
   }
 }
 
-void LateBodies::clear_ways(const Bounds& walker, vec3 walker_velocity) {
+void LateBodies::clear_way_of(Index character, const Bounds& box, vec3 velocity) {
   if (unreached_ != 0) {
-    clear_way(cleared_for_walker_, walker, walker_velocity);
+    clear_way(character == no_index ? cleared_for_walker_ : entries_[character].cleared, box,
+              velocity);
+  }
+}
+
+void LateBodies::clear_ways() {
+  if (unreached_ != 0) {
     // Bodies that are added asleep leave the list of those awake as it is.
     bodies_.space.for_each_awake([this](physics::BodyId body) {
       const auto thing = static_cast<Index>(body);

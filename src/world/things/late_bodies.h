@@ -25,8 +25,10 @@ class LateBodies {
   void make_solid_near(vec3 point, float reach);
   /// Gives its body to the first thing that a ray could hit and that has none. False if none is.
   bool make_first_solid(vec3 from, vec3 direction, float length);
-  /// Before each step: makes solid what the walker and the moving things could touch in it.
-  void clear_ways(const Bounds& walker, vec3 walker_velocity);
+  /// Before each step: makes solid what a character could touch in it. The player is `no_index`.
+  void clear_way_of(Index character, const Bounds& box, vec3 velocity);
+  /// The same for the moving things.
+  void clear_ways();
 
  private:
   struct Entry {

@@ -99,6 +99,9 @@ Result<> check_scale(const Things& things, Index thing, vec3 scale) {
     return fail("the scale of \"{}\" needs to be from {} to {}", made.id, least_scale,
                 greatest_scale);
   }
+  if (made.character) {
+    return fail("\"{}\" is a character: change its body instead of its scale", made.id);
+  }
   if (!made.loose || !made.parts.empty() || !made.rider.empty() || made.whole != no_index ||
       made.terrain != no_index || made.body.bone != no_index) {
     return fail(

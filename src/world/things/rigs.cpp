@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "physics/walker.h"
 #include "scene/rigs.h"
 #include "scene/rules.h"
 #include "world/things/commands.h"
@@ -17,8 +16,7 @@ RigShape shape_of(const RigHelper& sensor) {
 }
 
 /// The player counts as an upright line with the walker's radius round it.
-bool holds_player(const RigHelper& sensor, const Pose& pose, const Bounds& player) {
-  constexpr float radius = physics::Walker::radius;
+bool holds_player(const RigHelper& sensor, const Pose& pose, const Bounds& player, float radius) {
   const vec3 nearest(player.min.x,
                      std::max(player.min.y + radius, std::min(pose.position.y, player.max.y)),
                      player.min.z);
@@ -98,7 +96,7 @@ Result<std::optional<physics::Overlap>> Rigs::penetration(Index thing, Index ind
   return physics::Overlap{deepest->first, deepest->second - tip};
 }
 
-void Rigs::step(const Bounds& player) {
+void Rigs::step(const Bounds& player, float radius) {
   std::set<std::array<Index, 3>> inside;
   for (const auto& [thing, index] : sensors.active) {
     const RigHelper* sensor = helper(thing, index);
@@ -115,7 +113,7 @@ void Rigs::step(const Bounds& player) {
         inside.insert({thing, index, static_cast<Index>(body)});
       }
     }
-    if (holds_player(*sensor, at, player)) {
+    if (holds_player(*sensor, at, player, radius)) {
       inside.insert({thing, index, no_index});
     }
   }

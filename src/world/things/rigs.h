@@ -28,7 +28,7 @@ class Rigs {
   Result<std::optional<physics::Overlap>> penetration(Index thing, Index index);
 
   /// Tells of what has entered and left the active sensors.
-  void step(const Bounds& player);
+  void step(const Bounds& player, float radius);
 
   SensorState sensors;
 

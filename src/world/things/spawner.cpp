@@ -16,6 +16,9 @@ bool names_any(const Event& event, size_t first, size_t end) {
         if constexpr (requires { told.thing; }) {
           names |= is_one(told.thing);
         }
+        if constexpr (requires { told.who; }) {
+          names |= is_one(told.who);
+        }
         if constexpr (requires { told.other; }) {
           names |= is_one(std::optional<ThingId>(told.other).value_or(told.thing));
         }
@@ -42,6 +45,17 @@ Result<Description> Spawner::describe(const Spawned& spawned) const {
                        .shape = Body::Shape::mesh,
                        .mass = options.mass.value_or(10),
                        .material = options.material}};
+  if (const auto* body = std::get_if<CharacterBody>(&spawned.what)) {
+    const float width = 2 * body->radius.value_or(0.3F);
+    return Description{
+        .things = {{.id = options.id,
+                    .label = options.id,
+                    .kind = "character",
+                    .loose = true,
+                    .placement = thing.placement,
+                    .size = {width, body->height.value_or(description.eye_height), width},
+                    .character = CharacterRecord{*body}}}};
+  }
   if (rig == nullptr) {
     const Index asset =
         DIORAMA_TRY(scene::asset_named(description, std::get<std::string>(spawned.what)));

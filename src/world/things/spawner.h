@@ -6,7 +6,7 @@ namespace diorama::world {
 
 /// A thing that game code added.
 struct Spawned {
-  std::variant<Rig, std::string> what;  ///< A rig, or the id of a model.
+  std::variant<Rig, std::string, CharacterBody> what;  ///< A string is the id of a model.
   SpawnOptions options;
   Index first = no_index;  ///< Its place in the list of things.
   size_t number = 0;       ///< It was this one of the world's spawns, from 1.

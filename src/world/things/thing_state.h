@@ -39,6 +39,8 @@ struct ThingState {
   uint64_t tracked_at = 0;  ///< The step at which the tracker last saw it.
   Index last_sound = no_index;
   Playing playing;
+  bool seated =
+      false;  ///< A character that rides has no body. A state holds this with the character.
 };
 
 }  // namespace diorama::world

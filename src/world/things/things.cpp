@@ -98,6 +98,11 @@ void Things::rescale(Index thing) {
 }
 
 Bounds Things::box(Index thing) const {
+  if (record(thing).character) {
+    // It is round, so its box does not grow as it turns.
+    const vec3 feet = states_[thing].pose.position;
+    return {feet + extent(thing).min, feet + extent(thing).max};
+  }
   return record(thing).loose ? extent(thing).transformed(states_[thing].pose.matrix())
                              : to_glm(record(thing).box);
 }
@@ -150,6 +155,14 @@ std::vector<Index> Things::near(vec3 point, float radius) {
   std::vector<Index> found = index.near(point, radius);
   std::erase_if(found, [&](Index thing) { return !states_[thing].separate || !is_shown(thing); });
   return found;
+}
+
+Index Things::fixed_at(vec3 point, float slack) {
+  std::vector<Index> found = near(point, slack);
+  std::erase_if(found, [&](Index thing) { return record(thing).loose; });
+  const auto smallest = std::ranges::min_element(
+      found, {}, [&](Index thing) { return glm::length(box(thing).size()); });
+  return smallest == found.end() ? no_index : *smallest;
 }
 
 std::vector<Index> Things::family(Index thing) const {

@@ -74,6 +74,8 @@ class Things {
   [[nodiscard]] std::optional<Stand> stand(Index thing) const;
   /// Those that are seen as objects of their own, the nearest first.
   std::vector<Index> near(vec3 point, float radius);
+  /// The smallest fixed thing whose box is within `slack` of a point of the place, if any.
+  Index fixed_at(vec3 point, float slack);
 
   // Parents and pieces
 
