@@ -1,7 +1,11 @@
+#include "assets/splat_files/spz.h"
 #include "bare_jolt.h"
 #include "core/text.h"
+#include "diorama/making.h"
 #include "measuring.h"
+#include "support/inputs/rooms.h"
 #include "support/inputs/scenes.h"
+#include "support/inputs/walks.h"
 #include "support/must.h"
 
 namespace diorama::benchmark {
@@ -11,12 +15,13 @@ using namespace test;
 
 constexpr int crowd_steps = 600;
 
-/// Characters stand 3 m apart, in rows of fifteen.
+/// Characters stand 3 m apart, in a square.
 std::vector<vec3> places_of(int count) {
   std::vector<vec3> places;
   places.reserve(count);
+  const auto across = static_cast<int>(std::ceil(std::sqrt(count)));
   for (int number = 0; number < count; ++number) {
-    places.emplace_back(glm::ivec3(number % 15 * 3, 0, number / 15 * 3));
+    places.emplace_back(glm::ivec3(number % across * 3, 0, number / across * 3));
   }
   return places;
 }
@@ -37,12 +42,35 @@ double wandering(const TriangleMesh& ground, int count) {
   draft.set_ground(ground);
   World world = draft.play({}, 1);
   for (const vec3 place : places_of(count)) {
-    must(world.wander(must(world.add_character(text("{}", world.things().size()), {to_public(place)}))));
+    must(world.wander(
+        must(world.add_character(text("{}", world.things().size()), {to_public(place)}))));
   }
   return step_milliseconds([&] { must(world.advance(Seconds(1.0 / 60))); });
 }
 
 }  // namespace
+
+void walks(Report& report) {
+  Engine engine = headless_engine();
+  const Folder folder;
+  const std::string scan = folder.write(
+      "stairs.spz",
+      assets::encode_spz(placed(scanned_stairs({.width = 1.4F}), {vec3(0), yaw_turn(25)})));
+  must(make_world(engine, scan, folder / "stairs"));
+  std::vector addresses{folder / "stairs",
+                        must(write_sample(engine, Sample::attic, folder / "attic"))};
+  if (has_real_data()) {
+    addresses.insert(addresses.end(), {real_data("worlds/kitchen"), real_data("worlds/cathedral")});
+  }
+  for (const std::string& address : addresses) {
+    World world = must(engine.load(address, {.patient = true}));
+    must(world.finish_loading());
+    for (const float radius : {0.15F, 0.3F}) {
+      report.at_most(text("failed of 1,000 in {}, at {} m", world.description().id, radius),
+                     failed_walks(world, radius, 1000), 5);
+    }
+  }
+}
 
 void characters(Report& report) {
   TriangleMesh ground = grid_mesh(vec2(-10), vec2(50), {30, 30});

@@ -20,7 +20,8 @@ int main(int count, char** words) try {
       {"laps", benchmark::laps},
       {"entities", benchmark::entities},
       {"characters", benchmark::characters},
-{"worlds", benchmark::many_worlds},
+      {"walks", benchmark::walks},
+      {"worlds", benchmark::many_worlds},
       {"streaming", benchmark::streaming_start}};
   const std::vector<std::string_view> named(words + 1, words + count);
   if (!std::ranges::all_of(named, [&](std::string_view name) { return all.contains(name); })) {

@@ -47,5 +47,6 @@ void entities(Report& report);
 void streaming_start(Report& report);
 void many_worlds(Report& report);
 void characters(Report& report);
+void walks(Report& report);
 
 }  // namespace diorama::benchmark

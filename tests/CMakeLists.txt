@@ -5,7 +5,8 @@ include(GoogleTest)
 # What the tests and the benchmarks share.
 set(scenes
   support/folder.cpp support/inputs/blitz.cpp support/inputs/level.cpp support/inputs/reference.cpp
-  support/inputs/rooms.cpp support/inputs/scenes.cpp support/inputs/splats.cpp)
+  support/inputs/rooms.cpp support/inputs/scenes.cpp support/inputs/splats.cpp
+  support/inputs/walks.cpp)
 add_library(diorama_scenes STATIC ${scenes})
 diorama_unite(diorama_scenes ${scenes})
 target_include_directories(diorama_scenes PUBLIC .)

@@ -28,18 +28,17 @@ std::optional<Vec3> point_of(std::optional<vec3> point) {
 Result<Path> World::path(Vec3 from, Vec3 to, Who who) const {
   return live_->of_any(who, [&](world::World& world, Character& one) -> Result<Path> {
     const vec3 start = DIORAMA_TRY(checked(from, "the path's start"));
-    return path_of(DIORAMA_TRY(
-        world.navigation.path(one.state.body, start, DIORAMA_TRY(checked(to, "its end")))));
+    return path_of(
+        DIORAMA_TRY(world::shortest_walk(world, one, start, DIORAMA_TRY(checked(to, "its end")))));
   });
 }
 
 Result<std::optional<float>> World::distance(Vec3 from, Vec3 to, Who who) const {
-  return live_->of_any(who,
-                       [&](world::World& world, Character& one) -> Result<std::optional<float>> {
-                         const vec3 start = DIORAMA_TRY(checked(from, "the walk's start"));
-                         return world.navigation.distance(one.state.body, start,
-                                                          DIORAMA_TRY(checked(to, "its end")));
-                       });
+  return live_->of_any(
+      who, [&](world::World& world, Character& one) -> Result<std::optional<float>> {
+        const vec3 start = DIORAMA_TRY(checked(from, "the walk's start"));
+        return world::distance(world, one, start, DIORAMA_TRY(checked(to, "its end")));
+      });
 }
 
 Result<std::optional<Vec3>> World::snap(Vec3 point, Who who) const {

@@ -182,7 +182,7 @@ Result<Way> Navmesh::find(vec3 from, vec3 to, const Hindrances& hindrances,
       break;
     }
     const auto joined = DIORAMA_TRY(join(std::move(keys), gives_up));
-    way = joined->finder.find(from, to, slack(), hindrances);
+    way = joined->finder.find(from, to, slack_of(*rules_), hindrances);
     // A way that left these tiles would be at least this long.
     const float farther_out = std::hypot(level_distance(from, to), 2 * reach);
     if ((way.complete && way.length() <= farther_out) || is_enclosed(*joined, from) ||

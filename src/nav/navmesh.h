@@ -10,6 +10,11 @@ namespace diorama::nav {
 /// Asked by any thread, before each tile is built.
 using GivesUp = std::function<bool()>;
 
+/// How far off the mesh, level, a point still counts as reached.
+inline float slack_of(const NavigationRules& rules) {
+  return rules.agent_radius + 0.25F;
+}
+
 /// The tiles for one size of body in one world, each built when it is first wanted, so that a world
 /// may be of any size. An answer depends on the question alone, and never on which tiles happen to
 /// be built. One thread at a time may use it.
@@ -29,8 +34,6 @@ class Navmesh {
   Result<Pathfinder> between(vec3 from, vec3 to, const GivesUp& gives_up);
   /// The tiles that can be walked to from a point. Of a very wide floor, those within 36 m.
   Result<Pathfinder> round(vec3 point, const GivesUp& gives_up);
-  /// How far off the mesh, level, a point still counts as reached.
-  [[nodiscard]] float slack() const { return rules_->agent_radius + 0.25F; }
   /// The polygons' edges within `reach`. Without `wait`, of the tiles that are built so far.
   Result<std::vector<vec3>> edges(vec3 point, float reach, bool wait);
   Result<Bytes> bake();

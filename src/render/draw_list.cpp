@@ -10,13 +10,13 @@ constexpr float overlay_pull = 0.12F;
 /// Pixels by which a coarser mesh may stray: as a rule, and in a frame of very many triangles.
 constexpr float usual_error = 0.25F;
 constexpr float largest_error = 1.5F;
-constexpr size_t many_triangles = 12'000;
 
 /// A skinned vertex lies among the places to which its joints would each take it.
-Bounds reach_of(const Bounds& own, std::span<const mat4> skin) {
+Bounds reach_of(const assets::Primitive& primitive, const std::optional<Bounds>& morphed,
+                std::span<const mat4> skin) {
   Bounds reach;
-  for (const mat4& joint : skin) {
-    reach.add(own.transformed(joint));
+  for (const auto& [own, joint] : std::views::zip(primitive.joint_bounds, skin)) {
+    reach.add(own.empty() ? own : morphed.value_or(own).transformed(joint));
   }
   return reach;
 }
@@ -34,6 +34,10 @@ Instance instance_of(const scene::ModelObject& object, const mat4& matrix, uint3
 float scale_of(const mat4& matrix) {
   return std::max(
       {glm::length(vec3(matrix[0])), glm::length(vec3(matrix[1])), glm::length(vec3(matrix[2]))});
+}
+
+float largest_scale(std::span<const mat4> skin) {
+  return std::ranges::max(skin | std::views::transform(scale_of));
 }
 
 /// How many pixels one unit of a model's own spans, at its nearest.
@@ -55,13 +59,12 @@ bool is_too_fine(const scene::ModelObject& object, const View& view) {
 
 /// `most_error` is in the primitive's own units.
 void coarsen(Draw& draw, float most_error) {
-  // A skin's joints may scale it, which its matrix does not tell.
-  if (!draw.levels || draw.state.skinned) {
+  if (!draw.levels) {
     return;
   }
   for (const assets::ModelLevels::Level& level :
        draw.levels->levels[draw.source.x][draw.source.y]) {
-    if (level.error <= most_error && level.count < draw.indices.size()) {
+    if (level.error * draw.skin_scale <= most_error && level.count < draw.indices.size()) {
       draw.indices = std::span(draw.levels->indices).subspan(level.first, level.count);
     }
   }
@@ -129,8 +132,8 @@ void DrawList::add_node(const scene::ModelObject& object, uint32_t index, const 
     const bool cuts = material.alpha_mode != assets::AlphaMode::opaque || object.opacity < 1;
     const size_t first_morphed = morphed.size();
     const std::optional<Bounds> moved = add_morphed(primitive, weights);
-    const Bounds own = moved.value_or(primitive.bounds);
-    const Bounds local = skinned ? reach_of(own, skin) : own;
+    const Bounds local =
+        skinned ? reach_of(primitive, moved, skin) : moved.value_or(primitive.bounds);
     const bool skin_mirrors = skinned && glm::determinant(mat3(skin[0])) < 0;
     for (const mat4& instance : instances) {
       const mat4 matrix = skinned ? object.matrix : object.matrix * matrices[index] * instance;
@@ -145,7 +148,8 @@ void DrawList::add_node(const scene::ModelObject& object, uint32_t index, const 
                 .indices = primitive.indices,
                 .instance = instance_of(object, matrix, first_joint, mirrored),
                 .box = local.transformed(matrix),
-                .first_morphed = moved.transform([&](const Bounds&) { return first_morphed; })};
+                .first_morphed = moved.transform([&](const Bounds&) { return first_morphed; }),
+                .skin_scale = skinned ? largest_scale(skin) : 1};
       coarsen(draw, wishes.most_error / pixels_per_unit(matrix, draw.box, view));
       if (casts) {
         casters.push_back(draw);
@@ -239,9 +243,8 @@ void DrawList::gather(const scene::Frame& frame, const View& view, size_t usual_
   add_all(frame, view, usual_triangles != 0 ? usual_error : 0, details);
   if (usual_triangles != 0 && triangles() > usual_triangles) {
     // The count of triangles goes about as one over their error.
-    // A small picture has few to spare, but an error of over half a pixel shows at any size.
-    const float shows = std::clamp(usual_error * triangles() / many_triangles, 0.4F, largest_error);
-    add_all(frame, view, std::min(usual_error * triangles() / usual_triangles, shows), details);
+    add_all(frame, view, std::min(usual_error * triangles() / usual_triangles, largest_error),
+            details);
   }
   group_copies(layers[0]);
   std::ranges::stable_sort(layers[1], std::greater(), &Draw::order);

@@ -60,6 +60,7 @@ struct Draw {
   Bounds box;
   /// If it is morphed: where its vertices start in the list's own, in place of the primitive's.
   std::optional<size_t> first_morphed;
+  float skin_scale = 1;                   ///< The most that its joints scale it, beside its matrix.
   const assets::Vertex* posed = nullptr;  ///< Set by the CPU, once morphs and skins are applied.
 
   /// Draws that have the same are copies of each other.

@@ -37,9 +37,10 @@ const Animation* clip_named(const assets::Model& model, const std::string& name,
   return best;
 }
 
-/// Where the joints are at even times through a clip, its end too.
+/// Where the joints, or `only` some, are at even times through a clip, its end too.
 std::vector<std::vector<vec3>> joints_through(const assets::Model& model,
-                                              const Animation& animation, const mat4& to_unit) {
+                                              const Animation& animation, const mat4& to_unit,
+                                              std::span<const uint32_t> only = {}) {
   std::vector<std::vector<vec3>> frames(samples + 1);
   for (int sample = 0; sample <= samples; ++sample) {
     std::vector<assets::Transform> transforms = model.rest_transforms();
@@ -47,7 +48,9 @@ std::vector<std::vector<vec3>> joints_through(const assets::Model& model,
     const std::vector<mat4> nodes = model.matrices(transforms);
     for (size_t node = 0; node < nodes.size(); ++node) {
       // A root that no channel moves lies on the floor, and is no foot.
-      for (int above = static_cast<int>(node); above >= 0; above = model.nodes[above].parent) {
+      const bool counts = only.empty() || std::ranges::contains(only, node);
+      for (int above = static_cast<int>(node); counts && above >= 0;
+           above = model.nodes[above].parent) {
         if (std::ranges::contains(animation.channels, static_cast<uint32_t>(above),
                                   &assets::Channel::node)) {
           frames[sample].emplace_back(to_unit * nodes[node][3]);
@@ -77,11 +80,11 @@ float stride_of(const std::vector<std::vector<vec3>>& frames) {
       }
     }
   }
-  std::ranges::sort(paces);
-  return paces.empty() ? 0 : paces[paces.size() / 2];
+  return paces.empty() ? 0 : std::ranges::fold_left(paces, 0.0F, std::plus()) / paces.size();
 }
 
-Clip measured(const assets::Model& model, const Animation* animation, const mat4& to_unit) {
+Clip measured(const assets::Model& model, const Animation* animation, const mat4& to_unit,
+              std::span<const uint32_t> feet) {
   Clip clip{animation};
   const auto frames = animation != nullptr ? joints_through(model, *animation, to_unit)
                                            : std::vector<std::vector<vec3>>();
@@ -93,7 +96,8 @@ Clip measured(const assets::Model& model, const Animation* animation, const mat4
   };
   const vec3 drift = (middle(frames.back()) - middle(frames.front())) * vec3(1, 0, 1);
   clip.drift = glm::length(drift) > least_stride ? drift : vec3(0);
-  clip.stride = clip.drift != vec3(0) ? glm::length(drift) : stride_of(frames);
+  clip.stride = clip.drift != vec3(0) ? glm::length(drift)
+                                      : stride_of(joints_through(model, *animation, to_unit, feet));
   const auto highest =
       std::ranges::max_element(frames, {}, [&](const auto& joints) { return middle(joints).y; });
   clip.apex = animation->seconds * (highest - frames.begin()) / samples;
@@ -103,9 +107,10 @@ Clip measured(const assets::Model& model, const Animation* animation, const mat4
 
 }  // namespace
 
-Clips find_clips(const assets::Model& model, const CharacterClips& named, const mat4& to_unit) {
+Clips find_clips(const assets::Model& model, const CharacterClips& named, const mat4& to_unit,
+                 std::span<const uint32_t> feet) {
   const auto find = [&](const std::string& name, Words words, Words but_not) {
-    return measured(model, clip_named(model, name, words, but_not), to_unit);
+    return measured(model, clip_named(model, name, words, but_not), to_unit, feet);
   };
   Clips clips{
       {clip_named(model, named.idle, {"idle", "survey", "breath"}, {"jump", "sit", "fall"})},
@@ -117,7 +122,7 @@ Clips find_clips(const assets::Model& model, const CharacterClips& named, const 
   // A model's one clip is often its walk, under no name or that of the tool that made it.
   if (model.animations.size() == 1 && model.animations[0].seconds > 0 &&
       clips.walk.animation == nullptr && clips.run.animation == nullptr) {
-    const Clip only = measured(model, model.animations.data(), to_unit);
+    const Clip only = measured(model, model.animations.data(), to_unit, feet);
     clips.walk = only.stride > least_stride ? only : Clip();
   }
   // Where no foot was found, a person's stride stands in.

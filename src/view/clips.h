@@ -22,7 +22,8 @@ struct Clips {
 };
 
 /// Finds the clips that are not `named` by their usual names. `to_unit` stands the model on the
-/// origin, facing +z, with a height of 1.
-Clips find_clips(const assets::Model& model, const CharacterClips& named, const mat4& to_unit);
+/// origin, facing +z, with a height of 1. With no `feet`, the lowest joints count as those.
+Clips find_clips(const assets::Model& model, const CharacterClips& named, const mat4& to_unit,
+                 std::span<const uint32_t> feet);
 
 }  // namespace diorama::view

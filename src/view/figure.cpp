@@ -22,16 +22,18 @@ Figure::Figure(std::shared_ptr<const assets::Model> model, const CharacterClips&
     : model_(std::move(model)) {
   vec3 foot = model_->bounds.base();
   quat to_front = no_turn;
+  std::vector<uint32_t> feet;
   if (Result<world::Rider> rider = world::Rider::make(model_)) {
     const world::Humanoid& body = rider_.emplace(*std::move(rider)).body();
     const vec3 hips =
         vec3(model_->rest[body.legs[0].upper][3] + model_->rest[body.legs[1].upper][3]) / 2.0F;
     foot = {hips.x, foot.y, hips.z};
     to_front = body.to_front;
+    feet = {body.legs[0].end, body.legs[1].end};
   }
   to_unit_ = Pose{vec3(0), to_front}.matrix(vec3(1 / std::max(model_->bounds.size().y, 1e-6F))) *
              Pose{-foot}.matrix();
-  clips_ = find_clips(*model_, named, to_unit_);
+  clips_ = find_clips(*model_, named, to_unit_, feet);
   idle_has_arms_ = rider_ && clips_.idle.animation != nullptr &&
                    std::ranges::contains(clips_.idle.animation->channels,
                                          rider_->body().arms[0].upper, &assets::Channel::node);

@@ -1,7 +1,9 @@
+#include "core/random.h"
 #include "support/inputs/blitz.h"
 #include "support/inputs/level.h"
 #include "support/inputs/rooms.h"
-#include "support/walking.h"
+#include "support/inputs/walks.h"
+#include "support/test.h"
 
 namespace diorama::test {
 namespace {
@@ -48,7 +50,9 @@ TEST_F(Characters, AreRefusedWithTheReason) {
   EXPECT_TRUE(fails_with(world.add_character("box", {}), "already"));
   EXPECT_TRUE(fails_with(world.add_character("a", {}, {.radius = NAN}), "radius needs to be"));
   EXPECT_TRUE(fails_with(world.add_character("a", {}, {.model = "absent.glb"}), "absent.glb"));
-  EXPECT_TRUE(fails_with(world.set_body({.model = "figure", .clips = CharacterClips{.walk = "Strut"}}), R"(no animation "Strut", only "Idle")"));
+  EXPECT_TRUE(
+      fails_with(world.set_body({.model = "figure", .clips = CharacterClips{.walk = "Strut"}}),
+                 R"(no animation "Strut", only "Idle")"));
   EXPECT_TRUE(fails_with(world.walk({}, id_of(world, "box")), "is no character"));
   EXPECT_TRUE(fails_with(world.render({.who = "box"}), "no character"));
   EXPECT_EQ(world.things().size(), 1);
@@ -60,7 +64,8 @@ TEST_F(Characters, FitWhereTheirOwnBodiesDo) {
   add_block(ground, {-30, 0, 4}, {30, 0.15F, 9});
   World world = play();
   const ThingId cat = add(world, "cat", {3, 0, -3}, {.radius = 0.15F, .height = 0.5F});
-  const ThingId disc = add(world, "disc", {6, 0, -3}, {.radius = 0.17F, .height = 0.1F, .step_height = 0.02F});
+  const ThingId disc =
+      add(world, "disc", {6, 0, -3}, {.radius = 0.17F, .height = 0.1F, .step_height = 0.02F});
   for (const Who who : {Who(), Who(cat), Who(disc)}) {
     must(world.walk({0, 0, 2}, who));
   }
@@ -163,7 +168,7 @@ TEST_F(Characters, TakeTurnsInADoorAndAnotherDoorWhenOneIsBlocked) {
   World world = play();
   const ThingId other = add(world, "other", {0, 0, 0});
   must(world.go_to(Vec3{0, 0, 3}));
-  EXPECT_TRUE(gets_there(world));
+  EXPECT_TRUE(arrives(world));
   EXPECT_TRUE(is_near(place_of(world, other), vec3(0), 0.02F));
   add(world, "porter", {6.5F, 0, 0});
   must(world.teleport({0, 0, -3}, other));
@@ -235,13 +240,13 @@ TEST_F(Characters, HaveTheirOwnItemsEventsAndSeats) {
 TEST_F(Characters, SetOffZonesButSpendNoneThatIsThePlayers) {
   BlitzWorld blitz;
   blitz.add_floor();
-  blitz.entities.emplace_back(R"({"id": "trap", "transform": {"position": [9, 0, 9]},
+  blitz.entities.emplace_back(R"({"id": "trap", "transform": {"position": [9, 0, 0]},
       "components": [{"type": "zone", "size": [2, 2, 2], "trigger": {"once": true}}]})");
   World world = blitz.play();
-  const ThingId scout = add(world, "scout", {9, 0, 9});
+  const ThingId scout = add(world, "scout", {9, 0, 0});
   must(world.advance(0.1s));
   EXPECT_EQ(events_of<event::Entered>(world).at(0).other, scout);
-  must(world.teleport({8.2F, 0, 9}));
+  must(world.teleport({8.2F, 0, 0}));
   must(world.advance(0.1s));
   EXPECT_EQ(events_of<event::Entered>(world).at(0).other, std::nullopt);
 }
@@ -258,7 +263,7 @@ TEST_F(Characters, CarryPutDownAndThrow) {
   EXPECT_TRUE(fails_with(world.put_down(), "holding nothing"));
   must(world.pick_up(box));
   must(world.go_to(Vec3{2.4F, 0, 0}));
-  EXPECT_TRUE(gets_there(world));
+  EXPECT_TRUE(arrives(world));
   EXPECT_EQ(world.player().holding, box);
   EXPECT_GT(status_of(world, "box").position.y, 0.8F);
   EXPECT_TRUE(fails_with(world.put_down(Vec3{3.4F, 0.3F, 0}), "the player"));
@@ -310,7 +315,8 @@ TEST_F(Characters, GiveOneHashOnAnyThreadsAndAfterARestore) {
   const auto begin = [&](unsigned threads) {
     World world = play(threads);
     for (int number = 0; number < 8; ++number) {
-      const ThingId who = add(world, text("{}", number), {number - 4.0F, 0, -5}, {.radius = 0.2F + 0.1F * (number % 2)});
+      const ThingId who = add(world, text("{}", number), {number - 4.0F, 0, -5},
+                              {.radius = 0.2F + 0.1F * (number % 2)});
       must(number < 3 ? world.pick_up(id_of(world, text("box-{}", number)), who) : Result<>());
       must(number == 7 ? world.get_on(id_of(world, "ride"), "", who) : world.wander(who, 4));
     }
@@ -325,7 +331,8 @@ TEST_F(Characters, GiveOneHashOnAnyThreadsAndAfterARestore) {
   for (int round = 0; round < 6; ++round) {
     ASSERT_EQ(must(world.hash()), must(other.hash())) << round;
     must(world.save(draft.folder / "state"));
-    must(round % 2 == 0 ? fresh.restore(draft.folder / "state") : fresh.restore_snapshot(must(world.snapshot())));
+    must(round % 2 == 0 ? fresh.restore(draft.folder / "state")
+                        : fresh.restore_snapshot(must(world.snapshot())));
     ASSERT_EQ(must(world.hash()), must(fresh.hash())) << round;
     for (World* each : {&world, &other, &fresh}) {
       must(each->advance(1.3s));
@@ -348,7 +355,8 @@ TEST_F(Characters, HaveAThirdPersonCameraThatStaysOutOfWalls) {
     must(world.jump());
     must(world.advance(0.2s));
     const vec3 eye = to_glm(world.camera().eye);
-    ASSERT_TRUE(is_near(eye, glm::clamp(eye, vec3(-1.4F, 0.1F, -3.9F), vec3(1.4F, 1.8F, -1.1F)))) << round;
+    ASSERT_TRUE(is_near(eye, glm::clamp(eye, vec3(-1.4F, 0.1F, -3.9F), vec3(1.4F, 1.8F, -1.1F))))
+        << round;
   }
 }
 
@@ -356,13 +364,17 @@ TEST_F(Characters, AnswerRequestsByTheirIds) {
   draft.add_box("cake", {5, 0, 1}, vec3(0.2F));
   World world = play();
   const std::vector<std::pair<std::string, std::string>> game{
-      {R"({"do": "addCharacter", "id": "bo", "position": [5, 0, 0], "height": 1})", R"("size": [0.6)"},
-      {R"({"do": "body", "who": "bo", "radius": 0.2})", R"("radius": 0.2, "height": 1, "eyeHeight": 0.9)"},
+      {R"({"do": "addCharacter", "id": "bo", "position": [5, 0, 0], "height": 1})",
+       R"("size": [0.6)"},
+      {R"({"do": "body", "who": "bo", "radius": 0.2})",
+       R"("radius": 0.2, "height": 1, "eyeHeight": 0.9)"},
       {R"({"do": "body", "radius": 0})", "radius: needs"},
       {R"({"do": "pickUp", "who": "bo", "thing": "cake"})", R"("ok": true)"},
-      {R"({"do": "player", "who": "bo"})", R"("blocked": false, "blockedBy": null, "holding": "cake")"},
+      {R"({"do": "player", "who": "bo"})",
+       R"("blocked": false, "blockedBy": null, "holding": "cake")"},
       {R"({"do": "goTo", "who": "bo", "point": [7, 0, 0]})", R"("complete": true, "shortBy": 0)"},
-      {R"({"do": "step", "seconds": 3})", R"({"kind": "characterArrived", "who": "bo", "reached": true})"},
+      {R"({"do": "step", "seconds": 3})",
+       R"({"kind": "characterArrived", "who": "bo", "reached": true})"},
       {R"({"do": "throw", "who": "bo", "velocity": [1, 1, 0]})", R"("ok": true)"},
       {R"({"do": "follow", "who": "bo", "thing": "player"})", R"("ok": true)"},
       {R"({"do": "take", "who": "bo", "item": "hat"})", R"(\"bo\" has no \"hat\")"},

@@ -30,7 +30,7 @@ void expect_seated(const world::Rider& rider) {
 
 world::Rider rider_in(const std::string& file) {
   Engine engine = headless_engine();
-  return must(engine::Core::of(engine).rider(file));
+  return must(world::Rider::make(must(engine::Core::of(engine).character_model(file))));
 }
 
 /// Mixamo's bones and proportions, in centimetres.

@@ -1,8 +1,10 @@
 #include <diorama/tools.h>
 
+#include "core/random.h"
 #include "support/inputs/level.h"
+#include "support/inputs/walks.h"
 #include "support/making.h"
-#include "support/walking.h"
+#include "support/test.h"
 
 namespace diorama::test {
 namespace {
@@ -15,15 +17,18 @@ TEST(Distances, InAMazeAreWithinTwoPercentOfTheExactOnes) {
       add_block(maze, {-5, -1, -5}, {5, 0, 9});
       for (int wall = 0; wall < 4; ++wall) {
         const float side = wall % 2 == 0 ? 1 : -1;
-        add_block(maze, {std::min(-5 * side, 3 * side) + shift, 0, 2.0F * wall - 0.1F + shift}, {std::max(-5 * side, 3 * side) + shift, 3, 2.0F * wall + 0.1F + shift});
+        add_block(maze, {std::min(-5 * side, 3 * side) + shift, 0, 2.0F * wall - 0.1F + shift},
+                  {std::max(-5 * side, 3 * side) + shift, 3, 2.0F * wall + 0.1F + shift});
       }
       Draft draft;
       draft.set_ground(maze);
       World world = draft.play();
       must(world.set_body({.radius = radius}));
-      // From half way between two walls, the string is a tangent and an arc to a wall's end, and then goes along that end.
+      // From half way between two walls, the string is a tangent and an arc to a wall's end, and
+      // then goes along that end.
       const float reach = std::hypot(3.0F, 0.9F);
-      const float half = std::sqrt(reach * reach - radius * radius) + radius * (std::atan2(3.0F, 0.9F) + std::asin(radius / reach));
+      const float half = std::sqrt(reach * reach - radius * radius) +
+                         radius * (std::atan2(3.0F, 0.9F) + std::asin(radius / reach));
       const float exact = 8 * half + 4 * 0.2F;
       const Vec3 from{shift, 0, shift - 1};
       const Vec3 to{shift, 0, shift + 7};
@@ -48,10 +53,13 @@ TEST(Distances, AmongPillarsObeyTheTriangleInequalityAndAreThoseOfPathsBothWays)
   const auto walk = [&](Vec3 from, Vec3 to) {
     const Path path = must(world.path(from, to));
     EXPECT_TRUE(path.complete);
-    return std::ranges::fold_left(path.points | std::views::pairwise_transform(apart), 0.0F, std::plus());
+    return std::ranges::fold_left(path.points | std::views::pairwise_transform(apart), 0.0F,
+                                  std::plus());
   };
   for (uint64_t seed = 0; seed < 900; seed += 3) {
-    const std::array points{must(must(world.random_point(seed))), must(must(world.random_point(seed + 1))), must(must(world.random_point(seed + 2)))};
+    const std::array points{must(must(world.random_point(seed))),
+                            must(must(world.random_point(seed + 1))),
+                            must(must(world.random_point(seed + 2)))};
     const float direct = walk(points[0], points[1]);
     ASSERT_NEAR(walk(points[1], points[0]), direct, 0.03F) << seed;
     ASSERT_NEAR(must(must(world.distance(points[0], points[1]))), direct, 0.03F) << seed;
@@ -59,7 +67,7 @@ TEST(Distances, AmongPillarsObeyTheTriangleInequalityAndAreThoseOfPathsBothWays)
   }
 }
 
-TEST(Floors, ThatCanBeReachedAreSampledSnappedToAndMapped) {
+TEST(ReachableFloors, AreSampledSnappedToAndMapped) {
   Level level;
   level.add_wall(0);
   level.add_box("Table", {4, 0, 4}, {8, 1, 8});
@@ -81,7 +89,9 @@ TEST(Floors, ThatCanBeReachedAreSampledSnappedToAndMapped) {
 
   const FloorMap map = must(world.map(0.1F));
   const auto is_floor = [&](float x, float z) {
-    return map.picture.pixels.at(4 * (static_cast<size_t>((z - map.origin.z) / map.cell) * map.picture.width + static_cast<size_t>((x - map.origin.x) / map.cell))) == 255;
+    return map.picture.pixels.at(
+               4 * (static_cast<size_t>((z - map.origin.z) / map.cell) * map.picture.width +
+                    static_cast<size_t>((x - map.origin.x) / map.cell))) == 255;
   };
   EXPECT_TRUE(is_floor(-6, 6));
   EXPECT_TRUE(is_floor(6, 2));
@@ -96,12 +106,12 @@ TEST(Paths, SuitTheBodyWhateverTheLevelAsks) {
   EXPECT_FALSE(must(world.path({0, 0, 5}, {0, 0, -5})).complete);
   must(world.set_body({.radius = 0.15F}));
   must(world.go_to(Vec3{3, 0, -5}));
-  EXPECT_TRUE(gets_there(world));
+  EXPECT_TRUE(arrives(world));
 }
 
-struct ThousandWalks : Making, testing::WithParamInterface<std::string> {};
+struct HundredsOfWalks : Making, testing::WithParamInterface<std::string> {};
 
-TEST_P(ThousandWalks, ArriveOnTheFloorAtEitherRadius) {
+TEST_P(HundredsOfWalks, ArriveOnTheFloorAtEitherRadius) {
   std::string address = made;
   if (GetParam() == "stairs") {
     make(scanned_stairs({.width = 1.4F}), {vec3(0), yaw_turn(25)});
@@ -113,11 +123,13 @@ TEST_P(ThousandWalks, ArriveOnTheFloorAtEitherRadius) {
   }
   World world = must(engine.load(address, {.patient = true}));
   must(world.finish_loading());
-  EXPECT_LE(failed_walks(world, 0.15F, 1000), 5);
-  EXPECT_LE(failed_walks(world, 0.3F, 1000), 5);
+  EXPECT_LE(failed_walks(world, 0.15F, 200), 1);
+  EXPECT_LE(failed_walks(world, 0.3F, 200), 1);
 }
 
-INSTANTIATE_TEST_SUITE_P(In, ThousandWalks, testing::Values("kitchen", "cathedral", "attic", "stairs"), [](const auto& given) { return given.param; });
+INSTANTIATE_TEST_SUITE_P(In, HundredsOfWalks,
+                         testing::Values("kitchen", "cathedral", "attic", "stairs"),
+                         [](const auto& given) { return given.param; });
 
 }  // namespace
 }  // namespace diorama::test

@@ -117,12 +117,32 @@ void Model::add_joints(const Node& node, std::span<const mat4> placed,
   }
 }
 
+namespace {
+
+std::vector<Bounds> joint_bounds_of(const Primitive& primitive) {
+  std::vector<Bounds> boxes;
+  for (const auto& [vertex, influence] :
+       std::views::zip(primitive.vertices, primitive.influences)) {
+    for (int at = 0; at < 8; ++at) {
+      if ((at < 4 ? influence.weights : influence.more_weights)[at % 4] != 0) {
+        const size_t joint = (at < 4 ? influence.joints : influence.more_joints)[at % 4];
+        boxes.resize(std::max(boxes.size(), joint + 1));
+        boxes[joint].add(vertex.position);
+      }
+    }
+  }
+  return boxes;
+}
+
+}  // namespace
+
 void Model::measure() {
   for (Primitive& primitive : meshes | std::views::join) {
     primitive.bounds = {};
     for (const Vertex& vertex : primitive.vertices) {
       primitive.bounds.add(vertex.position);
     }
+    primitive.joint_bounds = joint_bounds_of(primitive);
   }
   rest = matrices(rest_transforms());
   bounds = {};

@@ -49,6 +49,9 @@ struct Primitive {
   Bounds bounds;
   std::vector<MorphTarget> targets;  ///< Kept only if a node or an animation weighs them anew.
 
+  /// For each joint, the box of the vertices that it moves. `Model::measure` sets it.
+  std::vector<Bounds> joint_bounds;
+
   /// Its vertices under these weights. Empty if they are those that it has.
   [[nodiscard]] std::vector<Vertex> morphed(std::span<const float> weights) const;
 };

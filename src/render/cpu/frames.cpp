@@ -5,7 +5,7 @@ namespace {
 
 /// A frame of more triangles than this gets coarser ones.
 size_t usual_triangles(size_t pixels) {
-  return 1500 + pixels / 24;
+  return std::max<size_t>(12'000, 1500 + pixels / 24);
 }
 
 const assets::Material floor_material{.unlit = true};

@@ -34,7 +34,8 @@ Pose hands_of(const World& world, const Character& who) {
   const vec3 half =
       world.things.extent(grip.thing).transformed(Pose{vec3(0), grip.turn}.matrix()).size() / 2.0F;
   const float height = who.walker.build().height;
-  vec3 hands(0, std::min(0.58F * height, 0.8F * height - half.y), 0.8F * who.radius() + half.z);
+  vec3 hands(0, std::min(grip.height * height, (grip.height + 0.2F) * height - half.y),
+             0.8F * who.radius() + half.z);
   if (holds_in_view(who)) {
     hands.z += 0.2F * height;
     hands.y = 0.85F * who.eye_height() - half.y + hands.z * std::sin(glm::radians(who.state.pitch));
@@ -74,6 +75,22 @@ Result<> check_reach(const World& world, const Character& who, const Bounds& box
   return can_get_at(world, who, box, thing)
              ? Result<>()
              : fail("something solid is between {} and {}", who.name(), what);
+}
+
+/// How high a character holds a thing, as a share of its height. A model with a large head has low
+/// shoulders.
+float hands_height(World& world, const Character& who) {
+  std::shared_ptr<const assets::Model> model = who.model;
+  if (!who.is_player() && !who.state.body.model) {
+    const Index asset =
+        load::copy_of(world.things.record(who.thing).forms.mesh, world.scene.lite_things()).asset;
+    model = asset != no_index
+                ? load::view_as<assets::Model>(world.streaming->store.need(asset).value_or(nullptr))
+                : nullptr;
+  }
+  const Result<Humanoid> body = model ? find_humanoid(*model) : fail("has no model");
+  return body ? 0.72F * (model->rest[body->arms[0].upper][3].y - model->bounds.min.y) / body->height
+              : Grip().height;
 }
 
 Index let_go(World& world, Character& who) {
@@ -143,7 +160,7 @@ Result<> pick_up(World& world, Character& who, Index thing) {
   who.state.grip = {thing,
                     scene::is_fitted(record) ? yaw_turn(90 * std::round(yaw_of(turn) / 90))
                                              : glm::normalize(turn),
-                    things[thing].generation};
+                    hands_height(world, who), things[thing].generation};
   let_through(world, who);
   world.bodies.wake_neighbours(thing);
   return {};

@@ -20,8 +20,9 @@ struct PathState {
   float least_left = world_reach;  ///< The shortest that the way has been, when it was found anew.
   bool pushes = false;             ///< There was no way round all that is in the way.
   bool runs = false;
-  int aside = 0;  ///< While it steps aside for another: the steps for which it will wait there.
-  vec3 dodge{0};  ///< The velocity that takes it round others.
+  int aside = 0;     ///< While it steps aside for another: the steps for which it will wait there.
+  int settling = 0;  ///< Steps for which it has waited at the goal to come to rest.
+  vec3 dodge{0};     ///< The velocity that takes it round others.
   std::vector<vec3> snags;  ///< Where it has stuck, on floor that the navmesh calls free.
 };
 
@@ -40,7 +41,8 @@ struct Activity {
 /// The thing in a character's hands.
 struct Grip {
   Index thing = no_index;
-  quat turn = no_turn;  ///< In the frame of the character's front.
+  quat turn = no_turn;   ///< In the frame of the character's front.
+  float height = 0.55F;  ///< Of the hands, as a share of the body's.
   uint8_t generation =
       0;             ///< The thing's. It changes when something else puts the thing somewhere.
   int strained = 0;  ///< Steps for which the thing has been out of reach.

@@ -30,6 +30,9 @@ Result<> get_on(World& world, Character& who, Index thing, const std::string& fi
 
 // floor.cpp
 
+Result<nav::Way> shortest_walk(World& world, const Character& who, vec3 from, vec3 to);
+/// Nothing unless both ends are on floors that are joined. It is the same both ways.
+Result<std::optional<float>> distance(World& world, const Character& who, vec3 from, vec3 to);
 /// The nearest floor that the character can reach, if any is within 3 m.
 Result<std::optional<vec3>> snap(World& world, const Character& who, vec3 point);
 Result<std::optional<vec3>> random_point(World& world, const Character& who, uint64_t seed);

@@ -35,7 +35,7 @@ void take(Character& who, const nav::Way& way) {
   PathState& path = who.state.path;
   path.corners.assign(way.points.rbegin(), way.points.rend());
   path.nearest = world_reach;
-  path.stalled = 0;
+  path.stalled = path.settling = 0;
   path.pushes = !way.is_clear;
 }
 
@@ -188,6 +188,15 @@ void follow_path(World& world, Character& who) {
   if (path.corners.empty()) {
     return;
   }
+  if (path.settling > 0) {
+    // On the edge of a stair, a body slides a little once it stops pressing on.
+    const bool is_at_rest =
+        glm::distance(who.state.moved, who.state.carried) < 0.01F && who.walker.on_ground();
+    if (is_at_rest || ++path.settling > patience) {
+      end_walk(world, who, path.complete);
+    }
+    return;
+  }
   if (!path.pushes && path.aside == 0 && has_turn(world, who, between_looks) &&
       is_hindered(world, who)) {
     // This is no progress, or a character that is hemmed in would never give up.
@@ -220,7 +229,8 @@ void follow_path(World& world, Character& who) {
       end_walk(world, who, false);
     }
   } else if (is_there) {
-    end_walk(world, who, path.complete);
+    who.state.wish = {};
+    path.settling = 1;
   } else if (stuck) {
     get_unstuck(world, who);
   } else {

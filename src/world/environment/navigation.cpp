@@ -176,21 +176,8 @@ Result<nav::Way> Navigation::path(const CharacterBody& body, vec3 from, vec3 to,
   return current(body).find(from, to, hindrances, patience());
 }
 
-Result<std::optional<float>> Navigation::distance(const CharacterBody& body, vec3 from, vec3 to) {
-  nav::Navmesh& mesh = current(body);
-  // The ends go in one order, so that not even a rounding differs between the two ways.
-  if (std::tie(to.x, to.y, to.z) < std::tie(from.x, from.y, from.z)) {
-    std::swap(from, to);
-  }
-  for (int round = 0; round < 2; ++round) {
-    const nav::Way way = DIORAMA_TRY(mesh.find(from, to, {}, patience()));
-    if (way.complete && nav::level_distance(way.points.front(), from) <= mesh.slack()) {
-      return way.length();
-    }
-    // An end that is off the mesh may be nearest to a scrap of floor, and still near the other's.
-    std::swap(from, to);
-  }
-  return std::nullopt;
+NavigationRules Navigation::rules(const CharacterBody& body) const {
+  return rules_of(scene_.description, body);
 }
 
 Result<nav::Pathfinder> Navigation::between(const CharacterBody& body, vec3 from, vec3 to) {

@@ -20,14 +20,13 @@ class Navigation {
 
   Result<nav::Way> path(const CharacterBody& body, vec3 from, vec3 to,
                         const nav::Hindrances& hindrances = {});
-  /// Nothing unless both ends are on floors that are joined. It is the same both ways.
-  Result<std::optional<float>> distance(const CharacterBody& body, vec3 from, vec3 to);
   /// See `nav::Navmesh` for these three.
   Result<nav::Pathfinder> between(const CharacterBody& body, vec3 from, vec3 to);
   Result<nav::Pathfinder> round(const CharacterBody& body, vec3 point);
   Result<std::vector<vec3>> edges(const CharacterBody& body, vec3 point, float reach, bool wait);
   /// For the body that the player starts with.
   Result<Bytes> bake();
+  [[nodiscard]] NavigationRules rules(const CharacterBody& body) const;
   /// Whether the navmeshes have a thing in them, as it is now.
   [[nodiscard]] bool knows(Index thing) const { return baked_pose(thing).has_value(); }
 

@@ -23,6 +23,7 @@ void path_members(PathState& path, auto& field) {
   field.later("pushes", path.pushes, false);
   field.later("runs", path.runs, false);
   field.later("aside", path.aside, 0);
+  field.later("settling", path.settling, 0);
   field.later("dodge", path.dodge, vec3(0));
   field.later("snags", path.snags, std::vector<vec3>());
 }
@@ -47,6 +48,7 @@ void later_members(SavedCharacter& saved, auto& field) {
   field.later("rest", state.activity.rest, 0);
   field.later("holds", state.grip.thing, no_index);
   field.later("heldTurn", state.grip.turn, no_turn);
+  field.later("heldAt", state.grip.height, Grip().height);
   field.later("heldGeneration", state.grip.generation, 0);
   field.later("strained", state.grip.strained, 0);
   field.later("letGo", state.grip.let_go, no_index);

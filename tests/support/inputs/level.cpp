@@ -61,8 +61,8 @@ std::string told(const Game& game) {
 }
 
 bool arrives(World& world) {
-  for (int second = 0; second < 600; ++second) {
-    must(world.advance(Seconds(1)));
+  for (int round = 0; round < 2400; ++round) {
+    must(world.advance(Seconds(0.25)));
     for (const Event& event : world.events()) {
       if (const auto* arrived = std::get_if<event::Arrived>(&event)) {
         return arrived->reached;
