@@ -2,7 +2,6 @@ cmake_minimum_required(VERSION 3.28)
 project(diorama VERSION 0.1.0 LANGUAGES CXX)
 
 option(DIORAMA_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
-option(DIORAMA_UNITY "Compile the files of each folder together, which is faster" ON)
 option(DIORAMA_FUZZ "Build the fuzzer, which needs clang" OFF)
 
 set(CMAKE_CXX_STANDARD 23)

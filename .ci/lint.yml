@@ -8,3 +8,5 @@ dependencies:
   - clangxx=22
   - compiler-rt=22
   - typescript=5
+  - mypy=1
+  - ruff=0.16

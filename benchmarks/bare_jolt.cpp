@@ -99,20 +99,25 @@ BareJolt bare_jolt(std::span<const Pose> middles, float side, unsigned threads, 
 std::function<void()> bare_characters(const TriangleMesh& ground, std::span<const vec3> places) {
   physics::start_jolt();
   const auto bare = std::make_shared<Bare>(64, 1);
-  bare->system.GetBodyInterface().CreateAndAddBody({physics::mesh_shape(ground).value().data().shape, JPH::RVec3::sZero(), JPH::Quat::sIdentity(), JPH::EMotionType::Static, 0}, JPH::EActivation::DontActivate);
+  bare->system.GetBodyInterface().CreateAndAddBody(
+      {physics::mesh_shape(ground).value().data().shape, JPH::RVec3::sZero(),
+       JPH::Quat::sIdentity(), JPH::EMotionType::Static, 0},
+      JPH::EActivation::DontActivate);
   JPH::CharacterVirtualSettings settings;
   settings.mShape = new JPH::CapsuleShape(0.55F, 0.3F);
   settings.mShapeOffset = {0, 0.85F, 0};
   settings.mSupportingVolume = JPH::Plane(JPH::Vec3::sAxisY(), -0.3F);
   std::vector<JPH::Ref<JPH::CharacterVirtual>> all;
   for (const vec3 place : places) {
-    all.emplace_back(new JPH::CharacterVirtual(&settings, physics::to_jolt(place), JPH::Quat::sIdentity(), &bare->system));
+    all.emplace_back(new JPH::CharacterVirtual(&settings, physics::to_jolt(place),
+                                               JPH::Quat::sIdentity(), &bare->system));
   }
   // The characters have to go before the system does.
   return [both = std::pair(bare, all), heading = 0.0F]() mutable {
     heading += 1;
     for (const JPH::Ref<JPH::CharacterVirtual>& one : both.second) {
-      one->SetLinearVelocity(physics::to_jolt(yaw_turn(heading) * vec3(0, one->IsSupported() ? 0 : -1, 2.2F)));
+      one->SetLinearVelocity(
+          physics::to_jolt(yaw_turn(heading) * vec3(0, one->IsSupported() ? 0 : -1, 2.2F)));
       one->ExtendedUpdate(1.0F / 60, {0, -gravity, 0}, {}, {}, {}, {}, {}, both.first->scratch);
     }
   };

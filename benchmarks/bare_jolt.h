@@ -18,7 +18,8 @@ struct BareJolt {
 BareJolt bare_jolt(std::span<const Pose> middles, float side, unsigned threads,
                    bool counts = false);
 
-/// Returns one step of `CharacterVirtual`s with the player's capsule, who walk in circles on a mesh and do not see each other.
+/// Returns one step of `CharacterVirtual`s with the player's capsule, who walk in circles on a mesh
+/// and do not see each other.
 std::function<void()> bare_characters(const TriangleMesh& ground, std::span<const vec3> places);
 
 }  // namespace diorama::benchmark

@@ -20,7 +20,7 @@ endfunction()
 # Compiles the files of each folder as one, so that the templates which they share are compiled once.
 # Two files of a folder therefore cannot give one name to different things.
 function(diorama_unite target)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ${DIORAMA_UNITY} UNITY_BUILD_MODE GROUP)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   # GCC takes a source file that is included for a header.
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
   foreach(source ${ARGN})

@@ -51,10 +51,10 @@ def type_of(schema: Schema, names: dict[str, str]) -> str:
         return " | ".join(type_of(each, names) for each in schema["anyOf"])
     if "enum" in schema:
         return " | ".join(json.dumps(word) for word in schema["enum"])
-    kinds = schema.get("type", "any")
-    kinds = kinds if isinstance(kinds, list) else [kinds]
+    given = schema.get("type", "any")
+    kinds: list[str] = given if isinstance(given, list) else [given]
     if title := schema.get("title"):
-        return names.get(title, title) + (" | null" if "null" in kinds else "")
+        return names.get(title, str(title)) + (" | null" if "null" in kinds else "")
     plain = {"integer": "number"}
     return " | ".join(
         type_of(schema["items"], names) + "[]" if kind == "array" else plain.get(kind, kind)

@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "formats/formats.h"
 #include "formats/jolt_authoring/authoring.h"
 #include "game/mounted.h"
 #include "io/files.h"
 #include "io/web/url.h"
-#include "formats/formats.h"
 
 namespace diorama::engine {
 

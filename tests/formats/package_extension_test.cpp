@@ -215,9 +215,10 @@ TEST_F(DioramaMember, CannotMoveAFixedThingOrNameAFileOutsideThePackage) {
 }
 
 TEST_F(DioramaMember, PlacesCharactersWhoFollowAndWarnsOfWhatItCannotRead) {
-  World world = play(R"({"id": "pal", "placement": {"position": [5, 0, 5]}, "size": [0.4, 1.2, 0.4], "diorama": {"character": {"follow": "player"}}},)" +
-                     box("crate", -4, R"("diorama": {"character": {"follow": "nobody", "radius": 0.4}})") + "," +
-                     box("odd", -8, R"("diorama": {"character": {"height": "tall"}})"));
+  World world = play(
+      R"({"id": "pal", "placement": {"position": [5, 0, 5]}, "size": [0.4, 1.2, 0.4], "diorama": {"character": {"follow": "player"}}},)" +
+      box("crate", -4, R"("diorama": {"character": {"follow": "nobody", "radius": 0.4}})") + "," +
+      box("odd", -8, R"("diorama": {"character": {"height": "tall"}})"));
   EXPECT_EQ(must(world.body(id_of(world, "pal"))).height, 1.2F);
   EXPECT_EQ(must(world.body(id_of(world, "crate"))).radius, 0.4F);
   EXPECT_TRUE(fails_with(world.body(id_of(world, "odd")), "is no character"));

@@ -31,7 +31,8 @@ struct Scenes : testing::Test {
     Random random{seed};
     const auto any = [&] { return random.between(-1, 1); };
     must(world.spawn_model("cube", {.position = {20 * any(), 3, 20 * any()}}));
-    for (int round = 0; round < 3; ++round) { must(world.push(world.things()[1 + std::lround(7 * random.next())],
+    for (int round = 0; round < 3; ++round) {
+      must(world.push(world.things()[1 + std::lround(7 * random.next())],
                       {5 * any(), 2, 5 * any()}));
       must(world.drive(id_of(world, "ride"), {random.next(), any()}));
       must(world.walk({2 + any(), 0, 3 + any()}));
