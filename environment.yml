@@ -7,6 +7,7 @@ dependencies:
   - cmake=4.4
   - ninja=1.13
   - ccache=4.14
+  - patchelf=0.19
   - jolt-physics=5.5.0
   - wgpu-native=27.0.4
   - webgpu-headers=0.0.0.2024.11.12.bac5208

@@ -20,6 +20,7 @@ from functools import partial
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+Entry = dict[str, str]
 SETTINGS = [".clang-tidy", ".ci/lint.yml", "environment.yml", "scripts/tidy.py"]
 
 
@@ -43,10 +44,10 @@ class Group:
         return "\n".join(lines) + "\n", places
 
 
-def groups_of(build: Path) -> list[Group]:
+def groups_of(build: Path, entries: list[Entry]) -> list[Group]:
     """Returns the groups that a build compiles, each once, the largest first."""
     groups: dict[Path, Group] = {}
-    for entry in json.loads((build / "compile_commands.json").read_text(encoding="utf-8")):
+    for entry in entries:
         file = Path(entry["file"])
         if file.parent.name == "Unity":
             names = re.findall(r'#include "(.*)"', file.read_text(encoding="utf-8"))
@@ -55,10 +56,15 @@ def groups_of(build: Path) -> list[Group]:
             files = [file]
         else:
             continue
-        # The precompiled headers have not been built, so they are read as text.
-        command = re.sub(r" -Xclang -include-pch -Xclang \S+| -o .*", "", entry["command"])
+        command = entry["command"].partition(" -o ")[0]
         groups.setdefault(files[0], Group(files, shlex.split(command)[1:]))
     return sorted(groups.values(), key=lambda group: -len(group.pasted()[0]))
+
+
+def precompile(entry: Entry) -> None:
+    """Builds a precompiled header. The build tool would first build all that its target links."""
+    if entry["output"].endswith(".pch"):
+        subprocess.run(shlex.split(entry["command"]), cwd=entry["directory"], check=True)
 
 
 def check(linter: Path, build: Path, cache: Path, group: Group) -> bool:
@@ -97,8 +103,10 @@ def main() -> int:
     linter, build, cache = (Path(argument).absolute() for argument in sys.argv[1:])
     for folder in (build / "tidy", cache):
         folder.mkdir(parents=True, exist_ok=True)
+    entries = json.loads((build / "compile_commands.json").read_text(encoding="utf-8"))
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        passes = list(pool.map(partial(check, linter, build, cache), groups_of(build)))
+        list(pool.map(precompile, entries))
+        passes = list(pool.map(partial(check, linter, build, cache), groups_of(build, entries)))
     return 0 if all(passes) else 1
 
 

@@ -2,7 +2,8 @@
 
 // The API for C, and for any language that can call C. Later releases only add functions, and never
 // change a struct. Only one thread at a time may use a `Diorama`. All text is UTF-8, and a returned
-// string is valid until the next call on the same `Diorama`.
+// string is valid until the next call on the same `Diorama`. In a process that is forked from the
+// one that made it, every call on it fails.
 
 // NOLINTBEGIN(modernize-*,performance-enum-size): this is C
 #include <stddef.h>

@@ -109,6 +109,10 @@ class Engine {
   void update_loads(Seconds budget = std::chrono::milliseconds(2));
   /// Blocks until the workers are idle, so that memory freed in the background has been released.
   void wait_for_workers();
+  /// Calls `work` with each index below `count` on the engine's threads, the caller's among them,
+  /// and returns when all the calls have. Use it to step and draw many worlds of a scene at once.
+  /// If calls fail, it returns the error of the lowest index. Any thread may call it.
+  Result<> for_each(std::size_t count, const std::function<Result<>(std::size_t)>& work) const;
   /// Reports how much memory the engine's loads, worlds and asset handles hold now.
   [[nodiscard]] MemoryStatus memory() const;
 

@@ -123,6 +123,15 @@ void Engine::wait_for_workers() {
   core_->uploads.tidy();
 }
 
+Result<> Engine::for_each(size_t count, const std::function<Result<>(size_t)>& work) const {
+  return guarded([&]() -> Result<> {
+    std::vector<Result<>> outcomes(count);
+    core_->cache.workers.for_each(count, [&](size_t index) { outcomes[index] = work(index); });
+    const auto failed = std::ranges::find(outcomes, false, &Result<>::has_value);
+    return failed != outcomes.end() ? *failed : Result<>();
+  });
+}
+
 MemoryStatus Engine::memory() const {
   using load::Holding;
   const load::MemoryBudget& memory = *core_->cache.memory;

@@ -1,6 +1,7 @@
 #include "engine/live_world.h"
 
 #include "scene/rules.h"
+#include "world/characters/characters.h"
 
 namespace diorama::engine {
 
@@ -44,6 +45,13 @@ LiveWorld::LiveWorld(std::shared_ptr<Core> engine, std::shared_ptr<world::World>
   world->read_model = [engine = core.get()](const std::string& file) {
     return engine->character_model(file);
   };
+  for (world::Character& who : std::views::values(world->characters)) {
+    if (const auto model = world::model_named(*world, who.state.body.model.value_or(""))) {
+      who.model = *model;
+    } else {
+      world->problems.add(model.error(), Severity::warning);
+    }
+  }
 }
 
 void LiveWorld::join_engine(std::shared_ptr<void> of_load) {

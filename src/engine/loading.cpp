@@ -106,7 +106,7 @@ void Loading::start(const std::string& address, std::optional<Description> descr
         fetcher->most_points = load::points_budget(options);
         fetcher->placeholders = options.placeholders;
         const auto scene = std::make_shared<load::Scene>(fetcher, std::move(options));
-        const auto streaming = std::make_shared<load::Streaming>(scene, core->uploads, watch);
+        auto streaming = std::make_shared<load::Streaming>(scene, core->uploads, watch);
         streaming->loader = std::make_shared<load::Loader>(scene, *streaming);
         return streaming;
       },

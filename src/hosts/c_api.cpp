@@ -1,5 +1,6 @@
 #include <diorama/c_api.h>
 #include <diorama/requests.h>
+#include <unistd.h>
 
 #include <algorithm>
 
@@ -15,6 +16,7 @@ struct Diorama {
   std::string answer;
   diorama::Bytes snapshot;
   std::vector<diorama::GameEvent> stepped;  ///< A request takes the place of the game's own list.
+  pid_t process = getpid();  ///< A process that is forked from it has none of the engine's threads.
 };
 
 namespace diorama {
@@ -25,6 +27,10 @@ template <class T>
 T outcome_of(Diorama* host, T on_failure, auto work) noexcept {
   try {
     if (host == nullptr) {
+      return on_failure;
+    }
+    if (host->process != getpid()) {
+      host->error = "this Diorama was made before a fork, and belongs to the parent process";
       return on_failure;
     }
     host->error.clear();
@@ -92,7 +98,9 @@ Diorama* diorama_create(uint32_t threads, uint32_t flags) {
 }
 
 void diorama_destroy(Diorama* host) {
-  delete host;
+  if (host != nullptr && host->process == getpid()) {
+    delete host;
+  }
 }
 
 const char* diorama_error(const Diorama* host) {

@@ -30,7 +30,7 @@ Result<> describe_player(Request& request, Who who) {
 }
 
 Result<CharacterBody> read_body(const Request& request) {
-  const CharacterBody body = load::body_from_json(request.json);
+  CharacterBody body = load::body_from_json(request.json);
   const std::string model = body.model.value_or("");
   if (request.from_script && !model.empty() && model != "figure" && model != "none" &&
       !scene::asset_named(request.world.description(), model)) {

@@ -86,8 +86,10 @@ float stride_of(const std::vector<std::vector<vec3>>& frames) {
 Clip measured(const assets::Model& model, const Animation* animation, const mat4& to_unit,
               std::span<const uint32_t> feet) {
   Clip clip{animation};
-  const auto frames = animation != nullptr ? joints_through(model, *animation, to_unit)
-                                           : std::vector<std::vector<vec3>>();
+  if (animation == nullptr) {
+    return clip;
+  }
+  const auto frames = joints_through(model, *animation, to_unit);
   if (frames.empty() || frames[0].empty()) {
     return clip;
   }

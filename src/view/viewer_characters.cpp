@@ -61,7 +61,7 @@ Result<> Viewer::add_characters(const Camera& camera, float share, scene::Frame&
     scene::ModelObject& object = frame.models.emplace_back(
         scene::ModelObject{.model = model, .matrix = pose.matrix(), .thing = thing});
     // Each idles to its own time, or a crowd would breathe as one.
-    const float seconds = (things_.steps + 37 * (thing + 1)) * scene::step_seconds;
+    const float seconds = (things_.steps + 37.0 * (thing + 1)) * scene::step_seconds;
     const float height = who.walker.build().height;
     if (who.is_riding()) {
       const world::Saddle saddle =

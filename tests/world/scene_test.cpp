@@ -72,6 +72,21 @@ TEST_F(Scenes, ShareTheirNavmeshesBetweenWorldsOnSeveralThreads) {
   EXPECT_EQ(std::ranges::count(hashes, hashes[0]), hashes.size());
 }
 
+TEST_F(Scenes, TheEnginesThreadsPlayManyWorldsAndTheFirstFailureIsTold) {
+  const Scene scene = load();
+  std::vector<uint64_t> hashes(6);
+  const Result<> outcome = engine.for_each(hashes.size(), [&](size_t number) -> Result<> {
+    World world = must(scene.world());
+    hashes[number] = play(world, number);
+    return number < 3 ? Result<>() : fail("world {}", number);
+  });
+  EXPECT_EQ(outcome.error_or(Error()).message, "world 3");
+  for (size_t number = 0; number < hashes.size(); ++number) {
+    World alone = must(scene.world());
+    EXPECT_EQ(play(alone, number), hashes[number]) << number;
+  }
+}
+
 TEST_F(Scenes, SixtyFourWorldsOnSeveralThreadsGiveTheHashesThatTheyGiveAlone) {
   constexpr size_t count = 64;
   for (const bool streams : {false, true}) {

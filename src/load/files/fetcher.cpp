@@ -134,7 +134,7 @@ Result<std::shared_ptr<const assets::Model>> Fetcher::fetch_shape(Index asset) {
   return view_as<assets::Model>(DIORAMA_TRY(fetch_as(asset, AssetKind::shape, Detail::full)));
 }
 
-Result<AssetRef> Fetcher::shrink(const AssetRef& model) {
+Result<AssetRef> Fetcher::shrink(const AssetRef& model) const {
   assets::Model copy = std::get<assets::Model>(model->value);
   assets::shrink_textures(copy, small_texture_side);
   return account({std::move(copy)});

@@ -32,7 +32,7 @@ struct Fetcher {
   /// A model for its triangles alone, whatever kind the description gives it.
   Result<std::shared_ptr<const assets::Model>> fetch_shape(Index asset);
   /// A model with its textures cut down to `small_texture_side`.
-  Result<AssetRef> shrink(const AssetRef& model);
+  Result<AssetRef> shrink(const AssetRef& model) const;
 
   /// Counts it against the limit on decoded bytes.
   Result<AssetRef> account(AssetData data) const;

@@ -8,7 +8,10 @@ size_t usual_triangles(size_t pixels) {
   return std::max<size_t>(12'000, 1500 + pixels / 24);
 }
 
-const assets::Material floor_material{.unlit = true};
+const assets::Material& floor_material() {
+  static const assets::Material material{.unlit = true};
+  return material;
+}
 
 /// The floor of a plain world: a square round the eye.
 Draw floor_of(const PlainWorld& plain, const View& view) {
@@ -17,7 +20,7 @@ Draw floor_of(const PlainWorld& plain, const View& view) {
       .indices = {0, 1, 2, 0, 2, 3}};
   return {.state = {.double_sided = true},
           .primitive = &square,
-          .material = &floor_material,
+          .material = &floor_material(),
           .indices = square.indices,
           .instance = {
               .matrix = Pose{{view.eye.x, plain.height, view.eye.z}}.matrix(vec3(plain.floor_to)),
@@ -123,7 +126,7 @@ void Frames::draw(const scene::Frame& frame, const View& view, const RenderOptio
   const MeshLight on_meshes{uniform,
                             std::ranges::any_of(uniform.probe | std::views::drop(4),
                                                 [](vec4 term) { return term != vec4(0); }),
-                            shadow_map_, shadow_side_, &floor_material};
+                            shadow_map_, shadow_side_, &floor_material()};
   draw_meshes(view, sensors.colour ? &on_meshes : nullptr, survey);
   stages.end("meshes");
 

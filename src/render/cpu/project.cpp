@@ -104,6 +104,7 @@ void add_harmonics(const assets::SplatCloud& cloud, uint32_t index, const Triple
 }
 
 // The polynomials in these two are least-squares fits, within 0.002%.
+// NOLINTBEGIN(modernize-use-std-numbers): fitted coefficients, which only resemble constants.
 
 HWY_INLINE Floats size_of(Floats stored) {
   const Floats doublings =
@@ -127,6 +128,8 @@ HWY_INLINE Floats quick_log2(Floats value) {
           1.4418222F) *
              rest;
 }
+
+// NOLINTEND(modernize-use-std-numbers)
 
 HWY_INLINE Triple sizes_of(const assets::SplatCloud& cloud, uint32_t index) {
   const Words packed = hn::LoadU(words, &cloud.sizes[index]);

@@ -91,8 +91,8 @@ class Raster {
     for (int row = pixels.y / 2; row <= pixels.w / 2; ++row) {
       least = hn::Min(least, hn::LoadU(floats, farthest_[row].data()));
     }
-    const float nearest =
-        std::min(triangle.corners[0].z, std::min(triangle.corners[1].z, triangle.corners[2].z));
+    const float nearer = std::min(triangle.corners[0].z, triangle.corners[1].z);
+    const float nearest = std::min(nearer, triangle.corners[2].z);
     return (columns_of(pixels) & ~hn::BitsFromMask(floats, least * nearest > all(1.0001F))) == 0;
   }
 

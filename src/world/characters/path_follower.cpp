@@ -101,7 +101,7 @@ void get_unstuck(World& world, Character& who) {
           ? character_with(world, by_thing ? state.blocker : world.space.spare_id())
           : nullptr;
   const bool by_floor = state.blocked && !state.blocked_by_player &&
-                        !(by_thing && !world.navigation.knows(state.blocker));
+                        (!by_thing || world.navigation.knows(state.blocker));
   if (by_floor && state.path.replans > 0) {
     state.path.snags.emplace_back(state.blocked_at.x, who.position().y, state.blocked_at.z);
   }
@@ -114,6 +114,46 @@ void get_unstuck(World& world, Character& who) {
     // The navmesh knows heights to a cell, and may take a ledge for a step.
     state.jump = true;
   }
+}
+
+void settle(World& world, Character& who) {
+  PathState& path = who.state.path;
+  // On the edge of a stair, a body slides a little once it stops pressing on.
+  const bool is_at_rest =
+      glm::distance(who.state.moved, who.state.carried) < 0.01F && who.walker.on_ground();
+  if (is_at_rest || ++path.settling > patience) {
+    end_walk(world, who, path.complete);
+  }
+}
+
+void look_ahead(World& world, Character& who) {
+  PathState& path = who.state.path;
+  if (!path.pushes && path.aside == 0 && has_turn(world, who, between_looks) &&
+      is_hindered(world, who)) {
+    // This is no progress, or a character that is hemmed in would never give up.
+    const int stalled = path.stalled;
+    replan(world, who);
+    path.stalled = stalled > patience / 2 ? patience : 0;
+  }
+}
+
+/// Drops the corners that the character has come to, and returns the level way to the next.
+vec3 pass_corners(Character& who) {
+  PathState& path = who.state.path;
+  const auto ahead = [&] { return (path.corners.back() - who.position()) * vec3(1, 0, 1); };
+  // The navmesh's corner may lie a little inside a rough wall.
+  const float turns_at =
+      who.state.blocked || path.dodge != vec3(0) ? 3 * turns_within : turns_within;
+  while (path.corners.size() > 1 && glm::length(ahead()) < turns_at) {
+    path.corners.pop_back();
+    path.nearest = world_reach;
+  }
+  const float left = glm::length(ahead());
+  if (left < path.nearest - arrives_within) {
+    path.stalled = path.nearest == world_reach ? path.stalled : 0;
+    path.nearest = left;
+  }
+  return ahead();
 }
 
 void steer(World& world, Character& who, vec3 ahead) {
@@ -189,39 +229,16 @@ void follow_path(World& world, Character& who) {
     return;
   }
   if (path.settling > 0) {
-    // On the edge of a stair, a body slides a little once it stops pressing on.
-    const bool is_at_rest =
-        glm::distance(who.state.moved, who.state.carried) < 0.01F && who.walker.on_ground();
-    if (is_at_rest || ++path.settling > patience) {
-      end_walk(world, who, path.complete);
-    }
+    settle(world, who);
     return;
   }
-  if (!path.pushes && path.aside == 0 && has_turn(world, who, between_looks) &&
-      is_hindered(world, who)) {
-    // This is no progress, or a character that is hemmed in would never give up.
-    const int stalled = path.stalled;
-    replan(world, who);
-    path.stalled = stalled > patience / 2 ? patience : 0;
-  }
-  const auto ahead = [&] { return (path.corners.back() - who.position()) * vec3(1, 0, 1); };
-  // The navmesh's corner may lie a little inside a rough wall.
-  const float turns_at =
-      who.state.blocked || path.dodge != vec3(0) ? 3 * turns_within : turns_within;
-  while (path.corners.size() > 1 && glm::length(ahead()) < turns_at) {
-    path.corners.pop_back();
-    path.nearest = world_reach;
-  }
-  const float left = glm::length(ahead());
-  if (left < path.nearest - arrives_within) {
-    path.stalled = path.nearest == world_reach ? path.stalled : 0;
-    path.nearest = left;
-  }
+  look_ahead(world, who);
+  const vec3 ahead = pass_corners(who);
   const bool stuck = ++path.stalled > patience;
   const bool on_floor = std::abs(path.corners.back().y - who.position().y) < same_floor &&
                         who.state.gait.airborne == 0;
-  const bool is_there =
-      path.corners.size() == 1 && on_floor && left < (stuck ? near_enough : arrives_within);
+  const bool is_there = path.corners.size() == 1 && on_floor &&
+                        glm::length(ahead) < (stuck ? near_enough : arrives_within);
   if (path.aside > 0 && (is_there || stuck)) {
     who.state.wish = {};
     if (--path.aside == 0 &&
@@ -234,7 +251,7 @@ void follow_path(World& world, Character& who) {
   } else if (stuck) {
     get_unstuck(world, who);
   } else {
-    steer(world, who, ahead());
+    steer(world, who, ahead);
   }
 }
 

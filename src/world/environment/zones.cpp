@@ -230,6 +230,9 @@ void Zones::step(vec3 player, std::span<const Index> characters) {
     state.hours =
         glm::mod(state.hours + 24.0 / 60 * state.speed / ambience_.cycle->day_length, 24.0);
   }
+  const auto place_of = [&](Index thing) {
+    return things_.is_removed(thing) ? std::nullopt : std::optional(things_[thing].pose.position);
+  };
   for (Index zone = 0; std::cmp_less(zone, ambience_.zones.size()); ++zone) {
     const std::optional<Trigger>& trigger = ambience_.zones[zone].trigger;
     if (trigger && trigger->entered_by == "player") {
@@ -238,17 +241,13 @@ void Zones::step(vec3 player, std::span<const Index> characters) {
     // A companion must not spend what a level has set up for the player.
     if (trigger && (trigger->entered_by == "player" || trigger->entered_by == "character")) {
       for (const Index thing : characters) {
-        test(zone, thing,
-             things_.is_removed(thing) ? std::nullopt : std::optional(things_[thing].pose.position),
-             trigger->entered_by == "character");
+        test(zone, thing, place_of(thing), trigger->entered_by == "character");
       }
     }
     if (const auto tagged = trigger ? tagged_.find(trigger->entered_by) : tagged_.end();
         tagged != tagged_.end()) {
       for (const Index thing : tagged->second) {
-        test(
-            zone, thing,
-            things_.is_removed(thing) ? std::nullopt : std::optional(things_[thing].pose.position));
+        test(zone, thing, place_of(thing));
       }
     }
   }

@@ -101,6 +101,7 @@ Bytes snapshot(World& world) {
   return std::move(to.bytes);
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): see restore_parts.
 Result<> restore_snapshot(World& world, ByteView bytes) {
   const std::string name = "the snapshot";
   const ByteView content = bytes.first(std::max(bytes.size(), sizeof(uint64_t)) - sizeof(uint64_t));

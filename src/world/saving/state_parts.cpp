@@ -184,6 +184,7 @@ Result<> check_thing(const Things& things, Index thing, std::string_view id,
   return suits ? Result<>() : fail("does not match this world's thing \"{}\"", record.id);
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): it calls itself once, to go back to a state that was good.
 Result<> restore_parts(World& world, ByteView json, const std::string& file,
                        const std::function<Result<StateParts>(const Json& root)>& read_parts) {
   for (Index thing = 0; std::cmp_less(thing, world.things.size()); ++thing) {
