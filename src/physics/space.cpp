@@ -247,8 +247,9 @@ bool Space::restore(ByteView saved) {
 }
 
 std::string Space::save_layout() {
-  // The last number is for what the walker, the vehicles and the ragdolls add.
-  return text("jolt {}.{}.{}/2", JPH_VERSION_MAJOR, JPH_VERSION_MINOR, JPH_VERSION_PATCH);
+  // The last number is for what the walker, the vehicles and the ragdolls add. Raising it would
+  // cost stored states their wheels' speeds, so add to the end of a block instead.
+  return text("jolt {}.{}.{}/1", JPH_VERSION_MAJOR, JPH_VERSION_MINOR, JPH_VERSION_PATCH);
 }
 
 Bytes record(const std::function<void(JPH::StateRecorder&)>& write) {

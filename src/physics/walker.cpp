@@ -397,7 +397,7 @@ Bytes Walker::save() const {
 void Walker::restore(ByteView saved) {
   replay(saved, [&](JPH::StateRecorder& from) {
     character_->jolt->RestoreState(from);
-    uint32_t count = 0;
+    uint32_t count = 0;  // It stays so for a block that ends here.
     from.Read(count);
     std::vector<vec3>& normals = character_->listener.normals;
     normals.resize(std::min<size_t>(count, saved.size()));

@@ -64,7 +64,7 @@ std::vector<std::vector<vec3>> joints_through(const assets::Model& model,
 
 /// A foot on the floor goes backwards as fast as the ground does.
 float stride_of(const std::vector<std::vector<vec3>>& frames) {
-  std::vector<float> paces;
+  std::vector<std::pair<float, float>> paces;  // Each after the height of its foot.
   for (size_t joint = 0; joint < frames[0].size(); ++joint) {
     const Bounds path = Bounds::of(std::vector(
         std::from_range,
@@ -75,12 +75,15 @@ float stride_of(const std::vector<std::vector<vec3>>& frames) {
     for (int sample = 0; sample < samples; ++sample) {
       const vec3 from = frames[sample][joint];
       const vec3 to = frames[sample + 1][joint];
-      if (std::max(from.y, to.y) < path.min.y + 0.3F * path.size().y + 1e-3F && to.z < from.z) {
-        paces.push_back((from.z - to.z) * samples);
-      }
+      paces.emplace_back((from.y + to.y) / 2 - path.min.y, (from.z - to.z) * samples);
     }
   }
-  return paces.empty() ? 0 : std::ranges::fold_left(paces, 0.0F, std::plus()) / paces.size();
+  // Even in a run, a foot is on the floor for a sixth of the time.
+  std::ranges::sort(paces);
+  paces.resize(paces.size() / 6);
+  return paces.empty()
+             ? 0
+             : std::ranges::fold_left(paces | std::views::values, 0.0F, std::plus()) / paces.size();
 }
 
 Clip measured(const assets::Model& model, const Animation* animation, const mat4& to_unit,

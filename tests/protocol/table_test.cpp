@@ -107,7 +107,7 @@ TEST_F(RequestTable, SuggestsTheNearestSpelling) {
   for (const auto& [request, part] :
        {std::pair{R"({"do": "move", "thing": "key", "piont": [0, 0, 0]})", R"(is \"point\")"},
         {R"({"do": "move", "thing": "key", "point": [0, 0, 0], "YAW": 9})", R"(is \"yaw\")"},
-        {R"({"do": "jump", "height": 2})", "which has none"},
+        {R"({"do": "hash", "height": 2})", "which has none"},
         {R"({"do": "set_velocity"})", R"(is \"setVelocity\")"},
         {R"({"do": "pkg.lst"})", R"(is \"pkg.list\")"},
         {R"({"do": "claim", "name": "Bell"})", "only for scripts"}}) {
@@ -162,7 +162,7 @@ TEST_F(RequestTable, IsPrintedAsJsonSchemaAndAsAList) {
   EXPECT_EQ(eyes["properties"]["within"]["default"].number(), 60);
   EXPECT_FALSE(eyes["additionalProperties"].boolean(true));
   EXPECT_EQ(requests.at("hash")["answer"]["properties"]["hash"]["type"].view(), "string");
-  EXPECT_TRUE(holds(run_program("requests").output, "look(facing, pitch?)\n      Turns the"));
+  EXPECT_TRUE(holds(run_program("requests").output, "look(facing, pitch?, who?)\n      Turns a"));
 }
 
 TEST(GeneratedFiles, AreCurrent) {

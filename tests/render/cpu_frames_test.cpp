@@ -100,13 +100,13 @@ TEST(CpuFrames, AreTheSameOnAnyNumberOfThreadsAndWhateverWasDrawnBefore) {
   EXPECT_EQ(again.depth, fresh.depth);
 }
 
-TEST(ProgramOnTheCpu, DrawsWithoutLoadingVulkan) {
+TEST(ProgramOnTheCpu, DrawsWithoutLoadingAVulkanDriver) {
   const Folder folder;
   const std::string model = folder.write("cube.glb", must(assets::encode_glb(textured_cube(8))));
   const auto libraries = [&](std::string_view back_end) {
     const Outcome outcome =
         run_shell(text("DIORAMA_ADAPTER=software LD_DEBUG=files {} render {} -o {} --size 64x64 "
-                       "--splats {} 2>&1 | grep -c libvulkan",
+                       "--splats {} 2>&1 | grep -c libvulkan_",
                        program(), model, folder / "a.png", back_end));
     return outcome.output;
   };

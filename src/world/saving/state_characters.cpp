@@ -12,13 +12,13 @@ using io::Json;
 using io::JsonText;
 
 void path_members(PathState& path, auto& field) {
-  field.later("corners", path.corners, std::vector<vec3>());
-  field.later("goal", path.goal, vec3(0));
-  field.later("facing", path.facing, std::nullopt);
-  field.later("complete", path.complete, false);
-  field.later("nearest", path.nearest, world_reach);
-  field.later("stalled", path.stalled, 0);
-  field.later("replans", path.replans, 0);
+  field("corners", path.corners);
+  field("goal", path.goal);
+  field("facing", path.facing);
+  field("complete", path.complete);
+  field("nearest", path.nearest);
+  field("stalled", path.stalled);
+  field("replans", path.replans);
   field.later("leastLeft", path.least_left, world_reach);
   field.later("pushes", path.pushes, false);
   field.later("runs", path.runs, false);
@@ -63,17 +63,21 @@ void later_members(SavedCharacter& saved, auto& field) {
   field.later("inAir", state.gait.in_air, 0.0F);
 }
 
-void write_character(const World& world, SavedCharacter saved, JsonText& object) {
+void add_unless_empty(JsonText& object, std::string_view key, const JsonText& value) {
+  if (value.text() != "{}" && value.text() != "[]") {
+    object.add(key, value);
+  }
+}
+
+void write_character(SavedCharacter saved, JsonText& object) {
   const CharacterState& state = saved.state;
   Writer journey;
   path_members(saved.state.path, journey);
   Writer more;
   later_members(saved, more);
-  object.add("riding", state.riding == no_index ? JsonText() : world.things.record(state.riding).id)
-      .add("inventory", JsonText::list_of(state.inventory))
-      .add("journey", journey.object)
-      .add("body", body_json(state.body))
-      .add("motion", more.object);
+  object.add("inventory", JsonText::list_of(state.inventory)).add("journey", journey.object);
+  add_unless_empty(object, "body", body_json(state.body));
+  add_unless_empty(object, "motion", more.object);
 }
 
 Index read_riding(const Json& json, const Things& things) {
@@ -146,17 +150,22 @@ SavedCharacter saved_of(const Character& who) {
   return {who.state, who.walker.feet(), who.walker.velocity()};
 }
 
+JsonText riding_json(const World& world, const Character& who) {
+  return who.is_riding() ? world.things.record(who.state.riding).id : JsonText();
+}
+
 void write_characters(const World& world, JsonText& state) {
-  write_character(world, saved_of(world.player), state);
+  write_character(saved_of(world.player), state);
   JsonText list = JsonText::list();
   for (const auto& [thing, who] : world.characters | std::views::drop(1)) {
     SavedCharacter saved = saved_of(who);
     Writer writer{JsonText::object({{"id", world.things.record(thing).id}})};
     first_members(saved, writer);
-    write_character(world, std::move(saved), writer.object);
+    writer.object.add("riding", riding_json(world, who));
+    write_character(std::move(saved), writer.object);
     list.add(writer.object);
   }
-  state.add("characters", list);
+  add_unless_empty(state, "characters", list);
 }
 
 Result<std::vector<SavedCharacter>> read_characters(World& world, const Json& state,

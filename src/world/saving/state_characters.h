@@ -28,7 +28,8 @@ void first_members(SavedCharacter& saved, auto& field) {
 }
 
 SavedCharacter saved_of(const Character& who);
-/// Adds all of the characters but the player's first members.
+io::JsonText riding_json(const World& world, const Character& who);
+/// Adds all of the characters but the player's first members and what they ride.
 void write_characters(const World& world, io::JsonText& state);
 /// In the order of the world's characters, whose things are back. The models are read too.
 Result<std::vector<SavedCharacter>> read_characters(World& world, const io::Json& state,

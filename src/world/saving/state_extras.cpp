@@ -70,6 +70,7 @@ void write_extras(const World& world, JsonText& state) {
     return JsonText::object({{"heights", rows_json(terrain.changes().heights)},
                              {"regions", rows_json(terrain.changes().regions)}});
   };
+  state.add("riding", riding_json(world, world.player));
   state.add("hours", zones.hours).add("timeSpeed", zones.speed);
   state.add("inZones", rows_json(zones.inside)).add("spentZones", JsonText::list_of(zones.spent));
   state.add("environment", zones.environment)

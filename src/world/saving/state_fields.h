@@ -7,7 +7,8 @@
 #include "io/json/json_text.h"
 
 // Writes and reads the members of a state as JSON. One that came `later` than the first release is
-// written only when it is not at its default, and may be absent.
+// written only when it is not at its default, and may be absent. A state's seal covers this
+// text, so the first release's members also have to keep their order.
 namespace diorama::world {
 
 struct Writer {
@@ -90,7 +91,10 @@ struct Reader {
   }
   template <class Value>
   void operator()(std::string_view key, std::optional<Value>& value) const {
-    (*this)(key, value.emplace());
+    value = std::nullopt;
+    if (object[key]) {
+      (*this)(key, value.emplace());
+    }
   }
   template <class Value>
     requires std::is_enum_v<Value>
