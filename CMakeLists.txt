@@ -3,6 +3,7 @@ project(diorama VERSION 0.1.0 LANGUAGES CXX)
 
 option(DIORAMA_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(DIORAMA_FUZZ "Build the fuzzer, which needs clang" OFF)
+option(DIORAMA_PYTHON "Build the Python extension here, which only the linter needs" OFF)
 
 set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -27,6 +28,9 @@ foreach(module
 endforeach()
 include(cmake/library.cmake)
 add_subdirectory(apps/diorama)
+if(DIORAMA_PYTHON)
+  add_subdirectory(src/python)
+endif()
 
 if(DIORAMA_TESTS)
   enable_testing()

@@ -12,9 +12,9 @@ import subprocess
 import sys
 import textwrap
 from pathlib import Path
-from typing import Any
 
-Schema = dict[str, Any]
+
+from python_methods import Schema, python_methods
 
 ROOT = Path(__file__).resolve().parent.parent
 COMMAND = "python3 scripts/generate.py build/bin/diorama"
@@ -33,10 +33,10 @@ GIVEN = {"ThingId": "string"}
 INTRODUCTION = f"""<!-- `{COMMAND}` writes this page. Do not edit it. -->
 # Requests and events
 
-A request is a JSON object whose member `do` names it. [`sim`](sim.md), the [C API](c-api.md) and
-[scripts](scripting.md) take the same requests. Members with `?` may be left out, and a member that
-is not listed here is refused. Besides what is listed, an answer has `ok`, and outside a script it
-has `events`. `diorama requests --json` prints this page's content as JSON Schema.
+A request is a JSON object whose member `do` names it. [`sim`](sim.md), the [C API](c-api.md),
+[Python](python.md) and [scripts](scripting.md) take the same requests. Members with `?` may be left
+out, and a member that is not listed here is refused. Besides what is listed, an answer has `ok`,
+and outside a script it has `events`. `diorama requests --json` prints all this as JSON Schema.
 
 A `Vector` is `[x, y, z]`, and a `Rotation` is the quaternion `[x, y, z, w]`. A request may also
 give either as an object with those members. A `Scale` is a number or a `Vector`. A `ThingId` is a
@@ -150,7 +150,11 @@ def main() -> str | None:
     table = json.loads(subprocess.check_output([given.program, "requests", "--json"]))
     types = ROOT / "types/diorama.d.ts"
     by_hand = types.read_text("utf-8").partition(MARK)[0]
-    files = {ROOT / "docs/requests.md": manual(table), types: by_hand + MARK + declarations(table)}
+    files = {
+        ROOT / "docs/requests.md": manual(table),
+        ROOT / "src/python/diorama/requests.py": python_methods(table),
+        types: by_hand + MARK + declarations(table),
+    }
     stale = [path for path in files if not path.exists() or path.read_text("utf-8") != files[path]]
     if given.check and stale:
         names = " and ".join(str(path.relative_to(ROOT)) for path in stale)

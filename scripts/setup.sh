@@ -1,4 +1,4 @@
-# Sourced by ./run, ./check and the CI scripts. All that it prints goes to standard error.
+# Sourced by ./run, ./check, ./python and the CI scripts. All that it prints goes to standard error.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 tools=$root/.deps/build
@@ -58,9 +58,22 @@ build() {
   if [[ ! $root/build/build.ninja -nt $tools/.installed ]]; then
     "$tools/bin/cmake" -S "$root" --preset default --fresh --log-level=WARNING </dev/null >&2
   fi
-  if ! "$tools/bin/ninja" -C "$root/build" -n "$1" | grep -q 'no work to do'; then
-    "$tools/bin/ninja" -C "$root/build" -j "$(nproc)" "$1" </dev/null >&2
+  "$tools/bin/ninja" -C "$root/build" -j "$(nproc)" "$1" </dev/null |
+    sed -uE '/^ninja: (Entering|no work)|Re-checking globbed/d' >&2
+}
+
+# build_python: the extension, with the package beside it in build/python/site.
+build_python() {
+  build diorama_program
+  install_environment "$root/python.yml" "$root/.deps/python"
+  local folder=$root/build/python
+  if [[ ! $folder/build.ninja -nt $root/.deps/python/.installed ]]; then
+    "$tools/bin/cmake" -S "$root/src/python" -B "$folder" -G Ninja --fresh --log-level=WARNING \
+      -DCMAKE_BUILD_TYPE=Release -DCMAKE_COMPILE_WARNING_AS_ERROR=ON \
+      "-DCMAKE_MAKE_PROGRAM=$tools/bin/ninja" "-DCMAKE_CXX_COMPILER_LAUNCHER=$tools/bin/ccache" \
+      "-DPython_EXECUTABLE=$root/.deps/python/bin/python" </dev/null >&2
   fi
+  "$tools/bin/ninja" -C "$folder" --quiet </dev/null >&2
 }
 
 # configure_sanitized [CMAKE_ARGUMENTS...]: the same build by clang, with sanitizers, in build/sanitize.

@@ -52,7 +52,7 @@ def groups_of(build: Path, entries: list[Entry]) -> list[Group]:
         if file.parent.name == "Unity":
             names = re.findall(r'#include "(.*)"', file.read_text(encoding="utf-8"))
             files = [Path(name) for name in names]
-        elif file.suffix == ".cpp" and not file.is_relative_to(build):
+        elif file.suffix == ".cpp" and not file.is_relative_to(build) and ".deps" not in file.parts:
             files = [file]
         else:
             continue

@@ -1,0 +1,150 @@
+"""Running a policy over many worlds and episodes."""
+
+import contextlib
+import dataclasses
+import hashlib
+import json
+import statistics
+import sys
+import uuid
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import cloudpickle
+
+from diorama import files, workers as pools
+from diorama._native import Error
+from diorama.agents import Worlds, as_list
+from diorama.episodes import Episode, listed
+from diorama.scenes import Scene, absolute
+from diorama.trajectories import Job, Player, Policy, read_metrics
+from diorama.values import File, Record
+
+FORMAT = "diorama.rollout"
+MEANS = ("success", "spl", "distance_to_goal", "reward", "steps", "collisions")
+
+
+@dataclasses.dataclass(frozen=True)
+class Results:
+    """What `rollout` measured."""
+
+    #: The mean `success`, `spl`, `distance_to_goal`, `reward`, `steps` and `collisions`.
+    metrics: dict[str, float]
+    #: The same for each episode, with its `world`, `number`, `seed`, `episode` and any `file`.
+    episodes: list[Record] = dataclasses.field(repr=False)
+
+
+def _jobs(worlds: list[Any], episodes: int | list[Episode], seed: int) -> list[Job]:
+    if isinstance(episodes, int):
+        return [Job(i, n, seed + n, None) for i in range(len(worlds)) for n in range(episodes)]
+    ids = [Scene(address, **options).id for address, options in worlds]
+    for episode in episodes:
+        if ids.count(episode.world) != 1:
+            raise Error(f'an episode needs one world with the id "{episode.world}", among {ids}')
+    jobs = [Job(ids.index(each.world), n, seed + n, each) for n, each in enumerate(episodes)]
+    return sorted(jobs, key=lambda job: job.world)
+
+
+def _prepare(folder: Path, run: Record, resume: bool) -> None:
+    """Makes the folder of a new run, or checks that it is this run's."""
+    file = folder / "rollout.json"
+    if not file.exists():
+        if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+            raise Error(f"{folder}: holds something else than a rollout: give a new folder")
+        folder.mkdir(parents=True, exist_ok=True)
+        files.write_record(file, FORMAT, {"run": run})
+        return
+    if not resume:
+        raise Error(
+            f"{folder}: holds a rollout: give resume=True to go on with it, or a new folder"
+        )
+    earlier = files.read_record(file, FORMAT).get("run")
+    for name, value in run.items():
+        if (was := earlier.get(name) if isinstance(earlier, dict) else None) != value:
+            raise Error(f"{file}: run.{name}: was {was}, so it cannot be resumed with {value}")
+
+
+def _file(folder: Path, job: Job) -> Path:
+    return folder / f"{job.world:03}-{job.number:06}.h5"
+
+
+def rollout(
+    policy: Policy,
+    env_id: str,
+    worlds: Worlds,
+    episodes: int | File | Iterable[Episode] = 100,
+    *,
+    seed: int = 0,
+    out: File | None = None,
+    trajectories: bool = True,
+    resume: bool = False,
+    workers: int | None = None,
+    progress: bool = True,
+    **settings: Any,
+) -> Results:
+    """Plays episodes with a policy on all cores, and returns the metrics.
+
+    After `ray.init`, it runs on that cluster, whose nodes need the worlds at the same addresses.
+    Otherwise it runs in local processes. An episode whose worker dies is played again.
+
+    Args:
+        policy: Is called with an observation, and returns an action. If it has a method
+            `reset(env, seed)`, that is called at the start of each episode.
+        env_id: An environment's id, such as `diorama/PointNav-v0`.
+        worlds: One world, or a list of them.
+        episodes: How many to play in each world, or the episodes themselves, or a file of them.
+        seed: Episode n of each world is the one that `env.reset(seed=seed + n)` starts.
+        out: A folder on this machine, which gets an HDF5 file for each episode.
+        trajectories: If False, those files hold only the metrics, which is enough to resume.
+        resume: Whether to keep the episodes that `out` holds from a run with the same arguments.
+        workers: The most episodes to play at once. The default is one for each core.
+        progress: Whether to show a progress bar.
+        settings: The environment's other arguments.
+    """
+    from tqdm import tqdm
+
+    sources = [
+        (each.address, each.options) if isinstance(each, Scene) else (absolute(each), {})
+        for each in as_list(worlds)
+    ]
+    chosen = episodes if isinstance(episodes, int) else listed(episodes)
+    if not (jobs := _jobs(sources, chosen, seed)):
+        raise ValueError("there are no episodes to play")
+    keeps = out is not None and trajectories
+    # A Ray worker outlives a run, and must not take the last run's scene or policy for this one's.
+    player = (
+        cloudpickle.dumps(Player(policy, env_id, sources, keeps, settings)) + uuid.uuid4().bytes
+    )
+
+    rows: dict[Job, Record] = {}
+    folder = None if out is None else Path(absolute(out))
+    if folder:
+        given = (
+            None if isinstance(chosen, int) else hashlib.sha256(repr(chosen).encode()).hexdigest()
+        )
+        run = {"env": env_id, "worlds": sources, "episodes": given, "seed": seed}
+        run |= {"trajectories": keeps, "settings": settings}
+        run = json.loads(json.dumps(run, default=str))
+        _prepare(folder, run, resume)
+        rows = {job: read_metrics(file) for job in jobs if (file := _file(folder, job)).exists()}
+
+    ray = sys.modules.get("ray")
+    pool = pools.on_ray if ray and ray.is_initialized() else pools.in_processes
+    with (
+        tqdm(total=len(jobs), initial=len(rows), unit="episode", disable=not progress) as bar,
+        contextlib.closing(
+            pool(player, [job for job in jobs if job not in rows], workers)
+        ) as played,
+    ):
+        for job, row, content in played:
+            rows[job] = row
+            if folder:
+                files.write_whole(_file(folder, job), content)
+            bar.update()
+
+    ordered = [rows[job] | ({"file": str(_file(folder, job))} if folder else {}) for job in jobs]
+    metrics = {name: statistics.fmean(row[name] for row in ordered) for name in MEANS}
+    if folder:
+        files.write_record(folder / "rollout.json", FORMAT, {"run": run, "metrics": metrics})
+    return Results(metrics, ordered)
