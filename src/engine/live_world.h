@@ -96,6 +96,7 @@ struct LiveWorld {
   std::shared_ptr<world::World> world;
   std::shared_ptr<view::Viewer> viewer;
   view::Listener listener;
+  render::cpu::ShadowMaps shadows;
   std::set<std::string> safe_outputs;  ///< Files that none of its unread files names.
   std::vector<Event> events;
   float share = 1;  ///< How far through the last step pictures are.

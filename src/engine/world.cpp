@@ -20,7 +20,7 @@ Result<FrameStats> draw_frame(engine::LiveWorld& live, RenderOptions options, Im
   DIORAMA_TRY(render::check(camera, options));
   scene::Frame frame;
   DIORAMA_TRY(live.viewer->fill(camera, options, live.share, frame));
-  return live.core->renderer.draw(frame, camera, options, images);
+  return live.core->renderer.draw(frame, camera, options, images, &live.shadows);
 }
 
 }  // namespace

@@ -45,6 +45,10 @@ float pixels_per_unit(const mat4& matrix, const Bounds& box, const View& view) {
   return scale_of(matrix) * view.focal / std::max(box.distance_to(view.eye), mesh_near);
 }
 
+bool may_be_coarser(const scene::ModelObject& object) {
+  return object.morph.to == 0 && !object.overlay && object.model->triangles > 100;
+}
+
 /// Whether it has more triangles than pixels could show.
 bool is_too_fine(const scene::ModelObject& object, const View& view) {
   constexpr float pixels_per_triangle = 16;
@@ -52,9 +56,8 @@ bool is_too_fine(const scene::ModelObject& object, const View& view) {
   const float across =
       glm::length(model.bounds.size()) *
       pixels_per_unit(object.matrix, model.bounds.transformed(object.matrix), view);
-  return object.morph.to == 0 && !object.overlay && model.triangles > 100 &&
-         model.triangles * pixels_per_triangle >
-             std::min<float>(across * across, view.plane_size());
+  return model.triangles * pixels_per_triangle >
+         std::min<float>(across * across, view.plane_size());
 }
 
 /// `most_error` is in the primitive's own units.
@@ -150,12 +153,15 @@ void DrawList::add_node(const scene::ModelObject& object, uint32_t index, const 
                 .box = local.transformed(matrix),
                 .first_morphed = moved.transform([&](const Bounds&) { return first_morphed; }),
                 .skin_scale = skinned ? largest_scale(skin) : 1};
-      coarsen(draw, wishes.most_error / pixels_per_unit(matrix, draw.box, view));
+      // A caster does not depend on the camera, or no shadow map could be kept as that moves.
       if (casts) {
         casters.push_back(draw);
         caster_bounds.add(draw.box);
       }
       if (!wishes.shadow_only) {
+        if (wishes.most_error > 0) {
+          coarsen(draw, wishes.most_error / pixels_per_unit(matrix, draw.box, view));
+        }
         add(draw, material.translucent(), view);
       }
     }
@@ -224,16 +230,23 @@ void DrawList::clear() {
 void DrawList::add_all(const scene::Frame& frame, const View& view, float most_error,
                        Details& details) {
   clear();
+  const auto levels_if = [&](bool wanted, const scene::ModelObject& object) {
+    return wanted && most_error > 0 && may_be_coarser(object)
+               ? details.levels(object.model, frame.blocking)
+               : nullptr;
+  };
   for (const scene::ModelObject& object : frame.models) {
-    const bool coarser = most_error > 0 && is_too_fine(object, view);
+    const bool too_fine = most_error > 0 && is_too_fine(object, view);
     add_model(object,
-              {coarser ? details.levels(object.model, frame.blocking) : nullptr, most_error}, view);
+              {levels_if(too_fine || object.casts_shadow, object), too_fine ? most_error : 0},
+              view);
   }
   for (const scene::SplatObject& object : frame.splats) {
     if (auto caster =
             object.casts_shadow ? details.caster(object.cloud, frame.blocking) : nullptr) {
-      add_model(stand_ins_.emplace_back(std::move(caster), object.pose.matrix(vec3(object.scale))),
-                {.shadow_only = true}, view);
+      const scene::ModelObject& stand_in =
+          stand_ins_.emplace_back(std::move(caster), object.pose.matrix(vec3(object.scale)));
+      add_model(stand_in, {.levels = levels_if(true, stand_in), .shadow_only = true}, view);
     }
   }
 }

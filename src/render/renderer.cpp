@@ -29,7 +29,7 @@ SplatBackEnd Renderer::back_end(SplatBackEnd wish) {
 
 void Renderer::draw_on_cpu(const scene::Frame& frame, const View& view,
                            const RenderOptions& options, Sensors sensors, Images* images,
-                           Stages& stages) {
+                           Stages& stages, cpu::ShadowMaps* of_world) {
   // One that runs out of memory half way is not given back.
   std::unique_ptr<cpu::Frames> frames;
   if (const std::scoped_lock lock(idle_mutex_); !idle_.empty()) {
@@ -39,7 +39,8 @@ void Renderer::draw_on_cpu(const scene::Frame& frame, const View& view,
     frames = std::make_unique<cpu::Frames>(workers_, details_);
   }
   Images unused;
-  frames->draw(frame, view, options, sensors, images != nullptr ? *images : unused, stages);
+  frames->draw(frame, view, options, sensors, images != nullptr ? *images : unused, stages,
+               of_world);
   if (images != nullptr && sensors.colour) {
     images->colour =
         cropped(bytes_of(frames->picture()), view.padded().x, {view.width, view.height});
@@ -49,7 +50,8 @@ void Renderer::draw_on_cpu(const scene::Frame& frame, const View& view,
 }
 
 Result<FrameStats> Renderer::draw(const scene::Frame& frame, const Camera& camera,
-                                  const RenderOptions& options, Images* images) {
+                                  const RenderOptions& options, Images* images,
+                                  cpu::ShadowMaps* of_world) {
   DIORAMA_TRY(check(camera, options));
   details_.sweep();
   View view(camera, options);
@@ -69,8 +71,8 @@ Result<FrameStats> Renderer::draw(const scene::Frame& frame, const Camera& camer
       images->colour = DIORAMA_TRY(gpu_frames_->picture());
     }
   } else if (sensors.colour && (view.flattens || !(sensors.depth || sensors.things))) {
-    draw_on_cpu(frame, view, options, std::exchange(sensors, {false, false, false}), images,
-                stages);
+    draw_on_cpu(frame, view, options, std::exchange(sensors, {false, false, false}), images, stages,
+                of_world);
   } else if (sensors.colour) {
     // An exact picture leaves out the nearest splats, and its depth must not.
     draw_on_cpu(frame, view, options, {std::exchange(sensors.colour, false), false, false}, images,
@@ -79,7 +81,7 @@ Result<FrameStats> Renderer::draw(const scene::Frame& frame, const Camera& camer
   if (sensors.depth || sensors.things) {
     view.flattens = true;
     Stages more;
-    draw_on_cpu(frame, view, options, sensors, images, more);
+    draw_on_cpu(frame, view, options, sensors, images, more, of_world);
   }
   return std::move(stages.stats);
 }

@@ -26,7 +26,8 @@ class Renderer {
   /// Draws from `camera`, and returns when the frame is finished. With `images`, it fills in those
   /// that the options ask for.
   Result<FrameStats> draw(const scene::Frame& frame, const Camera& camera,
-                          const RenderOptions& options, Images* images = nullptr);
+                          const RenderOptions& options, Images* images = nullptr,
+                          cpu::ShadowMaps* of_world = nullptr);
   /// Frees what was made for assets that have gone.
   void sweep();
   /// The last frame that the GPU drew, for a window to show.
@@ -37,7 +38,8 @@ class Renderer {
 
  private:
   void draw_on_cpu(const scene::Frame& frame, const View& view, const RenderOptions& options,
-                   Sensors sensors, Images* images, Stages& stages);
+                   Sensors sensors, Images* images, Stages& stages,
+                   cpu::ShadowMaps* of_world = nullptr);
 
   Workers& workers_;
   Details details_;

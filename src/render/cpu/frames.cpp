@@ -8,6 +8,15 @@ size_t usual_triangles(size_t pixels) {
   return std::max<size_t>(12'000, 1500 + pixels / 24);
 }
 
+constexpr uint32_t small_shadow_side = 512;
+
+uint32_t shadow_side(const View& view) {
+  if (view.plane_size() <= size_t{128} * 128) {
+    return 256;
+  }
+  return view.plane_size() <= size_t{256} * 256 ? small_shadow_side : 1024;
+}
+
 const assets::Material& floor_material() {
   static const assets::Material material{.unlit = true};
   return material;
@@ -55,25 +64,24 @@ void find_fixed_things(const scene::Frame& frame, const View& view, const Survey
 }  // namespace
 
 ShadowBox Frames::draw_shadows(const scene::Frame& frame, const View& view, const Light& light,
-                               bool exact) {
-  const uint32_t side = exact || view.plane_size() > size_t{256} * 256 ? 1024 : 512;
+                               bool exact, ShadowMaps& maps) {
+  const uint32_t side = exact ? 1024 : shadow_side(view);
   const bool has_meshes = !list_.layers[0].empty() || !list_.layers[1].empty();
   const ShadowBox box = light.sun && has_meshes ? fit_shadow(*light.sun, list_.caster_bounds, view,
                                                              side, frame.shadow_reach)
                                                 : ShadowBox();
   std::vector<Draw> casters = list_.casters_in(box);
-  if (box.texel > 0 && shadow_key_.changes(list_, casters, box)) {
-    if (std::exchange(shadow_side_, side) != side) {
-      shadow_map_.assign(size_t{side} * side, 0);
-      shadow_tiles_.assign(shadow_map_.size() / tile_pixels, 0);
+  if (box.texel > 0 && maps.key.changes(list_, casters, box)) {
+    if (std::exchange(maps.side, side) != side) {
+      maps.on_meshes.assign(size_t{side} * side, 0);
+      maps.tiles.assign(maps.on_meshes.size() / tile_pixels, 0);
     }
     poser_.pose(list_, casters, workers_);
     Triangles& triangles = triangles_[0];
     triangles.bin(casters, target_of(box, side), workers_);
-    workers_.for_each(shadow_tiles_.size(), [&](size_t tile) {
-      if (std::exchange(shadow_tiles_[tile], triangles.any_in(tile)) != 0 ||
-          shadow_tiles_[tile] != 0) {
-        draw_shadow_tile(triangles, tile, side, shadow_map_);
+    workers_.for_each(maps.tiles.size(), [&](size_t tile) {
+      if (std::exchange(maps.tiles[tile], triangles.any_in(tile)) != 0 || maps.tiles[tile] != 0) {
+        draw_shadow_tile(triangles, tile, side, maps.on_meshes);
       }
     });
   }
@@ -92,7 +100,7 @@ void Frames::draw_meshes(const View& view, const MeshLight* light, Survey survey
 }
 
 void Frames::draw(const scene::Frame& frame, const View& view, const RenderOptions& options,
-                  Sensors sensors, Images& images, Stages& stages) {
+                  Sensors sensors, Images& images, Stages& stages, ShadowMaps* of_world) {
   const size_t pixels = size_t{view.width} * view.height;
   images.depth.assign(sensors.depth || sensors.things ? pixels : 0, 0);
   images.things.assign(sensors.things ? pixels : 0, no_index);
@@ -112,12 +120,14 @@ void Frames::draw(const scene::Frame& frame, const View& view, const RenderOptio
   visible_.find(frame.splats, view, budget_for(frame, options), details_);
   stages.end("cull");
 
+  const bool is_small = !options.exact && shadow_side(view) <= small_shadow_side;
+  ShadowMaps& maps = of_world != nullptr && is_small ? *of_world : maps_;
   const Light light = light_of(frame);
   Shading shading(frame, light, view);
   const ShadowBox shadow =
-      sensors.colour ? draw_shadows(frame, view, light, options.exact) : ShadowBox();
+      sensors.colour ? draw_shadows(frame, view, light, options.exact, maps) : ShadowBox();
   if (sensors.colour) {
-    splat_shadows_.draw(frame, list_, light, view, shading);
+    splat_shadows_.draw(frame, list_, light, view, shading, maps.on_splats);
     picture_.resize(view.plane_size());
   }
   stages.end("shadows");
@@ -126,11 +136,11 @@ void Frames::draw(const scene::Frame& frame, const View& view, const RenderOptio
   const MeshLight on_meshes{uniform,
                             std::ranges::any_of(uniform.probe | std::views::drop(4),
                                                 [](vec4 term) { return term != vec4(0); }),
-                            shadow_map_, shadow_side_, &floor_material()};
+                            maps.on_meshes, maps.side, &floor_material()};
   draw_meshes(view, sensors.colour ? &on_meshes : nullptr, survey);
   stages.end("meshes");
 
-  const Bytes shadowed = shading.shade > 0 ? splat_shadows_.tiles_shadowed(view) : Bytes();
+  const Bytes shadowed = shading.shade > 0 ? maps.on_splats.tiles_shadowed(view) : Bytes();
   const Sky sky{uniform,
                 {frame.panorama.get(), frame.sky ? frame.sky->second_panorama.get() : nullptr}};
   splats_.draw({view, shading, visible_, tiles_, frame.panorama || frame.sky ? &sky : nullptr,

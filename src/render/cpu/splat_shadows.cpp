@@ -31,7 +31,8 @@ float SplatShadows::reach_from(vec3 texel, std::span<const Receiver> receivers) 
   return reach;
 }
 
-Bounds SplatShadows::finish_square(glm::ivec2 corner, std::span<const Receiver> receivers) {
+Bounds SplatShadows::finish_square(glm::ivec2 corner, std::span<const Receiver> receivers,
+                                   std::span<ShadowTexel> texels) const {
   const auto place_of = [&](glm::ivec2 texel) {
     return static_cast<size_t>(std::clamp(texel.y, 0, side_ - 1)) * side_ +
            std::clamp(texel.x, 0, side_ - 1);
@@ -65,7 +66,7 @@ Bounds SplatShadows::finish_square(glm::ivec2 corner, std::span<const Receiver> 
   }
   for (int at = 0; std::cmp_less(at, found.size()); ++at) {
     const glm::uvec3 parts(255 * found[at].x + 0.5F, found[at].y, std::ceil(end));
-    texels_[place_of(corner + glm::ivec2(at % square_side, at / square_side))] =
+    texels[place_of(corner + glm::ivec2(at % square_side, at / square_side))] =
         parts.x != 0 ? parts.x | parts.y << 8 | parts.z << 20 : 0;
     if (parts.x != 0) {
       shadow.add({vec3(corner - 1, parts.y), vec3(corner + square_side + 1, parts.z)});
@@ -75,7 +76,7 @@ Bounds SplatShadows::finish_square(glm::ivec2 corner, std::span<const Receiver> 
 }
 
 void SplatShadows::redraw(const DrawList& list, std::span<Draw> casters, const ShadowBox& box,
-                          std::span<const Receiver> receivers) {
+                          std::span<const Receiver> receivers, SplatShadowMap& map) {
   blurs_ = box.texel < soft_enough;
   poser_.clear();
   poser_.pose(list, casters, workers_);
@@ -88,6 +89,8 @@ void SplatShadows::redraw(const DrawList& list, std::span<Draw> casters, const S
   for (size_t tile = 0; tile < used_.size(); ++tile) {
     if (used_[tile] || triangles_.any_in(tile)) {
       tiles.push_back(tile);
+    }
+    if (triangles_.any_in(tile)) {
       // The blur reaches into the squares round a tile.
       const glm::ivec2 first = glm::max(glm::ivec2(tile % columns, tile / columns) * each - 1, 0);
       const glm::ivec2 end = glm::min(first + each + 2, squares);
@@ -100,26 +103,27 @@ void SplatShadows::redraw(const DrawList& list, std::span<Draw> casters, const S
   workers_.for_each(tiles.size(), [&](size_t at) {
     draw_cover_tile(triangles_, tiles[at], side_, covered_, nearness_);
   });
-  volumes_.assign(used_.size(), {});
-  workers_.for_each(volumes_.size(), [&](size_t tile) {
+  map.texels.assign(covered_.size(), 0);
+  map.volumes.assign(used_.size(), {});
+  workers_.for_each(map.volumes.size(), [&](size_t tile) {
     for (int at = 0; at < each * each; ++at) {
       const glm::ivec2 square =
           glm::ivec2(tile % columns, tile / columns) * each + glm::ivec2(at % each, at / each);
       if (stale[square.y * squares + square.x] != 0) {
-        volumes_[tile].add(finish_square(square * square_side, receivers));
+        map.volumes[tile].add(finish_square(square * square_side, receivers, map.texels));
       }
     }
   });
-  std::erase_if(volumes_, std::mem_fn(&Bounds::empty));
-  for (Bounds& volume : volumes_) {
+  std::erase_if(map.volumes, std::mem_fn(&Bounds::empty));
+  for (Bounds& volume : map.volumes) {
     volume = volume.transformed(to_world_);
   }
 }
 
-Bytes SplatShadows::tiles_shadowed(const View& view) const {
+Bytes SplatShadowMap::tiles_shadowed(const View& view) const {
   const size_t columns = view.padded().x / tile_side;
   Bytes tiles(view.plane_size() / tile_pixels);
-  for (const Bounds& volume : volumes_) {
+  for (const Bounds& volume : volumes) {
     const Rect under = view.tiles_under(volume);
     for (size_t row = under.min.y / tile_side; row < under.max.y / tile_side; ++row) {
       std::fill_n(&tiles[row * columns + under.min.x / tile_side],
@@ -130,12 +134,18 @@ Bytes SplatShadows::tiles_shadowed(const View& view) const {
 }
 
 bool SplatShadows::draw(const scene::Frame& frame, const DrawList& list, const Light& light,
-                        const View& view, Shading& shading) {
-  // A stand-in light does not know where the scan's own shadows fall.
-  const int side = view.plane_size() > size_t{256} * 256 ? 512 : 256;
-  const ShadowBox box = frame.light.sun && light.sun ? fit_shadow(*light.sun, list.caster_bounds,
-                                                                  view, side, frame.shadow_reach)
-                                                     : ShadowBox();
+                        const View& view, Shading& shading, SplatShadowMap& map) {
+  const auto fitted = [&](int side) {
+    // A stand-in light does not know where the scan's own shadows fall.
+    return frame.light.sun && light.sun
+               ? fit_shadow(*light.sun, list.caster_bounds, view, side, frame.shadow_reach)
+               : ShadowBox();
+  };
+  int side = view.plane_size() > size_t{256} * 256 ? 512 : 256;
+  // In the smallest pictures, a pixel is wider than the blur would be.
+  side =
+      view.plane_size() <= size_t{128} * 128 && fitted(side).texel < soft_enough ? side / 2 : side;
+  const ShadowBox box = fitted(side);
   std::vector<Receiver> receivers;
   uint64_t hash = side;
   for (const scene::SplatObject& object : frame.splats) {
@@ -153,19 +163,19 @@ bool SplatShadows::draw(const scene::Frame& frame, const DrawList& list, const L
   depth_scale_ = deepest_in_texel * box_depth / (box_depth + shadow_gone_at);
   const mat4 to_map = Pose().matrix({1, 1, depth_scale_}) * box.to_texels(side);
   std::vector<Draw> casters = list.casters_in(box);
-  const bool changes = key_.changes(list, casters, box, hash);
+  const bool changes = map.key.changes(list, casters, box, hash);
   if (changes) {
     if (std::exchange(side_, side) != side) {
       covered_.assign(static_cast<size_t>(side) * side, 0);
       nearness_.assign(covered_.size(), 0);
-      texels_.assign(covered_.size(), 0);
+
       used_.assign(covered_.size() / tile_pixels, false);
     }
     to_world_ = glm::inverse(to_map);
-    redraw(list, casters, box, receivers);
+    redraw(list, casters, box, receivers, map);
   }
   shading.add_shadow(light, to_map, side, view);
-  shading.shadows = texels_;
+  shading.shadows = map.texels;
   return changes;
 }
 

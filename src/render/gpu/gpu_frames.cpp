@@ -11,7 +11,7 @@ Result<> GpuFrames::draw(const scene::Frame& frame, const View& view, const Rend
   const Light light = light_of(frame);
   const Layers layers = DIORAMA_TRY(meshes_.draw(frame, view, list, light));
   Shading shading(frame, light, view);
-  if (splat_shadows_.draw(frame, list, light, view, shading) || !shadows_) {
+  if (splat_shadows_.draw(frame, list, light, view, shading, shadow_map_) || !shadows_) {
     gpu_.fill(shadows_, bytes_of(shading.shadows), WGPUBufferUsage_Storage);
   }
   DIORAMA_TRY(stages.wait_for_gpu ? gpu_.finish() : Result<>());

@@ -27,6 +27,7 @@ class GpuFrames {
   Details& details_;
   MeshPass meshes_;
   cpu::SplatShadows splat_shadows_;
+  cpu::SplatShadowMap shadow_map_;
   GpuSplats splats_;
   Buffer shadows_;
   Image image_;
