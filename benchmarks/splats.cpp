@@ -1,7 +1,8 @@
 #include "support/inputs/splats.h"
 
+#include <diorama/tools.h>
+
 #include "core/clock.h"
-#include "diorama/tools.h"
 #include "measuring.h"
 #include "support/inputs/scenes.h"
 #include "support/must.h"

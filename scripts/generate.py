@@ -13,7 +13,6 @@ import sys
 import textwrap
 from pathlib import Path
 
-
 from python_methods import Schema, python_methods
 
 ROOT = Path(__file__).resolve().parent.parent

@@ -33,7 +33,7 @@ float remoteness(vec3 offset) {
 }
 
 vec3 corner_of(const dtMeshTile& tile, const dtPoly& polygon, int corner) {
-  const size_t index = polygon.verts[corner == polygon.vertCount ? 0 : corner];
+  const size_t index = polygon.verts[std::cmp_equal(corner, polygon.vertCount) ? 0 : corner];
   return {tile.verts[3 * index], tile.verts[3 * index + 1], tile.verts[3 * index + 2]};
 }
 

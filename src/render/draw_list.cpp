@@ -159,9 +159,7 @@ void DrawList::add_node(const scene::ModelObject& object, uint32_t index, const 
         caster_bounds.add(draw.box);
       }
       if (!wishes.shadow_only) {
-        if (wishes.most_error > 0) {
-          coarsen(draw, wishes.most_error / pixels_per_unit(matrix, draw.box, view));
-        }
+        coarsen(draw, wishes.most_error / pixels_per_unit(matrix, draw.box, view));
         add(draw, material.translucent(), view);
       }
     }

@@ -7,6 +7,7 @@ import argparse
 import math
 import sys
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -113,7 +114,7 @@ class Visitor:
     def put_down(self, on: ThingName | None = None, point: Point | None = None) -> str:
         """Puts down what you carry: in front of you, on top of a thing, or at a point within 2 m."""
         held = self._world.player()["holding"]
-        spots = self._spots_on(self._thing(on)) if on else [point]
+        spots: Sequence[list[float] | None] = self._spots_on(self._thing(on)) if on else [point]
         for spot in spots:
             try:
                 events = self._world.put_down(point=spot)["events"]
@@ -124,7 +125,7 @@ class Visitor:
                 return self._settled(f"You put down {held}.", events)
         raise Error(f"nothing can be put on {on}")
 
-    def _spots_on(self, thing: Record) -> list[list[float] | None]:
+    def _spots_on(self, thing: Record) -> list[list[float]]:
         """Returns points of a thing's top, those nearest to the player first."""
         low, high = thing["box"]["min"], thing["box"]["max"]
         spots = []

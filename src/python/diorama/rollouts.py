@@ -13,7 +13,8 @@ from typing import Any
 
 import cloudpickle
 
-from diorama import files, workers as pools
+from diorama import files
+from diorama import workers as pools
 from diorama._native import Error
 from diorama.agents import Worlds, as_list
 from diorama.episodes import Episode, listed
@@ -123,7 +124,7 @@ def rollout(
         given = (
             None if isinstance(chosen, int) else hashlib.sha256(repr(chosen).encode()).hexdigest()
         )
-        run = {"env": env_id, "worlds": sources, "episodes": given, "seed": seed}
+        run: Record = {"env": env_id, "worlds": sources, "episodes": given, "seed": seed}
         run |= {"trajectories": keeps, "settings": settings}
         run = json.loads(json.dumps(run, default=str))
         _prepare(folder, run, resume)
@@ -143,7 +144,9 @@ def rollout(
                 files.write_whole(_file(folder, job), content)
             bar.update()
 
-    ordered = [rows[job] | ({"file": str(_file(folder, job))} if folder else {}) for job in jobs]
+    ordered: list[Record] = [
+        rows[job] | ({"file": str(_file(folder, job))} if folder else {}) for job in jobs
+    ]
     metrics = {name: statistics.fmean(row[name] for row in ordered) for name in MEANS}
     if folder:
         files.write_record(folder / "rollout.json", FORMAT, {"run": run, "metrics": metrics})
