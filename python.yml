@@ -5,6 +5,8 @@ channels:
 dependencies:
   - python=3.12
   - pip
+  - cmake=4.4
+  - ninja=1.13
   - nanobind=2.12
   - scikit-build-core=1.1
   - numpy=2

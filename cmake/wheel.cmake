@@ -1,5 +1,5 @@
 # Run as a wheel is made. Puts the installed program and libraries of `root` inside the package.
-cmake_policy(VERSION 3.28...4.4)
+cmake_policy(VERSION 3.25...4.4)
 set(package ${CMAKE_INSTALL_PREFIX}/diorama)
 set(tools ${root}/.deps/build/bin)
 execute_process(COMMAND ${tools}/cmake --install ${root}/build --prefix ${package} --strip
@@ -25,7 +25,8 @@ foreach(user ${users})
     string(REPLACE "\n" ";" names "${said}")
     set(changes "")
     foreach(name ${names})
-      if(EXISTS ${folder}/${name})
+      # Other libraries also open these two by name.
+      if(EXISTS ${folder}/${name} AND NOT name MATCHES "^lib(SDL3|vulkan)")
         list(APPEND linked ${name})
         list(APPEND changes --replace-needed ${name} diorama-${name})
       endif()

@@ -1,6 +1,6 @@
 # The Python extension, which uses the public API alone. It is a project of its own, so that a wheel
 # for any Python reuses the checkout's build of the library. The linter's build includes it too.
-cmake_minimum_required(VERSION 3.28)
+cmake_minimum_required(VERSION 3.25)
 get_filename_component(root ${CMAKE_CURRENT_LIST_DIR}/../.. ABSOLUTE)
 set(tools ${root}/.deps/build)
 

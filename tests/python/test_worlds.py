@@ -170,9 +170,7 @@ def test_a_game_runs_its_scripts(attic, tmp_path):
 
 def test_a_scan_is_made_furnished_and_checked(attic, room, scan, tmp_path):
     folder = shutil.copytree(room.address, tmp_path / "room")
-    model = next(Path(attic.address).rglob("*ball*.glb"), None) or next(
-        Path(attic.address).rglob("ball/*.glb")
-    )
+    model = Path(attic.address) / "things/ball/thing.glb"
     spot = room.world().random_point(1)["point"]
     assert diorama.add(folder, model, at=np.add(spot, [0, 1, 0]), label="red ball") == "red-ball"
     thing = diorama.Scene(folder).world().find("the ball")["thing"]
