@@ -152,6 +152,8 @@ def test_saved_episodes_are_played_in_order(attic, tmp_path):
     env = make("ObjectNav", attic, episodes=tmp_path / "val.json")
     env.reset()
     assert data_equivalence(env.reset(), drawn, exact=True)
+    env.reset(seed=np.int64(3))
+    assert env.unwrapped.episode == episodes[3]
     envs = make_vec("ObjectNav", 2, attic, episodes=episodes)
     envs.reset()
     envs.reset()
@@ -193,7 +195,9 @@ def test_episodes_do_not_replace_another_kind_of_file(tmp_path):
     assert (tmp_path / "world.json").read_text() == "{}"
 
 
-def test_what_cannot_be_played_is_refused_with_the_reason(attic, room):
+def test_what_cannot_be_played_is_refused_with_the_reason(attic, room, scan):
+    with pytest.raises(diorama.Error, match="diorama.make"):
+        make("PointNav", scan)
     for task in ("ObjectNav", "PickPlace"):
         with pytest.raises(diorama.Error, match="diorama.add"):
             make(task, room).reset()

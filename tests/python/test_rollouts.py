@@ -1,4 +1,5 @@
 import os
+import shutil
 import signal
 from pathlib import Path
 
@@ -116,11 +117,23 @@ def test_a_run_resumes_only_when_asked_and_only_as_it_was(attic, local, tmp_path
     kept = Path(first.episodes[0]["file"]).stat().st_mtime_ns
     with pytest.raises(diorama.Error, match="resume=True"):
         run(steering(), attic, tmp_path)
-    with pytest.raises(diorama.Error, match="run.settings"):
+    with pytest.raises(diorama.Error, match="run.size"):
         run(steering(), attic, tmp_path, resume=True, size=8)
-    resumed = run(steering(), attic, tmp_path, resume=True, workers=1)
+    resumed = run(steering(), attic, tmp_path, resume=True, workers=1, hfov=np.int64(90))
     assert Path(first.episodes[0]["file"]).stat().st_mtime_ns == kept
     assert arrays(resumed) == arrays(local) and resumed.metrics == local.metrics
+
+
+def test_all_the_worlds_of_a_run_number_their_goals_alike(attic, room, tmp_path):
+    other = shutil.copytree(room.address, tmp_path / "room")
+    spot = np.add(room.world().random_point(1)["point"], [0, 1, 0])
+    diorama.add(other, Path(attic.address) / "things/ball/thing.glb", at=spot, label="zeppelin")
+    task = "diorama/ObjectNav-v0"
+    results = diorama.rollout(
+        lambda _: 0, task, [attic, other], 1, sensors=(), out=tmp_path / "out"
+    )
+    names = gymnasium.make_vec(task, 2, world=[attic, other]).goal_names
+    assert arrays(results)[1]["goal"][0] == [names.index("zeppelin")] != [0]
 
 
 def test_a_folder_of_other_files_is_left_alone(attic, tmp_path):

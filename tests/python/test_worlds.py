@@ -12,6 +12,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import gymnasium
 import numpy as np
 import pytest
 
@@ -177,5 +178,8 @@ def test_a_scan_is_made_furnished_and_checked(attic, room, scan, tmp_path):
     assert thing["position"] == pytest.approx(spot, abs=0.1)
     report = diorama.check(folder, map=tmp_path / "map.png")
     assert report["walkableArea"] > 10 and (tmp_path / "map.png").exists()
+    assert gymnasium.make("diorama/ObjectNav-v0", world=folder).unwrapped.goal_names == ["red ball"]
+    with pytest.raises(diorama.Error, match="not empty"):
+        diorama.sample("attic", folder)
     with pytest.raises(diorama.Error, match="overwrite"):
         diorama.make(scan, folder)

@@ -22,7 +22,7 @@ from diorama.values import Array, File, Observation
 TASKS: dict[str, type[Task]] = {
     task.__name__: task for task in (PointNav, ObjectNav, ImageNav, PickPlace)
 }
-Worlds = File | Scene | Sequence[File | Scene]
+Worlds = File | Scene | Iterable[File | Scene]
 
 
 class Outcome(NamedTuple):
@@ -35,11 +35,22 @@ class Outcome(NamedTuple):
 
 
 def as_list(worlds: Worlds) -> list[File | Scene]:
-    if isinstance(worlds, str) or not isinstance(worlds, Sequence):
+    if isinstance(worlds, str) or not isinstance(worlds, Iterable):
         return [worlds]
-    if not worlds:
+    if not (found := list(worlds)):
         raise ValueError("the list of worlds is empty")
-    return list(worlds)
+    return found
+
+
+def check_ids(scenes: Iterable[tuple[str, str]]) -> None:
+    """Raises an error if episodes could not tell these worlds, each an id and an address, apart."""
+    addresses: dict[str, str] = {}
+    for name, address in scenes:
+        if addresses.setdefault(name, address) != address:
+            raise Error(
+                f'{addresses[name]} and {address} both have the id "{name}", by which episodes '
+                "name their world: change one in its record, or make it with another name"
+            )
 
 
 def settings_of(task: str, given: dict[str, Any]) -> Settings:
@@ -68,12 +79,17 @@ class Agents:
         self.view = cameras.view_of(self.settings.size, self.settings.hfov)
         keys = [each if isinstance(each, Scene) else absolute(each) for each in as_list(worlds)]
         if len(keys) > count:
-            raise ValueError(f"{len(keys)} worlds need as many environments, not {count}")
+            raise ValueError(
+                f"{len(keys)} worlds need a vector of at least as many environments, from make_vec in its default mode"
+            )
         tasks = {
-            key: TASKS[task](key if isinstance(key, Scene) else Scene(key), self.settings)
+            key: TASKS[task](
+                key.in_this_process() if isinstance(key, Scene) else Scene(key), self.settings
+            )
             for key in dict.fromkeys(keys)
         }
         found = sorted({name for each in tasks.values() for name in each.own_names()})
+        goal_names = [goal_names] if isinstance(goal_names, str) else goal_names
         self.goal_names = found if goal_names is None else list(goal_names)
         for each in tasks.values():
             each.names = self.goal_names
@@ -84,8 +100,11 @@ class Agents:
         self.spaces["goal"] = self.tasks[0].goal_space()
         self.observation_space = spaces.Dict(dict(self.spaces))
         self._agents: dict[int, Agent] = {}
-        self._dealt = None if episodes is None else self._deal(listed(episodes))
-        self._played = [0] * count
+        self._given = None if episodes is None else self._by_world(listed(episodes))
+        #: Where each agent is in its world's episodes. Those of one world take turns.
+        self._next = [0] * count
+        for index in range(count):
+            self.rewind(index, index)
 
     def __len__(self) -> int:
         return len(self.worlds)
@@ -95,27 +114,27 @@ class Agents:
             raise Error("the environment has no episode yet: call reset() first")
         return self._agents[index]
 
-    def _deal(self, episodes: list[Episode]) -> list[list[Episode]]:
-        """Shares each world's episodes out among the agents who are in it."""
-        dealt = []
-        for index, task in enumerate(self.tasks):
-            own = [episode for episode in episodes if episode.world == task.scene.id]
-            if not own:
-                raise Error(f'none of the episodes is of the world "{task.scene.id}"')
-            turn = self.tasks[:index].count(task)
-            dealt.append(own[turn % len(own) :: self.tasks.count(task)])
-        return dealt
+    def _by_world(self, episodes: list[Episode]) -> dict[str, list[Episode]]:
+        check_ids((task.scene.id, task.scene.address) for task in self.tasks)
+        found = {}
+        for name in {task.scene.id for task in self.tasks}:
+            found[name] = [episode for episode in episodes if episode.world == name]
+            if not found[name]:
+                raise Error(f'none of the episodes is of the world "{name}"')
+        return found
 
-    def rewind(self, index: int) -> None:
-        """Has an agent start again at the first of the episodes that were given."""
-        self._played[index] = 0
+    def rewind(self, index: int, seed: int) -> None:
+        """Has an agent go on from the one of the given episodes that its seed stands for."""
+        ids = [task.scene.id for task in self.tasks]
+        self._next[index] = seed - index + ids[:index].count(ids[index])
 
     def begin(self, index: int, random: np.random.Generator, episode: Episode | None) -> None:
         """Puts an agent at the start of an episode. A `step` with no command then looks."""
         task, world = self.tasks[index], self.worlds[index]
-        if episode is None and self._dealt:
-            episode = self._dealt[index][self._played[index] % len(self._dealt[index])]
-            self._played[index] += 1
+        if episode is None and self._given:
+            own = self._given[task.scene.id]
+            episode = own[self._next[index] % len(own)]
+            self._next[index] += sum(each.scene.id == task.scene.id for each in self.tasks)
         if episode is None:
             episode = task.sample(random)
         else:
@@ -174,8 +193,8 @@ class Agents:
         if command is None:
             agent.shortest = agent.distance if len(agent.trail) == 1 else agent.shortest
             return 0
-        agent.success = command.stop and task.is_done(agent)
-        bonus = self.settings.success_reward if agent.success else 0
+        was_success, agent.success = agent.success, command.stop and task.is_done(agent)
+        bonus = self.settings.success_reward if agent.success and not was_success else 0
         return self.settings.slack_reward + before - agent.distance + bonus
 
     def _sense(self, index: int, observation: Observation) -> None:

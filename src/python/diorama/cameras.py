@@ -23,6 +23,8 @@ def view_of(size: Size, hfov: float | None) -> _native.View:
     sides = [operator.index(side) for side in np.atleast_1d(size)]
     if len(sides) not in (1, 2) or not all(1 <= side <= LARGEST_SIDE for side in sides):
         raise ValueError(f"size needs one side or (width, height), from 1 to {LARGEST_SIDE}")
+    if hfov is not None and not 0 < hfov < 180:
+        raise ValueError(f"hfov needs to be between 0 and 180 degrees, not {hfov}")
     view = _native.View()
     view.width, view.height, view.hfov = sides[0], sides[-1], hfov
     return view

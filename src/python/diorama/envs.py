@@ -1,5 +1,6 @@
 """The Gymnasium environments."""
 
+import operator
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -71,15 +72,16 @@ class Env(gymnasium.Env[Observation, Any]):
     def sample_episodes(self, count: int, seed: int = 0) -> list[Episode]:
         """Returns the episodes that `reset` draws with `seed`, `seed + 1` and so on."""
         task = self.agents.tasks[0]
-        return [task.sample(seeding.np_random(seed + number)[0]) for number in range(count)]
+        return [task.sample(seeding.np_random(int(seed) + number)[0]) for number in range(count)]
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
         """Starts the next episode, or the `Episode` that is given as `options["episode"]`."""
+        seed = None if seed is None else operator.index(seed)
         super().reset(seed=seed)
         if seed is not None:
-            self.agents.rewind(0)
+            self.agents.rewind(0, seed)
         self.agents.begin(0, self.np_random, (options or {}).get("episode"))
         observation, _, _, _, info = self._step(None)
         return observation, info
@@ -136,7 +138,9 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, Array]):
         self.action_space = batch_space(self.single_action_space, num_envs)
         self.goal_names = self.agents.goal_names
         self.action_names = self.agents.actions.names
-        self._max_steps = max_episode_steps or np.inf
+        self._max_steps = (
+            max_episode_steps if max_episode_steps and max_episode_steps > 0 else np.inf
+        )
         self._kept = None if copy else self.agents.new_observation()
         self._randoms = [seeding.np_random()[0] for _ in range(num_envs)]
         self._steps = np.zeros(num_envs, int)
@@ -157,17 +161,19 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, Array]):
 
         With one `seed`, environment i plays what a single environment does with `seed + i`.
         """
-        if isinstance(seed, int):
-            super().reset(seed=seed)
+        if unknown := set(options or {}) - {"reset_mask"}:
+            raise ValueError(f"the one option of a vector's reset is reset_mask, not {unknown}")
+        if isinstance(seed, int | np.integer):
+            super().reset(seed=int(seed))
             seed = range(seed, seed + self.num_envs)
         seeds = [None] * self.num_envs if seed is None else list(seed)
         mask = np.asarray((options or {}).get("reset_mask", [True] * self.num_envs))
         if len(seeds) != self.num_envs or mask.shape != (self.num_envs,):
             raise ValueError(f"seed and reset_mask need one value for each of {self.num_envs}")
         for index in np.flatnonzero(mask).tolist():
-            if seeds[index] is not None:
-                self._randoms[index] = seeding.np_random(seeds[index])[0]
-                self.agents.rewind(index)
+            if (own := seeds[index]) is not None:
+                self._randoms[index] = seeding.np_random(int(own))[0]
+                self.agents.rewind(index, int(own))
             self._begin(index)
         observation, _, _, info = self._step([None] * self.num_envs)
         return observation, info

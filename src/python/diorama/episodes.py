@@ -20,7 +20,7 @@ def _number(name: str, value: Any) -> float:
     return float(value)
 
 
-def _point(name: str, value: Any) -> Point:
+def point_of(name: str, value: Any) -> Point:
     if not isinstance(value, Iterable) or len(numbers := list(value)) != 3:
         raise ValueError(f"{name}: needs three numbers")
     x, y, z = (_number(name, number) for number in numbers)
@@ -49,7 +49,7 @@ class Episode:
     place: str | None = None
 
     def __post_init__(self) -> None:
-        checks = {"start": _point, "goal": _point, "facing": _number, "goal_facing": _number}
+        checks = {"start": point_of, "goal": point_of, "facing": _number, "goal_facing": _number}
         for field in dataclasses.fields(self):
             value = getattr(self, field.name)
             if value is None and field.default is None:
@@ -66,7 +66,9 @@ class Episode:
 
 def save_episodes(file: File, episodes: Iterable[Episode]) -> None:
     """Writes episodes as JSON. It replaces only an empty file or another file of episodes."""
-    files.write_record(Path(file), FORMAT, {"episodes": [each.record() for each in episodes]})
+    files.write_record(
+        Path(file).expanduser(), FORMAT, {"episodes": [each.record() for each in episodes]}
+    )
 
 
 def _episode_of(record: Any) -> Episode:
@@ -83,7 +85,7 @@ def load_episodes(file: File) -> list[Episode]:
     Raises:
         Error: If the file is not valid. The message names the member at fault.
     """
-    records = files.read_record(Path(file), FORMAT).get("episodes")
+    records = files.read_record(Path(file).expanduser(), FORMAT).get("episodes")
     if not isinstance(records, list):
         raise Error(f"{file}: episodes: needs a list")
     episodes = []
@@ -101,4 +103,7 @@ def listed(episodes: File | Iterable[Episode]) -> list[Episode]:
     """Returns the episodes of a file or of a collection."""
     if isinstance(episodes, str) or not isinstance(episodes, Iterable):
         return load_episodes(episodes)
-    return list(episodes)
+    found = list(episodes)
+    if not all(isinstance(each, Episode) for each in found):
+        raise TypeError("episodes needs a file, or a list of diorama.Episode")
+    return found

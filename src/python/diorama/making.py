@@ -6,10 +6,15 @@ import warnings
 from typing import Literal, get_args
 
 from diorama import _native
+from diorama.episodes import point_of
 from diorama.scenes import absolute
 from diorama.values import File, Record, Vector
 
 Sample = Literal["attic", "meadow", "valley"]
+
+
+def _point(name: str, given: Vector | None) -> Vector | None:
+    return None if given is None else point_of(name, given)
 
 
 def make(
@@ -49,7 +54,13 @@ def make(
     options.meta = absolute(meta) if meta else ""
     options.collider = absolute(collider) if collider else ""
     report: Record = json.loads(
-        _native.make(absolute(scan), absolute(folder), options, up, spawn_at)
+        _native.make(
+            absolute(scan),
+            absolute(folder),
+            options,
+            _point("up", up),
+            _point("spawn_at", spawn_at),
+        )
     )
     for warning in report["warnings"]:
         warnings.warn(warning, stacklevel=2)
@@ -93,7 +104,9 @@ def add(
     options.yaw, options.height, options.id, options.label = yaw, height, id, label
     options.material, options.mass, options.node = material, mass, node
     options.hulls, options.points = hulls, points
-    added, said = _native.add(absolute(world), absolute(model), options, at, up)
+    added, said = _native.add(
+        absolute(world), absolute(model), options, point_of("at", at), _point("up", up)
+    )
     for warning in said:
         warnings.warn(warning, stacklevel=2)
     return added
@@ -106,7 +119,11 @@ def check(world: File, *, map: File | None = None) -> Record:
 
 
 def sample(name: Sample, folder: File) -> str:
-    """Writes one of the sample worlds into a folder, and returns the address to load it from."""
+    """Writes one of the sample worlds into a new folder, and returns the address to load it from."""
     if name not in get_args(Sample):
         raise ValueError(f"there is no sample {name!r}, only {', '.join(get_args(Sample))}")
-    return _native.sample(get_args(Sample).index(name), absolute(folder))
+    if os.path.exists(target := absolute(folder)) and (
+        os.path.isfile(target) or os.listdir(target)
+    ):
+        raise _native.Error(f"{target}: is not empty: name a new folder")
+    return _native.sample(get_args(Sample).index(name), target)

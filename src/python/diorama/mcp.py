@@ -74,7 +74,7 @@ class Visitor:
         for thing in things[:MOST_LISTED]:
             aside = turn_to(player["facing"], middle(thing["box"]) - player["position"])
             lines.append(
-                f"{thing['id']}: {thing['label'] or thing['kind']} ({thing['state']}), "
+                f"{thing['id']}: {thing['label'] or thing['kind']} ({_nature(thing)}), "
                 f"{gap_to(player['position'], thing['box']):.1f} m away, {abs(aside):.0f} degrees "
                 f"to the {'left' if aside > 0 else 'right'}, at {_rounded(thing['position'])}. "
                 f"{thing['about']}".rstrip()
@@ -85,6 +85,8 @@ class Visitor:
 
     def go_to(self, thing: ThingName | None = None, point: Point | None = None) -> str:
         """Walks to a thing and faces it, or walks to a point. It finds its own way round obstacles."""
+        if (thing is None) == (point is None):
+            raise Error("give either a thing or a point")
         target = self._thing(thing) if thing else None
         events = self._world.go_to(thing=target["id"] if target else None, point=point)["events"]
         for _ in range(4 * LONGEST_WALK):
@@ -114,6 +116,8 @@ class Visitor:
     def put_down(self, on: ThingName | None = None, point: Point | None = None) -> str:
         """Puts down what you carry: in front of you, on top of a thing, or at a point within 2 m."""
         held = self._world.player()["holding"]
+        if on and self._thing(on)["id"] == held:
+            raise Error(f'"{held}" is what you carry')
         spots: Sequence[list[float] | None] = self._spots_on(self._thing(on)) if on else [point]
         for spot in spots:
             try:
@@ -172,6 +176,12 @@ class Visitor:
             if event["kind"] not in quiet
         )
         return " ".join([done, *([f"Events: {'; '.join(news)}."] if news else []), self._status()])
+
+
+def _nature(thing: Record) -> str:
+    if thing["open"] is not None:
+        return "open" if thing["open"] else "shut"
+    return "a character" if thing["character"] else str(thing["state"])
 
 
 def _rounded(point: list[float]) -> list[float]:

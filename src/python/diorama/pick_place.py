@@ -90,7 +90,7 @@ class PickPlace(Task):
         if not loads:
             raise Error(
                 f"{self.scene.address}: needs a thing of at most 40 kg that can be reached, and "
-                "another thing to bring it to: put them in with diorama.add"
+                "another thing to bring it to: a world package takes some from diorama.add"
             )
         return loads
 
@@ -137,7 +137,9 @@ class PickPlace(Task):
         thing, place = (world.thing(name or "")["thing"] for name in (episode.thing, episode.place))
         notes["holding"] = world.player()["holding"]
         held = notes["holding"] == episode.thing
-        notes["brought"] = not held and gap(thing["box"], place["box"]) <= BROUGHT_WITHIN
+        notes["was_held"] = held or notes.get("was_held", False)
+        is_there = gap(thing["box"], place["box"]) <= BROUGHT_WITHIN
+        notes["brought"] = notes["was_held"] and not held and is_there
         notes["target"] = middle((place if held else thing)["box"])
         first = self._object(episode.place)
         aimed_at = notes.setdefault("aimed_at", (False, thing["position"], first["position"]))
@@ -168,4 +170,9 @@ class PickPlace(Task):
 
     def instruction(self, episode: Episode) -> str:
         thing, place = (self._object(name) for name in (episode.thing, episode.place))
-        return f"Bring the {thing['label'] or thing['id']} to the {place['label'] or place['id']}."
+        labels = [each["label"] for each in self.objects.values()]
+        names = [
+            each["label"] if each["label"] and labels.count(each["label"]) == 1 else each["id"]
+            for each in (thing, place)
+        ]
+        return f"Bring the {names[0]} to the {names[1]}."

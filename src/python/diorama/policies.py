@@ -57,6 +57,10 @@ class ShortestPathFollower:
         actions = [self._agents.actions.action(self._next(i)) for i in range(len(self._agents))]
         return np.array(actions) if isinstance(self._env, VectorEnv) else actions[0]
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # In another process it gets another environment.
+        return ShortestPathFollower, ()
+
     def _next(self, index: int) -> str:
         agent, task = self._agents[index], self._agents.tasks[index]
         if task.is_done(agent):
@@ -87,7 +91,8 @@ class ShortestPathFollower:
             return []
         aside = turn_to(agent.facing, agent.notes["target"] - agent.position)
         # From where it has failed once, it goes a stride nearer.
-        failed = agent.notes.get("tried") == (agent.walked // 0.05, holding)
-        agent.notes["tried"] = (agent.walked // 0.05, holding)
-        last = "forward" if failed else "put_down" if holding else "pick_up"
-        return [*turns_for(aside, task.settings.turn), last]
+        tried, now = agent.notes.setdefault("tried", set()), (agent.walked // 0.05, holding)
+        failed = now in tried
+        tried.add(now)
+        last = "put_down" if holding else "pick_up"
+        return [*turns_for(aside, task.settings.turn), *["forward"] * failed, last]

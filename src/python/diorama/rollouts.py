@@ -12,11 +12,14 @@ from pathlib import Path
 from typing import Any
 
 import cloudpickle
+import gymnasium
+import numpy as np
 
 from diorama import files
 from diorama import workers as pools
 from diorama._native import Error
-from diorama.agents import Worlds, as_list
+from diorama.agents import Worlds, as_list, check_ids
+from diorama.envs import Env
 from diorama.episodes import Episode, listed
 from diorama.scenes import Scene, absolute
 from diorama.trajectories import Job, Player, Policy, read_metrics
@@ -36,13 +39,31 @@ class Results:
     episodes: list[Record] = dataclasses.field(repr=False)
 
 
-def _jobs(worlds: list[Any], episodes: int | list[Episode], seed: int) -> list[Job]:
+def _survey(
+    env_id: str, worlds: list[Any], settings: Record
+) -> tuple[list[str], list[str], Record]:
+    """Tries the arguments on each world. Returns their ids, all their goal names, and the settings."""
+    ids: list[str] = []
+    names: dict[str, None] = {}
+    for address, options in worlds:
+        scene = Scene(address, **options)
+        env = gymnasium.make(env_id, world=scene, **settings)
+        inner = env.unwrapped
+        if not isinstance(inner, Env):
+            raise TypeError(f"{env_id} is not an environment of Diorama's")
+        ids.append(scene.id)
+        names |= dict.fromkeys(inner.goal_names)
+        whole = dataclasses.asdict(inner.agents.settings)
+        whole["max_episode_steps"] = env.spec and env.spec.max_episode_steps
+    return ids, list(names) if settings.get("goal_names") is not None else sorted(names), whole
+
+
+def _jobs(ids: list[str], episodes: int | list[Episode], seed: int) -> list[Job]:
     if isinstance(episodes, int):
-        return [Job(i, n, seed + n, None) for i in range(len(worlds)) for n in range(episodes)]
-    ids = [Scene(address, **options).id for address, options in worlds]
+        return [Job(i, n, seed + n, None) for i in range(len(ids)) for n in range(episodes)]
     for episode in episodes:
-        if ids.count(episode.world) != 1:
-            raise Error(f'an episode needs one world with the id "{episode.world}", among {ids}')
+        if episode.world not in ids:
+            raise Error(f'an episode is of the world "{episode.world}", which is none of {ids}')
     jobs = [Job(ids.index(each.world), n, seed + n, each) for n, each in enumerate(episodes)]
     return sorted(jobs, key=lambda job: job.world)
 
@@ -50,9 +71,9 @@ def _jobs(worlds: list[Any], episodes: int | list[Episode], seed: int) -> list[J
 def _prepare(folder: Path, run: Record, resume: bool) -> None:
     """Makes the folder of a new run, or checks that it is this run's."""
     file = folder / "rollout.json"
-    if not file.exists():
-        if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-            raise Error(f"{folder}: holds something else than a rollout: give a new folder")
+    if not file.exists() and folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise Error(f"{folder}: holds something else than a rollout: give a new folder")
+    if not any(folder.glob("*.h5")):
         folder.mkdir(parents=True, exist_ok=True)
         files.write_record(file, FORMAT, {"run": run})
         return
@@ -109,8 +130,12 @@ def rollout(
         (each.address, each.options) if isinstance(each, Scene) else (absolute(each), {})
         for each in as_list(worlds)
     ]
-    chosen = episodes if isinstance(episodes, int) else listed(episodes)
-    if not (jobs := _jobs(sources, chosen, seed)):
+    ids, goal_names, whole = _survey(env_id, sources, settings)
+    settings["goal_names"] = goal_names
+    chosen = int(episodes) if isinstance(episodes, int | np.integer) else listed(episodes)
+    if not isinstance(chosen, int):
+        check_ids(zip(ids, (address for address, _ in sources), strict=True))
+    if not (jobs := _jobs(ids, chosen, int(seed))):
         raise ValueError("there are no episodes to play")
     keeps = out is not None and trajectories
     # A Ray worker outlives a run, and must not take the last run's scene or policy for this one's.
@@ -125,8 +150,8 @@ def rollout(
             None if isinstance(chosen, int) else hashlib.sha256(repr(chosen).encode()).hexdigest()
         )
         run: Record = {"env": env_id, "worlds": sources, "episodes": given, "seed": seed}
-        run |= {"trajectories": keeps, "settings": settings}
-        run = json.loads(json.dumps(run, default=str))
+        run |= {"ids": ids, "goal_names": goal_names, "trajectories": keeps, **whole}
+        run = json.loads(json.dumps(run, default=lambda value: np.asarray(value).tolist()))
         _prepare(folder, run, resume)
         rows = {job: read_metrics(file) for job in jobs if (file := _file(folder, job)).exists()}
 

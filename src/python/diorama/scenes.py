@@ -1,5 +1,6 @@
 """Loading scenes and games."""
 
+import copy
 import os
 from collections.abc import Sequence
 from functools import cache, partial
@@ -61,6 +62,7 @@ class Scene:
         #: The arguments that decide what is loaded and how it looks.
         self.options: Record = {"lite": lite, "settle": settle, "root": top, "back_end": back_end}
         self._threads = threads
+        self._process = os.getpid()
         self._native = _native.load_scene(
             _engine(os.getpid(), threads, back_end),
             self.address,
@@ -79,6 +81,10 @@ class Scene:
         if body:
             world.body(**body)
         return world
+
+    def in_this_process(self) -> "Scene":
+        """Returns this scene or, in a process that was forked from its own, the same loaded again."""
+        return self if self._process == os.getpid() else copy.copy(self)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return partial(Scene, **self.options, threads=self._threads), (self.address,)
@@ -107,5 +113,5 @@ def open_game(
     """
     engine = _engine(os.getpid(), threads, back_end)
     options = _native.load_options(lite, settle, absolute(root) if root else "")
-    files = [os.fspath(script) for script in scripts]
+    files = [os.fspath(each) for each in ([scripts] if isinstance(scripts, str) else scripts)]
     return World(_native.open_game(engine, absolute(address), options, files))

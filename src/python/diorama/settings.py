@@ -17,7 +17,7 @@ FAR = 1e6
 
 @dataclass(frozen=True)
 class Settings:
-    """Lengths are in metres, and angles in degrees. `docs/python.md` describes each."""
+    """Lengths are in metres, and angles in degrees. `docs/agents.md` describes each."""
 
     sensors: tuple[str, ...] = ("rgb", "depth")
     size: Size = 128
@@ -42,8 +42,11 @@ class Settings:
         object.__setattr__(self, "sensors", cameras.sensor_names(self.sensors, SENSORS))
         limits = {"hfov": 179, "forward": 10, "turn": 180, "tilt": 89, "seconds": 60}
         for name, most in (limits | {"success_distance": 100, "max_distance": math.inf}).items():
-            if (value := getattr(self, name)) is not None and not 0 < value <= most:
+            value = getattr(self, name)
+            if (name != "tilt" or value is not None) and not 0 < (value or 0) <= most:
                 raise ValueError(f"{name} needs to be above 0 and at most {most}, not {value}")
+        if self.forward / max(self.seconds, 1 / 60) > 50:
+            raise ValueError("forward over seconds needs to be at most 50 m/s")
         if (self.min_distance or 0) > self.max_distance:
             raise ValueError("min_distance needs to be at most max_distance")
 

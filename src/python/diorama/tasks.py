@@ -38,6 +38,8 @@ class Task(ABC):
         self.settings = settings
         #: It stays as the world is at the start, for episodes to be drawn in.
         self.world = scene.world(**settings.body())
+        if self.world.world()["world"]["kind"] == "file":
+            raise Error(f"{scene.address}: is no world yet: make one of it with diorama.make")
         things = self.world.things()["things"]
         for thing in things:
             if thing["character"] and not settings.characters:
@@ -112,6 +114,9 @@ class Task(ABC):
         for member in self.needs:
             if getattr(episode, member) is None:
                 raise Error(f"an episode of {type(self).__name__} needs its {member}")
+        floor = self.world.snap(episode.start)["point"]
+        if floor is None or math.dist(floor, episode.start) > 0.5:
+            raise Error(f"the start is not on this agent's floor in {episode}")
         walk, _ = _native.Goals(self.goals(episode)).nearest(self.world.native, episode.start)
         if walk == math.inf:
             raise Error(f"this agent cannot walk from the start to the goal of {episode}")
@@ -173,7 +178,10 @@ class ImageNav(PointNav):
 
 
 def category_of(thing: Record) -> str:
-    return str(thing["kind"] or thing["label"] or thing["id"])
+    # `add` gives all that it adds the kind "thing".
+    return str(
+        thing["kind"] if thing["kind"] not in ("", "thing") else thing["label"] or thing["id"]
+    )
 
 
 class ObjectNav(Task):
@@ -188,7 +196,9 @@ class ObjectNav(Task):
         super().__init__(scene, settings)
         self._goals: dict[str | None, Array] = {}
         if not self.objects:
-            raise Error(f"{scene.address}: has no things to find: put some in with diorama.add")
+            raise Error(
+                f"{scene.address}: has no things to find: a world package takes some from diorama.add"
+            )
 
     def own_names(self) -> set[str]:
         return {category_of(thing) for thing in self.objects.values()}

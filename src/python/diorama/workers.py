@@ -64,7 +64,8 @@ def in_processes(
         except BrokenProcessPool as error:
             if (deaths := deaths + 1) > RETRIES:
                 raise Error(
-                    "the worker processes keep dying. A script has to call rollout() under "
+                    "the worker processes keep dying. The policy may crash them, memory may be "
+                    "short, or the script does not call rollout() under "
                     '`if __name__ == "__main__":`'
                 ) from error
         finally:
