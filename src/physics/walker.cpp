@@ -60,8 +60,15 @@ struct LooseThings final : JPH::CharacterContactListener {
   void OnContactSolve(const JPH::CharacterVirtual* walker, const JPH::BodyID& id,
                       const JPH::SubShapeID& /*part*/, JPH::RVec3Arg /*point*/, JPH::Vec3Arg normal,
                       JPH::Vec3Arg /*its_velocity*/, const JPH::PhysicsMaterial* /*material*/,
-                      JPH::Vec3Arg /*velocity*/, JPH::Vec3& next) override {
-    const JPH::uint64 response = space.bodies[id.GetIndex()]->GetUserData();
+                      JPH::Vec3Arg velocity, JPH::Vec3& next) override {
+    const JPH::Body& body = *space.bodies[id.GetIndex()];
+    // Jolt gives the walker the speed of a thing that catches up with it, and counts that as none
+    // if the thing may not push. One that leans on the walker from behind would hold it fast.
+    if (!moves_walker(body) && velocity.Dot(normal) > 0) {
+      next = velocity;
+      return;
+    }
+    const JPH::uint64 response = body.GetUserData();
     if (response == data_for(Response::slide) || !walker->IsSlopeTooSteep(normal)) {
       return;
     }

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "support/inputs/level.h"
 #include "support/test.h"
 
 namespace diorama::test {
@@ -49,6 +50,26 @@ TEST(Player, PushesWhatIsLightAndNotWhatIsHeavy) {
   EXPECT_GT(status_of(world, "light").position.z, -1);
   must(world.teleport({5, 0, -3}));
   EXPECT_LT(walked(world, {0, 0, 2}, 2s).z, -2.2F);
+}
+
+TEST(Player, WalksAwayFromALightThingThatIsWedgedBehind) {
+  Draft scene;
+  TriangleMesh ground = grid_mesh(vec2(-10), vec2(10), {1, 1});
+  add_block(ground, {-5, 0, -1}, {5, 3, 0});
+  scene.set_ground(ground);
+  scene.add_box("case", {0, 0, 0.1F}, {0.6F, 1, 0.2F}).body.mass = 3;
+  World world = scene.play();
+  must(world.teleport({0, 0, 0.4F}));
+  EXPECT_GT(walked(world, {0, 0, 1}, 1s).z, 1.3F);
+}
+
+TEST(Player, LeavesTheKitchensGuitarAndArrivesOnTheFloor) {
+  NEEDS_REAL_DATA();
+  World world = must(headless_engine().load(real_data("worlds/kitchen"), {.patient = true}));
+  must(world.teleport({-0.61F, 0, -0.35F}));
+  must(world.go_to(Vec3{0.33F, 0, -0.49F}));
+  EXPECT_TRUE(arrives(world));
+  EXPECT_TRUE(is_near(world.player().position, {0.33F, 0, -0.49F}, 0.05F));
 }
 
 TEST(Player, StaysInsideTheWalkLimitAlsoAlongItsEdge) {
