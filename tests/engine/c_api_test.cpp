@@ -1,4 +1,6 @@
 #include <diorama/c_api.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include "support/inputs/level.h"
 #include "support/test.h"
@@ -63,6 +65,24 @@ TEST(CApi, MakesAnotherWorldThatOutlivesTheFirstAndTakesItsSnapshot) {
   ASSERT_EQ(diorama_step(other.get(), 0.1), 0);
   EXPECT_NEAR(height_in(other), start - 2, 0.05F);
   EXPECT_EQ(diorama_open(other.get(), address.c_str()), -1);
+}
+
+TEST(CApi, RefusesAHandleThatAForkedProcessInherits) {
+  const Level level;
+  const Host host(diorama_create(2, DIORAMA_PATIENT), diorama_destroy);
+  ASSERT_EQ(diorama_open(host.get(), level.write().c_str()), 0);
+  ASSERT_EQ(diorama_wait(host.get(), 600, nullptr), 1);
+  const pid_t child = fork();
+  if (child == 0) {
+    const bool refused =
+        diorama_step(host.get(), 1) == -1 && holds(diorama_error(host.get()), "fork");
+    diorama_destroy(host.get());
+    _exit(refused ? 0 : 1);
+  }
+  int status = -1;
+  ASSERT_EQ(waitpid(child, &status, 0), child);
+  EXPECT_EQ(status, 0);
+  EXPECT_EQ(diorama_step(host.get(), 1), 0);
 }
 
 TEST(CApi, TurnsEveryMisuseIntoAnError) {
