@@ -17,8 +17,8 @@ constexpr float least_across = 1.5F;
 
 /// To three digits, so that it can be typed again.
 float rounded(float value) {
-  const float unit = std::pow(10.0F, std::floor(std::log10(value)) - 2);
-  return static_cast<float>(std::round(value / unit) * static_cast<double>(unit));
+  const double unit = std::pow(10.0, static_cast<double>(std::floor(std::log10(value)) - 2));
+  return static_cast<float>(std::round(static_cast<double>(value) / unit) * unit);
 }
 
 /// Whether a room is plainly not in metres. A hall or a church can be high, and has furniture or

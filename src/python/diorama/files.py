@@ -32,7 +32,7 @@ def read_record(file: Path, kind: str) -> Record:
     if not isinstance(record, dict) or record.get("format") != kind:
         raise Error(f'{file}: format: needs to be "{kind}"')
     if record.get("version") != VERSION:
-        raise Error(f"{file}: version: this Diorama reads {VERSION}, not {record.get('version')}")
+        raise Error(f"{file}: version: this Diorama reads {VERSION}, not {record.get('version')!r}")
     return record
 
 
