@@ -25,7 +25,10 @@ struct RequestTable : testing::Test {
   }
 
   /// A value that passes the checks of its type.
-  static std::string value_for(const protocol::Type& type) {
+  [[nodiscard]] std::string value_for(const protocol::Type& type) const {
+    if (type.title == protocol::type::file.title) {
+      return text("\"{}\"", folder / "key");
+    }
     if (!type.words.empty()) {
       return text("\"{}\"", type.words.front());
     }
@@ -70,6 +73,7 @@ struct RequestTable : testing::Test {
     }
   }
 
+  Folder folder;
   Problems problems;
   std::vector<io::JsonDocument> documents;
   Engine engine = headless_engine();
