@@ -171,7 +171,7 @@ Played::~Played() {
   if (loads && PyGILState_Check() != 0) {
     released.emplace();
   }
-  const auto engine = loads ? std::unique_lock(host->loading) : std::unique_lock<std::mutex>();
+  const auto engine = turn_at_engine();
   game_ = nullptr;
 }
 

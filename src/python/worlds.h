@@ -31,7 +31,7 @@ class Played {
   auto with(const auto& work) {
     host->check_process();
     const std::scoped_lock turn(mutex_);
-    const auto engine = loads ? std::unique_lock(host->loading) : std::unique_lock<std::mutex>();
+    const auto engine = turn_at_engine();
     return work(*game_);
   }
   std::string request(const std::string& json);
@@ -42,6 +42,9 @@ class Played {
 
  private:
   bool is_interrupted();
+  [[nodiscard]] std::unique_lock<std::mutex> turn_at_engine() const {
+    return loads ? std::unique_lock(host->loading) : std::unique_lock<std::mutex>();
+  }
 
   std::mutex mutex_;
   std::optional<std::chrono::steady_clock::time_point> next_look_;  ///< Set during a request.

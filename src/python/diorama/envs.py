@@ -98,7 +98,7 @@ class Env(gymnasium.Env[Observation, Any]):
 
     def render(self) -> Any:
         """Returns the agent's view beside a map of its path, if `render_mode` is `rgb_array`."""
-        return video.frame(self.agents[0], self.agents.settings) if self.render_mode else None
+        return video.frame(self.agents[0], self.agents.view) if self.render_mode else None
 
 
 class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, Array]):
@@ -199,7 +199,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, Array]):
         if not self.render_mode:
             return None
         agents = self.agents
-        return tuple(video.frame(agents[index], agents.settings) for index in range(self.num_envs))
+        return tuple(video.frame(agents[index], agents.view) for index in range(self.num_envs))
 
     def _begin(self, index: int) -> None:
         self.agents.begin(index, self._randoms[index], None)

@@ -40,18 +40,17 @@ class Results:
 
 
 def _survey(
-    env_id: str, worlds: list[Any], settings: Record
+    env_id: str, worlds: list[File | Scene], settings: Record
 ) -> tuple[list[str], list[str], Record]:
     """Tries the arguments on each world. Returns their ids, all their goal names, and the settings."""
     ids: list[str] = []
     names: dict[str, None] = {}
-    for address, options in worlds:
-        scene = Scene(address, **options)
-        env = gymnasium.make(env_id, world=scene, **settings)
+    for world in worlds:
+        env = gymnasium.make(env_id, world=world, **settings)
         inner = env.unwrapped
         if not isinstance(inner, Env):
             raise TypeError(f"{env_id} is not an environment of Diorama's")
-        ids.append(scene.id)
+        ids.append(inner.agents.tasks[0].scene.id)
         names |= dict.fromkeys(inner.goal_names)
         whole = dataclasses.asdict(inner.agents.settings)
         whole["max_episode_steps"] = env.spec and env.spec.max_episode_steps
@@ -126,11 +125,12 @@ def rollout(
     """
     from tqdm import tqdm
 
+    worlds = as_list(worlds)
     sources = [
         (each.address, each.options) if isinstance(each, Scene) else (absolute(each), {})
-        for each in as_list(worlds)
+        for each in worlds
     ]
-    ids, goal_names, whole = _survey(env_id, sources, settings)
+    ids, goal_names, whole = _survey(env_id, worlds, settings)
     settings["goal_names"] = goal_names
     chosen = int(episodes) if isinstance(episodes, int | np.integer) else listed(episodes)
     if not isinstance(chosen, int):

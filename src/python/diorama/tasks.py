@@ -86,6 +86,10 @@ class Task(ABC):
             raise Error(f"{self.scene.address}: has no floor that this agent can walk on")
         return point[0], point[1], point[2]
 
+    def _walk(self, episode: Episode) -> float:
+        """Returns the metres of an episode's shortest walk, which are infinite if there is none."""
+        return _native.Goals(self.goals(episode)).nearest(self.world.native, episode.start)[0]
+
     def sample(self, random: np.random.Generator) -> Episode:
         """Draws an episode whose goal can be walked to."""
         given, most = self.settings.min_distance, self.settings.max_distance
@@ -95,7 +99,7 @@ class Task(ABC):
         for _ in range(TRIES):
             start, facing = self.random_point(random), int(random.integers(3600)) / 10
             episode = Episode(self.scene.id, start, facing, **self.draw_goal(random))
-            distance, _ = _native.Goals(self.goals(episode)).nearest(self.world.native, start)
+            distance = self._walk(episode)
             if trivial < distance < math.inf and least <= distance <= most:
                 return episode
             if farthest[0] < distance < least and given is None:
@@ -117,8 +121,7 @@ class Task(ABC):
         floor = self.world.snap(episode.start)["point"]
         if floor is None or math.dist(floor, episode.start) > 0.5:
             raise Error(f"the start is not on this agent's floor in {episode}")
-        walk, _ = _native.Goals(self.goals(episode)).nearest(self.world.native, episode.start)
-        if walk == math.inf:
+        if self._walk(episode) == math.inf:
             raise Error(f"this agent cannot walk from the start to the goal of {episode}")
 
 

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from diorama import cameras
+from diorama import _native
 from diorama.agent import Agent
-from diorama.settings import Settings
 from diorama.values import Array, Vector
 
 #: A frame's height, and the map's side, in pixels.
@@ -64,11 +63,10 @@ class _Map:
         return picture
 
 
-def frame(agent: Agent, settings: Settings) -> Array:
-    sensor = cameras.view_of(settings.size, settings.hfov)
+def frame(agent: Agent, sensor: _native.View) -> Array:
     # Video encoders need even sides.
     width = 2 * min(max(1, round(SIDE * sensor.width / sensor.height / 2)), 2 * SIDE)
-    view = agent.world.observe((width, SIDE), hfov=settings.hfov, sensors="rgb")["rgb"]
+    view = agent.world.observe((width, SIDE), hfov=sensor.hfov, sensors="rgb")["rgb"]
     if "map" not in agent.notes:
         agent.notes["map"] = _Map(agent)
     return np.hstack([view, agent.notes["map"].draw(agent)])

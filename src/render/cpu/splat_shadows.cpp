@@ -168,7 +168,6 @@ bool SplatShadows::draw(const scene::Frame& frame, const DrawList& list, const L
     if (std::exchange(side_, side) != side) {
       covered_.assign(static_cast<size_t>(side) * side, 0);
       nearness_.assign(covered_.size(), 0);
-
       used_.assign(covered_.size() / tile_pixels, false);
     }
     to_world_ = glm::inverse(to_map);
