@@ -42,6 +42,15 @@ TEST_F(Contacts, ByTheThousandAllHoldOnAnyNumberOfThreads) {
   EXPECT_EQ(hashes[0], hashes[1]);
 }
 
+TEST_F(Contacts, OfAThousandBoxesInOneSpotAreOverTheLimitAndAnError) {
+  // Each of these touches all the others, which makes 604,450 pairs.
+  for (int box = 0; box < 1100; ++box) {
+    scene.add_box(text("{}", box), {0, 2, 0}, vec3(1));
+  }
+  World world = scene.play({.settle = true});
+  EXPECT_TRUE(holds(world.advance(1.0s / 60).error_or(Error()).message, "contacts"));
+}
+
 TEST_F(Contacts, KeepLightThingsAboveTheFloorUnderAHeavyOne) {
   for (int small = 0; small < 9; ++small) {
     const vec3 cell(glm::ivec3(small % 3 - 1, 0, small / 3 - 1));
