@@ -17,29 +17,38 @@ function(diorama_precompile target group)
   target_precompile_headers(${target} PRIVATE ${headers})
 endfunction()
 
-# Compiles the files of each folder as one, so that the templates which they share are compiled once.
-# Two files of a folder therefore cannot give one name to different things.
+# diorama_unite(TARGET [FILES...])
+# Compiles a target's files as one, so that the templates which they share are compiled once. Two of
+# them therefore cannot give one name to different things. With FILES, each of their folders is a unit.
 function(diorama_unite target)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   # GCC takes a source file that is included for a header.
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
   foreach(source ${ARGN})
+    set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
     cmake_path(GET source PARENT_PATH folder)
     string(MAKE_C_IDENTIFIER "in/${folder}" group)
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
   endforeach()
 endfunction()
 
-# diorama_module(NAME USES ... LIBRARIES ... WITHOUT FOLDER)
-# Builds every source file under the current folder, apart from those in FOLDER. USES names the
-# modules that it links. LIBRARIES stay out of its headers.
+# For code that has no inner loop, where -O2 takes half as long again to compile and gains nothing.
+function(diorama_optimise_lightly target)
+  target_compile_options(${target} PRIVATE $<$<AND:$<CXX_COMPILER_ID:GNU>,$<CONFIG:Release>>:-O1>)
+endfunction()
+
+# diorama_module(NAME [LIGHT] USES ... LIBRARIES ... WITHOUT ...)
+# Builds every source file under the current folder, apart from the files and folders in WITHOUT.
+# USES names the modules that it links. LIBRARIES stay out of its headers. LIGHT optimises it lightly.
 function(diorama_module name)
-  cmake_parse_arguments(PARSE_ARGV 1 module "" "WITHOUT" "USES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 module "LIGHT" "" "USES;LIBRARIES;WITHOUT")
   file(GLOB_RECURSE sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.cpp)
-  list(FILTER sources EXCLUDE REGEX "^${module_WITHOUT}/")
+  foreach(path ${module_WITHOUT})
+    list(FILTER sources EXCLUDE REGEX "^${path}(/|$)")
+  endforeach()
   list(TRANSFORM module_USES PREPEND diorama_)
   add_library(diorama_${name} STATIC ${sources})
-  diorama_unite(diorama_${name} ${sources})
+  diorama_unite(diorama_${name})
   set_property(GLOBAL APPEND PROPERTY DIORAMA_OBJECTS $<TARGET_OBJECTS:diorama_${name}>)
   target_link_libraries(diorama_${name} PUBLIC ${module_USES} PRIVATE ${module_LIBRARIES})
   if(DIORAMA_FUZZ AND name MATCHES "^(io|scene|assets|formats|nav|world)$")
@@ -48,6 +57,9 @@ function(diorama_module name)
   elseif(Jolt::Jolt IN_LIST module_LIBRARIES)
     diorama_precompile(diorama_${name} jolt ${DIORAMA_GLM}
       Jolt/Jolt.h Jolt/Physics/PhysicsSystem.h)
+  elseif(module_LIGHT)
+    diorama_optimise_lightly(diorama_${name})
+    diorama_precompile(diorama_${name} light ${DIORAMA_GLM})
   else()
     diorama_precompile(diorama_${name} usual ${DIORAMA_GLM})
   endif()

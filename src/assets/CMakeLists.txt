@@ -7,9 +7,10 @@ diorama_module(assets
 
 add_executable(diorama_importer importer/draco.cpp importer/legacy.cpp importer/main.cpp)
 target_link_libraries(diorama_importer PRIVATE diorama_assets assimp::assimp draco::draco)
+diorama_unite(diorama_importer)
 # It starts once for each model, so it loads no library that it does not call.
 target_link_options(diorama_importer PRIVATE LINKER:--as-needed)
 set_target_properties(diorama_importer PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/diorama)
-set_property(SOURCE models/importing.cpp PROPERTY COMPILE_DEFINITIONS
+target_compile_definitions(diorama_assets PRIVATE
   DIORAMA_IMPORTER="${PROJECT_BINARY_DIR}/lib/diorama/diorama_importer")

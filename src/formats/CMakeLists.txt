@@ -1,3 +1,3 @@
-diorama_module(formats
+diorama_module(formats LIGHT
   USES scene assets
   LIBRARIES found::sodium)

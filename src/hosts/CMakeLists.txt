@@ -1,1 +1,1 @@
-diorama_module(hosts USES protocol window)
+diorama_module(hosts LIGHT USES protocol window)

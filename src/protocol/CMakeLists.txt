@@ -1,1 +1,1 @@
-diorama_module(protocol USES game tools)
+diorama_module(protocol LIGHT USES game tools)

@@ -1,5 +1,7 @@
+set(kernels cpu/blend.cpp cpu/lights.cpp cpu/mesh_tiles.cpp cpu/pairs.cpp cpu/project.cpp
+  cpu/sky.cpp cpu/surfaces.cpp cpu/triangles.cpp)
 diorama_module(render
-  WITHOUT gpu/layer
+  WITHOUT gpu/layer ${kernels}
   USES scene assets
   LIBRARIES hwy::hwy hwy::hwy_contrib ${CMAKE_DL_LIBS})
 target_link_libraries(diorama_render PUBLIC found::wgpu)
@@ -17,9 +19,12 @@ file(CONFIGURE OUTPUT embedded/shaders.inc CONTENT
   "#pragma once\n#include <string_view>\nnamespace diorama::render::wgsl {\n@constants@}\n" @ONLY)
 
 # Highway's AVX2 target. The Jolt that is installed needs such a processor already.
-set_source_files_properties(cpu/blend.cpp cpu/lights.cpp cpu/mesh_tiles.cpp cpu/pairs.cpp
-  cpu/project.cpp cpu/sky.cpp cpu/surfaces.cpp cpu/triangles.cpp PROPERTIES
-  COMPILE_OPTIONS "-O3;-march=x86-64-v3;-maes;-mpclmul" SKIP_PRECOMPILE_HEADERS ON)
+add_library(diorama_kernels STATIC ${kernels})
+diorama_unite(diorama_kernels)
+target_compile_options(diorama_kernels PRIVATE -O3 -march=x86-64-v3 -maes -mpclmul)
+target_link_libraries(diorama_kernels PRIVATE diorama_render hwy::hwy hwy::hwy_contrib)
+target_link_libraries(diorama_render PRIVATE diorama_kernels)
+set_property(GLOBAL APPEND PROPERTY DIORAMA_OBJECTS $<TARGET_OBJECTS:diorama_kernels>)
 
 # The Vulkan loader opens this, by the manifest beside it.
 set(layer_folder ${PROJECT_BINARY_DIR}/lib/diorama)
@@ -30,5 +35,5 @@ set_target_properties(diorama_layer PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${layer_
 configure_file(gpu/layer/layer.json ${layer_folder}/layer.json COPYONLY)
 add_dependencies(diorama_render diorama_layer)
 
-set_property(SOURCE gpu/vulkan.cpp PROPERTY COMPILE_DEFINITIONS
+target_compile_definitions(diorama_render PRIVATE
   DIORAMA_SOFTWARE_DRIVER="${DIORAMA_SOFTWARE_DRIVER}" DIORAMA_LAYER="${layer_folder}/layer.json")

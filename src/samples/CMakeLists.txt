@@ -1,2 +1,2 @@
-diorama_module(samples USES formats physics render)
+diorama_module(samples LIGHT USES formats physics render)
 diorama_embed(diorama_samples ${CMAKE_CURRENT_SOURCE_DIR}/valley.world)

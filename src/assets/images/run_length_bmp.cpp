@@ -9,7 +9,7 @@ namespace diorama::assets {
 namespace {
 
 /// From its 10th byte on.
-struct Header {
+struct BmpHeader {
   uint32_t runs_at;
   uint32_t size;  ///< From here to the palette.
   uint32_t width;
@@ -48,16 +48,16 @@ struct Canvas {
 }  // namespace
 
 bool is_run_length_bmp(ByteView file) {
-  if (!text_of(file).starts_with("BM") || file.size() < header_at + sizeof(Header)) {
+  if (!text_of(file).starts_with("BM") || file.size() < header_at + sizeof(BmpHeader)) {
     return false;
   }
-  const auto header = read_as<Header>(&file[header_at]);
-  return header.size >= sizeof(Header) - 4 &&
+  const auto header = read_as<BmpHeader>(&file[header_at]);
+  return header.size >= sizeof(BmpHeader) - 4 &&
          ((header.coding == 1 && header.bits == 8) || (header.coding == 2 && header.bits == 4));
 }
 
 Result<Picture> decode_run_length_bmp(ByteView file) {
-  const auto header = read_as<Header>(&file[header_at]);
+  const auto header = read_as<BmpHeader>(&file[header_at]);
   const size_t palette_at = header_at + 4 + header.size;
   // Two bytes hold 255 pixels at most, though a picture may also skip some.
   const size_t most_pixels = std::max(size_t{1} << 22, 128 * file.size());

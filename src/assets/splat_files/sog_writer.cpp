@@ -125,9 +125,9 @@ std::vector<uint16_t> fill_palette(const SplatSet& set, std::vector<vec3>& palet
   return labels;
 }
 
-class Writer {
+class SogWriter {
  public:
-  Writer(const SplatSet& set, Workers& workers) : set_(set), workers_(workers) {
+  SogWriter(const SplatSet& set, Workers& workers) : set_(set), workers_(workers) {
     // Neighbours in space become neighbours in the pictures, which then pack far better.
     SplatCloud cloud;
     order_.resize(set.splats.size());
@@ -258,7 +258,7 @@ class Writer {
 }  // namespace
 
 Result<Bytes> encode_sog(const SplatSet& set, Workers& workers) {
-  return Writer(set, workers).write();
+  return SogWriter(set, workers).write();
 }
 
 }  // namespace diorama::assets
