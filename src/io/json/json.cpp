@@ -175,7 +175,10 @@ Json Json::operator[](std::string_view key) const {
       }
     }
   }
-  Json inner(document_, found, (path_.empty() ? "" : path_ + ".").append(key), faults_);
+  std::string path;
+  path.reserve(path_.size() + 1 + key.size());
+  path.append(path_).append(path_.empty() ? "" : ".").append(key);
+  Json inner(document_, found, std::move(path), faults_);
   if (ambiguous && document_->dialect != Dialect::strict) {
     inner.fail("is given twice, with different values");
   }
