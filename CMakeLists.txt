@@ -22,7 +22,7 @@ include(cmake/dependencies.cmake)
 include(cmake/modules.cmake)
 
 foreach(module
-    core io scene assets formats physics nav load world view render audio script make samples window
+    core io scene assets formats physics nav load world view render audio script make samples hud window
     engine game tools protocol hosts)
   add_subdirectory(src/${module})
 endforeach()

@@ -15,7 +15,6 @@ dependencies:
   - libvulkan-headers=1.4
   - mesa-lavapipe=26.2
   - sdl3=3.4
-  - imgui=1.92
   - openal-soft=1.25
   - libsndfile=1.2
   - libhwy=1.4
@@ -39,3 +38,6 @@ dependencies:
   - libcurl=8
   - indicators=2.3
   - cpp-httplib=0.43
+  - pango=1.56
+  - glib=2
+  - font-ttf-ubuntu=0.83

@@ -1,6 +1,6 @@
 find_package(CURL REQUIRED)
 find_package(Threads REQUIRED)
-foreach(package assimp CLI11 draco glm hwy imgui indicators Jolt libdeflate libjpeg-turbo
+foreach(package assimp CLI11 draco glm hwy indicators Jolt libdeflate libjpeg-turbo
     meshoptimizer OpenAL RapidJSON SDL3 zstd)
   find_package(${package} CONFIG REQUIRED)
 endforeach()
@@ -32,6 +32,19 @@ diorama_find_library(wgpu wgpu.h wgpu_native)
 set_target_properties(found::wgpu PROPERTIES IMPORTED_NO_SONAME ON)
 diorama_find_library(zip zip.h zip)
 diorama_find_library(quickjs quickjs.h quickjs)
+diorama_find_library(webpmux webp/mux.h webpmux)
+
+# Text. Each of these has its headers in a folder of its own.
+diorama_find_library(cairo cairo.h cairo)
+diorama_find_library(fontconfig fontconfig/fontconfig.h fontconfig)
+diorama_find_library(glib glib.h glib-2.0)
+diorama_find_library(gobject glib-2.0/glib-object.h gobject-2.0)
+diorama_find_library(harfbuzz hb.h harfbuzz)
+diorama_find_library(pango pango/pango.h pango-1.0)
+diorama_find_library(pangocairo pango-1.0/pango/pangocairo.h pangocairo-1.0)
+find_path(DIORAMA_glibconfig_INCLUDE glibconfig.h PATH_SUFFIXES lib/glib-2.0/include REQUIRED)
+target_include_directories(found::glib INTERFACE ${DIORAMA_glibconfig_INCLUDE})
+find_file(DIORAMA_FONT Ubuntu-M.ttf PATH_SUFFIXES fonts REQUIRED)
 
 # Its header alone: the library is opened when it is first needed.
 find_path(DIORAMA_coacd_INCLUDE coacd/coacd.h REQUIRED)
@@ -78,10 +91,6 @@ if(jolt_location)
   set_target_properties(Jolt::Jolt PROPERTIES
     INTERFACE_COMPILE_DEFINITIONS "${jolt_definitions};JPH_NO_DEBUG")
 endif()
-
-# This package links SDL2 for a back end that is not used here, and SDL2's functions would take
-# the place of SDL3's, which have the same names.
-set_target_properties(imgui::imgui PROPERTIES INTERFACE_LINK_LIBRARIES "")
 
 # The Vulkan driver for machines with no GPU. The loader does not look for it outside the system.
 find_file(DIORAMA_SOFTWARE_DRIVER lvp_icd.x86_64.json PATH_SUFFIXES share/vulkan/icd.d)

@@ -39,8 +39,8 @@ and outside a script it has `events`. `diorama requests --json` prints all this 
 
 A `Vector` is `[x, y, z]`, and a `Rotation` is the quaternion `[x, y, z, w]`. A request may also
 give either as an object with those members. A `Scale` is a number or a `Vector`. A `ThingId` is a
-thing's id. A `File` is a path or URL, which a script may not give. The other named types are
-objects, which [`types/diorama.d.ts`](../types/diorama.d.ts) declares.
+thing's id. A `File` is a path or URL, but a script may give only what `ctx.url` returns. The
+other named types are objects, which [`types/diorama.d.ts`](../types/diorama.d.ts) declares.
 """
 
 

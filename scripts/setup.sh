@@ -8,6 +8,17 @@ cache=${XDG_CACHE_HOME:-$HOME/.cache}/diorama
 export CCACHE_DIR=$cache/ccache CCACHE_COMPILERCHECK=content CCACHE_DEPEND=1
 export CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
 
+# keep_licences FOLDER: copies each package's licence from the package cache, which may be emptied
+# before an installation needs them.
+keep_licences() {
+  local record source
+  mkdir -p "$1/licences"
+  for record in "$1"/conda-meta/*.json; do
+    source=$(sed -n 's/.*"extracted_package_dir": "\(.*\)".*/\1/p' "$record")/info/licenses
+    [[ ! -d $source ]] || cp -rT "$source" "$1/licences/$(basename "$record" .json)"
+  done
+}
+
 # install_environment FILE FOLDER: makes FOLDER hold what FILE lists, unless it already does.
 install_environment() {
   local file=$1 folder=$2 manager
@@ -22,6 +33,7 @@ install_environment() {
   echo "Installing ${file#"$root"/} into ${folder#"$root"/} ..." >&2
   rm -rf "$folder"
   "$manager" env create --yes --quiet --prefix "$folder" --file "$file" </dev/null >&2
+  keep_licences "$folder"
   echo "$wanted" >"$folder/.installed"
 }
 
@@ -29,10 +41,11 @@ install_environment() {
 # CMake fetches their sources instead.
 install_debian() {
   local folder=$root/.deps/debian packages=(libstb-dev librecast-dev librecast1) package
-  [[ -f $folder/.installed && $(<"$folder/.installed") == "${packages[*]}" ]] && return
+  [[ -d $folder/licences && -f $folder/.installed &&
+    $(<"$folder/.installed") == "${packages[*]}" ]] && return
   command -v apt-get >/dev/null || return 0
   rm -rf "$folder"
-  mkdir -p "$folder"/{apt/partial,include,lib}
+  mkdir -p "$folder"/{apt/partial,include,lib,licences}
   (
     cd "$folder/apt"
     apt=(apt-get -qq -o "Dir::State::Lists=$PWD" -o "Dir::Cache=$PWD" -o Debug::NoLocking=1
@@ -42,6 +55,8 @@ install_debian() {
     # Only these, so that nothing else of Debian's comes before the environment's own.
     cp -a usr/include/{stb,recastnavigation} ../include
     cp -a usr/lib/*/lib{Recast,Detour}.so* ../lib
+    cp usr/share/doc/libstb-dev/copyright ../licences/stb.txt
+    cp usr/share/doc/librecast1/copyright ../licences/recast.txt
   ) </dev/null >&2 && echo "${packages[*]}" >"$folder/.installed" || true
   rm -rf "$folder/apt"
 }

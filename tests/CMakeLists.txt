@@ -1,5 +1,6 @@
 find_package(GTest CONFIG REQUIRED)
 find_package(httplib CONFIG REQUIRED)
+diorama_find_library(webpdemux webp/demux.h webpdemux)
 include(GoogleTest)
 
 # What the tests and the benchmarks share.
@@ -40,7 +41,7 @@ file(GLOB tests RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */*_test.
 add_executable(diorama_tests ${tests} support/process.cpp support/server.cpp support/test.cpp)
 diorama_unite(diorama_tests ${tests})
 target_link_libraries(diorama_tests
-  PRIVATE diorama_readers GTest::gtest_main httplib::httplib SDL3::SDL3)
+  PRIVATE diorama_readers found::webpdemux GTest::gtest_main httplib::httplib SDL3::SDL3)
 # The time goes into compiling tests, not into running their own code.
 target_compile_options(diorama_tests PRIVATE -O0)
 diorama_precompile(diorama_tests tests ${DIORAMA_GLM} gtest/gtest.h)
@@ -53,7 +54,8 @@ set_property(SOURCE io/addresses_test.cpp PROPERTY COMPILE_DEFINITIONS
 add_dependencies(diorama_tests diorama_program diorama_failing_driver)
 # Without a runtime folder the software driver makes one, and crashes if two tests do so at once.
 gtest_discover_tests(diorama_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
-  PROPERTIES TIMEOUT 600 ENVIRONMENT XDG_RUNTIME_DIR=${CMAKE_CURRENT_BINARY_DIR})
+  PROPERTIES TIMEOUT 600 ENVIRONMENT XDG_RUNTIME_DIR=${CMAKE_CURRENT_BINARY_DIR}
+  ENVIRONMENT_MODIFICATION XDG_DATA_HOME=set:${CMAKE_CURRENT_BINARY_DIR}/data)
 
 # All that ThreadSanitizer runs, so that its build is short.
 add_executable(diorama_scene_tests EXCLUDE_FROM_ALL world/scene_test.cpp support/test.cpp)

@@ -260,12 +260,15 @@ export interface Things {
   ): Velocity;
   spot(thing: ThingRef, spot: string): { position: Vector; rotation: Rotation };
   joint(thing: ThingRef, joint: string | number, value?: number): number;
-  push(thing: ThingRef, impulse: Point): void;
+  /** An impulse that is not `at` the centre of mass also spins the thing. */
+  push(thing: ThingRef, impulse: Point, at?: Point): void;
+  spawn(members: Parameters<Requests["spawn"]>[0]): Thing;
   move(thing: ThingRef, point: Point, options?: MoveOptions): void;
   reset(thing?: ThingRef): void;
   use(thing: ThingRef): void;
   drive(thing: ThingRef, throttle: number, right?: number, brake?: number): void;
-  getOn(thing: ThingRef): void;
+  /** `character` is a rider's model, by `ctx.url`. */
+  getOn(thing: ThingRef, character?: string): void;
   getOff(thing: ThingRef): void;
   breakApart(thing: ThingRef, kick?: Point, parts?: string[]): string[];
 }
@@ -294,12 +297,104 @@ export interface Ferret {
   addCommand(name: string, run: (args: any) => unknown): void;
 }
 
+/** A part of the HUD. Lengths are in units, of which the window is 720 high. */
+export interface HudItem {
+  /** The name under which its button's press is told. The default is the button's label. */
+  id?: string;
+  /** A picture of the package, by `ctx.url`. */
+  image?: string;
+  text?: string | number;
+  /** How full a bar is, from 0 to 1. */
+  bar?: number;
+  /** The label of a button. While one shows, the pointer is free and the player stands still. */
+  button?: string;
+  items?: HudItem[];
+  /** Puts its parts side by side. */
+  row?: boolean;
+  /** The height of its text. The default is 24. */
+  size?: number;
+  width?: number;
+  height?: number;
+  /** As in "#fc3" or "#ffcc3380". */
+  colour?: string;
+  color?: string;
+  /** A colour, or "none". */
+  background?: string;
+}
+
+export interface HudElement extends HudItem {
+  anchor?:
+    | "top-left"
+    | "top"
+    | "top-right"
+    | "left"
+    | "centre"
+    | "center"
+    | "right"
+    | "bottom-left"
+    | "bottom"
+    | "bottom-right";
+  /** Moves it right and down. It may then cover another element. */
+  offset?: [x: number, y: number];
+  /** Makes it a label over this thing. */
+  thing?: ThingRef;
+  /** Removes it after this time. */
+  seconds?: number;
+}
+
+export type HudElements = Record<string, HudElement>;
+export type ActionValues = Record<string, number>;
+
+export interface Hud {
+  /** Shows an element, in place of the one that has this id. */
+  set(id: string, element: HudElement | string | number): void;
+  remove(id: string): void;
+  clear(): void;
+}
+
+export interface Input {
+  /** Makes an action, or gives a built-in one other controls. */
+  bind(action: string, controls?: { keys?: string[]; buttons?: string[]; mouse?: string[] }): void;
+  /** From 0 to 1. A stick or a trigger gives the values between. */
+  value(action: string): number;
+  down(action: string): boolean;
+  /** From -1 to 1, as in `axis("left", "right")`. */
+  axis(less: string, more: string): number;
+  /** What is under the crosshair or the pointer. */
+  aim(): ReturnType<Requests["aim"]>;
+  /** Has these built-in actions only raise their events. An empty list gives them all back. */
+  replace(actions: string[] | "all"): void;
+}
+
+/**
+ * Calls a function, or raises `{kind: "timer", name}` for this script. A timer that has a name is
+ * saved with the game, and replaces one of the same name. The result cancels it.
+ */
+export type StartTimer = (seconds: number, then: string | (() => unknown)) => () => void;
+
 export interface Context {
+  /** Plain data, which is saved, restored and kept through travel. */
+  state: Record<string, any>;
+  /** Values that outlast a game, such as a best time. */
+  storage: { get(key: string): any; set(key: string, value: unknown): void };
+  input: Input;
+  hud: Hud;
+  after: StartTimer;
+  every: StartTimer;
+  /** Cancels the timer that has this name. */
+  cancel(name: string): void;
+  /** Plays a sound, and returns its number. */
+  sound(asset: string, options?: Omit<Parameters<Requests["sound"]>[0], "asset">): number;
+  stopSound(sound: number, fade?: number): void;
+  camera(
+    mode: "first" | "third" | "fixed",
+    options?: Omit<Parameters<Requests["camera"]>[0], "mode">,
+  ): void;
   ferret: Ferret;
   things: Things;
   requests: Requests;
   readonly world: World;
-  /** Seconds of steps since the script was installed. */
+  /** The seconds that have been played. A pause does not count, and a save holds it. */
   readonly time: number;
   /** Those since the last step. `on("*", ...)` hears every kind. */
   events: GameEvent[] & {
@@ -310,6 +405,11 @@ export interface Context {
   url(path: string): string;
   /** The exports of a dependency. */
   require(id: string): any;
+}
+
+declare global {
+  /** Its lines become `log` events. */
+  const console: Record<"log" | "info" | "warn" | "error" | "debug", (...values: unknown[]) => void>;
 }
 
 type Installed = void | { dispose?(): void };
@@ -474,12 +574,14 @@ export interface Requests {
     /** The first solid surface that it meets. */
     hit: RayHit | null;
   };
-  /** Applies an impulse at a thing's centre of mass. */
+  /** Applies an impulse to a thing. */
   push(members: {
     /** The thing's id. */
     thing: ThingRef;
     /** The impulse, in newton-seconds. */
     impulse: Point;
+    /** The point that is pushed, or else the centre of mass. */
+    at?: Point;
   }): void;
   /**
    * Places, turns or scales a loose thing, and stops it. It needs at least one of the optional
@@ -735,6 +837,8 @@ export interface Requests {
     fov?: number;
     /** The character's id. The default is `player`. */
     who?: ThingRef;
+    /** How long it takes to glide there. The default is 0. */
+    seconds?: number;
   }): void;
   /** Puts a character at a point, or at the nearest free spot. */
   teleport(members: {
@@ -980,12 +1084,14 @@ export interface Requests {
     /** With false, it is taken out of the region. The default is true. */
     on?: boolean;
   }): void;
-  /** Adds a thing, which is made from either `asset` or `model`. */
+  /** Adds a thing, which is made from an `asset`, a `model` or a `prefab`. */
   spawn(members?: {
     /** An authoring file. A script names it by `ctx.url`. */
     asset?: string;
-    /** The asset id of one of the world's models. */
+    /** A model's asset id, or its file as `ctx.url` gives it. */
     model?: string;
+    /** The id of a prefab, or of a loose thing to copy. */
+    prefab?: string;
     /** How it moves, or else `dynamic`. */
     motion?: "static" | "kinematic" | "dynamic";
     /** Where its origin goes. */
@@ -1039,6 +1145,155 @@ export interface Requests {
     /** The JSON of a control or a surface. */
     data?: any;
   };
+  /** Holds an action down or lets it go, as its key would. */
+  input(members: {
+    /** The action's name. */
+    action: string;
+    /** With false, it is let go. */
+    down: boolean;
+    /** How far it is down, from 0 to 1, as a stick is. */
+    value?: number;
+  }): void;
+  /** Makes an action, or gives one other controls. */
+  bind(members: {
+    /** The action's name. */
+    action: string;
+    /** Keys, by their places on a US keyboard. */
+    keys?: string[];
+    /** Buttons of the mouse: `left`, `middle` or `right`. */
+    mouse?: string[];
+    /** Buttons of a gamepad, and directions of its sticks. */
+    buttons?: string[];
+  }): void;
+  /** Says what the player is holding down. */
+  actions(): {
+    /** The value of each action that is above 0. */
+    actions: ActionValues;
+    /** The degrees right and up that the mouse has moved in this step. */
+    turned: number[];
+  };
+  /** Hands the built-in controls over to game code. */
+  controls(members?: {
+    /** With false, all actions but `menu` only raise events. */
+    builtIn?: boolean;
+    /** The actions that only raise events. `look` is the mouse. */
+    replace?: string[];
+    /** Shows a pointer, with which things are clicked. */
+    freePointer?: boolean;
+  }): void;
+  /** Moves a free pointer, as the mouse would. */
+  point(members: {
+    /** From 0 at the left of the picture to 1 at its right. */
+    x: number;
+    /** From 0 at its top to 1 at its bottom. */
+    y: number;
+  }): void;
+  /** Says what is under the crosshair, or under a free pointer. */
+  aim(): {
+    /** The first solid surface there, however far. */
+    hit: RayHit | null;
+    /** The thing within reach that `use` would act on. */
+    thing: string | null;
+    /** Where the pointer is, as `point` takes it. */
+    pointer: number[];
+  };
+  /** Lists what the HUD shows. */
+  hud(): {
+    /** Each element by its id, as it was set. */
+    hud: HudElements;
+    /** The ids of the buttons that can be pressed now. */
+    buttons: string[];
+    /** The one that the action `accept` would press. */
+    focus: string | null;
+    /** Whether the menu is open. The buttons are then its own. */
+    menu: boolean;
+  };
+  /** Shows an element of the HUD, or replaces one. */
+  hudSet(members: {
+    /** The element's id. */
+    id: string;
+    /** What it shows, and where. */
+    element: HudElement;
+  }): void;
+  /** Takes an element off the HUD. */
+  hudRemove(members?: {
+    /** The element's id. Without it, all are removed. */
+    id?: string;
+  }): void;
+  /** Presses a button of the HUD or the menu, as a click would. */
+  hudPress(members: {
+    /** The button's id. */
+    id: string;
+  }): void;
+  /** Plays a sound. With no thing or position it is flat, as music is. */
+  sound(members: {
+    /** A file of the package, as `ctx.url` gives it, or an asset's id. */
+    asset: string;
+    /** The thing that it comes from and moves with. */
+    thing?: ThingRef;
+    /** The point that it comes from. */
+    position?: Point;
+    /** From 0 to 1. The default is 1. */
+    volume?: number;
+    /** Whether it repeats until it is stopped. The default is false. */
+    loop?: boolean;
+    /** A factor on its speed, from 0.1 to 10. The default is 1. */
+    pitch?: number;
+    /** The seconds over which it fades in. The default is 0. */
+    fade?: number;
+  }): {
+    /** Its number, for `stopSound`. */
+    sound: number;
+  };
+  /** Stops a sound that `sound` has started. */
+  stopSound(members?: {
+    /** Its number. Without it, all are stopped. */
+    sound?: number;
+    /** The seconds over which it fades out. The default is 0. */
+    fade?: number;
+  }): void;
+  /** Stops the world and its timers. Code still hears of input. */
+  pause(members?: {
+    /** With false, the game goes on. The default is true. */
+    on?: boolean;
+  }): void;
+  /** Closes the window, and raises a `quit` event. */
+  quit(): void;
+  /** Saves the game in the user's data folder. For a script, that happens after its call. */
+  saveGame(members: {
+    /** The name to save it under. */
+    slot: string;
+  }): void;
+  /** Opens a saved game. For a script, that happens after its call. */
+  loadGame(members?: {
+    /** Its name. The default is the newest. */
+    slot?: string;
+  }): void;
+  /** Lists the saved games. */
+  savedGames(): {
+    /** Their names, the newest first. */
+    slots: string[];
+  };
+  /** Keeps a value in the user's data folder, apart from any save. */
+  store(members: {
+    /** The value's name. */
+    key: string;
+    /** The value. Without it, the old one is removed. */
+    value?: any;
+  }): void;
+  /** Reads a value that `store` has kept. */
+  stored(members: {
+    /** The value's name. */
+    key: string;
+  }): {
+    /** The value, or null. */
+    value: any;
+  };
+  /** Has each level stay as the player has left it. */
+  keepLevels(members?: {
+    /** With false, levels start afresh. The default is true. */
+    on?: boolean;
+  }): void;
   /** Lists the game's levels. */
   levels(): {
     /** The id of the current level. */
@@ -1203,7 +1458,7 @@ export interface Events {
     /** The normal of the surface there. */
     normal: Vector;
   };
-  /** The player has used a thing that has behaviours. */
+  /** The player has used a thing. */
   used: {
     /** The thing's id. */
     thing: string;
@@ -1237,7 +1492,7 @@ export interface Events {
     /** Whether it got all the way. */
     reached: boolean;
   };
-  /** Another character has used a thing that has behaviours. */
+  /** Another character has used a thing. */
   characterUsed: {
     /** The character's id. */
     who: string;
@@ -1274,6 +1529,8 @@ export interface Events {
   "level:loaded": {
     /** The level's id. */
     level: string;
+    /** Whether it is as the player left it. */
+    kept: boolean;
   };
   /** A travel has failed. The old level goes on. */
   "level:failed": {
@@ -1294,6 +1551,45 @@ export interface Events {
     /** What went wrong. */
     error: string;
   };
+  /** `--watch` has started the scripts again. */
+  reloaded: {};
+  /** An action has gone down or come up. */
+  action: {
+    /** Its name. */
+    action: string;
+    /** Whether it is down. */
+    down: boolean;
+  };
+  /** The action `push` has gone down, as by a click. */
+  clicked: {
+    /** The thing under the crosshair or pointer. */
+    thing: string | null;
+    /** The point of the solid surface there. */
+    point: Vector | null;
+  };
+  /** A button of the HUD has been pressed. */
+  button: {
+    /** Its id. */
+    id: string;
+  };
+  /** The menu or the request `pause` has stopped the game. */
+  paused: {};
+  /** The game goes on after a pause. */
+  resumed: {};
+  /** The game has been saved. */
+  saved: {
+    /** The slot's name. */
+    slot: string;
+  };
+  /** A saved game has been opened, with each script's `ctx.state`. */
+  restored: {};
+  /** A save or a load that was not a host's request has failed. */
+  "save:failed": {
+    /** What went wrong. */
+    error: string;
+  };
+  /** The player or the game's code has asked to quit. */
+  quit: {};
   /** The request `say` has been made. */
   say: {
     /** The text. */

@@ -31,6 +31,12 @@ void add_game_flags(Command command, Opening& opening) {
   command.repeated("--script", opening.scripts,
                    "Game code to run: an ES module that exports install");
   command.repeated("--mount", opening.packages, "Another package, for its levels and its code");
+  command.flag("--continue", opening.game.resume, "Open the newest saved game");
+  command.flag("--watch", opening.game.watch, "Reload scripts and records when they are saved");
+  command.flag("--debug", opening.game.debug,
+               "Show the frame counter, and a packed game's messages");
+  command.optional("--data", opening.game.data_folder,
+                   "The folder for saves and settings (default: in the user's data folder)");
   add_opening_flags(command, opening);
 }
 

@@ -15,6 +15,7 @@ struct Opening {
   diorama::EngineOptions engine{
       .limits = {.source_bytes = std::size_t{4} << 30, .decoded_bytes = std::size_t{4} << 30}};
   diorama::LoadOptions load;
+  diorama::GameOptions game;  ///< Its `load` is replaced by the one above.
   std::vector<std::string> packages;
   std::vector<std::string> scripts;
 };

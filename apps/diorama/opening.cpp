@@ -23,7 +23,10 @@ diorama::Result<Opened> open_fully(Opening opening) {
 }
 
 diorama::Result<diorama::Game> start_game(const diorama::Engine& engine, const Opening& opening) {
-  diorama::Game game(engine, {.load = opening.load, .interrupted = is_interrupted});
+  diorama::GameOptions options = opening.game;
+  options.load = opening.load;
+  options.interrupted = is_interrupted;
+  diorama::Game game(engine, options);
   diorama::Result<> outcome = game.start(opening.address);
 
   for (const std::string& address : opening.packages) {

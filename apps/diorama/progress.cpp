@@ -53,6 +53,14 @@ std::string summary_of(const diorama::PackageInfo& package) {
          (package.encrypted ? ", encrypted" : "");
 }
 
+void tell_failures(const diorama::Game& game) {
+  for (const diorama::GameEvent& event : game.events()) {
+    if (event.kind.ends_with(":failed")) {
+      std::cerr << "warning: " << event.text << '\n';
+    }
+  }
+}
+
 void Teller::tell(const diorama::Game& game) {
   for (const diorama::GameEvent& event : game.events()) {
     if (!event.text.empty() && event.kind != "say") {

@@ -23,6 +23,9 @@ class Teller {
   std::size_t told_ = 0;
 };
 
+/// Prints a game's failures alone.
+void tell_failures(const diorama::Game& game);
+
 /// `warning: file: path: message`.
 std::string line_for(const diorama::Problem& problem);
 /// Prints the world's problems but the first `told`, and returns how many it has.

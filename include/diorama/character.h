@@ -57,6 +57,8 @@ struct CharacterCamera {
   std::optional<Vec3> eye;   ///< For a fixed camera. The default is where the camera is now.
   std::optional<Vec3> look;  ///< What a fixed camera looks at. The default is the character.
   std::optional<float> fov;  ///< The vertical field of view in degrees. The default is the world's.
+  /// How long the camera takes to glide there from where it is now. With 0, it cuts.
+  float seconds = 0;
 };
 
 }  // namespace diorama

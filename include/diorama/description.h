@@ -10,6 +10,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -401,6 +402,8 @@ struct Resource {
   std::string json;
 };
 
+struct Prefab;
+
 /// Everything that a world's record says. A program can also build one and give it to
 /// `Engine::load_async`.
 struct Description {
@@ -443,6 +446,8 @@ struct Description {
   std::vector<AnimationGraph> animation_graphs;
   std::vector<Rig> rigs;
   std::vector<Resource> resources;
+  /// What `World::spawn_prefab` can add, by id. Only the readers make these.
+  std::map<std::string, std::shared_ptr<const Prefab>, std::less<>> prefabs;
 
   // The key of each of these maps is an index in `things`.
   std::map<Index, Door> doors;

@@ -7,5 +7,6 @@
 #include <diorama/outputs.h>
 #include <diorama/requests.h>
 #include <diorama/rules.h>
+#include <diorama/shipping.h>
 #include <diorama/tools.h>
 #include <diorama/window.h>

@@ -100,7 +100,7 @@ struct Collided {
   Vec3 normal;
 };
 
-/// `World::use` was called on a thing that has behaviours.
+/// The player has used a thing.
 struct Used {
   ThingId thing;
 };

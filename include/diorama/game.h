@@ -60,6 +60,18 @@ struct GameOptions {
   ScriptLimits scripts;
   /// Is called before each step. If it returns true, the advance stops there with an error.
   std::function<bool()> interrupted;
+
+  /// The folder for this game's saves, settings and stored values. If it is empty, that is
+  /// `diorama/games/ID` in the user's data folder.
+  std::string data_folder;
+  /// Saves to the slot `autosave` after this much play, and after each travel. 0 turns that off.
+  Seconds autosave{0};
+  /// Opens the newest saved game, if there is one, as soon as the game has started.
+  bool resume = false;
+  /// Reloads scripts and records when their files change. The player stays where they are.
+  bool watch = false;
+  /// Shows the frame counter, and gives a packed game its keys and messages for debugging.
+  bool debug = false;
 };
 
 /// An event of a game: one of its world's events, or one about levels or code.
@@ -117,6 +129,24 @@ class Game {
   /// Returns the events of the last advance and of the commands that came before it. The span is
   /// valid until the next advance.
   [[nodiscard]] std::span<const GameEvent> events() const;
+
+  // The player's side. `answer_request` reaches the HUD, input and sounds.
+
+  /// Draws a frame as the player sees it, with the HUD or the menu over it.
+  Result<Picture> render(const RenderOptions& options = {});
+  /// Saves the level, the HUD and each script's `ctx.state` to a slot in the data folder.
+  Result<> save(std::string_view slot);
+  /// Opens the game that a slot holds, or the newest one if `slot` is empty. If that is in another
+  /// level, it starts the travel there.
+  Result<> load(std::string_view slot = "");
+  /// Saves to the slot `autosave`, if the options turn that on and there has been play since the
+  /// last time. A window calls it as it closes.
+  Result<> autosave();
+  /// Returns whether the player, or the game's code, has asked to quit.
+  [[nodiscard]] bool has_quit() const;
+  /// Returns whether developers' messages are to be shown. For a packed game, they are not, unless
+  /// the options ask for `debug`.
+  [[nodiscard]] bool is_debugging() const;
 
   // Packages and code
 

@@ -2,12 +2,15 @@
 
 #include <diorama/error.h>
 
+#include <functional>
+
 namespace diorama {
 
 // Every function that writes a file to a name that you give follows one rule: it replaces only an
 // empty file or a file of its own kind, and never one of its own inputs. Anything else is an error.
 
 class World;
+struct Picture;
 struct RenderOptions;
 
 /// The kinds of file that Diorama writes. A file's kind is judged by its content, not its name.
@@ -22,6 +25,8 @@ enum class FileKind : std::uint8_t {
   state,      ///< A saved state.
   authoring,  ///< A Jolt authoring file.
   sog,
+  webp,
+  mp4,
 };
 
 /// Checks, without writing anything, that an output of this kind may be written to `file`. Fails if
@@ -36,6 +41,8 @@ struct PictureFiles {
 };
 
 /// Draws one frame and writes its images. If one of the names is refused, nothing is written.
-Result<> render_to_files(World& world, const RenderOptions& options, const PictureFiles& files);
+/// `retouch` may change the colour first.
+Result<> render_to_files(World& world, const RenderOptions& options, const PictureFiles& files,
+                         const std::function<void(Picture&)>& retouch = {});
 
 }  // namespace diorama

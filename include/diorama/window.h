@@ -32,7 +32,8 @@ class Window {
   /// Runs one frame: updates the loads, reads input, advances the world by the time that has passed
   /// and draws it. Returns false once the window has been closed.
   Result<bool> frame();
-  /// Does the same for a game, and shows a loading screen while it travels.
+  /// Does the same for a game, with its HUD and its menu, and shows a loading screen while it
+  /// travels. It also returns false once the game has quit.
   Result<bool> frame(Game& game);
   /// Returns the scale at which the world is being drawn. 1 is the window's full width and height.
   [[nodiscard]] float resolution() const;

@@ -100,9 +100,10 @@ class World {
 
   // Commands. Those that move, break or drive a thing do nothing while it is still loading.
 
-  /// Applies an impulse, in newton-seconds, at the thing's centre of mass. Fails unless the thing
-  /// has a dynamic body.
-  Result<> push(ThingId thing, Vec3 impulse);
+  /// Applies an impulse, in newton-seconds, at the thing's centre of mass. If it is applied `at`
+  /// another point of the world, it also spins the thing. Fails unless the thing has a dynamic
+  /// body.
+  Result<> push(ThingId thing, Vec3 impulse, std::optional<Vec3> at = {});
   /// Places a loose thing with the middle of its base at `point`, and stops it. Unless the options
   /// turn it, an entity or a spawned thing keeps its rotation, and a world package's thing is set
   /// upright.
@@ -201,6 +202,10 @@ class World {
   Result<ThingId> spawn(const Rig& rig, const SpawnOptions& options = {});
   /// Adds a thing made from one of this world's models, named by its asset id, and returns it.
   Result<ThingId> spawn_model(std::string_view asset, const SpawnOptions& options = {});
+  /// Adds a copy of a prefab, or of a loose thing that the world started with, and returns it. Of
+  /// the options, it takes the position, rotation, mass and id. A copy has the original's children,
+  /// pieces, lights, particles and looping sounds. Any other part is left out, with a warning.
+  Result<ThingId> spawn_prefab(std::string_view id, const SpawnOptions& options = {});
   /// Returns the current world pose of a helper. A socket that has no key is named by its UUID.
   [[nodiscard]] Result<Placement> helper(ThingId thing, RigHelper::Kind kind,
                                          std::string_view key) const;

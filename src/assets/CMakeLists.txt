@@ -2,7 +2,8 @@ diorama_module(assets
   WITHOUT importer
   USES io
   LIBRARIES
-    found::stb found::png found::sndfile found::webp libdeflate::libdeflate_shared
+    found::stb found::png found::sndfile found::webp found::webpmux
+    libdeflate::libdeflate_shared
     libjpeg-turbo::turbojpeg meshoptimizer::meshoptimizer zstd::libzstd)
 
 add_executable(diorama_importer importer/draco.cpp importer/legacy.cpp importer/main.cpp)

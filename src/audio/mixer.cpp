@@ -60,6 +60,7 @@ struct OpenAlMixer final : Mixer {
     const vec3 up = glm::cross(unit_or(glm::cross(ahead, y_axis), x_axis), ahead);
     alListener3f(AL_POSITION, ear.x, ear.y, ear.z);
     alListenerfv(AL_ORIENTATION, std::array{ahead.x, ahead.y, ahead.z, up.x, up.y, up.z}.data());
+    alListenerf(AL_GAIN, frame.volume);
     set_mix(frame.mix);
     keep_room_going(frame);
     keep_loops_going(frame);
@@ -188,7 +189,7 @@ struct OpenAlMixer final : Mixer {
       aim(voice, cue);
       if (voice.sound != cue.sound) {
         start(voice, cue.sound);
-        set_looping(voice, true);
+        set_looping(voice, cue.repeats);
       }
     }
   }

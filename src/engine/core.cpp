@@ -59,14 +59,17 @@ Result<std::shared_ptr<const assets::Model>> Core::character_model(const std::st
     figure_ = figure_ ? figure_ : std::make_shared<assets::Model>(samples::rider_figure());
     return figure_;
   }
+  return load::view_as<assets::Model>(DIORAMA_TRY(read_model(file)));
+}
+
+Result<load::AssetRef> Core::read_model(const std::string& address, const load::Opening& opening) {
   Problems problems;
-  const auto fetcher = DIORAMA_TRY(open(file, {}, {}, problems));
+  const auto fetcher = DIORAMA_TRY(open(address, {}, opening, problems));
   const Description& description = *fetcher->description;
   if (description.kind != "file" || description.place.forms.use != FormKind::mesh) {
-    return fail_in(description.record, "is no character: give a .glb or .gltf file");
+    return fail_in(description.record, "is no model of triangles: give a .glb or .gltf file");
   }
-  return load::view_as<assets::Model>(
-      DIORAMA_TRY(fetcher->fetch(description.place.forms.mesh.full.asset)));
+  return fetcher->fetch(description.place.forms.mesh.full.asset);
 }
 
 }  // namespace diorama::engine

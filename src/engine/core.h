@@ -28,6 +28,7 @@ struct Core {
                                               LoadOptions* options_of_load = nullptr);
   /// The model in a file, or the built-in figure for an empty name.
   Result<std::shared_ptr<const assets::Model>> character_model(const std::string& file);
+  Result<load::AssetRef> read_model(const std::string& address, const load::Opening& opening = {});
 
   EngineOptions options;
   load::AssetCache cache;

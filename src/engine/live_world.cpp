@@ -118,10 +118,9 @@ Result<world::Character*> LiveWorld::character_of(Who who) const {
 }
 
 Result<size_t> LiveWorld::steps_in(Seconds time, bool as_frame) const {
-  constexpr float longest = 86'400;
   constexpr size_t most_in_frame = 5;
   DIORAMA_TRY(running());
-  DIORAMA_TRY(checked(static_cast<float>(time.count()), "the time in seconds", 0, longest));
+  DIORAMA_TRY(checked(static_cast<float>(time.count()), "the time in seconds", 0, longest_advance));
   return std::min(world->steps_in(time.count()), as_frame ? most_in_frame : SIZE_MAX);
 }
 

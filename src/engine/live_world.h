@@ -7,6 +7,8 @@
 
 namespace diorama::engine {
 
+inline constexpr float longest_advance = 86'400;  ///< Seconds.
+
 /// `vector`, if it is finite and within the world's reach. `what` names it in the error.
 Result<vec3> checked(Vec3 vector, std::string_view what);
 /// The same for a point at which something is to be put.

@@ -15,18 +15,47 @@ Result<> Sound::open(SoundOutput output) {
   return {};
 }
 
-void Sound::step(view::Listener& listener) {
-  const std::scoped_lock lock(mutex_);
-  if (!mixer_) {
-    return;
+void Sound::play() {
+  // The listener's keys are far below this.
+  constexpr uint64_t first_played_key = uint64_t{1} << 62;
+  for (const auto& [key, cue] : played_) {
+    frame_.loops.emplace_back(first_played_key + key, cue);
   }
-  listener.fill(frame_);
-  frame_.cues.append_range(cues_);
-  cues_.clear();
+  frame_.volume = volume_;
   mixer_->play(frame_);
+}
+
+void Sound::record_step() {
   if (recording_) {
     mixer_->record(std::lround(audio::recording_rate * scene::step_seconds), *recording_);
   }
+}
+
+void Sound::step(view::Listener& listener) {
+  const std::scoped_lock lock(mutex_);
+  if (mixer_) {
+    listener.fill(frame_);
+    frame_.cues.append_range(cues_);
+    cues_.clear();
+    play();
+    record_step();
+  }
+}
+
+void Sound::idle() {
+  hush();
+  const std::scoped_lock lock(mutex_);
+  record_step();
+}
+
+void Sound::set_played(std::vector<std::pair<uint64_t, scene::SoundCue>> played) {
+  const std::scoped_lock lock(mutex_);
+  played_ = std::move(played);
+}
+
+void Sound::set_volume(float volume) {
+  const std::scoped_lock lock(mutex_);
+  volume_ = volume;
 }
 
 void Sound::overhear(view::Listener& listener) {
@@ -40,7 +69,7 @@ void Sound::hush() {
   const std::scoped_lock lock(mutex_);
   frame_ = {.listener = frame_.listener};
   if (mixer_) {
-    mixer_->play(frame_);
+    play();
   }
 }
 

@@ -157,7 +157,10 @@ Result<> World::set_camera(const CharacterCamera& camera, Who who) {
     DIORAMA_TRY(checked(camera.look.value_or(Vec3()), "the point to look at"));
     const Vec3 eye = camera.eye.value_or(view::camera_of(world, one, 1).eye);
     DIORAMA_TRY(checked(eye, "the eye"));
+    one.glide = {view::camera_of(world, one, 1), world.things.steps,
+                 DIORAMA_TRY(checked(camera.seconds, "the time of the camera's move", 0, 3600))};
     one.state.camera = camera;
+    one.state.camera.seconds = 0;
     if (camera.mode == CharacterCamera::Mode::fixed) {
       one.state.camera.eye = eye;
     }

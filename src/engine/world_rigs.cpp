@@ -38,6 +38,19 @@ Result<ThingId> World::spawn_model(std::string_view asset, const SpawnOptions& o
   return guarded([&] { return spawn_in(*live_, {std::string(asset), options}); });
 }
 
+Result<ThingId> World::spawn_prefab(std::string_view id, const SpawnOptions& options) {
+  return live_->call([&](world::World& world) -> Result<ThingId> {
+    const world::Original original = DIORAMA_TRY(world.spawner.original(id));
+    const ThingId made = DIORAMA_TRY(spawn_in(*live_, {original, options}));
+    if (const std::string_view part = original.prefab->lacks; !part.empty()) {
+      world.problems.add(
+          {description().record, "", text("a copy of \"{}\" is without its {}", id, part)},
+          Severity::warning);
+    }
+    return made;
+  });
+}
+
 Result<Placement> World::helper(ThingId thing, RigHelper::Kind kind, std::string_view key) const {
   return guarded([&]() -> Result<Placement> {
     const auto [index, helper] = DIORAMA_TRY(find_helper(*live_, thing, kind, key));

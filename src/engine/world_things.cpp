@@ -110,9 +110,11 @@ Result<std::optional<RayHit>> World::ray(Vec3 from, Vec3 direction, float length
   });
 }
 
-Result<> World::push(ThingId thing, Vec3 impulse) {
+Result<> World::push(ThingId thing, Vec3 impulse, std::optional<Vec3> at) {
   return live_->on(thing, [&](world::World& world, Index index) -> Result<> {
-    return world::push(world.bodies, index, DIORAMA_TRY(checked(impulse, "the impulse")));
+    const vec3 point = DIORAMA_TRY(checked(at.value_or(Vec3()), "the point"));
+    return world::push(world.bodies, index, DIORAMA_TRY(checked(impulse, "the impulse")),
+                       at ? std::optional(point) : std::nullopt);
   });
 }
 

@@ -64,6 +64,35 @@ std::span<const GameEvent> Game::events() const {
   return session_->told;
 }
 
+Result<Picture> Game::render(const RenderOptions& options) {
+  return guarded([&]() -> Result<Picture> {
+    Picture picture = DIORAMA_TRY(world() != nullptr ? world()->render(options)
+                                                     : fail("the game is in no level yet"));
+    session_->draw_hud(options, picture);
+    return picture;
+  });
+}
+
+Result<> Game::save(std::string_view slot) {
+  return guarded([&] { return session_->save_slot(slot); });
+}
+
+Result<> Game::load(std::string_view slot) {
+  return guarded([&] { return session_->load_slot(slot); });
+}
+
+Result<> Game::autosave() {
+  return guarded([&] { return session_->autosave(); });
+}
+
+bool Game::has_quit() const {
+  return session_->has_quit;
+}
+
+bool Game::is_debugging() const {
+  return session_->interface.developer;
+}
+
 Result<PackageInfo> Game::mount(const std::string& address) {
   return guarded([&] { return session_->mount(address); });
 }

@@ -11,6 +11,7 @@ struct Session::Mounted {
   bool from_origin = false;
   bool required = false;  ///< Its code has run, or is about to.
   Result<> outcome;
+  std::string source;  ///< Of its entry module, once that has been read.
 };
 
 }  // namespace diorama::engine

@@ -5,6 +5,8 @@
 #include "engine/live_world.h"
 #include "engine/loading.h"
 #include "game/mounted.h"
+#include "scene/rules.h"
+#include "world/saving/saved_state.h"
 
 namespace diorama::engine {
 
@@ -24,10 +26,16 @@ void warn(World& world, const Error& warning) {
 }
 
 Session::Session(Engine engine, GameOptions options, Protocol protocol)
-    : options(std::move(options)), engine_(std::move(engine)), protocol_(protocol) {}
+    : options(std::move(options)), engine_(std::move(engine)), protocol_(protocol) {
+  interface.post = [this](std::string_view kind, const JsonText& members) { post(kind, members); };
+  interface.on_menu = std::bind_front(&Session::press_menu, this);
+}
 
 Session::~Session() {
   tell_scripts("dispose", "");
+  if (world && engine_.is_heard(*world)) {
+    Core::of(engine_).sound.set_played({});
+  }
 }
 
 void Session::post(std::string_view kind, const JsonText& members, std::string words) {
@@ -101,12 +109,30 @@ void bring_player(const World& from, World& to) {
 Result<World> Session::take(Travel& ended) {
   World next = DIORAMA_TRY(ended.load.take());
   DIORAMA_TRY(options.load.patient ? next.finish_loading() : Result<>());
+  equip(next);
+  if (const Level* to = find_level(ended.level); to != nullptr && ended.saved) {
+    // A game that cannot be restored must not take the player out of their level.
+    DIORAMA_TRY(to->definition.build ? to->definition.build(next) : Result<>());
+    DIORAMA_TRY(next.finish_loading());
+    const Bytes fresh = DIORAMA_TRY(next.snapshot());
+    DIORAMA_TRY(
+        world::restore_state(*LiveWorld::of(next).world, ended.saved->text, ended.saved->file));
+    return next.restore_snapshot(fresh).transform([&] { return std::move(next); });
+  }
   DIORAMA_TRY(next.set_inventory(world ? world->inventory() : std::vector<std::string>()));
   if (world) {
     bring_player(*world, next);
   }
   if (const Level* to = find_level(ended.level); to != nullptr && to->definition.build) {
     DIORAMA_TRY(to->definition.build(next));
+  }
+  if (ended.reloads) {
+    const PlayerStatus player = world->player();
+    DIORAMA_TRY(next.teleport(player.position));
+    DIORAMA_TRY(next.look(player.facing, player.pitch));
+  } else if (world && keeps_levels) {
+    DIORAMA_TRY(keep_level());
+    DIORAMA_TRY(revisit(next, ended.level));
   }
   return next;
 }
@@ -116,6 +142,7 @@ void Session::replace_world(World next, const std::string& id) {
     world = std::make_unique<World>(std::move(next));
     level = id;
     collect();
+    begin_play();
     return;
   }
   const std::vector<std::string> carried = world->inventory();
@@ -131,11 +158,14 @@ void Session::replace_world(World next, const std::string& id) {
   }
   std::ignore = engine_.is_drawn(*world) ? engine_.select_for_drawing(next) : Result<>();
   std::ignore = engine_.is_heard(*world) ? engine_.select_for_sound(next) : Result<>();
+  sounds.leave_level();
+  media.forget();
   Core::of(engine_).sound.hush();
   *world = std::move(next);
   level = id;
   collect();
-  post("level:loaded", JsonText::object({{"level", level}}));
+  post("level:loaded",
+       JsonText::object({{"level", level}, {"kept", kept_levels_.erase(level) != 0}}));
 }
 
 Result<> Session::finish_travel() {
@@ -150,11 +180,19 @@ Result<> Session::finish_travel() {
          next.error().text());
     return std::unexpected(next.error());
   }
+  const bool is_first = !world;
   enter(*std::move(next), ended.level);
-  return {};
+  if (ended.reloads) {
+    restart_code();
+  } else if (!is_first && !ended.saved) {
+    unsaved_seconds_ = infinity;
+  }
+  watch_files();
+  return ended.saved ? restore_here(*ended.saved) : Result<>();
 }
 
 void Session::enter(World next, const std::string& id) {
+  equip(next);
   replace_world(std::move(next), id);
   start_code();
   attach_behaviours();
@@ -232,6 +270,7 @@ void Session::dispatch(bool stepped) {
     const std::vector<GameEvent> batch = std::exchange(pending_, {});
     for (const GameEvent& event : batch) {
       react(event);
+      show(event);
     }
     if (stepped) {
       for_each_behaviour([&](Attached& each) { return each.behaviour->step(*world); });
@@ -252,6 +291,32 @@ bool Session::may_arrive() const {
   return travelling && (options.load.patient || travelling->load.done());
 }
 
+void Session::settle(bool stepped) {
+  dispatch(stepped);
+  for (const auto& work : std::exchange(deferred_, {})) {
+    if (const Result<> done = guarded(work); !done) {
+      post("save:failed", JsonText::object({{"error", done.error().text()}}), done.error().text());
+    }
+    dispatch(false);
+  }
+  if (may_arrive()) {
+    // A travel that fails is an event, and the old level goes on.
+    std::ignore = finish_travel();
+    dispatch(false);
+  }
+}
+
+Result<> Session::step() {
+  interface.step(*world, scene::step_seconds);
+  step_sounds();
+  DIORAMA_TRY(LiveWorld::of(*world).step());
+  unsaved_seconds_ +=
+      options.autosave > Seconds() && interface.is_playing() ? scene::step_seconds : 0;
+  settle(true);
+  interface.end_step();
+  return {};
+}
+
 Result<> Session::advance(Seconds time, bool as_frame) {
   told.clear();
   if (!world) {
@@ -260,23 +325,23 @@ Result<> Session::advance(Seconds time, bool as_frame) {
   if (!world) {
     return travelling ? Result<>() : fail("the game is in no level: start it, or travel");
   }
-  const auto settle = [&](bool stepped) {
-    dispatch(stepped);
-    if (may_arrive()) {
-      // A travel that fails is an event, and the old level goes on.
-      std::ignore = finish_travel();
-      dispatch(false);
-    }
-  };
-  size_t steps = DIORAMA_TRY(LiveWorld::of(*world).steps_in(time, as_frame));
-  for (settle(false); steps > 0 && (!travelling || options.load.patient); --steps) {
+  DIORAMA_TRY(LiveWorld::of(*world).running());
+  DIORAMA_TRY(checked(static_cast<float>(time.count()), "the time in seconds", 0, longest_advance));
+  watch_files();
+  settle(false);
+  if (interface.is_paused()) {
+    idle(time);
+    return {};
+  }
+  for (size_t steps = DIORAMA_TRY(LiveWorld::of(*world).steps_in(time, as_frame));
+       steps > 0 && (!travelling || options.load.patient) && !interface.is_paused(); --steps) {
     if (options.interrupted && options.interrupted()) {
       return fail("the game was interrupted");
     }
-    DIORAMA_TRY(LiveWorld::of(*world).step());
-    settle(true);
+    DIORAMA_TRY(step());
   }
   LiveWorld::of(*world).end_advance(as_frame);
+  consider_autosave();
   return {};
 }
 

@@ -21,7 +21,7 @@ Result<> Session::run_code(Mounted& mounted, std::vector<std::string> askers) {
   const ferret::Package& package = mounted.package;
   const PackageInfo& info = package.info;
   askers.push_back(info.id);
-  script::Module module{info.id, package.source->name_of(info.code), "", to_json(info)};
+  std::vector<std::string> dependencies;
   for (const auto& [id, range] : info.dependencies) {
     if (std::ranges::contains(askers, id)) {
       return fail("depends on \"{}\", which depends on it", id);
@@ -34,7 +34,7 @@ Result<> Session::run_code(Mounted& mounted, std::vector<std::string> askers) {
     if (const Result<> ran = require_within(needed, askers); !ran) {
       return fail("needs \"{}\", which failed: {}", id, ran.error().text());
     }
-    module.dependencies.push_back(id);
+    dependencies.push_back(id);
   }
   if (info.code.empty()) {
     return {};
@@ -43,8 +43,11 @@ Result<> Session::run_code(Mounted& mounted, std::vector<std::string> askers) {
     return fail(
         "may not run its code: it is not signed, and does not come from where the game does");
   }
-  Problems warnings;
-  module.source = text_of(DIORAMA_TRY(package.source->read(info.code, warnings)));
+  script::Module module = DIORAMA_TRY(script::module_in(package.source, info.code));
+  module.id = info.id;
+  module.package = to_json(info);
+  module.dependencies = std::move(dependencies);
+  mounted.source = module.source;
   return install(std::move(module));
 }
 
@@ -75,14 +78,37 @@ Result<> Session::require(std::string_view id) {
 }
 
 Result<> Session::run_script(const std::string& file) {
-  waiting_.push_back({file, file, std::string(text_of(DIORAMA_TRY(io::read_file(file))))});
+  // It is read here since it may be a pipe, which can be read only once and has no folder.
+  script::Module module{.file = file,
+                        .source = std::string(text_of(DIORAMA_TRY(io::read_file(file))))};
+  io::Location location = io::locate(file).value_or(io::Location());
+  if (location.source) {
+    module = script::module_in(location.source, location.file).value_or(module);
+  }
+  loose_scripts_.push_back({file, std::move(location), std::move(module)});
   if (world) {
     start_code();
   }
   return {};
 }
 
-void Session::start_code() {
+Result<> Session::start_script(LooseScript& script) {
+  const auto& [source, path] = script.location;
+  if (options.watch && !script.module.path.empty()) {
+    script.module = DIORAMA_TRY(script::module_in(source, path));
+  }
+  script::Module module = script.module;
+  // A package's entry may be given as a script too.
+  if (std::ranges::contains(packages_, module.source, &Mounted::source) && !module.source.empty()) {
+    return {};
+  }
+  module.id = script.id;
+  module.file = script.id.ends_with(module.path) ? script.id : module.file;
+  return install(std::move(module));
+}
+
+void Session::start_code(std::span<const std::string> more_packages) {
+  const Watcher::Made before = options.watch ? all_made() : Watcher::Made();
   const Level* here = find_level(level);
   const auto is_wanted = [&](const PackageInfo& info) {
     return std::ranges::any_of(world->description().wants, [&](const Want& want) {
@@ -93,14 +119,19 @@ void Session::start_code() {
   const std::string own = here != nullptr ? here->package : "";
   // Each failure has become an event.
   for (Mounted& each : packages_) {
-    if (each.package.info.id == own || is_wanted(each.package.info)) {
+    if (each.package.info.id == own || is_wanted(each.package.info) ||
+        std::ranges::contains(more_packages, each.package.info.id)) {
       std::ignore = require_within(each, {});
     }
   }
-  for (const script::Module& module : std::exchange(waiting_, {})) {
-    if (const Result<> started = install(module); !started) {
-      report_failure(module.id, started.error());
+  for (LooseScript& script : loose_scripts_) {
+    const bool is_new = !std::exchange(script.has_started, true);
+    if (const Result<> started = is_new ? start_script(script) : Result<>(); !started) {
+      report_failure(script.id, started.error());
     }
+  }
+  if (options.watch) {
+    watcher_.note_installed(before, all_made());
   }
 }
 
@@ -117,6 +148,9 @@ Result<> Session::install(script::Module module) {
         std::bind_front(&Session::report_failure, this));
   }
   module.requests = protocol_.requests_for_scripts();
+  if (const auto saved = script_states_.find(state_key(module.id)); saved != script_states_.end()) {
+    module.saved = saved->second;
+  }
   DIORAMA_TRY(scripts_->install(module));
   post("code:loaded", JsonText::object({{"id", module.id}}));
   return {};
@@ -133,6 +167,7 @@ std::string Session::answer_script(std::string_view request, const std::function
 }
 
 void Session::report_failure(const std::string& id, const Error& error) {
+  code_has_failed_ = true;
   post("code:failed", JsonText::object({{"id", id}, {"error", error.text()}}), error.text());
 }
 

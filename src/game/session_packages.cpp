@@ -105,6 +105,13 @@ Result<PackageInfo> Session::add_package(ferret::Package package, bool from_orig
     return in_file<PackageInfo>(package.name, fail("has the id \"{}\" of {}, which is mounted",
                                                    info.id, other->package.name));
   }
+  DIORAMA_TRY(add_levels(package));
+  packages_.push_back({std::move(package), from_origin});
+  return info;
+}
+
+Result<> Session::add_levels(const ferret::Package& package) {
+  const PackageInfo& info = package.info;
   const bool is_first = first_package_.value_or(info.id) == info.id;
   const size_t before = levels.size();
   for (const PackageLevel& each : info.levels) {
@@ -114,14 +121,29 @@ Result<PackageInfo> Session::add_package(ferret::Package package, bool from_orig
                    io::Location{package.source, each.path}});
     if (!added) {
       levels.resize(before);
-      return in_file<PackageInfo>(package.name, std::unexpected(added.error()));
+      return in_file(package.name, added);
     }
   }
   if (is_first && !info.levels.empty()) {
     first_package_ = info.id;
+    interface.developer = options.debug || info.files == 0;
   }
-  packages_.push_back({std::move(package), from_origin});
-  return info;
+  return {};
+}
+
+Result<std::map<std::string, std::string>> Session::mount_with_dependencies(
+    const std::string& address) {
+  options.origin = folder_of(address);
+  DIORAMA_TRY(mount(address));
+  std::map<std::string, std::string> addresses;
+  // The list grows as it is gone through.
+  for (const Mounted& each : packages_) {
+    addresses[each.package.info.id] = each.package.name;
+    for (const std::string& id : std::views::keys(each.package.info.dependencies)) {
+      DIORAMA_TRY(in_file(each.package.name, open_dependency(id)));
+    }
+  }
+  return addresses;
 }
 
 Result<> Session::start(const std::string& address) {
@@ -209,7 +231,7 @@ Result<Session::Mounted*> Session::open_dependency(const std::string& id) {
   return fail("needs the package \"{}\", which is not mounted and not in the catalog", id);
 }
 
-Result<Bytes> Session::read(std::string_view url) {
+Result<io::Location> Session::locate_in_package(std::string_view url) {
   constexpr std::string_view scheme = "ferret:";
   const size_t slash = url.find('/');
   const Mounted* mounted = url.starts_with(scheme) && slash != std::string_view::npos
@@ -218,8 +240,13 @@ Result<Bytes> Session::read(std::string_view url) {
   if (mounted == nullptr) {
     return fail("\"{}\" is not a file of a mounted package, as ctx.url gives them", url);
   }
+  return io::Location{mounted->package.source, std::string(url.substr(slash + 1))};
+}
+
+Result<Bytes> Session::read(std::string_view url) {
+  const auto [source, file] = DIORAMA_TRY(locate_in_package(url));
   Problems warnings;
-  return mounted->package.source->read(std::string(url.substr(slash + 1)), warnings);
+  return source->read(file, warnings);
 }
 
 Result<Rig> Session::read_rig(const std::string& url, std::vector<Problem>& warnings) {

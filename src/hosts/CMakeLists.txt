@@ -1,1 +1,3 @@
-diorama_module(hosts LIGHT USES protocol window)
+diorama_module(hosts LIGHT USES protocol tools)
+target_compile_definitions(diorama_hosts PRIVATE
+  DIORAMA_BUILD="${PROJECT_BINARY_DIR}" DIORAMA_CMAKE="${CMAKE_COMMAND}")

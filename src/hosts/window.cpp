@@ -2,20 +2,17 @@
 
 #include <filesystem>
 
-#include "engine/core.h"
-#include "engine/live_world.h"
-#include "hosts/controls.h"
-#include "window/resolution.h"
+#include "game/session.h"
+#include "hosts/overlays.h"
+#include "hosts/stage.h"
 
 namespace diorama {
 namespace {
 
-using window::Action;
-
-constexpr double notice_milliseconds = 3000;
 constexpr double help_milliseconds = 12'000;
 /// Drawing the loading screen more often would take a core from the load.
 constexpr Seconds between_loading_pictures{0.1};
+constexpr window::Control left_button{window::Control::Kind::mouse, 1};
 
 std::string free_screenshot_name(const std::filesystem::path& folder) {
   for (int number = 1;; ++number) {
@@ -29,10 +26,8 @@ std::string free_screenshot_name(const std::filesystem::path& folder) {
 }  // namespace
 
 struct Window::State {
-  void tell(std::string message) {
-    notice = printable(std::move(message));
-    since_notice.lap();
-  }
+  /// A world that is no game's has the window's own.
+  engine::Interface& interface() { return game != nullptr ? game->interface : own_interface; }
 
   /// For a world that was not the one shown last.
   void meet(const World& world) {
@@ -40,146 +35,196 @@ struct Window::State {
       since_start.lap();
     }
     shown = engine::LiveWorld::of(world).records;
-    controls = {};
-    screen->set_title(world.description().name + " - Diorama");
-    screen->devices().hold_pointer();
-    since_frame.lap();
+    own_interface.controls = {};
+    own_interface.on_menu = [this](const std::string& /*button*/) {
+      closed |= std::exchange(mouse_is_freed, true);
+    };
+    if (game != nullptr) {
+      game->menu.recall_settings();
+    }
+    stage->screen->set_title((game != nullptr ? game->menu.title : world.description().name) +
+                             (interface().developer ? " - Diorama" : ""));
+    stage->since_frame.lap();
   }
 
-  RenderOptions view_at(float scale) const {
-    const glm::uvec2 size = glm::max(glm::round(vec2(screen->pixels()) * scale), 1.0F);
-    return {.camera = controls.camera(),
-            .width = size.x,
-            .height = size.y,
-            .boxes = boxes,
-            .collision = collision,
-            .navmesh = navmesh};
+  RenderOptions view_at(bool full) {
+    RenderOptions view = stage->view(full);
+    view.camera = interface().controls.camera();
+    view.boxes = outlines.contains("boxes");
+    view.collision = outlines.contains("collision");
+    view.navmesh = outlines.contains("navmesh");
+    return view;
   }
 
   void take_screenshot(World& world) {
     const std::string file = free_screenshot_name(options.screenshot_folder);
-    const Result<> written = world.render(view_at(1)).and_then([&](const Picture& picture) {
+    const Result<> written = world.render(view_at(true)).and_then([&](const Picture& picture) {
       return write_png(picture, file);
     });
-    tell(written ? "Saved " + file : written.error().text());
+    interface().tell(written ? "Saved " + file : written.error().text());
   }
 
-  bool shows_help() const { return help.value_or(since_start.milliseconds() < help_milliseconds); }
+  /// A game that has code brings its own look.
+  bool is_bare() { return interface().developer && (game == nullptr || game->running().empty()); }
+  bool shows_help() {
+    return help.value_or(is_bare() && since_start.milliseconds() < help_milliseconds);
+  }
 
-  void obey(Action action, World& world) {
-    boxes ^= action == Action::boxes;
-    collision ^= action == Action::collision;
-    navmesh ^= action == Action::navmesh;
-    loading ^= action == Action::streaming;
-    if (action == Action::help) {
+  /// Carries out the actions that are the window's own.
+  void obey(const std::string& action, World& world) {
+    if (interface().replaced.contains(action) || interface().menu) {
+      return;
+    }
+    if (action == "help") {
       help = !shows_help();
-    } else if (action == Action::screenshot) {
+    } else if (action == "screenshot") {
       take_screenshot(world);
+    } else if (interface().developer &&
+               (action == "boxes" || action == "collision" || action == "navmesh" ||
+                action == "streaming") &&
+               outlines.erase(action) == 0) {
+      outlines.insert(action);
     }
   }
 
-  Result<> play(World& world, Game* game, const window::Input& input) {
-    const double seconds = since_frame.lap() / 1000;
-    // After a stall the game carries on from where it was.
-    const double played = std::min(seconds, 0.25);
-    resolution.measure(seconds - painter->seconds_waited, drawing_seconds);
-    frame_milliseconds = glm::mix(frame_milliseconds, 1000 * played, std::min(1.0, 4 * played));
-    if (const Result<> done = controls.apply(world, input, static_cast<float>(played)); !done) {
-      tell(done.error().text());
-    }
-    for (const Action action : input.actions) {
-      obey(action, world);
-    }
-    if (game == nullptr) {
-      return world.advance_frame(Seconds(played));
-    }
-    return advance(*game, Seconds(played));
+  /// Returns whether a click was meant for a button, or for taking hold of the mouse again.
+  bool takes_click() {
+    const std::string button =
+        stage->sprites.button_at(interface().pointer * vec2(stage->screen->pixels()));
+    return std::exchange(mouse_is_freed, false) || (!button.empty() && interface().press(button));
   }
 
-  Result<> advance(Game& game, Seconds time) {
-    DIORAMA_TRY(game.advance_frame(time));
-    for (const GameEvent& event : game.events()) {
-      if (!event.text.empty() && event.kind != "log") {
-        tell(event.text);
+  void take_input(World& world, const window::Input& input) {
+    engine::Interface& player = interface();
+    const vec2 pixels = stage->screen->pixels();
+    player.aspect = pixels.x / pixels.y;
+    if (input.pointer) {
+      player.pointer = glm::clamp(*input.pointer / pixels, 0.0F, 1.0F);
+      const std::string button = stage->sprites.button_at(*input.pointer);
+      // A pointer that is set free lands on some button, which the player has not chosen.
+      freed_at = freed_at.value_or(*input.pointer);
+      player.focus = button.empty() || freed_at == input.pointer ? player.focus : button;
+    }
+    player.move_mouse(world, input.motion);
+    for (const auto& [control, value] : input.changes) {
+      if (control == left_button && value > 0 && takes_click()) {
+        continue;
       }
+      const std::vector<engine::Actions::Change> changes = player.actions.set(control, value);
+      for (const auto& [action, down] : changes) {
+        down ? obey(action, world) : void();
+      }
+      player.take(world, changes);
     }
-    return {};
+    const bool holds = player.is_playing() && !player.pointer_is_free && !mouse_is_freed;
+    stage->screen->devices().hold_pointer(holds);
+    freed_at = holds ? std::nullopt : freed_at;
+    stage->core->sound.set_volume(player.settings.volume);
+    if (std::exchange(is_fullscreen, player.settings.fullscreen) != player.settings.fullscreen) {
+      stage->screen->set_fullscreen(is_fullscreen);
+    }
   }
 
-  /// Returns the id of the texture that holds the frame.
-  Result<uint64_t> draw(World& world, const RenderOptions& view) const {
-    if (!on_gpu) {
-      return painter->take(DIORAMA_TRY(world.render(view)));
+  Result<> play(World& world, const window::Input& input) {
+    // After a stall the game carries on from where it was.
+    const double played = std::min(stage->next_frame(), 0.25);
+    frame_milliseconds = glm::mix(frame_milliseconds, 1000 * played, std::min(1.0, 4 * played));
+    take_input(world, input);
+    if (game != nullptr) {
+      return game->advance(Seconds(played), true);
     }
-    DIORAMA_TRY(world.draw(view));
-    return std::bit_cast<uint64_t>(&core->renderer.image());
+    own_interface.step(world, static_cast<float>(played));
+    own_interface.end_step();
+    return world.advance_frame(Seconds(played));
+  }
+
+  std::vector<hud::Element> elements_over(const World& world, const RenderOptions& view) {
+    std::vector<hud::Element> all = interface().over(world, view);
+    if (interface().menu) {
+      return all;
+    }
+    if (interface().is_playing() && !interface().pointer_is_free && world.description().spawn &&
+        !world.player().riding &&
+        world.camera_of().value_or(CharacterCamera()).mode != CharacterCamera::Mode::fixed) {
+      all.push_back(hosts::dot_at(vec2(0.5F), vec4(1), 8));
+    }
+    if (shows_help()) {
+      all.push_back(hosts::help_for(world, interface(), game != nullptr));
+    }
+    if (is_bare() || (game != nullptr && game->options.debug)) {
+      all.push_back({.text = text("{:.1f} ms   {}x{}   {}", frame_milliseconds, view.width,
+                                  view.height, stage->on_gpu ? "GPU" : "CPU"),
+                     .size = 16,
+                     .anchor = hud::Anchor::top_right});
+    }
+    if (outlines.contains("streaming")) {
+      all.push_back(hosts::streaming_panel(world.loading()));
+    }
+    if (view.boxes) {
+      all.append_range(hosts::labels_for(world, view));
+    }
+    return all;
   }
 
   Result<> show(World& world) {
-    const RenderOptions view = view_at(resolution.scale());
-    const Stopwatch watch;
-    const uint64_t frame = DIORAMA_TRY(draw(world, view));
-    drawing_seconds = watch.milliseconds() / 1000;
-    window::Overlay overlay{
-        .timing = text("{:.1f} ms   {}x{}   {}", frame_milliseconds, view.width, view.height,
-                       on_gpu ? "GPU" : "CPU"),
-        .notice = since_notice.milliseconds() < notice_milliseconds ? notice : "",
-        .help = shows_help(),
-        .labels = boxes ? engine::labels_for(world, view) : std::vector<window::Label>(),
-        .loading = loading ? std::optional(world.loading()) : std::nullopt};
-    controls.describe(world, overlay);
-    return hud.show_world(frame, overlay);
+    const RenderOptions view = view_at(false);
+    return stage->show(world, view, elements_over(world, view), interface().focused(),
+                       interface().menu ? 0.55F : 1);
   }
 
-  Result<bool> frame(Game* game) {
-    const window::Input input = screen->devices().poll();
-    closed |= input.close;
+  Result<> show_loading(const Load& load) {
+    return stage->show(
+        load.picture().get(),
+        hosts::progress_panel(interface().developer ? load.stage() : "", load.progress()));
+  }
+
+  Result<bool> frame(Game* played) {
+    game = played != nullptr ? &engine::Session::of(*played) : nullptr;
+    const window::Input input = stage->screen->devices().poll();
+    closed |= input.close || (game != nullptr && game->has_quit);
     if (closed) {
-      return false;
+      return (game != nullptr ? game->autosave() : Result<>()).transform([] { return false; });
     }
     // Worlds on other threads would draw over the picture before it is shown.
-    const std::scoped_lock lock(core->renderer.gpu_mutex);
-    core->update_loads(std::chrono::milliseconds(2));
-    if (Load* load = game != nullptr ? game->loading() : nullptr) {
-      DIORAMA_TRY(hud.show_loading(load->picture(), load->stage(), load->progress()));
+    const std::scoped_lock lock(stage->core->renderer.gpu_mutex);
+    stage->core->update_loads(std::chrono::milliseconds(2));
+    if (Load* load = played != nullptr ? played->loading() : nullptr) {
+      DIORAMA_TRY(show_loading(*load));
       load->wait_for(between_loading_pictures);
-      if (game->world() == nullptr || !load->done()) {
-        return advance(*game, {}).transform([] { return true; });
+      if (!game->world || !load->done()) {
+        // A key that comes up meanwhile must not stay down.
+        for (const auto& [control, value] : input.changes) {
+          interface().actions.set(control, value);
+        }
+        return game->advance({}, true).transform([] { return true; });
       }
     }
-    if (core->drawn == nullptr) {
-      DIORAMA_TRY(hud.show_loading(nullptr, "no world is selected", 0));
+    if (stage->core->drawn == nullptr) {
+      DIORAMA_TRY(
+          stage->show(nullptr, {.text = "No world is selected.", .anchor = hud::Anchor::centre}));
       return true;
     }
-    World& world = *core->drawn.load()->owner;
-    if (shown.lock() != core->drawn.load()->records) {
+    World& world = *stage->core->drawn.load()->owner;
+    if (shown.lock() != stage->core->drawn.load()->records) {
       meet(world);
     }
-    DIORAMA_TRY(play(world, game, input));
+    DIORAMA_TRY(play(world, input));
     DIORAMA_TRY(show(world));
     return true;
   }
 
-  std::shared_ptr<engine::Core> core;
-  bool on_gpu;
-  std::unique_ptr<window::Screen> screen;
-  std::unique_ptr<window::Painter> painter;
+  std::unique_ptr<hosts::Stage> stage;
   WindowOptions options;
-  window::Hud hud{*screen, *painter};
-  window::Resolution resolution{options.least_frame_rate};
-  engine::Controls controls;
+  engine::Interface own_interface;
+  engine::Session* game = nullptr;  ///< That of the frame that is under way.
   std::weak_ptr<world::Records> shown;
+  std::set<std::string> outlines;  ///< The actions for debugging that are switched on.
+  std::optional<bool> help;        ///< Until it is set, help shows for the first seconds.
+  std::optional<vec2> freed_at;    ///< Where the pointer appeared.
   bool closed = false;
-  bool boxes = false;
-  bool collision = false;
-  bool navmesh = false;
-  bool loading = false;
-  std::optional<bool> help;  ///< Until it is set, help shows for the first seconds.
-  std::string notice;
+  bool mouse_is_freed = false;
+  bool is_fullscreen = false;
   Stopwatch since_start;
-  Stopwatch since_notice;
-  Stopwatch since_frame;
-  double drawing_seconds = 0;
   double frame_milliseconds = 0;
 };
 
@@ -194,27 +239,22 @@ bool Window::is_possible() {
 
 Result<Window> Window::open(Engine& engine, const WindowOptions& options) {
   return guarded([&]() -> Result<Window> {
-    DIORAMA_TRY(render::check(Camera(), {.width = options.width, .height = options.height}));
-    render::Renderer& renderer = engine.core_->renderer;
-    const std::scoped_lock lock(renderer.gpu_mutex);
-    const bool on_gpu = renderer.back_end(engine.core_->options.splats) == SplatBackEnd::gpu;
-    auto screen = DIORAMA_TRY(window::Screen::open({options.width, options.height}));
-    auto painter =
-        DIORAMA_TRY(on_gpu ? window::painter_on_gpu(*DIORAMA_TRY(renderer.gpu()), *screen)
-                           : window::painter_on_cpu(*screen));
-    return Window(std::make_unique<State>(engine.core_, on_gpu, std::move(screen),
-                                          std::move(painter), options));
+    return Window(std::make_unique<State>(
+        DIORAMA_TRY(hosts::Stage::open(engine.core_, {options.width, options.height},
+                                       options.least_frame_rate)),
+        options));
   });
 }
 
 Result<World> Window::wait_for(Load& load) {
   return guarded([&]() -> Result<World> {
+    state_->game = nullptr;
     while (!load.done()) {
-      state_->closed |= state_->screen->devices().poll().close;
+      state_->closed |= state_->stage->screen->devices().poll().close;
       if (state_->closed) {
         load.cancel();
       }
-      DIORAMA_TRY(state_->hud.show_loading(load.picture(), load.stage(), load.progress()));
+      DIORAMA_TRY(state_->show_loading(load));
       load.wait_for(between_loading_pictures);
     }
     return load.take();
@@ -230,7 +270,7 @@ Result<bool> Window::frame(Game& game) {
 }
 
 float Window::resolution() const {
-  return state_->resolution.scale();
+  return state_->stage->resolution.scale();
 }
 
 }  // namespace diorama

@@ -59,7 +59,21 @@ Result<> check_vacant(const std::string& folder) {
   return {};
 }
 
-Result<> write_folder(const std::string& folder, const FileSet& files) {
+Result<Scratch> Scratch::make(const std::string& beside) {
+  std::error_code ignored;
+  fs::create_directories(fs::path(beside).parent_path(), ignored);
+  std::string name = beside + ".XXXXXX";
+  return mkdtemp(name.data()) != nullptr ? Result<Scratch>(Scratch(name))
+                                         : cannot("written", beside, errno);
+}
+
+Scratch::~Scratch() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+}
+
+Result<> fill_folder(const std::string& folder,
+                     const std::function<Result<>(const fs::path&)>& fill) {
   DIORAMA_TRY(check_vacant(folder));
   fs::path target = real_path(folder);
   target = target.has_filename() ? target : target.parent_path();
@@ -69,13 +83,10 @@ Result<> write_folder(const std::string& folder, const FileSet& files) {
   if (fs::create_directories(draft, error); error) {
     return cannot("written", folder, error.value());
   }
-  Result<> outcome;
-  for (const auto& [path, bytes] : files) {
-    outcome = write_file((draft / path).string(), bytes);
-    if (!outcome) {
-      outcome.error().file = (fs::path(folder) / path).string();
-      break;
-    }
+  Result<> outcome = guarded([&] { return fill(draft); });
+  if (!outcome && outcome.error().file.starts_with(draft.string() + "/")) {
+    outcome.error().file =
+        fs::path(folder) / fs::path(outcome.error().file).lexically_relative(draft);
   }
   // This fails if another process has filled the folder meanwhile.
   if (outcome && std::rename(draft.c_str(), target.c_str()) != 0) {
@@ -83,6 +94,17 @@ Result<> write_folder(const std::string& folder, const FileSet& files) {
   }
   fs::remove_all(draft, error);
   return outcome;
+}
+
+Result<> write_files(const fs::path& folder, const FileSet& files) {
+  for (const auto& [path, bytes] : files) {
+    DIORAMA_TRY(write_file(folder / path, bytes));
+  }
+  return {};
+}
+
+Result<> write_folder(const std::string& folder, const FileSet& files) {
+  return fill_folder(folder, [&](const fs::path& draft) { return write_files(draft, files); });
 }
 
 }  // namespace diorama::io

@@ -16,6 +16,8 @@ struct Signature {
 constexpr auto signatures = std::to_array<Signature>({{".png", "\x89PNG"},
                                                       {".pfm", "Pf\n"},
                                                       {".wav", "WAVE", 8},
+                                                      {".webp", "WEBP", 8},
+                                                      {".mp4", "ftyp", 4},
                                                       {".spz", "\x1f\x8b"},
                                                       {".spz", "NGSP"},
                                                       {".ply", "ply\n"},

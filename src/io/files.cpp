@@ -114,13 +114,25 @@ Result<FolderLock> FolderLock::round(const std::string& record) {
   return lock;
 }
 
-std::string cache_folder() {
-  for (const auto& [variable, below] : {std::pair{"XDG_CACHE_HOME", ""}, {"HOME", ".cache"}}) {
+namespace {
+
+std::string user_folder(const char* own_variable, const char* below_home) {
+  for (const auto& [variable, below] : {std::pair{own_variable, ""}, {"HOME", below_home}}) {
     if (const char* value = std::getenv(variable); value != nullptr && *value != 0) {
       return fs::path(value) / below / "diorama";
     }
   }
   return "";
+}
+
+}  // namespace
+
+std::string cache_folder() {
+  return user_folder("XDG_CACHE_HOME", ".cache");
+}
+
+std::string data_folder() {
+  return user_folder("XDG_DATA_HOME", ".local/share");
 }
 
 std::string extension_of(std::string_view path) {

@@ -64,6 +64,9 @@ std::string real_path(const std::string& path);
 /// `diorama` in the user's cache folder. Empty if the user has none.
 std::string cache_folder();
 
+/// `diorama` in the user's data folder. Empty if the user has none.
+std::string data_folder();
+
 /// In lower case, with its dot; empty when the name has none.
 std::string extension_of(std::string_view path);
 bool has_extension(std::string_view path, std::initializer_list<std::string_view> extensions);

@@ -28,7 +28,9 @@ constexpr auto kinds = std::to_array<Kind>({{"a PNG picture", ".png"},
                                             {"a package", ".ferret"},
                                             {"a saved state", "", "diorama.state"},
                                             {"an authoring file", "", "joltphysics-authoring"},
-                                            {"a SOG bundle", ".sog"}});
+                                            {"a SOG bundle", ".sog"},
+                                            {"a WebP picture", ".webp"},
+                                            {"an MP4 film", ".mp4"}});
 
 Result<bool> is_of_kind(const std::string& path, const Kind& kind) {
   const File file(std::fopen(path.c_str(), "rb"));

@@ -68,7 +68,8 @@ Result<> check_against_row(const Request& request) {
   for (const Member& member : row.members) {
     const io::Json given = member.presence == required ? request.json.required(member.name)
                                                        : request.json[member.name];
-    if (member.type.title == type::file.title && !given.name().empty() && request.from_script) {
+    if (member.type.title == type::file.title && !given.name().empty() && request.from_script &&
+        !given.view().starts_with("ferret:")) {
       given.fail(std::string(no_files_for_scripts));
     }
   }

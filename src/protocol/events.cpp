@@ -44,7 +44,7 @@ auto world_events() {
                 {"other", type::thing_id, "The thing that it met."},
                 {"point", type::vector, "Where they touch."},
                 {"normal", type::vector, "The normal of the surface there."}}),
-      EventRow("used", "The player has used a thing that has behaviours.", {the_thing}),
+      EventRow("used", "The player has used a thing.", {the_thing}),
       EventRow("opened", "A door has finished opening.", {the_thing}),
       EventRow("closed", "A door has finished closing.", {the_thing}),
       EventRow("pickedUp", "The player has taken a pickup.",
@@ -53,8 +53,7 @@ auto world_events() {
                {{"reached", type::boolean, "Whether the player got all the way."}}),
       EventRow("characterArrived", "Another character has ended a walk that `goTo` started.",
                {who, {"reached", type::boolean, "Whether it got all the way."}}),
-      EventRow("characterUsed", "Another character has used a thing that has behaviours.",
-               {who, the_thing}),
+      EventRow("characterUsed", "Another character has used a thing.", {who, the_thing}),
       EventRow("characterPickedUp", "Another character has taken a pickup.",
                {who, the_thing, {"item", type::string, "The item that is now in its inventory."}}),
       EventRow("dropped", "A character has lost hold of what it was carrying.",
@@ -67,17 +66,35 @@ std::vector<EventRow> game_events() {
   const Member code{"id", type::string, "The package's id, or the script's file."};
   const Member error{"error", type::string, "What went wrong."};
   const Member words{"text", type::string, "The text."};
-  return {EventRow("level:loading", "A travel has started to load a level.", {level}),
-          EventRow("level:unloaded", "A travel has left a level.", {level}),
-          EventRow("level:loaded", "A travel has entered a level.", {level}),
-          EventRow("level:failed", "A travel has failed. The old level goes on.", {level, error}),
-          EventRow("code:loaded", "A script has started.", {code}),
-          EventRow("code:failed", "A script has been stopped, or could not start.", {code, error}),
-          EventRow("say", "The request `say` has been made.", {words}),
-          EventRow("log", "The request `log` has been made, as by `console.log`.", {words}),
-          EventRow("custom", "The request `emit` has been made.",
-                   {{"name", type::string, "The name that was given."},
-                    {"data", type::any, "The data that was given, or null."}})};
+  return {
+      EventRow("level:loading", "A travel has started to load a level.", {level}),
+      EventRow("level:unloaded", "A travel has left a level.", {level}),
+      EventRow("level:loaded", "A travel has entered a level.",
+               {level, {"kept", type::boolean, "Whether it is as the player left it."}}),
+      EventRow("level:failed", "A travel has failed. The old level goes on.", {level, error}),
+      EventRow("code:loaded", "A script has started.", {code}),
+      EventRow("code:failed", "A script has been stopped, or could not start.", {code, error}),
+      EventRow("reloaded", "`--watch` has started the scripts again."),
+      EventRow(
+          "action", "An action has gone down or come up.",
+          {{"action", type::string, "Its name."}, {"down", type::boolean, "Whether it is down."}}),
+      EventRow("clicked", "The action `push` has gone down, as by a click.",
+               {{"thing", type::thing_id, "The thing under the crosshair or pointer.", nullable},
+                {"point", type::vector, "The point of the solid surface there.", nullable}}),
+      EventRow("button", "A button of the HUD has been pressed.",
+               {{"id", type::string, "Its id."}}),
+      EventRow("paused", "The menu or the request `pause` has stopped the game."),
+      EventRow("resumed", "The game goes on after a pause."),
+      EventRow("saved", "The game has been saved.", {{"slot", type::string, "The slot's name."}}),
+      EventRow("restored", "A saved game has been opened, with each script's `ctx.state`."),
+      EventRow("save:failed", "A save or a load that was not a host's request has failed.",
+               {error}),
+      EventRow("quit", "The player or the game's code has asked to quit."),
+      EventRow("say", "The request `say` has been made.", {words}),
+      EventRow("log", "The request `log` has been made, as by `console.log`.", {words}),
+      EventRow("custom", "The request `emit` has been made.",
+               {{"name", type::string, "The name that was given."},
+                {"data", type::any, "The data that was given, or null."}})};
 }
 
 /// The values of an event's members, in the order of its row.

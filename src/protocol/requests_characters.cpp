@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "game/session.h"
 #include "load/opening.h"
 #include "protocol/request.h"
 #include "scene/rules.h"
@@ -33,7 +34,7 @@ Result<CharacterBody> read_body(const Request& request) {
   CharacterBody body = load::body_from_json(request.json);
   const std::string model = body.model.value_or("");
   if (request.from_script && !model.empty() && model != "figure" && model != "none" &&
-      !scene::asset_named(request.world.description(), model)) {
+      !model.starts_with("ferret:") && !scene::asset_named(request.world.description(), model)) {
     request.json["model"].fail(text("is the id of no asset, and {}", no_files_for_scripts));
   }
   DIORAMA_TRY(request.valid());
@@ -59,11 +60,17 @@ Result<> add_character(Request& request, const Json& id, Vec3 position, float fa
 
 Result<> set_camera(Request& request, const Json& mode, std::optional<float> distance,
                     std::optional<Vec3> eye, std::optional<Vec3> look, std::optional<float> fov,
-                    Who who) {
-  const CharacterCamera camera{mode.choice(camera_modes, CharacterCamera::Mode::first), distance,
-                               eye, look, fov};
+                    Who who, float seconds) {
+  const CharacterCamera camera{
+      mode.choice(camera_modes, CharacterCamera::Mode::first), distance, eye, look, fov, seconds};
   DIORAMA_TRY(request.valid());
   return request.world.set_camera(camera, who);
+}
+
+Result<> use_thing(Request& request, ThingId thing, Who who) {
+  const bool has_code =
+      request.game != nullptr && !request.from_script && !request.game->running().empty();
+  return has_code ? engine::use_any(request.world, thing, who) : request.world.use(thing, who);
 }
 
 template <bool Gives>
@@ -177,7 +184,8 @@ Section character_requests() {
            {"look", type::vector, "What a `fixed` camera looks at, in place of the character.",
             optional},
            {"fov", type::number, "The vertical field of view, in degrees.", optional},
-           who}),
+           who,
+           {"seconds", type::number, "How long it takes to glide there.", optional, 0}}),
       Row("teleport", calls<&World::teleport>,
           "Puts a character at a point, or at the nearest free spot.",
           {{"point", type::vector, "Where its feet go."}, who}),
@@ -185,7 +193,7 @@ Section character_requests() {
           {{"point", type::vector, "Where the walker is."},
            {"velocity", type::vector, "The velocity that they want, in m/s."}},
           {{"velocity", type::vector, "The velocity that the limit allows."}}),
-      Row("use", calls<&World::use>, "Uses a thing, as the E key does.", {the_thing, who}),
+      Row("use", calls<use_thing>, "Uses a thing, as the E key does.", {the_thing, who}),
       Row("getOn", calls<&World::get_on>, "Seats a character on a thing that has a seat.",
           {the_thing,
            {"character", type::file, "A skinned glTF to draw as the rider.", optional},

@@ -61,7 +61,8 @@ Result<Rig> rig_of(const Request& request, const std::string& asset,
   return request.from_script ? fail("{}", no_files_for_scripts) : read_rig(asset, &warnings);
 }
 
-Result<> spawn(Request& request, const std::string& asset, std::optional<std::string_view> model) {
+Result<> spawn(Request& request, const std::string& asset, std::optional<std::string_view> model,
+               std::optional<std::string_view> prefab) {
   const Json& json = request.json;
   const SpawnOptions options{json["motion"].choice(motion_names, Motion::dynamic),
                              to_public(json["position"].vector()),
@@ -70,10 +71,16 @@ Result<> spawn(Request& request, const std::string& asset, std::optional<std::st
                              json["material"].string("wood"),
                              json["id"].string(),
                              json["surface"].string()};
-  json.required(model ? "model" : "asset").name();
+  json.required(prefab ? "prefab" : model ? "model" : "asset").name();
+  for (const char* own : {"asset", "model", "motion", "material", "surface"}) {
+    json[own].expect(!prefab, "cannot be given for a prefab, which has its own");
+  }
   DIORAMA_TRY(request.valid());
-  if (model) {
-    return request.reply(request.world.spawn_model(*model, options));
+  if (prefab) {
+    return request.reply(request.world.spawn_prefab(*prefab, options));
+  }
+  if (model || (asset.starts_with("ferret:") && io::has_extension(asset, {".glb", ".gltf"}))) {
+    return request.reply(request.world.spawn_model(model.value_or(asset), options));
   }
   std::vector<Problem> warnings;
   const Rig rig = DIORAMA_TRY(rig_of(request, asset, warnings));
@@ -147,9 +154,12 @@ Section scene_requests() {
            {"point", type::vector, "The circle's centre."},
            {"radius", type::number, "Its radius, in metres."},
            {"on", type::boolean, "With false, it is taken out of the region.", optional, true}}),
-      Row("spawn", calls<spawn>, "Adds a thing, which is made from either `asset` or `model`.",
+      Row("spawn", calls<spawn>,
+          "Adds a thing, which is made from an `asset`, a `model` or a `prefab`.",
           {{"asset", type::string, "An authoring file. A script names it by `ctx.url`.", optional},
-           {"model", type::string, "The asset id of one of the world's models.", optional},
+           {"model", type::string, "A model's asset id, or its file as `ctx.url` gives it.",
+            optional},
+           {"prefab", type::string, "The id of a prefab, or of a loose thing to copy.", optional},
            {"motion", type::choice(motion_names), "How it moves, or else `dynamic`.", optional},
            {"position", type::vector, "Where its origin goes.", optional},
            {"rotation", type::rotation, "Its rotation.", optional},

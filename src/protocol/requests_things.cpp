@@ -90,8 +90,11 @@ Section thing_requests() {
            {"direction", type::vector, "Its direction, of any length but zero."},
            {"length", type::number, "How far it goes, in metres."}},
           {{"hit", type::object("RayHit"), "The first solid surface that it meets.", nullable}}),
-      Row("push", calls<&World::push>, "Applies an impulse at a thing's centre of mass.",
-          {the_thing, {"impulse", type::vector, "The impulse, in newton-seconds."}}),
+      Row("push", calls<&World::push>, "Applies an impulse to a thing.",
+          {the_thing,
+           {"impulse", type::vector, "The impulse, in newton-seconds."},
+           {"at", type::vector, "The point that is pushed, or else the centre of mass.",
+            optional}}),
       Row("move", calls<move_thing>,
           "Places, turns or scales a loose thing, and stops it. It needs at least one of the "
           "optional members.",

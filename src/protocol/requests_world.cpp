@@ -2,6 +2,8 @@
 
 #include <diorama/outputs.h>
 
+#include "game/session.h"
+#include "io/output.h"
 #include "protocol/request.h"
 
 namespace diorama::protocol {
@@ -24,6 +26,19 @@ Result<> describe_world(Request& request) {
 
 Result<> hash(Request& request) {
   return request.reply({text("{:016x}", DIORAMA_TRY(request.world.hash()))});
+}
+
+Result<> save_state(Request& request, const std::string& file) {
+  if (request.game == nullptr) {
+    return request.world.save(file);
+  }
+  DIORAMA_TRY(io::check_output(file, FileKind::state));
+  return io::write_output(file, FileKind::state, bytes_of(DIORAMA_TRY(request.game->save())));
+}
+
+Result<> restore_state(Request& request, const std::string& file) {
+  return request.game != nullptr ? request.game->restore({DIORAMA_TRY(io::read_file(file)), file})
+                                 : request.world.restore(file);
 }
 
 template <auto Set, auto Get>
@@ -76,8 +91,11 @@ Result<> take_picture(Request& request, const std::string& file, const std::stri
     options.camera = {eye, look};
     options.camera->up = up;
   }
+  const bool has_hud = json["hud"].boolean() && request.game != nullptr && !file.empty();
   DIORAMA_TRY(request.valid());
-  DIORAMA_TRY(render_to_files(request.world, options, {file, depth, ids}));
+  DIORAMA_TRY(render_to_files(request.world, options, {file, depth, ids}, [&](Picture& colour) {
+    has_hud ? request.game->draw_hud(options, colour) : void();
+  }));
   const Camera camera = request.world.camera(options);
   const auto [fx, fy, cx, cy] = intrinsics_of(camera, options.width, options.height);
   return request.reply(
@@ -122,8 +140,11 @@ Section world_requests() {
           {{"world", type::object("World"), "Its names, spawn, routes and lines."}}),
       Row("hash", hash, "Gives a hash of all that is simulated.", {},
           {{"hash", type::string, "The hash, as 16 hexadecimal digits."}}),
-      Row("save", calls<&World::save>, "Saves all that is simulated.", {output}, {}, Callers::host),
-      Row("restore", calls<&World::restore>, "Restores a saved state of this world.",
+      Row("save", calls<save_state>,
+          "Saves all that is simulated, and in a game its scripts' state.", {output}, {},
+          Callers::host),
+      Row("restore", calls<restore_state>,
+          "Restores a saved state. A game first travels to its level.",
           {{"file", type::file, "A file that `save` wrote."}}, {}, Callers::host),
       Row("bakeNavmesh", calls<&World::bake_navmesh>,
           "Writes the navmesh of everything that is solid now.", {output}, {}, Callers::host),
@@ -157,7 +178,8 @@ Section world_requests() {
            {"budget", type::whole, "The most splats that level of detail may pick.", optional},
            {"boxes", type::boolean, "Outlines each thing's bounding box.", optional},
            {"collision", type::boolean, "Outlines the collision shapes.", optional},
-           {"navmesh", type::boolean, "Outlines the navmesh.", optional}},
+           {"navmesh", type::boolean, "Outlines the navmesh.", optional},
+           {"hud", type::boolean, "Draws a game's HUD, or its menu, over the colour.", optional}},
           {{"intrinsics", type::object("Intrinsics"),
             "The pinhole camera's `fx`, `fy`, `cx` and `cy`, in pixels."},
            {"pose", type::object("CameraPose"),

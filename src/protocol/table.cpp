@@ -56,8 +56,9 @@ std::string entry_of(const auto& row) {
 }  // namespace
 
 std::span<const Section> request_table() {
-  static const std::array sections{world_requests(), thing_requests(), character_requests(),
-                                   path_requests(),  scene_requests(), game_requests()};
+  static const std::array sections{world_requests(),      thing_requests(), character_requests(),
+                                   path_requests(),       scene_requests(), player_requests(),
+                                   saved_game_requests(), game_requests()};
   return sections;
 }
 

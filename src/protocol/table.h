@@ -35,7 +35,7 @@ inline constexpr Type boolean{R"({"type": "boolean"})"};
 inline constexpr Type number{R"({"type": "number"})"};
 inline constexpr Type whole{R"({"type": "integer", "minimum": 0})"};
 inline constexpr Type string{R"({"type": "string"})"};
-/// A path or URL. A script that gives one is refused.
+/// A path or URL. A script may give only a `ferret:` address.
 inline constexpr Type file{R"({"type": "string", "minLength": 1})", "File"};
 inline constexpr Type thing_id{string.schema, "ThingId"};
 inline constexpr Type thing = object("Thing");
@@ -89,6 +89,8 @@ Section character_requests();
 Section path_requests();
 Section scene_requests();
 Section world_requests();
+Section player_requests();
+Section saved_game_requests();
 Section game_requests();
 std::span<const Section> request_table();
 

@@ -1,5 +1,6 @@
 #include <array>
 
+#include "samples/games.h"
 #include "samples/modelling/noise.h"
 #include "samples/package.h"
 #include "samples/plants.h"
@@ -405,6 +406,7 @@ Result<> write_attic(const std::string& folder, Workers& workers) {
       .companion = Stand{{1.0F, 0, 0.6F}, 200}};
   add_room(sample.scenery, sample.lighting);
   add_furniture(sample.scenery, sample.lighting);
+  DIORAMA_TRY(io::write_files(folder, DIORAMA_TRY(attic_game())));
   return write_package(std::move(sample), folder, workers);
 }
 

@@ -12,6 +12,7 @@ namespace diorama::samples {
 // written last, so a folder that has one is whole.
 
 /// A timber attic, with a chest that opens, a vase that breaks and other things to push about.
+/// It is also a game, with a `ferret.json`.
 Result<> write_attic(const std::string& folder, Workers& workers);
 /// A meadow with a dirt track and a motorbike.
 Result<> write_meadow(const std::string& folder, Workers& workers);

@@ -93,6 +93,17 @@ void add_birdsong(Wave& wave, float start, Random& random) {
   }
 }
 
+constexpr float bell_seconds = 1.2F;
+
+void add_bell(Wave& wave, float start, int note, float gain) {
+  const float hertz = 261.63F * std::exp2(note / 12.0F);
+  mix_in(wave, start, bell_seconds, [&](float time) {
+    const float phase = tau * hertz * time;
+    return gain * std::min(1.0F, 300 * time) * std::exp(-5 * time) *
+           (std::sin(phase) + 0.3F * std::sin(3 * phase) * std::exp(-12 * time));
+  });
+}
+
 assets::Sound sound_of(const Wave& wave) {
   assets::Sound sound{.rate = rate};
   std::ranges::transform(wave, std::back_inserter(sound.samples), assets::to_sample);
@@ -100,6 +111,29 @@ assets::Sound sound_of(const Wave& wave) {
 }
 
 }  // namespace
+
+assets::Sound chimes(const std::vector<int>& notes, float apart) {
+  Wave wave(static_cast<size_t>((apart * notes.size() + bell_seconds) * rate));
+  for (size_t note = 0; note < notes.size(); ++note) {
+    add_bell(wave, apart * note, notes[note], 0.26F);
+  }
+  return sound_of(wave);
+}
+
+assets::Sound music_box_loop() {
+  constexpr std::array<std::array<int, 3>, 4> chords{
+      {{0, 4, 7}, {-3, 0, 4}, {-7, -3, 0}, {-5, -1, 2}}};
+  constexpr std::array<size_t, 12> figure{0, 1, 2, 1, 2, 0, 1, 2, 0, 2, 1, 2};
+  constexpr float beat = static_cast<float>(loop_seconds) / (chords.size() * figure.size());
+  Wave wave(size_t{loop_seconds} * rate);
+  for (size_t count = 0; count < chords.size() * figure.size(); ++count) {
+    const std::array<int, 3>& chord = chords[count / figure.size()];
+    const size_t place = count % figure.size();
+    add_bell(wave, count * beat, chord[figure[place]] + (place == 5 || place == 8 ? 24 : 12), 0.1F);
+    add_bell(wave, count * beat, chord[0], place % 3 == 0 ? 0.13F : 0);
+  }
+  return sound_of(wave);
+}
 
 assets::Sound impact_sound(std::string_view material, float mass, int variant) {
   const auto* known = std::ranges::find(voices, material, &Voice::material);

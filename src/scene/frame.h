@@ -99,6 +99,7 @@ struct SoundCue {
   float pitch = 1;
   bool spatial = true;
   float full_within = 2;  ///< Metres. It falls off with distance beyond.
+  bool repeats = true;    ///< Without this, one of the `loops` plays once.
 };
 
 struct SoundFrame {
@@ -110,6 +111,7 @@ struct SoundFrame {
   /// Each plays for as long as its key is here.
   std::vector<std::pair<uint64_t, SoundCue>> loops;
   AudioMix mix;
+  float volume = 1;  ///< Of everything.
 };
 
 }  // namespace diorama::scene

@@ -12,13 +12,14 @@ namespace diorama::script {
 struct Message {
   enum class Kind : uint8_t {
     // From the engine. Each but `answer` is replied to with `done` or `failed`.
-    install,  ///< id, file, source, package, memory, then the dependencies
+    install,  ///< id, file, source, package, memory, requests, saved, path, dependencies
     compile,  ///< The same, and none of it runs.
     call,     ///< id, function, JSON
     remove,   ///< id
     answer,   ///< JSON
     // From the scripts' process.
     request,  ///< JSON
+    source,   ///< The path of a module. The answer is its source, or "" and an error.
     done,     ///< JSON
     failed,   ///< file, path, message
   };

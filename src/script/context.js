@@ -27,6 +27,12 @@
   /** @type {{dispose?: () => unknown} | undefined} */
   let installed;
   let steps = 0;
+  let seed = 1234567891;
+  /** @type {Record<string, any>} */
+  const state = {};
+  /** @typedef {{due: number, every: number, then: string | (() => unknown)}} Timer In steps. */
+  /** @type {Set<Timer>} */
+  const timers = new Set();
 
   // gameable's games read `joints` as a list, and `sim` gives each value by its id. It is both.
   /** @type {(thing: any) => void} */
@@ -85,13 +91,14 @@
     },
     spot: (thing, spot) => requests.spot({ thing, spot }),
     joint: (thing, joint, value) => requests.joint({ thing, joint, value }).value,
-    push: (thing, impulse) => void requests.push({ thing, impulse }),
+    push: (thing, impulse, at) => void requests.push({ thing, impulse, at }),
+    spawn: (members) => requests.spawn(members).thing,
     move: (thing, point, options) => void requests.move({ ...options, thing, point }),
     reset: (thing) => void requests.reset({ thing }),
     use: (thing) => void requests.use({ thing }),
     drive: (thing, throttle, right, brake) =>
       void requests.drive({ thing, throttle, right, brake }),
-    getOn: (thing) => void requests.getOn({ thing }),
+    getOn: (thing, character) => void requests.getOn({ thing, character }),
     getOff: (thing) => void requests.getOff({ thing }),
     breakApart: (thing, kick, parts) => requests.breakApart({ thing, kick, parts }).pieces,
   };
@@ -135,8 +142,83 @@
     addCommand: (name, run) => void commands.set(name, run),
   };
 
+  /** @type {Context["input"]} */
+  const input = {
+    bind: (action, controls) => requests.bind({ ...controls, action }),
+    value: (action) => requests.actions().actions[action] ?? 0,
+    down: (action) => input.value(action) > 0.5,
+    axis: (less, more) => input.value(more) - input.value(less),
+    aim: () => requests.aim(),
+    replace: (actions) =>
+      requests.controls(actions === "all" ? { builtIn: false } : { builtIn: true, replace: actions }),
+  };
+
+  /** @type {Context["hud"]} */
+  const hud = {
+    set(id, given) {
+      const element = typeof given === "object" ? given : { text: given };
+      const thing = typeof element.thing === "object" ? element.thing.id : element.thing;
+      requests.hudSet({ id, element: { ...element, thing } });
+    },
+    remove: (id) => requests.hudRemove({ id }),
+    clear: () => requests.hudRemove(),
+  };
+
+  /** @type {(name: string) => void} */
+  const cancel = (name) => timers.forEach((timer) => timer.then === name && timers.delete(timer));
+  /** @type {(repeats: boolean) => Context["after"]} */
+  const timing = (repeats) => (seconds, then) => {
+    if (!(seconds >= 0 && seconds < Infinity) || !["function", "string"].includes(typeof then)) {
+      throw new TypeError("a timer needs a number of seconds, and then a function or a name");
+    }
+    const length = Math.max(1, Math.round(seconds / stepSeconds));
+    const timer = { due: steps + length, every: repeats ? length : 0, then };
+    if (typeof then === "string") cancel(then);
+    timers.add(timer);
+    return () => void timers.delete(timer);
+  };
+  const ringTimers = () => {
+    for (const timer of timers) {
+      if (timer.due > steps) continue;
+      timer.due += timer.every;
+      if (timer.every === 0) timers.delete(timer);
+      if (typeof timer.then === "function") timer.then();
+      else tell("timer", { kind: "timer", name: timer.then });
+    }
+  };
+
+  // JSON has no words for some plain data, so a save wraps those in an object with this member.
+  const tag = "$diorama";
+  /** @type {(key: string, value: any) => unknown} */
+  const wrap = (key, value) => {
+    if (typeof value === "function") throw new TypeError(`"${key}" is a function`);
+    if (value instanceof Set) return { [tag]: "Set", value: [...value] };
+    if (value instanceof Map) return { [tag]: "Map", value: [...value] };
+    const isOdd = typeof value === "number" && !Number.isFinite(value);
+    return isOdd ? { [tag]: "Number", value: String(value) } : value;
+  };
+  /** @type {(key: string, given: any) => unknown} */
+  const unwrap = (_, given) => {
+    if (given?.[tag] === "Set") return new Set(given.value);
+    if (given?.[tag] === "Map") return new Map(given.value);
+    return given?.[tag] === "Number" ? Number(given.value) : given;
+  };
+  /** @type {(json: string) => void} */
+  const restore = (json) => {
+    const saved = JSON.parse(json, unwrap);
+    if (saved === null) return;
+    // It stays the same object, since a script may have kept it in a variable.
+    for (const key of Object.keys(state)) delete state[key];
+    Object.assign(state, saved.state);
+    for (const timer of timers) {
+      if (typeof timer.then === "string") timers.delete(timer);
+      timer.due += saved.steps - steps;
+    }
+    for (const timer of saved.timers) timers.add(timer);
+    ({ steps, seed } = saved);
+  };
+
   // The same game gives the same numbers.
-  let seed = 1234567891;
   Math.random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
   /** @type {(...values: unknown[]) => void} */
   const log = (...values) => {
@@ -167,12 +249,13 @@
       }
     },
 
-    /** @type {(module: any, answer: typeof host, about: string, others: any) => void} */
-    install(module, answer, packageJson, others) {
+    /** @type {(module: any, answer: typeof host, about: string, others: any, saved: string) => void} */
+    install(module, answer, packageJson, others, saved) {
       if (typeof module.install !== "function") {
         throw new TypeError("the module needs to export a function install(ctx)");
       }
       host = answer;
+      restore(saved);
       const pkg = JSON.parse(packageJson);
       /** @type {Context} */
       const ctx = {
@@ -180,6 +263,26 @@
         things,
         requests,
         pkg,
+        input,
+        hud,
+        after: timing(false),
+        every: timing(true),
+        cancel,
+        sound: (asset, options) => requests.sound({ ...options, asset }).sound,
+        stopSound: (sound, fade) => requests.stopSound({ sound, fade }),
+        camera: (mode, options) => requests.camera({ ...options, mode }),
+        storage: {
+          get: (key) => requests.stored({ key }).value ?? undefined,
+          set: (key, value) => requests.store({ key, value }),
+        },
+        get state() {
+          return state;
+        },
+        set state(given) {
+          const members = { ...given };
+          for (const key of Object.keys(state)) delete state[key];
+          Object.assign(state, members);
+        },
         events: Object.assign(recent, { on }),
         get world() {
           return things.world;
@@ -213,6 +316,7 @@
       }
       if (stepped) {
         steps += 1;
+        ringTimers();
         for (const { behaviour } of instances.values()) behaviour.step?.(stepSeconds);
         tell("step", stepSeconds);
         recent.length = 0;
@@ -225,6 +329,17 @@
       const run = commands.get(name);
       return run ? JSON.stringify({ result: run(args) ?? null }) : "null";
     },
+
+    save() {
+      const named = [...timers].filter(({ then }) => typeof then === "string");
+      try {
+        return JSON.stringify({ state, steps, seed, timers: named }, wrap);
+      } catch (error) {
+        return JSON.stringify({ error: String(error) });
+      }
+    },
+
+    restore,
 
     dispose() {
       dropBehaviours();

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <ctime>
+#include <functional>
 #include <string>
 #include <vector>
 
+#include "core/error.h"
 #include "core/text.h"
 
 namespace diorama::script {
@@ -16,6 +18,10 @@ struct Module {
   std::vector<std::string> dependencies;  ///< Modules that are running.
   bool compile_only = false;              ///< None of it runs.
   std::string requests = "{}";            ///< JSON, from which `ctx.requests` is made.
+  std::string saved = "null";  ///< JSON of `ctx.state` and its clock, as `save` has given it.
+  std::string path;            ///< The end of `file` that is its path among the files of `read`.
+  /// Gives the source of a module that it imports.
+  std::function<Result<std::string>(const std::string& path)> read;
 };
 
 /// Reads a clock of CPU time. A signal handler may call it.

@@ -43,8 +43,8 @@ class Process {
       id_ = id_ > 0 && waitpid(id_, nullptr, WNOHANG) == 0 ? id_ : 0;
       return id_ > 0;
     }));
-    id_ = DIORAMA_TRY(io::start_program(io::own_file("diorama_scripts", DIORAMA_SCRIPTS),
-                                        std::to_string(getpid()), file, file));
+    id_ = DIORAMA_TRY(io::start_program(
+        {io::own_file("diorama_scripts", DIORAMA_SCRIPTS), std::to_string(getpid())}, file, file));
     return {};
   }
 
@@ -59,9 +59,30 @@ struct Script {
   std::string id;
   std::string file;
   std::shared_ptr<Process> process;
+  decltype(Module::read) read;
 };
 
+Message source_of(const Script& script, const std::string& path) {
+  const Result<std::string> source = script.read && io::has_extension(path, {".js", ".mjs"})
+                                         ? script.read(path)
+                                         : fail("only a file that ends in .js or .mjs is a module");
+  return {answer, 0,
+          source ? std::vector{*source} : std::vector<std::string>{"", source.error().text()}};
+}
+
 }  // namespace
+
+Result<Module> module_in(std::shared_ptr<const io::Source> files, const std::string& path) {
+  const std::string name = files->name_of(path);
+  const auto read = [files = std::move(files)](const std::string& wanted) -> Result<std::string> {
+    Problems warnings;
+    return std::string(text_of(DIORAMA_TRY(files->read(wanted, warnings))));
+  };
+  return Module{.file = name.ends_with(path) ? name : path,
+                .source = DIORAMA_TRY(read(path)),
+                .path = path,
+                .read = read};
+}
 
 struct Runtime::State {
   /// Answers one request. What is slow about it is taken from the time that is left for `waiting`.
@@ -83,12 +104,15 @@ struct Runtime::State {
 
   /// Sends a message, and answers the script's requests until it is done. Nothing if its process
   /// has ended.
-  std::optional<Message> converse(Channel& channel, const Message& first) const {
+  std::optional<Message> converse(const Script& script, const Message& first) const {
+    Channel& channel = script.process->channel;
     double waiting = limits.waiting;
     std::optional<Message> reply = channel.send(first) ? channel.receive() : std::nullopt;
-    while (reply && reply->kind == request && reply->parts.size() == 1) {
-      reply = channel.send(answer_to(reply->parts[0], first.seconds, waiting)) ? channel.receive()
-                                                                               : std::nullopt;
+    while (reply && (reply->kind == request || reply->kind == source) && reply->parts.size() == 1) {
+      const Message said = reply->kind == source
+                               ? source_of(script, reply->parts[0])
+                               : answer_to(reply->parts[0], first.seconds, waiting);
+      reply = channel.send(said) ? channel.receive() : std::nullopt;
     }
     return reply;
   }
@@ -111,7 +135,7 @@ struct Runtime::State {
     Process& process = *script.process;
     calling.push_back(script.id);
     std::optional<Message> reply = guarded([&]() -> Result<std::optional<Message>> {
-                                     return converse(process.channel, message);
+                                     return converse(script, message);
                                    }).value_or(std::nullopt);
     calling.pop_back();
     in_children += reply ? reply->seconds : message.seconds;
@@ -160,12 +184,14 @@ Runtime::Runtime(const Limits& limits, Answer answer, Lost lost)
 Runtime::~Runtime() = default;
 
 Result<> Runtime::install(const Module& module) {
-  Message message{module.compile_only ? compile : Message::Kind::install,
-                  state_->limits.install,
-                  {module.id, module.file, module.source, module.package,
-                   std::to_string(state_->limits.memory), module.requests}};
+  Message message{
+      module.compile_only ? compile : Message::Kind::install,
+      state_->limits.install,
+      {module.id, module.file, module.source, module.package, std::to_string(state_->limits.memory),
+       module.requests, module.saved, module.path}};
   message.parts.append_range(module.dependencies);
-  const Script script{module.id, module.file, DIORAMA_TRY(state_->process_for(module))};
+  const Script script{module.id, module.file, DIORAMA_TRY(state_->process_for(module)),
+                      module.read};
   state_->scripts.push_back(script);
   DIORAMA_TRY(state_->run(script, message));
   return {};

@@ -4,9 +4,13 @@
 #include <memory>
 
 #include "core/error.h"
+#include "io/source.h"
 #include "script/module.h"
 
 namespace diorama::script {
+
+/// The module at a path among some files, whose other modules it may import.
+Result<Module> module_in(std::shared_ptr<const io::Source> files, const std::string& path);
 
 struct Limits {
   size_t memory = 0;  ///< Bytes.
@@ -34,7 +38,7 @@ class Runtime {
   Runtime& operator=(const Runtime&) = delete;
 
   Result<> install(const Module& module);
-  /// Calls `tick`, `command` or `dispose` of `context.js` with JSON, and returns its JSON.
+  /// Calls a function, such as `tick`, of `context.js` with JSON, and returns its JSON.
   Result<std::string> call(const std::string& id, const char* function, std::string_view json);
   /// Not from within `answer`.
   void remove(const std::string& id);

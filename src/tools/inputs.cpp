@@ -76,14 +76,11 @@ Result<> check_code(const formats::ferret::Package& package) {
   if (file.empty()) {
     return {};
   }
-  Problems warnings;
-  const Bytes source = DIORAMA_TRY(package.source->read(file, warnings));
+  script::Module module = DIORAMA_TRY(script::module_in(package.source, file));
+  module.id = package.info.id;
+  module.compile_only = true;
   const ScriptLimits limits;
-  return script::Runtime({limits.memory, 0, limits.install.count()}, {}, {})
-      .install({.id = package.info.id,
-                .file = package.source->name_of(file),
-                .source = std::string(text_of(source)),
-                .compile_only = true});
+  return script::Runtime({limits.memory, 0, limits.install.count()}, {}, {}).install(module);
 }
 
 Workers& workers_of(Engine& engine) {

@@ -115,7 +115,8 @@ Result<> check_output(const World& world, const std::string& file, FileKind kind
   });
 }
 
-Result<> render_to_files(World& world, const RenderOptions& options, const PictureFiles& files) {
+Result<> render_to_files(World& world, const RenderOptions& options, const PictureFiles& files,
+                         const std::function<void(Picture&)>& retouch) {
   return guarded([&]() -> Result<> {
     const FileKind of_depth =
         io::extension_of(files.depth) == ".pfm" ? FileKind::pfm : FileKind::png;
@@ -133,7 +134,10 @@ Result<> render_to_files(World& world, const RenderOptions& options, const Pictu
     }
     RenderOptions wanted = options;
     wanted.sensors = {!files.colour.empty(), !files.depth.empty(), !files.ids.empty()};
-    const Images images = DIORAMA_TRY(world.render_images(wanted));
+    Images images = DIORAMA_TRY(world.render_images(wanted));
+    if (retouch) {
+      retouch(images.colour);
+    }
     DIORAMA_TRY(files.colour.empty() ? Result<>() : write_png(images.colour, files.colour));
     DIORAMA_TRY(files.depth.empty() ? Result<>() : write_depth(images, files.depth));
     return files.ids.empty() ? Result<>() : write_thing_ids(images, files.ids);

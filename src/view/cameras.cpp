@@ -49,9 +49,7 @@ Camera chasing(const world::World& world, const world::Character& who, const Pos
           who.state.camera.fov.value_or(Camera().fov)};
 }
 
-}  // namespace
-
-Camera camera_of(const world::World& world, const world::Character& who, float share) {
+Camera settled(const world::World& world, const world::Character& who, float share) {
   const CharacterCamera& settings = who.state.camera;
   const float fov = settings.fov.value_or(world.scene.description.fov);
   const Pose pose = who.pose(share);
@@ -74,6 +72,27 @@ Camera camera_of(const world::World& world, const world::Character& who, float s
   const vec3 aside = yaw_turn(who.state.facing) * vec3(-0.22F * height, 0, 0);
   const float distance = settings.distance.value_or(1.5F * height);
   return looking(swung_out(world, who, neck, aside - ahead * distance), ahead, fov);
+}
+
+}  // namespace
+
+Camera camera_of(const world::World& world, const world::Character& who, float share) {
+  const Camera to = settled(world, who, share);
+  const float done = who.glide.done(world.things.steps, share);
+  if (done >= 1) {
+    return to;
+  }
+  // Heading and pitch turn apart, so that the horizon stays level and the view never swings over
+  // the top.
+  const auto angles_of = [](const Camera& camera) {
+    const vec3 ahead = unit_or(to_glm(camera.look) - to_glm(camera.eye), z_axis);
+    return vec2(heading_of(ahead), glm::degrees(std::asin(std::clamp(ahead.y, -1.0F, 1.0F))));
+  };
+  const Camera& from = who.glide.from;
+  const vec2 turn = angles_of(to) - angles_of(from);
+  const vec2 now = angles_of(from) + done * vec2(std::remainder(turn.x, 360.0F), turn.y);
+  return looking(glm::mix(to_glm(from.eye), to_glm(to.eye), done), direction_of(now.x, now.y),
+                 glm::mix(from.fov, to.fov, done));
 }
 
 }  // namespace diorama::view

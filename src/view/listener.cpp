@@ -9,6 +9,8 @@ namespace diorama::view {
 namespace {
 
 constexpr float music_fade_seconds = 1;
+/// The keys of the scene's own loops are below this.
+constexpr uint64_t first_spawned_key = uint64_t{1} << 32;
 
 }  // namespace
 
@@ -99,6 +101,14 @@ void Listener::fill(scene::SoundFrame& frame) {
       cues_.push_back(cue);
     }
     sounded_[index] = on;
+  }
+  uint64_t key = first_spawned_key;
+  for (const Emitter& emitter : world_.spawner.parts(&Prefab::emitters)) {
+    if (emitter.loop && world_.things.is_enabled(emitter.thing)) {
+      add_loop(key, {emitter.sound, world_.things[emitter.thing].pose.position, emitter.volume},
+               frame);
+    }
+    ++key;
   }
   take_cues(frame, frame.cues);
 }

@@ -85,9 +85,12 @@ void add_look(const world::Zones::Look& look, const load::Streaming& streaming,
   frame.splat_light = glm::min((on_level_ground(environment) + 1e-6F) / (brightest + 1e-6F), 1.0F);
 }
 
-void add_lamps(const Description& description, const world::Things& things, vec3 eye,
-               scene::Frame& frame) {
-  for (Lamp lamp : description.lamps) {
+void add_lamps(const world::World& world, vec3 eye, scene::Frame& frame) {
+  const Description& description = world.scene.description;
+  const world::Things& things = world.things;
+  std::vector<Lamp> lamps = description.lamps;
+  lamps.append_range(world.spawner.parts(&Prefab::lamps));
+  for (Lamp& lamp : lamps) {
     if (!things.is_active(lamp.thing)) {
       continue;
     }
@@ -111,9 +114,12 @@ void add_lamps(const Description& description, const world::Things& things, vec3
   frame.lamps.resize(std::min(frame.lamps.size(), scene::most_lamps));
 }
 
-void add_particles(const world::Things& things, vec3 eye, scene::Frame& frame) {
+void add_particles(const world::World& world, vec3 eye, scene::Frame& frame) {
+  const world::Things& things = world.things;
+  std::vector<Particles> kinds = world.scene.description.particles;
+  kinds.append_range(world.spawner.parts(&Prefab::particles));
   std::vector<assets::Splat> splats;
-  for (const Particles& kind : things.scene.description.particles) {
+  for (const Particles& kind : kinds) {
     const Pose& pose = things[kind.thing].pose;
     const float seen_within = 2000 * std::max(kind.size[0], kind.size[1]) + kind.speed * kind.life;
     if (things.is_active(kind.thing) && glm::distance(pose.position, eye) < seen_within) {

@@ -297,7 +297,7 @@ Result<> Viewer::fill(const Camera& camera, const RenderOptions& options, float 
   add_things(camera, options, share, frame);
   std::ranges::stable_sort(frame.fixed_things, std::greater(),
                            [](const auto& fixed) { return glm::length(fixed.second.size()); });
-  add_lamps(description, things_, to_glm(camera.eye), frame);
+  add_lamps(world_, to_glm(camera.eye), frame);
   if (options.place_only) {
     frame.panorama = nullptr;
     frame.background = {};
@@ -305,7 +305,7 @@ Result<> Viewer::fill(const Camera& camera, const RenderOptions& options, float 
     frame.sky = std::nullopt;
     return {};
   }
-  add_particles(things_, to_glm(camera.eye), frame);
+  add_particles(world_, to_glm(camera.eye), frame);
   DIORAMA_TRY(add_characters(camera, share, frame));
   if (streaming_.streamer.options.stress) {
     streaming_.streamer.drop_all();

@@ -23,7 +23,8 @@ Result<std::shared_ptr<const assets::Model>> Viewer::model_of(const world::Chara
     return who.model;
   }
   if (who.is_player()) {
-    const bool is_seen = who.is_riding() || who.state.camera.mode != CharacterCamera::Mode::first;
+    const bool is_seen = who.is_riding() || who.state.camera.mode != CharacterCamera::Mode::first ||
+                         who.glide.done(things_.steps, 1) < 1;
     return is_seen ? world_.read_model("") : nullptr;
   }
   const Thing& record = things_.record(who.thing);

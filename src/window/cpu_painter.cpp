@@ -1,7 +1,5 @@
 #include <SDL3/SDL.h>
-#include <imgui.h>
 
-#include <map>
 #include <thread>
 
 #include "core/clock.h"
@@ -13,33 +11,26 @@ namespace {
 using Renderer = render::Owned<SDL_Renderer*, SDL_DestroyRenderer>;
 using Texture = render::Owned<SDL_Texture*, SDL_DestroyTexture>;
 
-/// Paints with SDL's software renderer. A texture's id is the address of SDL's.
+/// Paints with SDL's software renderer.
 class CpuPainter final : public Painter {
  public:
   CpuPainter(Screen& screen, Renderer renderer) : screen_(screen), renderer_(std::move(renderer)) {}
 
-  uint64_t take(const Picture& picture) override {
-    const glm::ivec2 size(picture.width, picture.height);
-    if (!taken_ || size != glm::ivec2(taken_->w, taken_->h)) {
-      taken_.reset(SDL_CreateTexture(renderer_.get(), SDL_PIXELFORMAT_XRGB8888,
-                                     SDL_TEXTUREACCESS_STREAMING, size.x, size.y));
-    }
-    // In a window's usual order of channels, it is scaled and copied in one go.
-    void* pixels = nullptr;
-    if (int pitch = 0; taken_ && SDL_LockTexture(taken_.get(), nullptr, &pixels, &pitch)) {
-      SDL_ConvertPixels(size.x, size.y, SDL_PIXELFORMAT_RGBX32, picture.pixels.data(), 4 * size.x,
-                        SDL_PIXELFORMAT_XRGB8888, pixels, pitch);
-      SDL_UnlockTexture(taken_.get());
-    }
-    return std::bit_cast<uint64_t>(taken_.get());
-  }
-
-  Result<> show(const ImDrawData& lists) override {
-    std::ranges::for_each(*lists.Textures, [&](ImTextureData* texture) { update(*texture); });
+  Result<> show(const Backdrop& backdrop, std::span<const hud::Sprite> sprites) override {
+    textures_.update(sprites, [&](const Picture& picture) {
+      Texture made(SDL_CreateTexture(renderer_.get(), SDL_PIXELFORMAT_RGBA32,
+                                     SDL_TEXTUREACCESS_STATIC, static_cast<int>(picture.width),
+                                     static_cast<int>(picture.height)));
+      SDL_UpdateTexture(made.get(), nullptr, picture.pixels.data(),
+                        static_cast<int>(4 * picture.width));
+      return made;
+    });
     SDL_SetRenderDrawColorFloat(renderer_.get(), 0.06F, 0.055F, 0.05F, 1);
-    bool drawn = SDL_RenderClear(renderer_.get());
-    for (const ImDrawList* list : lists.CmdLists) {
-      drawn = drawn && paint(*list);
+    bool drawn = backdrop.picture != nullptr
+                     ? take(*backdrop.picture, backdrop.light) && paint(taken_, backdrop.area)
+                     : SDL_RenderClear(renderer_.get());
+    for (const hud::Sprite& sprite : sprites) {
+      drawn = drawn && paint(textures_[sprite], sprite.area);
     }
     if (!drawn || !SDL_RenderPresent(renderer_.get())) {
       return fail("the window cannot be drawn into: {}", SDL_GetError());
@@ -55,43 +46,32 @@ class CpuPainter final : public Painter {
   }
 
  private:
-  void update(ImTextureData& texture) {
-    if (texture.Status == ImTextureStatus_WantCreate ||
-        texture.Status == ImTextureStatus_WantUpdates) {
-      Texture& made = textures_[&texture];
-      made.reset(SDL_CreateTexture(renderer_.get(), SDL_PIXELFORMAT_RGBA32,
-                                   SDL_TEXTUREACCESS_STATIC, texture.Width, texture.Height));
-      SDL_UpdateTexture(made.get(), nullptr, texture.Pixels, texture.GetPitch());
-      texture.SetTexID(std::bit_cast<ImTextureID>(made.get()));
-      texture.SetStatus(ImTextureStatus_OK);
-    } else if (texture.Status == ImTextureStatus_WantDestroy) {
-      textures_.erase(&texture);
-      texture.SetTexID(ImTextureID_Invalid);
-      texture.SetStatus(ImTextureStatus_Destroyed);
+  bool take(const Picture& picture, float light) {
+    const glm::ivec2 size(picture.width, picture.height);
+    if (!taken_ || size != glm::ivec2(taken_->w, taken_->h)) {
+      taken_.reset(SDL_CreateTexture(renderer_.get(), SDL_PIXELFORMAT_XRGB8888,
+                                     SDL_TEXTUREACCESS_STREAMING, size.x, size.y));
     }
+    // In a window's usual order of channels, it is scaled and copied in one go.
+    void* pixels = nullptr;
+    int pitch = 0;
+    if (!SDL_LockTexture(taken_.get(), nullptr, &pixels, &pitch)) {
+      return false;
+    }
+    SDL_ConvertPixels(size.x, size.y, SDL_PIXELFORMAT_RGBX32, picture.pixels.data(), 4 * size.x,
+                      SDL_PIXELFORMAT_XRGB8888, pixels, pitch);
+    SDL_UnlockTexture(taken_.get());
+    return SDL_SetTextureColorModFloat(taken_.get(), light, light, light);
   }
 
-  bool paint(const ImDrawList& list) {
-    std::vector<vec4> colours;
-    for (const ImDrawVert& vertex : list.VtxBuffer) {
-      colours.push_back(glm::unpackUnorm4x8(vertex.col));
-    }
-    return std::ranges::all_of(list.CmdBuffer, [&](const ImDrawCmd& command) {
-      const ImDrawVert* first = list.VtxBuffer.Data + command.VtxOffset;
-      return command.ElemCount == 0 ||
-             SDL_RenderGeometryRaw(renderer_.get(), std::bit_cast<SDL_Texture*>(command.GetTexID()),
-                                   &first->pos.x, sizeof(ImDrawVert),
-                                   reinterpret_cast<const SDL_FColor*>(&colours[command.VtxOffset]),
-                                   sizeof(vec4), &first->uv.x, sizeof(ImDrawVert),
-                                   static_cast<int>(colours.size() - command.VtxOffset),
-                                   list.IdxBuffer.Data + command.IdxOffset,
-                                   static_cast<int>(command.ElemCount), sizeof(ImDrawIdx));
-    });
+  bool paint(const Texture& texture, const hud::Area& area) {
+    const SDL_FRect place{area.corner.x, area.corner.y, area.size.x, area.size.y};
+    return SDL_RenderTexture(renderer_.get(), texture.get(), nullptr, &place);
   }
 
   Screen& screen_;
   Renderer renderer_;
-  std::map<const ImTextureData*, Texture> textures_;
+  SpriteTextures<Texture> textures_;
   Texture taken_;
   Stopwatch since_shown_;
 };

@@ -1,28 +1,25 @@
-
-#include <imgui.h>
+#include <SDL3/SDL.h>
 
 #include <array>
-#include <bit>
 
-#include "core/math.h"
+#include "core/clock.h"
+#include "window/painter.h"
 
 namespace diorama::window {
 namespace {
 
 constexpr std::string_view shader_text =
-#include <SDL3/SDL.h>
-
-#include <map>
-
-#include "core/clock.h"
 #include "painter.wgsl.inc"
-#include "window/painter.h"
     ;
 
+struct Rectangle {
+  vec4 area;
+  float light = 1;
+};
+
 constexpr auto attributes = std::to_array<WGPUVertexAttribute>({
-    {WGPUVertexFormat_Float32x2, offsetof(ImDrawVert, pos), 0},
-    {WGPUVertexFormat_Float32x2, offsetof(ImDrawVert, uv), 1},
-    {WGPUVertexFormat_Unorm8x4, offsetof(ImDrawVert, col), 2},
+    {WGPUVertexFormat_Float32x4, offsetof(Rectangle, area), 0},
+    {WGPUVertexFormat_Float32, offsetof(Rectangle, light), 1},
 });
 constexpr WGPUBlendState over{
     {WGPUBlendOperation_Add, WGPUBlendFactor_SrcAlpha, WGPUBlendFactor_OneMinusSrcAlpha},
@@ -54,19 +51,13 @@ class GpuPainter final : public Painter {
  public:
   GpuPainter(render::Gpu& gpu, Screen& screen, Surface surface, WGPUTextureFormat format);
 
-  uint64_t take(const Picture& picture) override {
-    gpu_.fit(taken_, {picture.width, picture.height});
-    gpu_.write(taken_, 0, 0, picture.pixels, picture.width);
-    return std::bit_cast<uint64_t>(&taken_);
-  }
-  Result<> show(const ImDrawData& lists) override;
+  Result<> show(const Backdrop& backdrop, std::span<const hud::Sprite> sprites) override;
 
  private:
   /// It has no texture while the window cannot be seen.
   Result<render::Image> next_image();
-  void update(ImTextureData& texture);
-  void upload(const ImDrawData& lists);
-  void paint(const ImDrawData& lists, const render::Image& target);
+  void paint(const Backdrop& backdrop, std::span<const hud::Sprite> sprites,
+             const render::Image& target);
 
   render::Gpu& gpu_;
   Screen& screen_;
@@ -75,10 +66,8 @@ class GpuPainter final : public Painter {
   glm::uvec2 configured_{0};
   render::RenderPipeline pipeline_;
   render::Sampler sampler_;
-  render::Buffer size_;
-  render::Buffer vertices_;
-  render::Buffer indices_;
-  std::map<const ImTextureData*, render::Image> textures_;
+  render::Buffer rectangles_;
+  SpriteTextures<render::Image> textures_;
   render::Image taken_;
 };
 
@@ -90,7 +79,7 @@ GpuPainter::GpuPainter(render::Gpu& gpu, Screen& screen, Surface surface, WGPUTe
       sampler_(
           gpu.sampler({.magFilter = WGPUFilterMode_Linear, .minFilter = WGPUFilterMode_Linear})) {
   const render::Shader shader = gpu.shader({shader_text});
-  const WGPUVertexBufferLayout layout{WGPUVertexStepMode_Vertex, sizeof(ImDrawVert),
+  const WGPUVertexBufferLayout layout{WGPUVertexStepMode_Instance, sizeof(Rectangle),
                                       attributes.size(), attributes.data()};
   const WGPUColorTargetState target{
       .format = format, .blend = &over, .writeMask = WGPUColorWriteMask_All};
@@ -103,7 +92,7 @@ GpuPainter::GpuPainter(render::Gpu& gpu, Screen& screen, Surface surface, WGPUTe
                  .entryPoint = render::wgpu_text("place"),
                  .bufferCount = 1,
                  .buffers = &layout},
-      .primitive = {.topology = WGPUPrimitiveTopology_TriangleList,
+      .primitive = {.topology = WGPUPrimitiveTopology_TriangleStrip,
                     .frontFace = WGPUFrontFace_CCW,
                     .cullMode = WGPUCullMode_None},
       .multisample = {.count = 1, .mask = ~0U},
@@ -111,39 +100,26 @@ GpuPainter::GpuPainter(render::Gpu& gpu, Screen& screen, Surface surface, WGPUTe
   pipeline_.reset(wgpuDeviceCreateRenderPipeline(gpu.device(), &descriptor));
 }
 
-void GpuPainter::update(ImTextureData& texture) {
-  if (texture.Status == ImTextureStatus_WantCreate ||
-      texture.Status == ImTextureStatus_WantUpdates) {
-    render::Image& image = textures_[&texture];
-    image =
-        gpu_.image({static_cast<uint32_t>(texture.Width), static_cast<uint32_t>(texture.Height)});
-    gpu_.write(image, 0, 0, ByteView(texture.Pixels, texture.GetSizeInBytes()), image.width);
-    texture.SetTexID(std::bit_cast<ImTextureID>(&image));
-    texture.SetStatus(ImTextureStatus_OK);
-  } else if (texture.Status == ImTextureStatus_WantDestroy) {
-    textures_.erase(&texture);
-    texture.SetTexID(ImTextureID_Invalid);
-    texture.SetStatus(ImTextureStatus_Destroyed);
+void GpuPainter::paint(const Backdrop& backdrop, std::span<const hud::Sprite> sprites,
+                       const render::Image& target) {
+  const auto upload = [&](const Picture& picture, render::Image image = {}) {
+    gpu_.fit(image, {picture.width, picture.height});
+    gpu_.write(image, 0, 0, picture.pixels, picture.width);
+    return image;
+  };
+  textures_.update(sprites, upload);
+  if (backdrop.picture != nullptr) {
+    taken_ = upload(*backdrop.picture, std::move(taken_));
   }
-}
-
-void GpuPainter::upload(const ImDrawData& lists) {
-  for (ImTextureData* texture : *lists.Textures) {
-    update(*texture);
+  const vec2 size(target.width, target.height);
+  std::vector images{backdrop.picture != nullptr ? &taken_ : backdrop.image};
+  std::vector<Rectangle> rectangles{
+      {{backdrop.area.corner / size, backdrop.area.size / size}, backdrop.light}};
+  for (const hud::Sprite& sprite : sprites) {
+    images.push_back(&textures_[sprite]);
+    rectangles.push_back({{sprite.area.corner / size, sprite.area.size / size}});
   }
-  Bytes vertices;
-  std::vector<uint32_t> indices;
-  for (const ImDrawList* list : lists.CmdLists) {
-    append(vertices, bytes_of(std::span(list->VtxBuffer.begin(), list->VtxBuffer.end())));
-    indices.insert(indices.end(), list->IdxBuffer.begin(), list->IdxBuffer.end());
-  }
-  gpu_.fill(vertices_, vertices, WGPUBufferUsage_Vertex);
-  gpu_.fill(indices_, bytes_of(indices), WGPUBufferUsage_Index);
-  gpu_.fill(size_, bytes_of_value(lists.DisplaySize), WGPUBufferUsage_Uniform);
-}
-
-void GpuPainter::paint(const ImDrawData& lists, const render::Image& target) {
-  upload(lists);
+  gpu_.fill(rectangles_, bytes_of(rectangles), WGPUBufferUsage_Vertex);
   const WGPURenderPassColorAttachment colour{.view = target.view.get(),
                                              .depthSlice = WGPU_DEPTH_SLICE_UNDEFINED,
                                              .loadOp = WGPULoadOp_Clear,
@@ -153,25 +129,13 @@ void GpuPainter::paint(const ImDrawData& lists, const render::Image& target) {
   const render::RenderPass pass(wgpuCommandEncoderBeginRenderPass(gpu_.commands(), &descriptor));
   const render::BindGroupLayout layout(wgpuRenderPipelineGetBindGroupLayout(pipeline_.get(), 0));
   wgpuRenderPassEncoderSetPipeline(pass.get(), pipeline_.get());
-  wgpuRenderPassEncoderSetVertexBuffer(pass.get(), 0, vertices_.get(), 0, WGPU_WHOLE_SIZE);
-  wgpuRenderPassEncoderSetIndexBuffer(pass.get(), indices_.get(), WGPUIndexFormat_Uint32, 0,
-                                      WGPU_WHOLE_SIZE);
-  // The overlays size themselves to what they hold, so nothing needs clipping.
+  wgpuRenderPassEncoderSetVertexBuffer(pass.get(), 0, rectangles_.get(), 0, WGPU_WHOLE_SIZE);
   std::vector<render::BindGroup> groups;
-  uint32_t first_vertex = 0;
-  uint32_t first_index = 0;
-  for (const ImDrawList* list : lists.CmdLists) {
-    for (const ImDrawCmd& command : list->CmdBuffer) {
-      const render::Image& image = *std::bit_cast<const render::Image*>(command.GetTexID());
-      groups.push_back(gpu_.bind(layout.get(), std::to_array<render::Binding>(
-                                                   {{0, size_}, {1, sampler_.get()}, {2, image}})));
-      wgpuRenderPassEncoderSetBindGroup(pass.get(), 0, groups.back().get(), 0, nullptr);
-      wgpuRenderPassEncoderDrawIndexed(pass.get(), command.ElemCount, 1,
-                                       first_index + command.IdxOffset,
-                                       static_cast<int32_t>(first_vertex + command.VtxOffset), 0);
-    }
-    first_vertex += list->VtxBuffer.Size;
-    first_index += list->IdxBuffer.Size;
+  for (uint32_t index = images[0] != nullptr ? 0 : 1; index < images.size(); ++index) {
+    groups.push_back(gpu_.bind(
+        layout.get(), std::to_array<render::Binding>({{0, sampler_.get()}, {1, *images[index]}})));
+    wgpuRenderPassEncoderSetBindGroup(pass.get(), 0, groups.back().get(), 0, nullptr);
+    wgpuRenderPassEncoderDraw(pass.get(), 4, 1, 0, index);
   }
   wgpuRenderPassEncoderEnd(pass.get());
 }
@@ -206,9 +170,9 @@ Result<render::Image> GpuPainter::next_image() {
   return image;
 }
 
-Result<> GpuPainter::show(const ImDrawData& lists) {
+Result<> GpuPainter::show(const Backdrop& backdrop, std::span<const hud::Sprite> sprites) {
   if (const render::Image target = DIORAMA_TRY(next_image()); target.texture) {
-    paint(lists, target);
+    paint(backdrop, sprites, target);
     gpu_.submit();
     DIORAMA_TRY(gpu_.status());
     const Stopwatch watch;

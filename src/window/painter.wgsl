@@ -1,22 +1,22 @@
-// ImGui's triangles. Colours are display values, and are blended as such.
+// Rectangles that each show one image. Colours are display values, and are blended as such.
 
 struct Corner {
   @builtin(position) position: vec4f,
   @location(0) uv: vec2f,
-  @location(1) colour: vec4f,
+  @location(1) light: f32,
 }
 
-// The window's size, in the units of ImGui's positions.
-@group(0) @binding(0) var<uniform> size: vec2f;
-@group(0) @binding(1) var smooth_sampler: sampler;
-@group(0) @binding(2) var image: texture_2d<f32>;
+@group(0) @binding(0) var smooth_sampler: sampler;
+@group(0) @binding(1) var image: texture_2d<f32>;
 
+// `area` is the top left corner and the size, in shares of the window's width and height.
 @vertex
-fn place(@location(0) at: vec2f, @location(1) uv: vec2f, @location(2) colour: vec4f) -> Corner {
-  return Corner(vec4f((at / size * 2 - 1) * vec2f(1, -1), 0, 1), uv, colour);
+fn place(@builtin(vertex_index) index: u32, @location(0) area: vec4f, @location(1) light: f32) -> Corner {
+  let uv = vec2f(f32(index & 1), f32(index >> 1));
+  return Corner(vec4f(((area.xy + uv * area.zw) * 2 - 1) * vec2f(1, -1), 0, 1), uv, light);
 }
 
 @fragment
 fn paint(corner: Corner) -> @location(0) vec4f {
-  return corner.colour * textureSample(image, smooth_sampler, corner.uv);
+  return vec4f(vec3f(corner.light), 1) * textureSample(image, smooth_sampler, corner.uv);
 }

@@ -61,8 +61,8 @@ glm::uvec2 Screen::pixels() const {
   return glm::clamp(size, 1, int{render::largest_picture_side});
 }
 
-float Screen::scale() const {
-  return std::max(1.0F, SDL_GetWindowDisplayScale(window_.get()));
+void Screen::set_fullscreen(bool on) {
+  SDL_SetWindowFullscreen(window_.get(), on);
 }
 
 }  // namespace diorama::window

@@ -14,9 +14,8 @@ class Screen {
   static Result<std::unique_ptr<Screen>> open(glm::uvec2 size);
 
   void set_title(const std::string& title);
+  void set_fullscreen(bool on);
   [[nodiscard]] glm::uvec2 pixels() const;
-  /// How much larger than usual the desktop draws text.
-  [[nodiscard]] float scale() const;
   [[nodiscard]] SDL_Window* window() const { return window_.get(); }
   Devices& devices() { return devices_; }
 

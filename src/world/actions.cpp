@@ -11,7 +11,7 @@ constexpr float use_kick_up = 1.2F;
 
 }  // namespace
 
-Result<> World::use(Character& who, Index thing) {
+Result<> World::use(Character& who, Index thing, bool whatever_it_is) {
   thing = things.owner(thing);
   const Thing& record = things.record(thing);
   if (who.state.riding == thing) {
@@ -21,17 +21,18 @@ Result<> World::use(Character& who, Index thing) {
     return {};
   }
   if (find_spot(record, "seat") != nullptr) {
-    return get_on(*this, who, thing, "");
-  }
-  if (record.first_piece != no_index && things[thing].separate) {
+    DIORAMA_TRY(get_on(*this, who, thing, ""));
+  } else if (record.first_piece != no_index && things[thing].separate) {
     const vec3 away =
         unit_or((things[thing].pose.position - who.position()) * vec3(1, 0, 1), z_axis);
     DIORAMA_TRY(break_apart(bodies, thing, away * use_kick + y_axis * use_kick_up, {}));
-    return {};
-  }
-  if (!things.is_in(thing) || record.vehicle || !joints.toggle(thing)) {
+  } else if ((!things.is_in(thing) || record.vehicle || !joints.toggle(thing)) &&
+             !(whatever_it_is && things.is_shown(thing))) {
     return fail("\"{}\" has no seat, nothing that opens and nothing that comes off", record.id);
   }
+  const std::optional<ThingId> other = who.id();
+  events.push_back(other ? Event(event::CharacterUsed{*other, things.id(thing)})
+                         : Event(event::Used{things.id(thing)}));
   return {};
 }
 

@@ -32,8 +32,9 @@ struct World {
 
   // actions.cpp: the commands that concern several of its parts.
 
-  /// What a character's one button does with a thing.
-  Result<> use(Character& who, Index thing);
+  /// What a character's one button does with a thing. With `whatever_it_is`, a thing that has no
+  /// use of its own is told of too, since game code may give it one.
+  Result<> use(Character& who, Index thing, bool whatever_it_is = false);
   /// The first thing that rays meet, or the ground. `direction` has length 1.
   Result<std::optional<RayHit>> pick(vec3 from, vec3 direction, float length,
                                      Index ignore = no_index);

@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "assets/images/image.h"
+#include "game/session.h"
 #include "support/process.h"
 #include "support/test.h"
 #include "window/resolution.h"
@@ -20,9 +21,10 @@ class Windows : public testing::Test {
       GTEST_SKIP() << "needs Xvfb and xdotool";
     }
     scene.folder.write("display", "");
-    server = std::make_unique<Background>(
-        text("exec Xvfb -displayfd 1 -noreset -nolisten tcp -screen 0 800x600x24 >{} 2>/dev/null",
-             scene.folder / "display"));
+    server =
+        std::make_unique<Background>(text("exec Xvfb -displayfd 1 -noreset -nolisten tcp -screen 0 "
+                                          "1280x720x24 -fbdir {} >{} 2>/dev/null",
+                                          scene.folder.path(), scene.folder / "display"));
     while (!scene.folder.read("display").ends_with("\n")) {
       std::this_thread::sleep_for(20ms);
     }
@@ -45,9 +47,20 @@ class Windows : public testing::Test {
 
   static void send(const std::string& input) { ASSERT_EQ(run_shell("xdotool " + input).status, 0); }
 
+  static SDL_Joystick* attach_gamepad() {
+    SDL_VirtualJoystickDesc pad;
+    SDL_INIT_INTERFACE(&pad);
+    pad.type = SDL_JOYSTICK_TYPE_GAMEPAD;
+    pad.naxes = SDL_GAMEPAD_AXIS_COUNT;
+    pad.nbuttons = SDL_GAMEPAD_BUTTON_COUNT;
+    return SDL_OpenJoystick(SDL_AttachVirtualJoystick(&pad));
+  }
+
   /// Plays until this holds.
   bool comes(const std::function<bool()>& condition) const {
-    for (int frame = 0; frame < 3000 && !condition() && must(window->frame()); ++frame) {
+    for (int frame = 0; frame < 1200 && !condition() &&
+                        must(played != nullptr ? window->frame(*played) : window->frame());
+         ++frame) {
     }
     return condition();
   }
@@ -64,6 +77,7 @@ class Windows : public testing::Test {
   Engine engine = headless_engine();
   std::unique_ptr<World> world;
   std::unique_ptr<Window> window;
+  Game* played = nullptr;
 };
 
 TEST_F(Windows, EndWithAnErrorWhenTheDeviceIsLost) {
@@ -131,6 +145,27 @@ TEST_F(Windows, ShowTheGpusFrames) {
   EXPECT_TRUE(comes([&] { return world->player().position.z != 0; }));
 }
 
+TEST_F(Windows, AreFilledToTheirCornersByEitherBackEnd) {
+  scene.add_box("wall", {0, -20, 23}, vec3(40), scene.add_model(cube_model(unlit({1, 0, 0, 1}))));
+  for (const SplatBackEnd back_end : {SplatBackEnd::cpu, SplatBackEnd::gpu}) {
+    Engine own = headless_engine({.splats = back_end});
+    const World shown = must(scene.start(own, {.patient = true}).take());
+    window = std::make_unique<Window>(must(Window::open(own, {.least_frame_rate = 0})));
+    const auto is_red = [&](size_t x, size_t y) {
+      const std::string screen = scene.folder.read("Xvfb_screen0");
+      const ByteView pixel =
+          bytes_of(screen).last(size_t{4} * 1280 * 720).subspan(4 * (1280 * y + x));
+      return pixel[2] > 150 && pixel[0] < 80;
+    };
+    bool is_filled = false;
+    for (int frame = 0; frame < 10 && !is_filled && must(window->frame()); ++frame) {
+      is_filled = is_red(2, 2) && is_red(1277, 2) && is_red(1277, 400) && is_red(2, 450);
+    }
+    EXPECT_TRUE(is_filled) << must(own.adapter());
+    window = nullptr;
+  }
+}
+
 TEST_F(Windows, CarryThrowAndShowThePlayerFromBehind) {
   scene.add_box("box", {0, 1.3F, -1});
   open();
@@ -149,12 +184,7 @@ TEST_F(Windows, AreRiddenByKeyboardAndGamepad) {
   send("key e");
   ASSERT_TRUE(comes([&] { return world->player().riding.has_value(); }));
 
-  SDL_VirtualJoystickDesc pad;
-  SDL_INIT_INTERFACE(&pad);
-  pad.type = SDL_JOYSTICK_TYPE_GAMEPAD;
-  pad.naxes = SDL_GAMEPAD_AXIS_COUNT;
-  pad.nbuttons = SDL_GAMEPAD_BUTTON_COUNT;
-  SDL_Joystick* stick = SDL_OpenJoystick(SDL_AttachVirtualJoystick(&pad));
+  SDL_Joystick* stick = attach_gamepad();
   ASSERT_NE(stick, nullptr) << SDL_GetError();
   must(window->frame());
   SDL_SetJoystickVirtualAxis(stick, SDL_GAMEPAD_AXIS_RIGHT_TRIGGER, SDL_JOYSTICK_AXIS_MAX);
@@ -164,6 +194,68 @@ TEST_F(Windows, AreRiddenByKeyboardAndGamepad) {
   SDL_SetJoystickVirtualButton(stick, SDL_GAMEPAD_BUTTON_WEST, true);
   EXPECT_TRUE(comes([&] { return !world->player().riding; }));
   SDL_CloseJoystick(stick);
+}
+
+TEST_F(Windows, RunAGamesMenuByKeysMouseAndGamepad) {
+  scene.add_box("box", {0, 1.3F, -1});
+  Game game(engine, {.data_folder = scene.folder / "data", .autosave = 1min});
+  must(game.add_level({"one", scene.folder.path(), scene.description}));
+  must(game.travel("one"));
+  const engine::Session* session = &engine::Session::of(game);
+  played = &game;
+  window = std::make_unique<Window>(must(Window::open(engine, {.width = 640, .height = 360})));
+  ASSERT_TRUE(comes([&] { return game.world() != nullptr; }));
+  send("search --name Diorama windowfocus --sync");
+  const auto focus_comes_to = [&](const std::string& button) {
+    return comes([&] { return session->interface.menu && session->interface.focused() == button; });
+  };
+  send("keydown d");
+  ASSERT_TRUE(comes([&] { return game.world()->player().position.x < -0.5F; }));
+  send("keyup d key Escape");
+  ASSERT_TRUE(focus_comes_to("resume"));
+  const Vec3 saved_at = game.world()->player().position;
+  send("key Down");
+  ASSERT_TRUE(focus_comes_to("save"));
+  send("key Return");
+  ASSERT_TRUE(focus_comes_to("save/slot 1"));
+  send("key space");
+  ASSERT_TRUE(
+      comes([&] { return std::filesystem::exists(scene.folder / "data/saves/slot 1.json"); }));
+  send("key Escape keydown d");
+  ASSERT_TRUE(comes([&] { return game.world()->player().position.x < saved_at.x - 0.5F; }));
+  send("keyup d key Escape");
+  ASSERT_TRUE(focus_comes_to("resume"));
+
+  send("search --name Diorama mousemove --window %1 20 20");
+  ASSERT_TRUE(comes([&] { return session->interface.pointer.x < 0.1F; }));
+  send("search --name Diorama mousemove --window %1 320 196");
+  ASSERT_TRUE(focus_comes_to("load"));
+  send("click 1");
+  ASSERT_TRUE(focus_comes_to("load/slot 1"));
+  send("key Return");
+  ASSERT_TRUE(comes([&] { return !session->interface.menu; }));
+  EXPECT_NEAR(game.world()->player().position.x, saved_at.x, 0.2);
+
+  SDL_Joystick* stick = attach_gamepad();
+  const auto press = [&](SDL_GamepadButton button) {
+    for (const bool down : {true, false}) {
+      SDL_SetJoystickVirtualButton(stick, button, down);
+      std::ignore = must(window->frame(game));
+    }
+  };
+  must(window->frame(game));
+  for (const SDL_GamepadButton button :
+       {SDL_GAMEPAD_BUTTON_START, SDL_GAMEPAD_BUTTON_DPAD_UP, SDL_GAMEPAD_BUTTON_DPAD_UP,
+        SDL_GAMEPAD_BUTTON_SOUTH, SDL_GAMEPAD_BUTTON_SOUTH}) {
+    press(button);
+  }
+  EXPECT_TRUE(holds(scene.folder.read("data/settings.json"), R"("volume": 0)"));
+  for (const SDL_GamepadButton button :
+       {SDL_GAMEPAD_BUTTON_START, SDL_GAMEPAD_BUTTON_DPAD_UP, SDL_GAMEPAD_BUTTON_SOUTH}) {
+    press(button);
+  }
+  SDL_CloseJoystick(stick);
+  EXPECT_FALSE(must(window->frame(game)));
 }
 
 TEST(Resolution, FallsUntilTheRateIsHeldAndRisesWhenThereIsRoom) {

@@ -21,13 +21,18 @@ Result<> run_frames(diorama::Window& window, diorama::Game& game) {
   Teller teller;
   Result<bool> open = true;
   for (; open.value_or(false); open = window.frame(game)) {
-    teller.tell(game);
+    if (game.is_debugging()) {
+      teller.tell(game);
+    } else {
+      tell_failures(game);
+    }
   }
   return open.transform([](bool /*closed*/) {});
 }
 
 Result<> play_in_window(PlayArguments& given) {
   given.opening.engine.sound = diorama::SoundOutput::speakers;
+  given.opening.game.autosave = std::chrono::minutes(1);
   given.window.width = given.size.width;
   given.window.height = given.size.height;
   return diorama::Engine::create(given.opening.engine).and_then([&](diorama::Engine engine) {
@@ -41,7 +46,8 @@ Result<> play_in_window(PlayArguments& given) {
 
 Result<> play_sample(PlayArguments& given) {
   return cached_sample(given.sample).and_then([&](const std::filesystem::path& record) {
-    given.opening.address = record.string();
+    const bool is_game = given.sample == diorama::Sample::attic;
+    given.opening.address = is_game ? record.parent_path() : record;
     if (diorama::Window::is_possible()) {
       return play_in_window(given);
     }

@@ -2,6 +2,7 @@
 #include <ranges>
 
 #include "formats/blitz/reader.h"
+#include "scene/prefab.h"
 #include "scene/rigs.h"
 #include "scene/rules.h"
 
@@ -164,30 +165,55 @@ class Placer {
   bool is_full_ = false;
 };
 
-/// Reads each template once, placed or not, for its faults and for what it needs.
+/// Lays a prefab out under a root of its own, after the things that are there.
+Prefab read_prefab(Reader& reader, const Entry& entry) {
+  std::vector<Thing>& things = reader.description.things;
+  const auto first = static_cast<Index>(things.size());
+  Placer(reader).place(entry.definition.required("entities"));
+  std::vector members{add_to(
+      things,
+      {.label = entry.id, .kind = "entity", .loose = true, .frame = scene::to_matrix(mat4(1))})};
+  for (Index thing = first; thing < members[0]; ++thing) {
+    things[thing].parent = things[thing].parent == no_index ? members[0] : things[thing].parent;
+    members.push_back(thing);
+  }
+  return scene::prefab_of(reader.description, members);
+}
+
+/// Reads each template once, placed or not, for its faults and for what it needs. Of all that this
+/// adds to the description, only the prefabs stay, with what their things refer to.
 void try_templates(Reader& reader) {
-  const Description before = reader.description;
-  const auto files = reader.assets.files;
+  Description& world = reader.description;
   const auto extensions = reader.needed_extensions;
   for (const Kind kind : {Kind::terrain_definition, Kind::prefab}) {
+    Description kept = world;
+    const auto files = reader.assets.files;
     for (Entry& entry : reader.assets.entries) {
       reader.assets.consumer = &entry;
       if (entry.kind == kind && kind == Kind::prefab) {
-        Placer(reader).place(entry.definition.required("entities"));
+        kept.prefabs[entry.id] = std::make_shared<Prefab>(read_prefab(reader, entry));
       } else if (entry.kind == kind && entry.definition) {
-        read_terrain(reader, entry.definition, add_to(reader.description.things, {}));
+        read_terrain(reader, entry.definition, add_to(world.things, {}));
       }
       if (entry.kind == kind && entry.definition.unreadable()) {
         entry.definition = {};
         entry.dropped = true;
+        kept.prefabs.erase(entry.id);
       }
     }
+    if (kind == Kind::prefab) {
+      kept.assets = std::move(world.assets);
+      kept.animation_graphs = std::move(world.animation_graphs);
+      kept.rigs = std::move(world.rigs);
+      kept.ambience.sounds = std::move(world.ambience.sounds);
+    } else {
+      reader.assets.files = files;
+    }
+    world = std::move(kept);
   }
   reader.assets.consumer = nullptr;
-  reader.assets.files = files;
   reader.needed_extensions = extensions;
   reader.incomplete.clear();
-  reader.description = before;
 }
 
 }  // namespace

@@ -113,8 +113,9 @@ Result<JsonDocument> JsonDocument::parse(ByteView bytes, std::string file, Probl
   if (parsed.HasParseError()) {
     return std::unexpected(syntax_error(std::move(file), source, parsed));
   }
-  if (!parsed.IsObject()) {
-    return fail_in(file, "needs a JSON object, in {{ }}");
+  if (dialect == Dialect::list ? !parsed.IsArray() : !parsed.IsObject()) {
+    return fail_in(file, "needs a JSON {}",
+                   dialect == Dialect::list ? "list, in [ ]" : "object, in { }");
   }
   if (nests_too_deeply(parsed)) {
     return fail_in(file, "nests deeper than the limit of {}", deepest_nesting);

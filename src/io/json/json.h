@@ -24,6 +24,7 @@ enum class Dialect : uint8_t {
   lenient,  ///< Comments and trailing commas are accepted.
   strict,   ///< UTF-8 with neither, in which no object has a key twice.
   request,  ///< Lenient, and a vector may also be an object of `x`, `y`, `z` and `w`.
+  list,     ///< Lenient, and the whole is a list, where in the others it is an object.
 };
 
 /// Parsed JSON. A byte-order mark is accepted.

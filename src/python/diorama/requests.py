@@ -182,6 +182,36 @@ class HelperAnswer(Answer):
     data: NotRequired[Any]
 
 
+class ActionsAnswer(Answer):
+    actions: Record
+    turned: list[float]
+
+
+class AimAnswer(Answer):
+    hit: Record | None
+    thing: str | None
+    pointer: list[float]
+
+
+class HudAnswer(Answer):
+    hud: Record
+    buttons: list[str]
+    focus: str | None
+    menu: bool
+
+
+class SoundAnswer(Answer):
+    sound: int
+
+
+class SavedGamesAnswer(Answer):
+    slots: list[str]
+
+
+class StoredAnswer(Answer):
+    value: Any
+
+
 class LevelsAnswer(Answer):
     level: str
     levels: list[str]
@@ -255,7 +285,7 @@ class Requests(ABC):
         self,
         file: File,
     ) -> Answer:
-        """Saves all that is simulated.
+        """Saves all that is simulated, and in a game its scripts' state.
 
         Args:
             file: The file to write.
@@ -269,7 +299,7 @@ class Requests(ABC):
         self,
         file: File,
     ) -> Answer:
-        """Restores a saved state of this world.
+        """Restores a saved state. A game first travels to its level.
 
         Args:
             file: A file that `save` wrote.
@@ -362,6 +392,7 @@ class Requests(ABC):
         boxes: bool | None = None,
         collision: bool | None = None,
         navmesh: bool | None = None,
+        hud: bool | None = None,
     ) -> RenderAnswer:
         """Draws a picture, by default of what the player sees.
 
@@ -385,6 +416,7 @@ class Requests(ABC):
             boxes: Outlines each thing's bounding box.
             collision: Outlines the collision shapes.
             navmesh: Outlines the navmesh.
+            hud: Draws a game's HUD, or its menu, over the colour.
 
         Returns:
             intrinsics: The pinhole camera's `fx`, `fy`, `cx` and `cy`, in pixels.
@@ -410,6 +442,7 @@ class Requests(ABC):
             "boxes": boxes,
             "collision": collision,
             "navmesh": navmesh,
+            "hud": hud,
         }
         return cast("RenderAnswer", self.request("render", members))
 
@@ -671,16 +704,19 @@ class Requests(ABC):
         self,
         thing: str,
         impulse: Vector,
+        at: Vector | None = None,
     ) -> Answer:
-        """Applies an impulse at a thing's centre of mass.
+        """Applies an impulse to a thing.
 
         Args:
             thing: The thing's id.
             impulse: The impulse, in newton-seconds.
+            at: The point that is pushed, or else the centre of mass.
         """
         members: Record = {
             "thing": thing,
             "impulse": impulse,
+            "at": at,
         }
         return cast("Answer", self.request("push", members))
 
@@ -1142,6 +1178,7 @@ class Requests(ABC):
         look: Vector | None = None,
         fov: float | None = None,
         who: str | None = None,
+        seconds: float | None = None,
     ) -> Answer:
         """Says where a character's camera is.
 
@@ -1152,6 +1189,7 @@ class Requests(ABC):
             look: What a `fixed` camera looks at, in place of the character.
             fov: The vertical field of view, in degrees.
             who: The character's id. The default is `player`.
+            seconds: How long it takes to glide there. The default is 0.
         """
         members: Record = {
             "mode": mode,
@@ -1160,6 +1198,7 @@ class Requests(ABC):
             "look": look,
             "fov": fov,
             "who": who,
+            "seconds": seconds,
         }
         return cast("Answer", self.request("camera", members))
 
@@ -1700,6 +1739,7 @@ class Requests(ABC):
         self,
         asset: str | None = None,
         model: str | None = None,
+        prefab: str | None = None,
         motion: Literal["static", "kinematic", "dynamic"] | None = None,
         position: Vector | None = None,
         rotation: Vector | None = None,
@@ -1708,11 +1748,12 @@ class Requests(ABC):
         id: str | None = None,
         surface: str | None = None,
     ) -> SpawnAnswer:
-        """Adds a thing, which is made from either `asset` or `model`.
+        """Adds a thing, which is made from an `asset`, a `model` or a `prefab`.
 
         Args:
             asset: An authoring file. A script names it by `ctx.url`.
-            model: The asset id of one of the world's models.
+            model: A model's asset id, or its file as `ctx.url` gives it.
+            prefab: The id of a prefab, or of a loose thing to copy.
             motion: How it moves, or else `dynamic`.
             position: Where its origin goes.
             rotation: Its rotation.
@@ -1727,6 +1768,7 @@ class Requests(ABC):
         members: Record = {
             "asset": asset,
             "model": model,
+            "prefab": prefab,
             "motion": motion,
             "position": position,
             "rotation": rotation,
@@ -1770,6 +1812,336 @@ class Requests(ABC):
             "scale": scale,
         }
         return cast("HelperAnswer", self.request("helper", members))
+
+    def input(
+        self,
+        action: str,
+        down: bool,
+        value: float | None = None,
+    ) -> Answer:
+        """Holds an action down or lets it go, as its key would.
+
+        Args:
+            action: The action's name.
+            down: With false, it is let go.
+            value: How far it is down, from 0 to 1, as a stick is.
+        """
+        members: Record = {
+            "action": action,
+            "down": down,
+            "value": value,
+        }
+        return cast("Answer", self.request("input", members))
+
+    def bind(
+        self,
+        action: str,
+        keys: Sequence[str] | None = None,
+        mouse: Sequence[str] | None = None,
+        buttons: Sequence[str] | None = None,
+    ) -> Answer:
+        """Makes an action, or gives one other controls.
+
+        Args:
+            action: The action's name.
+            keys: Keys, by their places on a US keyboard.
+            mouse: Buttons of the mouse: `left`, `middle` or `right`.
+            buttons: Buttons of a gamepad, and directions of its sticks.
+        """
+        members: Record = {
+            "action": action,
+            "keys": keys,
+            "mouse": mouse,
+            "buttons": buttons,
+        }
+        return cast("Answer", self.request("bind", members))
+
+    def actions(
+        self,
+    ) -> ActionsAnswer:
+        """Says what the player is holding down.
+
+        Returns:
+            actions: The value of each action that is above 0.
+            turned: The degrees right and up that the mouse has moved in this step.
+        """
+        members: Record = {
+        }
+        return cast("ActionsAnswer", self.request("actions", members))
+
+    def controls(
+        self,
+        built_in: bool | None = None,
+        replace: Sequence[str] | None = None,
+        free_pointer: bool | None = None,
+    ) -> Answer:
+        """Hands the built-in controls over to game code.
+
+        Args:
+            built_in: With false, all actions but `menu` only raise events.
+            replace: The actions that only raise events. `look` is the mouse.
+            free_pointer: Shows a pointer, with which things are clicked.
+        """
+        members: Record = {
+            "builtIn": built_in,
+            "replace": replace,
+            "freePointer": free_pointer,
+        }
+        return cast("Answer", self.request("controls", members))
+
+    def point(
+        self,
+        x: float,
+        y: float,
+    ) -> Answer:
+        """Moves a free pointer, as the mouse would.
+
+        Args:
+            x: From 0 at the left of the picture to 1 at its right.
+            y: From 0 at its top to 1 at its bottom.
+        """
+        members: Record = {
+            "x": x,
+            "y": y,
+        }
+        return cast("Answer", self.request("point", members))
+
+    def aim(
+        self,
+    ) -> AimAnswer:
+        """Says what is under the crosshair, or under a free pointer.
+
+        Returns:
+            hit: The first solid surface there, however far.
+            thing: The thing within reach that `use` would act on.
+            pointer: Where the pointer is, as `point` takes it.
+        """
+        members: Record = {
+        }
+        return cast("AimAnswer", self.request("aim", members))
+
+    def hud(
+        self,
+    ) -> HudAnswer:
+        """Lists what the HUD shows.
+
+        Returns:
+            hud: Each element by its id, as it was set.
+            buttons: The ids of the buttons that can be pressed now.
+            focus: The one that the action `accept` would press.
+            menu: Whether the menu is open. The buttons are then its own.
+        """
+        members: Record = {
+        }
+        return cast("HudAnswer", self.request("hud", members))
+
+    def hud_set(
+        self,
+        id: str,
+        element: Record,
+    ) -> Answer:
+        """Shows an element of the HUD, or replaces one.
+
+        Args:
+            id: The element's id.
+            element: What it shows, and where.
+        """
+        members: Record = {
+            "id": id,
+            "element": element,
+        }
+        return cast("Answer", self.request("hud.set", members))
+
+    def hud_remove(
+        self,
+        id: str | None = None,
+    ) -> Answer:
+        """Takes an element off the HUD.
+
+        Args:
+            id: The element's id. Without it, all are removed.
+        """
+        members: Record = {
+            "id": id,
+        }
+        return cast("Answer", self.request("hud.remove", members))
+
+    def hud_press(
+        self,
+        id: str,
+    ) -> Answer:
+        """Presses a button of the HUD or the menu, as a click would.
+
+        Args:
+            id: The button's id.
+        """
+        members: Record = {
+            "id": id,
+        }
+        return cast("Answer", self.request("hud.press", members))
+
+    def sound(
+        self,
+        asset: str,
+        thing: str | None = None,
+        position: Vector | None = None,
+        volume: float | None = None,
+        loop: bool | None = None,
+        pitch: float | None = None,
+        fade: float | None = None,
+    ) -> SoundAnswer:
+        """Plays a sound. With no thing or position it is flat, as music is.
+
+        Args:
+            asset: A file of the package, as `ctx.url` gives it, or an asset's id.
+            thing: The thing that it comes from and moves with.
+            position: The point that it comes from.
+            volume: From 0 to 1. The default is 1.
+            loop: Whether it repeats until it is stopped. The default is False.
+            pitch: A factor on its speed, from 0.1 to 10. The default is 1.
+            fade: The seconds over which it fades in. The default is 0.
+
+        Returns:
+            sound: Its number, for `stopSound`.
+        """
+        members: Record = {
+            "asset": asset,
+            "thing": thing,
+            "position": position,
+            "volume": volume,
+            "loop": loop,
+            "pitch": pitch,
+            "fade": fade,
+        }
+        return cast("SoundAnswer", self.request("sound", members))
+
+    def stop_sound(
+        self,
+        sound: int | None = None,
+        fade: float | None = None,
+    ) -> Answer:
+        """Stops a sound that `sound` has started.
+
+        Args:
+            sound: Its number. Without it, all are stopped.
+            fade: The seconds over which it fades out. The default is 0.
+        """
+        members: Record = {
+            "sound": sound,
+            "fade": fade,
+        }
+        return cast("Answer", self.request("stopSound", members))
+
+    def pause(
+        self,
+        on: bool | None = None,
+    ) -> Answer:
+        """Stops the world and its timers. Code still hears of input.
+
+        Args:
+            on: With false, the game goes on. The default is True.
+        """
+        members: Record = {
+            "on": on,
+        }
+        return cast("Answer", self.request("pause", members))
+
+    def quit(
+        self,
+    ) -> Answer:
+        """Closes the window, and raises a `quit` event.
+        """
+        members: Record = {
+        }
+        return cast("Answer", self.request("quit", members))
+
+    def save_game(
+        self,
+        slot: str,
+    ) -> Answer:
+        """Saves the game in the user's data folder. For a script, that happens after its call.
+
+        Args:
+            slot: The name to save it under.
+        """
+        members: Record = {
+            "slot": slot,
+        }
+        return cast("Answer", self.request("saveGame", members))
+
+    def load_game(
+        self,
+        slot: str | None = None,
+    ) -> Answer:
+        """Opens a saved game. For a script, that happens after its call.
+
+        Args:
+            slot: Its name. The default is the newest.
+        """
+        members: Record = {
+            "slot": slot,
+        }
+        return cast("Answer", self.request("loadGame", members))
+
+    def saved_games(
+        self,
+    ) -> SavedGamesAnswer:
+        """Lists the saved games.
+
+        Returns:
+            slots: Their names, the newest first.
+        """
+        members: Record = {
+        }
+        return cast("SavedGamesAnswer", self.request("savedGames", members))
+
+    def store(
+        self,
+        key: str,
+        value: Any | None = None,
+    ) -> Answer:
+        """Keeps a value in the user's data folder, apart from any save.
+
+        Args:
+            key: The value's name.
+            value: The value. Without it, the old one is removed.
+        """
+        members: Record = {
+            "key": key,
+            "value": value,
+        }
+        return cast("Answer", self.request("store", members))
+
+    def stored(
+        self,
+        key: str,
+    ) -> StoredAnswer:
+        """Reads a value that `store` has kept.
+
+        Args:
+            key: The value's name.
+
+        Returns:
+            value: The value, or null.
+        """
+        members: Record = {
+            "key": key,
+        }
+        return cast("StoredAnswer", self.request("stored", members))
+
+    def keep_levels(
+        self,
+        on: bool | None = None,
+    ) -> Answer:
+        """Has each level stay as the player has left it.
+
+        Args:
+            on: With false, levels start afresh. The default is True.
+        """
+        members: Record = {
+            "on": on,
+        }
+        return cast("Answer", self.request("keepLevels", members))
 
     def levels(
         self,

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cmath>
 #include <deque>
+#include <filesystem>
 #include <list>
 #include <ranges>
 #include <span>
@@ -76,6 +77,7 @@ void locate(std::string_view stack, Error& error) {
 struct Script {
   std::string id;
   std::string file;
+  std::string root;  ///< What stands before the path in the name of each of its modules.
   Allowance allowance;
   JSContext* context = nullptr;
   JSValue entries = JS_UNDEFINED;  ///< What `context.js` returned.
@@ -92,7 +94,7 @@ struct Interpreter {
   Interpreter() {
     JS_SetRuntimeOpaque(runtime, this);
     JS_SetMaxStackSize(runtime, stack_bytes);
-    JS_SetModuleLoaderFunc(runtime, nullptr, refuse_import, nullptr);
+    JS_SetModuleLoaderFunc(runtime, name_module, load_module, this);
     JS_SetHostPromiseRejectionTracker(runtime, track, this);
     JS_SetInterruptHandler(
         runtime,
@@ -144,9 +146,11 @@ struct Interpreter {
                         parts[1],
                         parts[2],
                         parts[3],
-                        {parts.begin() + 6, parts.end()},
+                        {parts.begin() + 8, parts.end()},
                         message.kind == Kind::compile,
-                        parts.at(5)};
+                        parts.at(5),
+                        parts.at(6),
+                        parts.at(7)};
     return install(module, memory, message.seconds);
   }
 
@@ -161,16 +165,17 @@ struct Interpreter {
       allowance = outer;
       return out_of_memory();
     }
-    Script& added =
-        scripts.emplace_back(module.id, module.file, Allowance{memory}, context,
-                             JS_Eval(context, context_source.data(), context_source.size(),
-                                     context_name, JS_EVAL_FLAG_STRICT));
+    Script& added = scripts.emplace_back(
+        module.id, module.file, module.file.substr(0, module.file.size() - module.path.size()),
+        Allowance{memory}, context,
+        JS_Eval(context, context_source.data(), context_source.size(), context_name,
+                JS_EVAL_FLAG_STRICT));
     Result<std::string> started = within(added, seconds, [&] { return start(module); });
     free_stopped();
     return started;
   }
 
-  /// Calls `tick`, `command` or `dispose` of `context.js` with JSON, and returns its JSON.
+  /// Calls a function, such as `tick`, of `context.js` with JSON, and returns its JSON.
   Result<std::string> call(const std::string& id, const char* function, std::string_view json,
                            double seconds) {
     Script* called = find(id);
@@ -206,33 +211,62 @@ struct Interpreter {
     return JS_EXCEPTION;
   }
 
+  /// The running script's clock stands still until the engine has answered.
+  Message ask(Kind kind, std::string asked) {
+    Script& asker = *script;
+    const double left = asker.deadline - watchdog::now();
+    set_deadline(INFINITY);
+    channel.send({kind, 0, {std::move(asked)}});
+    Message said = serve();
+    // However dear the request was, the script has its grace in which to stop.
+    asker.deadline = watchdog::now() + std::max(0.0, left - said.seconds);
+    set_deadline(asker.deadline);
+    return said;
+  }
+
   static JSValue request(JSContext* context, JSValue /*self*/, int /*count*/, JSValue* arguments) {
     auto& state = *static_cast<Interpreter*>(JS_GetRuntimeOpaque(JS_GetRuntime(context)));
     if (state.must_stop()) {
       return interrupt(context);
     }
-    Script& asker = *state.script;
-    std::string asked = Value(context, JS_DupValue(context, *arguments)).string();
-    const double left = asker.deadline - watchdog::now();
-    state.set_deadline(INFINITY);
-    state.channel.send({Kind::request, 0, {std::move(asked)}});
-    const Message said = state.serve();
+    const Message said =
+        state.ask(Kind::request, Value(context, JS_DupValue(context, *arguments)).string());
     const std::string& json = said.parts.at(0);
-    // However dear the request was, the script has its grace in which to stop.
-    asker.deadline = watchdog::now() + std::max(0.0, left - said.seconds);
-    state.set_deadline(asker.deadline);
     if (state.must_stop()) {
       return interrupt(context);
     }
     return JS_NewStringLen(context, json.data(), json.size());
   }
 
-  static JSModuleDef* refuse_import(JSContext* context, const char* name, void* /*unused*/) {
-    JS_ThrowReferenceError(context,
-                           "cannot import \"%s\": game code is one bundled module, and "
-                           "reaches the engine through ctx.ferret",
-                           name);
-    return nullptr;
+  /// The name of the module that `given` means in the module `base`.
+  static char* name_module(JSContext* context, const char* base, const char* given, void* self) {
+    const std::string& root = static_cast<Interpreter*>(self)->script->root;
+    const std::string_view wanted = given;
+    if (!(wanted.starts_with("./") || wanted.starts_with("../")) ||
+        !std::string_view(base).starts_with(root)) {
+      JS_ThrowReferenceError(context,
+                             "cannot import \"%s\": game code imports its own modules, by a path "
+                             "that starts with ./ or ../, and reaches the engine through ctx",
+                             given);
+      return nullptr;
+    }
+    const auto path = std::filesystem::path(base + root.size()).parent_path() / wanted;
+    return js_strdup(context, (root + path.lexically_normal().string()).c_str());
+  }
+
+  static JSModuleDef* load_module(JSContext* context, const char* name, void* self) {
+    auto& state = *static_cast<Interpreter*>(self);
+    const std::string path = name + state.script->root.size();
+    const Message said = state.ask(Kind::source, path);
+    if (said.parts.size() != 1) {
+      JS_ThrowReferenceError(context, "cannot import \"%s\": %s", path.c_str(),
+                             said.parts.at(1).c_str());
+      return nullptr;
+    }
+    // The context keeps the module.
+    const Value code(context, JS_Eval(context, said.parts[0].c_str(), said.parts[0].size(), name,
+                                      JS_EVAL_TYPE_MODULE | JS_EVAL_FLAG_COMPILE_ONLY));
+    return code.threw() ? nullptr : static_cast<JSModuleDef*>(JS_VALUE_GET_PTR(*code));
   }
 
   static void track(JSContext* context, JSValue promise, JSValue reason, int handled, void* self) {
@@ -344,7 +378,8 @@ struct Interpreter {
     }
     const Value host(context, JS_NewCFunction(context, request, "request", 1));
     const Value package(context, JS_NewString(context, module.package.c_str()));
-    std::array arguments{script->exports, *host, *package, *others};
+    const Value saved(context, JS_NewString(context, module.saved.c_str()));
+    std::array arguments{script->exports, *host, *package, *others, *saved};
     return invoke("install", arguments);
   }
 

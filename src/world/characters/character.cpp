@@ -140,6 +140,11 @@ PlayerStatus Character::status() const {
           id_of(state.grip.thing)};
 }
 
+float Character::Glide::done(uint64_t steps, float share) const {
+  const float gone = (static_cast<float>(steps - start) + share - 1) * scene::step_seconds;
+  return seconds > 0 ? glm::smoothstep(0.0F, seconds, gone) : 1;
+}
+
 void Character::refit() {
   const physics::Build build = build_of(description_, state.body);
   if (build != walker.build()) {

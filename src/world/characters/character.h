@@ -71,6 +71,15 @@ class Character {
   std::shared_ptr<const assets::Model> model;        ///< Null unless `body.model` names one.
   std::shared_ptr<const assets::Model> rider_model;  ///< Null unless `rider` names one.
   physics::Walker walker;
+  /// The camera's way to its settings. It only smooths the picture, so it is not saved.
+  struct Glide {
+    Camera from;
+    uint64_t start = 0;  ///< The world's count of steps.
+    float seconds = 0;
+
+    /// From 0 to 1, `share` of the way through the last of `steps`.
+    [[nodiscard]] float done(uint64_t steps, float share) const;
+  } glide;
 
  private:
   [[nodiscard]] vec3 home() const;

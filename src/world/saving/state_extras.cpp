@@ -59,6 +59,9 @@ JsonText spawned_json(const Spawned& spawned) {
   if (const auto* body = std::get_if<CharacterBody>(&spawned.what)) {
     return json.add("character", body_json(*body));
   }
+  if (const auto* original = std::get_if<Original>(&spawned.what)) {
+    return json.add("prefab", original->id);
+  }
   return json.add("model", std::get<std::string>(spawned.what));
 }
 
@@ -106,6 +109,9 @@ Result<> respawn(World& world, const Json& state, Problems& problems) {
         json["number"].whole(world.spawner.spawned().size() + 1)};
     if (json["character"]) {
       spawned.what = load::body_from_json(json["character"]);
+    } else if (json["prefab"]) {
+      spawned.what =
+          DIORAMA_TRY(in_file(json.file(), world.spawner.original(json["prefab"].view())));
     } else if (json["rig"]) {
       spawned.what = DIORAMA_TRY(load::rig_from_text(json["rig"].view(), json.file(), problems));
     }

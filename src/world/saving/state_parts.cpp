@@ -83,6 +83,7 @@ void put_characters(World& world, std::span<const SavedCharacter> characters) {
     for (const auto& [who, saved] :
          std::views::zip(std::views::values(world.characters), characters)) {
       who.state = saved.state;
+      who.glide = {};
       who.model = saved.model;
       who.rider_model = saved.rider_model;
       let_through(world, who);

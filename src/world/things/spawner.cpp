@@ -29,7 +29,52 @@ bool names_any(const Event& event, size_t first, size_t end) {
 
 }  // namespace
 
+Result<Original> Spawner::original(std::string_view id) const {
+  const Description& world = scene_.description;
+  if (const auto prefab = world.prefabs.find(id); prefab != world.prefabs.end()) {
+    return Original{prefab->first, prefab->second};
+  }
+  const auto thing = std::ranges::find(world.things, id, &Thing::id);
+  if (thing == world.things.end() || !thing->loose || thing->whole != no_index) {
+    return fail("\"{}\" is no prefab, and no loose thing that the world started with", id);
+  }
+  std::vector<Index> members = things_.family(static_cast<Index>(thing - world.things.begin()));
+  for (const Index member : std::vector(members)) {
+    members.append_range(things_.pieces(member));
+  }
+  return Original{thing->id, std::make_shared<Prefab>(scene::prefab_of(world, members))};
+}
+
+Result<Description> Spawner::describe_copy(const Original& original,
+                                           const SpawnOptions& options) const {
+  Description own{.things = scene::things_of(*original.prefab, options.id,
+                                             {to_glm(options.position), to_glm(options.rotation)})};
+  own.things[0].body.mass = options.mass.value_or(own.things[0].body.mass);
+  for (const Thing& thing : own.things) {
+    const bool is_splat = thing.forms.use == FormKind::splat;
+    const Form& form = is_splat ? thing.forms.splat : thing.forms.mesh;
+    for (const Index asset : {load::copy_of(form, scene_.lite_things()).asset, thing.material}) {
+      DIORAMA_TRY(asset != no_index ? store_.need(asset) : load::AssetRef());
+    }
+  }
+  return own;
+}
+
+Result<Index> Spawner::model_named(const std::string& id) const {
+  if (read_model && id.starts_with("ferret:") && !scene::asset_named(*records_, id)) {
+    DIORAMA_TRY(records_.adopt(store_, id, AssetKind::model, DIORAMA_TRY(read_model(id))));
+  }
+  const Index asset = DIORAMA_TRY(scene::asset_named(*records_, id));
+  if (records_->assets[asset].kind != AssetKind::model) {
+    return fail("the asset \"{}\" is not a model of triangles", id);
+  }
+  return asset;
+}
+
 Result<Description> Spawner::describe(const Spawned& spawned) const {
+  if (const auto* copied = std::get_if<Original>(&spawned.what)) {
+    return describe_copy(*copied, spawned.options);
+  }
   const Description& description = *records_;
   const SpawnOptions& options = spawned.options;
   const Rig* rig = std::get_if<Rig>(&spawned.what);
@@ -57,12 +102,7 @@ Result<Description> Spawner::describe(const Spawned& spawned) const {
                     .character = CharacterRecord{*body}}}};
   }
   if (rig == nullptr) {
-    const Index asset =
-        DIORAMA_TRY(scene::asset_named(description, std::get<std::string>(spawned.what)));
-    if (description.assets[asset].kind != AssetKind::model) {
-      return fail("the asset \"{}\" is not a model of triangles",
-                  std::get<std::string>(spawned.what));
-    }
+    const Index asset = DIORAMA_TRY(model_named(std::get<std::string>(spawned.what)));
     DIORAMA_TRY(store_.need(asset));
     if (!options.surface.empty()) {
       thing.material = DIORAMA_TRY(records_.surface(scene_, store_, options.surface));
@@ -138,7 +178,9 @@ Result<> Spawner::put(Spawned spawned, bool again) {
   }
   // After the scene's rigs, each place for a spawned thing has a place for a rig.
   const size_t rig = scene_.description.rigs.size() + first - things_.loaded();
-  const Index asset = own.things[0].forms.mesh.full.asset;
+  // A copy's models and rigs are the scene's own.
+  const bool is_copy = std::holds_alternative<Original>(spawned.what);
+  const Index asset = is_copy ? no_index : own.things[0].forms.mesh.full.asset;
   load::BodyMaker maker(scene_.fetcher, false);
   std::vector<load::Solid> solids;
   for (Thing& thing : own.things) {
@@ -146,10 +188,10 @@ Result<> Spawner::put(Spawned spawned, bool again) {
         same != description.things.end() && !leaves[same - description.things.begin()]) {
       return fail("there is a thing \"{}\" already", thing.id);
     }
-    for (Index* index : {&thing.parent, &thing.body.next_bones}) {
+    for (Index* index : {&thing.parent, &thing.whole, &thing.first_piece, &thing.body.next_bones}) {
       *index += *index != no_index ? first : 0;
     }
-    thing.body.rig = own.rigs.empty() ? no_index : static_cast<Index>(rig);
+    thing.body.rig = own.rigs.empty() ? thing.body.rig : static_cast<Index>(rig);
     solids.push_back(
         DIORAMA_TRY(maker.make(thing, own.rigs.data(), store_.get<assets::Model>(asset))));
   }
@@ -165,8 +207,10 @@ Result<> Spawner::put(Spawned spawned, bool again) {
   std::ranges::move(own.things, description.things.begin() + first);
   things_.take_new(first, std::move(solids), again);
   for (Index thing = first; std::cmp_less(thing, end); ++thing) {
-    bodies_.place(thing, things_[thing].pose, true);
-    bodies_.wake_neighbours(thing);
+    if (things_[thing].separate) {
+      bodies_.place(thing, things_[thing].pose, true);
+      bodies_.wake_neighbours(thing);
+    }
   }
   spawned_.insert(std::ranges::upper_bound(spawned_, first, {}, &Spawned::first),
                   std::move(spawned));

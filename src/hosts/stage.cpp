@@ -1,0 +1,51 @@
+#include "hosts/stage.h"
+
+namespace diorama::hosts {
+
+Result<std::unique_ptr<Stage>> Stage::open(std::shared_ptr<engine::Core> core, glm::uvec2 size,
+                                           float least_frame_rate) {
+  DIORAMA_TRY(render::check(Camera(), {.width = size.x, .height = size.y}));
+  render::Renderer& renderer = core->renderer;
+  const std::scoped_lock lock(renderer.gpu_mutex);
+  const bool on_gpu = renderer.back_end(core->options.splats) == SplatBackEnd::gpu;
+  auto screen = DIORAMA_TRY(window::Screen::open(size));
+  auto painter = DIORAMA_TRY(on_gpu ? window::painter_on_gpu(*DIORAMA_TRY(renderer.gpu()), *screen)
+                                    : window::painter_on_cpu(*screen));
+  return std::make_unique<Stage>(std::move(core), on_gpu, std::move(screen), std::move(painter),
+                                 window::Resolution(least_frame_rate));
+}
+
+double Stage::next_frame() {
+  const double seconds = since_frame.lap() / 1000;
+  resolution.measure(seconds - painter->seconds_waited, drawing_seconds);
+  return seconds;
+}
+
+RenderOptions Stage::view(bool full) const {
+  const glm::uvec2 size =
+      glm::max(glm::round(vec2(screen->pixels()) * (full ? 1 : resolution.scale())), 1.0F);
+  return {.width = size.x, .height = size.y};
+}
+
+Result<> Stage::show(World& world, const RenderOptions& view,
+                     std::span<const hud::Element> elements, std::string_view focus, float light) {
+  const Stopwatch watch;
+  const Picture picture = on_gpu ? Picture() : DIORAMA_TRY(world.render(view));
+  DIORAMA_TRY(on_gpu ? world.draw(view) : FrameStats());
+  drawing_seconds = watch.milliseconds() / 1000;
+  return painter->show({on_gpu ? nullptr : &picture,
+                        on_gpu ? &core->renderer.image() : nullptr,
+                        {vec2(0), screen->pixels()},
+                        light},
+                       sprites.lay_out(elements, screen->pixels(), focus));
+}
+
+Result<> Stage::show(const Picture* picture, const hud::Element& message) {
+  const vec2 pixels = screen->pixels();
+  const vec2 own = picture != nullptr ? vec2(picture->width, picture->height) : pixels;
+  const vec2 size = own * std::max(pixels.x / own.x, pixels.y / own.y);
+  return painter->show({.picture = picture, .area = {(pixels - size) / 2.0F, size}, .light = 0.6F},
+                       sprites.lay_out(std::span(&message, 1), screen->pixels(), ""));
+}
+
+}  // namespace diorama::hosts
