@@ -16,6 +16,7 @@ int main(int count, char** words) try {
       {"crowd", benchmark::crowd},
       {"make", benchmark::making},
       {"make-large", benchmark::making_large},
+      {"cut", benchmark::cutting},
       {"load", benchmark::background_load},
       {"laps", benchmark::laps},
       {"entities", benchmark::entities},

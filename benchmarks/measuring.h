@@ -39,6 +39,7 @@ void many_points(Report& report);
 void crowd(Report& report);
 void making(Report& report);
 void making_large(Report& report);
+void cutting(Report& report);
 void physics(Report& report);
 void heap(Report& report);
 void background_load(Report& report);

@@ -9,6 +9,8 @@ void add_add(Command program);
 void add_bench(Command program);
 void add_check(Command program);
 void add_convert(Command program);
+/// `cut`, `clean`, `place`, `remove` and `undo`.
+void add_edits(Command program);
 void add_export(Command program);
 void add_new(Command program);
 void add_record(Command program);

@@ -50,6 +50,20 @@ Reader point(std::function<void(diorama::Vec3)> take) {
   };
 }
 
+Reader box(diorama::Box& corners) {
+  return [&corners](const std::string& given) -> diorama::Result<> {
+    std::size_t half = given.find(',');
+    for (int comma = 1; comma < 3 && half != std::string::npos; ++comma) {
+      half = given.find(',', half + 1);
+    }
+    if (half == std::string::npos || !point([&](diorama::Vec3 at) { corners.min = at; })(given.substr(0, half)) ||
+        !point([&](diorama::Vec3 at) { corners.max = at; })(given.substr(half + 1))) {
+      return std::unexpected(diorama::Error{"", "", "needs six numbers with commas between them"});
+    }
+    return {};
+  };
+}
+
 Reader whole_number(std::size_t least, std::size_t most, std::function<void(std::size_t)> take) {
   return [least, most, take = std::move(take)](const std::string& text) -> Result<> {
     const std::optional number = number_in<std::size_t>(text);

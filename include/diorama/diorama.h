@@ -1,6 +1,7 @@
 #pragma once
 
 #include <diorama/document.h>
+#include <diorama/editing.h>
 #include <diorama/engine.h>
 #include <diorama/game.h>
 #include <diorama/making.h>

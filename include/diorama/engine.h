@@ -5,6 +5,9 @@
 
 namespace diorama {
 
+namespace editing {
+class Workspace;
+}
 namespace engine {
 struct Core;
 class Loading;
@@ -69,6 +72,7 @@ class Load {
 
  private:
   friend class Engine;
+  friend class editing::Workspace;
   friend class engine::Session;
   explicit Load(std::shared_ptr<engine::Loading> loading);
 

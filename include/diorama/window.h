@@ -1,8 +1,14 @@
 #pragma once
 
+#include <diorama/editing.h>
 #include <diorama/game.h>
 
 namespace diorama {
+
+namespace hosts {
+class Editor;
+struct Playtest;
+}  // namespace hosts
 
 /// Holds the options of `Window::open`.
 struct WindowOptions {
@@ -39,10 +45,29 @@ class Window {
   [[nodiscard]] float resolution() const;
 
  private:
+  friend struct hosts::Playtest;
   struct State;
   explicit Window(std::unique_ptr<State> state);
 
   std::unique_ptr<State> state_;
+};
+
+/// Lets a person edit a world package, as `diorama edit` does. Use it on the program's main thread.
+class EditorWindow {
+ public:
+  /// Opens a window on the package at `world`. Fails if there is no display.
+  static Result<EditorWindow> open(Engine& engine, const std::string& world, const WindowOptions& options = {});
+  EditorWindow(EditorWindow&& other) noexcept;
+  EditorWindow& operator=(EditorWindow&& other) noexcept;
+  ~EditorWindow();
+
+  /// Runs one frame. Returns false once the window has been closed, and its work saved or given up.
+  Result<bool> frame();
+
+ private:
+  explicit EditorWindow(std::unique_ptr<hosts::Editor> editor);
+
+  std::unique_ptr<hosts::Editor> editor_;
 };
 
 }  // namespace diorama

@@ -49,7 +49,7 @@ Load* Game::loading() const {
 }
 
 Result<> Game::finish_travel() {
-  return guarded([&] { return session_->finish_travel(); });
+  return guarded([&] { return session_->finish_travel().transform([&] { session_->resume(); }); });
 }
 
 Result<> Game::advance(Seconds time) {

@@ -6,7 +6,6 @@
 #include "engine/loading.h"
 #include "game/mounted.h"
 #include "scene/rules.h"
-#include "world/saving/saved_state.h"
 
 namespace diorama::engine {
 
@@ -115,8 +114,7 @@ Result<World> Session::take(Travel& ended) {
     DIORAMA_TRY(to->definition.build ? to->definition.build(next) : Result<>());
     DIORAMA_TRY(next.finish_loading());
     const Bytes fresh = DIORAMA_TRY(next.snapshot());
-    DIORAMA_TRY(
-        world::restore_state(*LiveWorld::of(next).world, ended.saved->text, ended.saved->file));
+    DIORAMA_TRY(ended.saved->restore_world(next));
     return next.restore_snapshot(fresh).transform([&] { return std::move(next); });
   }
   DIORAMA_TRY(next.set_inventory(world ? world->inventory() : std::vector<std::string>()));
@@ -312,6 +310,7 @@ Result<> Session::step() {
   DIORAMA_TRY(LiveWorld::of(*world).step());
   unsaved_seconds_ +=
       options.autosave > Seconds() && interface.is_playing() ? scene::step_seconds : 0;
+  played_seconds_ += interface.is_playing() ? scene::step_seconds : 0;
   settle(true);
   interface.end_step();
   return {};

@@ -52,6 +52,9 @@ class Session {
   struct SavedGame {
     Bytes text;
     std::string file;
+    bool may_be_older = false;  ///< The game may have been updated since.
+
+    Result<> restore_world(World& into) const;
   };
   struct Travel {
     std::string level;
@@ -101,6 +104,8 @@ class Session {
   Result<> save_slot(std::string_view slot);
   Result<> load_slot(std::string_view slot);
   Result<> autosave();
+  /// Opens the game that `GameOptions::resume` asks for now, if that is still to be done.
+  void resume();
 
   GameOptions options;
   std::vector<Level> levels;
@@ -169,6 +174,10 @@ class Session {
   Result<> restore_here(const SavedGame& saved);
   /// Asks each script for its state, which then outlasts the script.
   Result<> remember_scripts();
+  /// Opens the newest saved game that can be opened.
+  Result<> load_newest();
+  /// Whether a script that was running has failed, and taken its state with it.
+  [[nodiscard]] bool has_lost_script() const;
   Result<> keep_level();
   Result<> revisit(World& next, const std::string& id);
   void consider_autosave();
@@ -210,7 +219,9 @@ class Session {
   Watcher watcher_;
   double idle_seconds_ = 0;     ///< Of a pause, that are less than a step.
   double unsaved_seconds_ = 0;  ///< Of play since the last autosave.
+  double played_seconds_ = 0;   ///< Since the game was new.
   double autosave_cost_ = 0;    ///< The seconds that it took.
+  std::set<std::string> installed_;  ///< The scripts that have started, and ought to be running.
   bool code_has_failed_ = false;
   std::unique_ptr<script::Runtime> scripts_;
   std::optional<std::string> first_package_;

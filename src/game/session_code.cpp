@@ -108,7 +108,7 @@ Result<> Session::start_script(LooseScript& script) {
 }
 
 void Session::start_code(std::span<const std::string> more_packages) {
-  const Watcher::Made before = options.watch ? all_made() : Watcher::Made();
+  const Watcher::Made before = all_made();
   const Level* here = find_level(level);
   const auto is_wanted = [&](const PackageInfo& info) {
     return std::ranges::any_of(world->description().wants, [&](const Want& want) {
@@ -130,9 +130,7 @@ void Session::start_code(std::span<const std::string> more_packages) {
       report_failure(script.id, started.error());
     }
   }
-  if (options.watch) {
-    watcher_.note_installed(before, all_made());
-  }
+  watcher_.note_installed(before, all_made());
 }
 
 Result<> Session::install(script::Module module) {
@@ -152,6 +150,7 @@ Result<> Session::install(script::Module module) {
     module.saved = saved->second;
   }
   DIORAMA_TRY(scripts_->install(module));
+  installed_.insert(module.id);
   post("code:loaded", JsonText::object({{"id", module.id}}));
   return {};
 }

@@ -212,6 +212,7 @@ Result<> Session::unmount(std::string_view id) {
       report_failure(name, done.error());
     }
     scripts_->remove(name);
+    installed_.erase(name);
   }
   std::erase_if(levels, [&](const Level& each) { return each.package == name; });
   packages_.remove_if([&](const Mounted& each) { return &each == mounted; });

@@ -29,10 +29,7 @@ void Session::begin_play() {
   menu.title = own != nullptr ? own->package.info.name : description.name;
   menu.can_save = description.spawn.has_value();
   if (options.resume) {
-    defer([this] {
-      return data.slots().empty() ? fail("no game has been saved yet, so this is a new one")
-                                  : load_slot("");
-    });
+    defer([this] { return load_newest(); });
   }
 }
 

@@ -40,6 +40,15 @@ std::string state_key(const std::string& script) {
   return script.substr(script.rfind('/') + 1);
 }
 
+Result<> Session::SavedGame::restore_world(World& into) const {
+  world::World& inner = *DIORAMA_TRY(LiveWorld::of(into).running());
+  return world::restore_state(inner, may_be_older ? world::updated_state(inner, text) : text, file);
+}
+
+bool Session::has_lost_script() const {
+  return installed_.size() > running().size();
+}
+
 Result<> Session::remember_scripts() {
   for (const std::string& id : running()) {
     const Result<std::string> said = scripts_->call(id, "save", "");
@@ -65,6 +74,7 @@ Result<std::string> Session::save() {
   DIORAMA_TRY(remember_scripts());
   const JsonText game = JsonText::object({{"version", saved_game_version},
                                           {"level", level},
+{"played", played_seconds_},
                                           {"scripts", object_of(script_states_)},
                                           {"interface", interface.saved()},
                                           {"sounds", sounds.saved()},
@@ -92,11 +102,13 @@ Result<> Session::restore(SavedGame saved) {
 }
 
 Result<> Session::restore_here(const SavedGame& saved) {
+  if (saved.may_be_older && has_lost_script()) {
+    restart_code();
+  }
   // What code does as a level starts must not undo what is restored.
   dispatch(false);
   DIORAMA_TRY(world->finish_loading());
-  DIORAMA_TRY(
-      world::restore_state(*DIORAMA_TRY(LiveWorld::of(*world).running()), saved.text, saved.file));
+  DIORAMA_TRY(saved.restore_world(*world));
   const bool was_paused = interface.is_paused();
   menu.close();
   Problems problems;
@@ -105,6 +117,7 @@ Result<> Session::restore_here(const SavedGame& saved) {
     script_states_ = members_of(game["scripts"]);
     kept_levels_ = members_of(game["levels"]);
     keeps_levels = game["keepsLevels"].boolean();
+    played_seconds_ = game["played"].exact_number();
     interface.restore(game["interface"], problems, media);
     sounds.restore(game["sounds"], problems, media);
     for (const std::string& id : running()) {
@@ -128,6 +141,9 @@ Result<> Session::restore_here(const SavedGame& saved) {
 
 Result<> Session::save_slot(std::string_view slot) {
   DIORAMA_TRY(data.file_of(slot));
+  if (has_lost_script()) {
+    return fail("the game cannot be saved, since a script has failed: load a saved game to go on");
+  }
   DIORAMA_TRY(data.write(slot, DIORAMA_TRY(save())));
   post("saved", JsonText::object({{"slot", slot}}));
   return {};
@@ -139,7 +155,28 @@ Result<> Session::load_slot(std::string_view slot) {
     return fail("no game has been saved yet");
   }
   const std::string file = DIORAMA_TRY(data.file_of(slot.empty() ? slots.front().name : slot));
-  return restore({DIORAMA_TRY(io::read_file(file)), file});
+  return restore({DIORAMA_TRY(io::read_file(file)), file, true});
+}
+
+Result<> Session::load_newest() {
+  Result<> outcome = fail("no game has been saved yet, so this is a new one");
+  for (const UserData::Slot& slot : data.slots()) {
+    const Result<> opened = load_slot(slot.name);
+    if (opened) {
+      return {};
+    }
+    post("save:failed", JsonText::object({{"error", opened.error().text()}}),
+         text("\"{}\" is passed over: {}", slot.name, opened.error().text()));
+    outcome = fail("no saved game can be opened, so this is a new one");
+  }
+  return outcome;
+}
+
+void Session::resume() {
+  if (options.resume && !deferred_.empty()) {
+    settle(false);
+    unanswered.append_range(std::exchange(told, {}));
+  }
 }
 
 Result<> Session::autosave() {
@@ -182,8 +219,8 @@ Result<> Session::revisit(World& next, const std::string& id) {
   const auto model = inner.player.model;
   const vec3 feet = inner.player.position();
   DIORAMA_TRY(next.finish_loading());
-  DIORAMA_TRY(
-      world::restore_state(inner, bytes_of(kept->second), text("the kept level \"{}\"", id)));
+  const SavedGame left{{std::from_range, bytes_of(kept->second)}, text("the kept level \"{}\"", id), true};
+  DIORAMA_TRY(left.restore_world(next));
   world::drop(inner, inner.player);
   DIORAMA_TRY(world::teleport(inner, inner.player, feet));
   inner.player.state = arriving;

@@ -13,8 +13,9 @@ std::vector<std::string> Watcher::changes_in(const io::Source& source) {
     std::error_code absent;
     const std::pair stamp(std::filesystem::last_write_time(file, absent),
                           std::filesystem::file_size(file, absent));
-    // An editor may take a file away for a moment as it saves.
-    if (!absent && std::exchange(stamps.try_emplace(file, stamp).first->second, stamp) != stamp) {
+    // A file that was missed may be written later, and an editor may take one away as it saves.
+    auto& known = stamps.try_emplace(source.name_of(path), stamp).first->second;
+    if (!absent && std::exchange(known, stamp) != stamp) {
       changed.push_back(path);
     }
   }
@@ -62,6 +63,7 @@ void Session::restart_code() {
   std::ignore = remember_scripts();
   tell_scripts("dispose", "");
   scripts_ = nullptr;
+  installed_.clear();
   for (const std::string& id : std::exchange(watcher_.installed.things, {})) {
     std::ignore = world->thing(id).and_then([&](ThingId thing) { return world->remove(thing); });
   }

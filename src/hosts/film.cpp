@@ -35,7 +35,8 @@ struct Filming {
     return check(game.events());
   }
 
-  Result<Picture> next() {
+  /// Plays on to the next tick, and returns its time.
+  Result<float> tick() {
     const double period = 1.0 / options.frame_rate;
     const auto time = static_cast<float>(frame * period);
     DIORAMA_TRY(game.advance(Seconds(frame++ == 0 ? 0 : period)));
@@ -44,10 +45,18 @@ struct Filming {
          ++made) {
       DIORAMA_TRY(make(path.requests[made]));
     }
+    return time;
+  }
+
+  Result<Picture> next() {
+    const float time = DIORAMA_TRY(tick());
     RenderOptions view = options.view;
     view.camera = path.camera_at(time);
     view.fov = view.camera ? std::nullopt : view.fov;
-    return options.hud ? game.render(view) : game.world()->render(view);
+    Picture picture = DIORAMA_TRY(options.hud ? game.render(view) : game.world()->render(view));
+    // The last picture's time has its sound and its requests too.
+    DIORAMA_TRY(frame == frames ? tick() : time);
+    return picture;
   }
 
   Game& game;
@@ -85,7 +94,7 @@ Result<Bytes> encode_mp4(const Engine& engine, Filming& filming) {
     }
     return {};
   }));
-  if (filming.frames == 1 || engine::Core::share(engine)->options.sound != SoundOutput::recording) {
+  if (engine::Core::share(engine)->options.sound != SoundOutput::recording) {
     return io::read_file(silent);
   }
   DIORAMA_TRY(engine.write_recording(sound));

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <diorama/window.h>
+
 #include "engine/core.h"
 #include "window/painter.h"
 #include "window/resolution.h"
@@ -31,6 +33,12 @@ class Stage {
   hud::Sprites sprites;
   Stopwatch since_frame;
   double drawing_seconds = 0;
+};
+
+/// Lets the editor use a player's window, and play in it.
+struct Playtest {
+  static Stage& stage_of(Window& window);
+  static Result<> frame(Window& window, World& world, const window::Input& input);
 };
 
 }  // namespace diorama::hosts

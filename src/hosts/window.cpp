@@ -181,7 +181,7 @@ struct Window::State {
   Result<bool> frame(Game* played) {
     game = played != nullptr ? &engine::Session::of(*played) : nullptr;
     const window::Input input = stage->screen->devices().poll();
-    closed |= input.close || (game != nullptr && game->has_quit);
+    closed |= input.close || (game != nullptr && (game->has_quit || (game->options.interrupted && game->options.interrupted())));
     if (closed) {
       return (game != nullptr ? game->autosave() : Result<>()).transform([] { return false; });
     }
@@ -267,6 +267,22 @@ Result<bool> Window::frame() {
 
 Result<bool> Window::frame(Game& game) {
   return guarded([&] { return state_->frame(&game); });
+}
+
+hosts::Stage& hosts::Playtest::stage_of(Window& window) {
+  return *window.state_->stage;
+}
+
+Result<> hosts::Playtest::frame(Window& window, World& world, const window::Input& input) {
+  Window::State& state = *window.state_;
+  if (state.shown.lock() != engine::LiveWorld::of(world).records) {
+    state.own_interface.actions = {};
+    state.help = false;
+    state.meet(world);
+    state.own_interface.tell("Tab goes back to editing, and H shows the keys.");
+  }
+  DIORAMA_TRY(state.play(world, input));
+  return state.show(world);
 }
 
 float Window::resolution() const {

@@ -88,7 +88,11 @@ std::span<const Sprite> Sprites::lay_out(std::span<const Element> elements, glm:
                       : margin + (window - 2 * margin - stack) * share;
     area.corner = glm::round(area.corner + element->offset * scale);
     if (element->offset == vec2(0) && !element->is_dot) {
+      const Area wanted = area;
       make_way(area, placed_, !element->over && share.y < 1, gap);
+      // It is better in the way than out of sight.
+      const bool is_outside = area.corner.y < 0 || area.corner.y + area.size.y > window.y;
+      area = is_outside ? wanted : area;
     }
     placed_.push_back(std::move(sprite));
   }

@@ -88,9 +88,20 @@ Result<> fill_folder(const std::string& folder,
     outcome.error().file =
         fs::path(folder) / fs::path(outcome.error().file).lexically_relative(draft);
   }
-  // This fails if another process has filled the folder meanwhile.
-  if (outcome && std::rename(draft.c_str(), target.c_str()) != 0) {
-    outcome = cannot("written", folder, errno);
+  // Replacing the working folder would leave the user's shell in one that is gone.
+  std::vector<std::pair<fs::path, fs::path>> moves{{draft, target}};
+  if (fs::equivalent(target, ".", error)) {
+    moves.clear();
+    for (const fs::directory_entry& entry : fs::directory_iterator(draft, error)) {
+      moves.emplace_back(entry.path(), target / entry.path().filename());
+    }
+    outcome = outcome.and_then([&] { return check_vacant(folder); });
+  }
+  for (const auto& [from, to] : moves) {
+    // This fails if another process has filled the folder meanwhile.
+    if (outcome && std::rename(from.c_str(), to.c_str()) != 0) {
+      outcome = cannot("written", folder, errno);
+    }
   }
   fs::remove_all(draft, error);
   return outcome;

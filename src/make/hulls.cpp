@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "assets/gltf/gltf.h"
 #include "make/sampling.h"
 #include "physics/shape.h"
 
@@ -68,6 +69,18 @@ Result<std::vector<TriangleMesh>> hulls_of(const TriangleMesh& mesh) {
   }
   release(parts);
   return hulls;
+}
+
+Result<Bytes> hull_file(std::span<const TriangleMesh> hulls) {
+  assets::Model model;
+  for (const TriangleMesh& hull : hulls) {
+    assets::Model one = assets::bare_model(hull);
+    model.nodes.push_back({.mesh = static_cast<int>(model.meshes.size())});
+    model.meshes.push_back(std::move(one.meshes.front()));
+    model.materials = std::move(one.materials);
+  }
+  model.measure();
+  return assets::encode_glb(model);
 }
 
 float volume_of(const TriangleMesh& mesh) {

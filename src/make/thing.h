@@ -2,24 +2,26 @@
 
 #include <diorama/making.h>
 
-#include "io/file_set.h"
 #include "io/json/json_text.h"
 #include "make/scan/scan.h"
 #include "world/world.h"
 
 namespace diorama::make {
 
-struct MadeThing {
-  io::FileSet files;  ///< Of `things/ID`.
-  io::JsonText record;
+/// The world that a thing is made for.
+struct Destination {
+  world::World& world;
+  /// Keeps one of the thing's files, and returns its path in the package.
+  std::function<std::string(const std::string& name, Bytes bytes)> keep;
 };
 
-/// `glb` holds `model`, and names no other file. The options' id and label are set.
-Result<MadeThing> thing_from(const assets::Model& model, ByteView glb, const AddOptions& options,
-                             world::World& world);
+/// `glb` holds `model`, and names no other file. The options' id and label are set. Returns
+/// the thing's entry in the record.
+Result<io::JsonText> thing_from(const assets::Model& model, ByteView glb, const AddOptions& options,
+                             const Destination& to);
 
 /// The same from a scan of a thing.
-Result<MadeThing> thing_from(assets::SplatSet set, const scan::Habit& habit,
-                             const AddOptions& options, world::World& world);
+Result<io::JsonText> thing_from(assets::SplatSet set, const scan::Habit& habit,
+                             const AddOptions& options, const Destination& to);
 
 }  // namespace diorama::make

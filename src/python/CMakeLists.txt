@@ -25,7 +25,7 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir OUTPUT_VARI
   OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 find_package(nanobind CONFIG REQUIRED)
 
-set(sources agents.cpp making.cpp module.cpp worlds.cpp)
+set(sources agents.cpp editing.cpp making.cpp module.cpp worlds.cpp)
 nanobind_add_module(_native NOMINSIZE NB_SUPPRESS_WARNINGS NB_DOMAIN diorama ${sources})
 set_target_properties(_native PROPERTIES UNITY_BUILD ON)
 target_include_directories(_native PRIVATE ${root}/src)

@@ -34,6 +34,11 @@ T must(Result<T> result) {
   }
 }
 
+/// An engine for one call, so that a long `make` holds up no load.
+inline Engine own_engine() {
+  return must(Engine::create({.headless = true}));
+}
+
 using Triple = std::array<float, 3>;
 
 inline Vec3 to_point(Triple given) {
@@ -51,5 +56,6 @@ using Output = nb::ndarray<T, nb::c_contig, nb::device::cpu>;
 void bind_worlds(nb::module_& module);
 void bind_agents(nb::module_& module);
 void bind_making(nb::module_& module);
+void bind_editing(nb::module_& module);
 
 }  // namespace diorama::python

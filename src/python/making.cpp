@@ -3,11 +3,6 @@
 namespace diorama::python {
 namespace {
 
-/// An engine for one call, so that a long `make` holds up no load.
-Engine own_engine() {
-  return must(Engine::create({.headless = true}));
-}
-
 std::string make(const std::string& scan, const std::string& folder, MakeOptions options,
                  std::optional<Triple> up, std::optional<Triple> spawn_at) {
   options.up = up.transform(to_point);

@@ -11,4 +11,5 @@ NB_MODULE(_native, module) {
   bind_worlds(module);
   bind_agents(module);
   bind_making(module);
+  bind_editing(module);
 }

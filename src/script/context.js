@@ -48,15 +48,26 @@
     if (typeof point !== "object" || point === null || Array.isArray(point)) return point;
     return "x" in point ? [point.x, point.y ?? 0, point.z] : Array.from(point);
   };
+  /** @type {(name: string, members?: object) => object | undefined} */
+  const objectFor = (name, members) => {
+    if (members === undefined || typeof members === "object") return members;
+    throw new TypeError(`${name} takes an object of named members, and not ${String(members)}`);
+  };
+  // Half of a character, as `slice` can leave of an emoji, has no UTF-8.
+  /** @type {(json: string) => string} */
+  const wellFormed = (json) =>
+    json.includes("\\ud")
+      ? json.replace(/\\(\\|ud[89a-f]..)/g, (all) => (all.length > 2 ? "\ufffd" : all))
+      : json;
   /** @type {(name: string, members?: object) => any} */
   const request = (name, members) => {
     /** @type {Record<string, any>} */
-    const sent = { ...members, do: name };
+    const sent = { ...objectFor(name, members), do: name };
     for (const [key, type] of Object.entries(table[name] ?? {})) {
       if (type === "Vector") sent[key] = listOf(sent[key]);
       if (type === "ThingId") sent[key] = sent[key]?.id ?? sent[key];
     }
-    const answer = JSON.parse(host(JSON.stringify(sent)));
+    const answer = JSON.parse(host(wellFormed(JSON.stringify(sent))));
     if (!answer.ok) throw new Error(`${name}: ${answer.error}`);
     if (answer.thing) listJoints(answer.thing);
     answer.things?.forEach(listJoints);
@@ -64,6 +75,7 @@
   };
   /** @type {(kind: string, listen: (value: any) => unknown) => () => void} */
   const on = (kind, listen) => {
+    if (typeof listen !== "function") throw new TypeError(`"${kind}" needs a function to call`);
     const entry = { kind, listen };
     listeners.add(entry);
     return () => void listeners.delete(entry);
@@ -93,7 +105,8 @@
     joint: (thing, joint, value) => requests.joint({ thing, joint, value }).value,
     push: (thing, impulse, at) => void requests.push({ thing, impulse, at }),
     spawn: (members) => requests.spawn(members).thing,
-    move: (thing, point, options) => void requests.move({ ...options, thing, point }),
+    move: (thing, point, options) =>
+      void requests.move({ ...objectFor("move", options), thing, point }),
     reset: (thing) => void requests.reset({ thing }),
     use: (thing) => void requests.use({ thing }),
     drive: (thing, throttle, right, brake) =>
@@ -144,7 +157,7 @@
 
   /** @type {Context["input"]} */
   const input = {
-    bind: (action, controls) => requests.bind({ ...controls, action }),
+    bind: (action, controls) => requests.bind({ ...objectFor("bind", controls), action }),
     value: (action) => requests.actions().actions[action] ?? 0,
     down: (action) => input.value(action) > 0.5,
     axis: (less, more) => input.value(more) - input.value(less),
@@ -160,7 +173,7 @@
       const thing = typeof element.thing === "object" ? element.thing.id : element.thing;
       requests.hudSet({ id, element: { ...element, thing } });
     },
-    remove: (id) => requests.hudRemove({ id }),
+    remove: (id) => requests.hudRemove({ id: String(id) }),
     clear: () => requests.hudRemove(),
   };
 
@@ -189,8 +202,9 @@
 
   // JSON has no words for some plain data, so a save wraps those in an object with this member.
   const tag = "$diorama";
-  /** @type {(key: string, value: any) => unknown} */
-  const wrap = (key, value) => {
+  /** @type {(this: any, key: string, value: any) => unknown} */
+  const wrap = function (key, value) {
+    if (this[key] instanceof Date) return { [tag]: "Date", value };
     if (typeof value === "function") throw new TypeError(`"${key}" is a function`);
     if (value instanceof Set) return { [tag]: "Set", value: [...value] };
     if (value instanceof Map) return { [tag]: "Map", value: [...value] };
@@ -199,16 +213,27 @@
   };
   /** @type {(key: string, given: any) => unknown} */
   const unwrap = (_, given) => {
+    if (given?.[tag] === "Date") return new Date(given.value);
     if (given?.[tag] === "Set") return new Set(given.value);
     if (given?.[tag] === "Map") return new Map(given.value);
     return given?.[tag] === "Number" ? Number(given.value) : given;
   };
+  /** @type {(value: unknown) => any} */
+  const wrapped = (value) => JSON.parse(JSON.stringify(value, wrap) ?? "null");
+  /** @type {(value: unknown) => any} */
+  const unwrapped = (value) => JSON.parse(JSON.stringify(value ?? null), unwrap);
+  /** @type {Record<string, unknown>} What `install` has put into the state, wrapped. */
+  const defaults = {};
   /** @type {(json: string) => void} */
   const restore = (json) => {
     const saved = JSON.parse(json, unwrap);
     if (saved === null) return;
     // It stays the same object, since a script may have kept it in a variable.
     for (const key of Object.keys(state)) delete state[key];
+    // A game that has been updated since may have members that the save never knew.
+    for (const [key, value] of Object.entries(defaults)) {
+      if (!saved.known?.includes(key)) state[key] = unwrapped(value);
+    }
     Object.assign(state, saved.state);
     for (const timer of timers) {
       if (typeof timer.then === "string") timers.delete(timer);
@@ -222,12 +247,21 @@
   Math.random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
   /** @type {(...values: unknown[]) => void} */
   const log = (...values) => {
-    const words = values.map((value) =>
-      typeof value === "object" && !(value instanceof Error)
-        ? JSON.stringify(value)
-        : String(value),
-    );
-    request("log", { text: words.join(" ") });
+    request("log", { text: values.map(wordsFor).join(" ") });
+  };
+  /** @type {(value: unknown) => string} */
+  const wordsFor = (value) => {
+    if (typeof value !== "object" || value instanceof Error) return String(value);
+    /** @type {unknown[]} The objects that the one being written lies in. */
+    const within = [];
+    return JSON.stringify(value, function (_, member) {
+      if (typeof member !== "object" || member === null) return member;
+      within.length = within.lastIndexOf(this) + 1;
+      if (within.includes(member)) return "(circular)";
+      const shown = member instanceof Set || member instanceof Map ? [...member] : member;
+      within.push(member, shown);
+      return shown;
+    });
   };
   Object.defineProperties(globalThis, {
     console: { value: { log, info: log, warn: log, error: log, debug: log } },
@@ -268,12 +302,12 @@
         after: timing(false),
         every: timing(true),
         cancel,
-        sound: (asset, options) => requests.sound({ ...options, asset }).sound,
+        sound: (asset, options) => requests.sound({ ...objectFor("sound", options), asset }).sound,
         stopSound: (sound, fade) => requests.stopSound({ sound, fade }),
-        camera: (mode, options) => requests.camera({ ...options, mode }),
+        camera: (mode, options) => requests.camera({ ...objectFor("camera", options), mode }),
         storage: {
-          get: (key) => requests.stored({ key }).value ?? undefined,
-          set: (key, value) => requests.store({ key, value }),
+          get: (key) => unwrapped(requests.stored({ key }).value) ?? undefined,
+          set: (key, value) => requests.store({ key, value: wrapped(value) }),
         },
         get state() {
           return state;
@@ -297,6 +331,11 @@
         },
       };
       Promise.resolve(module.install(ctx)).then((result) => (installed = result));
+      try {
+        Object.assign(defaults, wrapped(state));
+      } catch {
+        // `save` reports a state that is not plain data.
+      }
     },
 
     /** @type {(json: string) => void} */
@@ -333,7 +372,8 @@
     save() {
       const named = [...timers].filter(({ then }) => typeof then === "string");
       try {
-        return JSON.stringify({ state, steps, seed, timers: named }, wrap);
+        const known = Object.keys(defaults);
+        return wellFormed(JSON.stringify({ state, steps, seed, timers: named, known }, wrap));
       } catch (error) {
         return JSON.stringify({ error: String(error) });
       }

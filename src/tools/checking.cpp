@@ -14,16 +14,6 @@
 namespace diorama {
 namespace {
 
-Result<CheckReport> check_level(const engine::LiveWorld& level) {
-  world::World& world = *level.world;
-  load::Fetcher& files = *world.scene.fetcher;
-  const Summary desk = DIORAMA_TRY(engine::summary_of(files, false));
-  const Summary phone = DIORAMA_TRY(engine::summary_of(files, true));
-  CheckReport report = DIORAMA_TRY(make::check(world));
-  make::check_budgets(world.scene.description, desk, phone, report.findings);
-  return report;
-}
-
 Result<> check_map_file(const World& level, const std::string& file) {
   return file.empty() ? Result<>() : check_output(level, file, FileKind::png);
 }
@@ -44,7 +34,7 @@ Result<> check_later_levels(Engine& engine, const std::string& address, LoadOpti
     DIORAMA_TRY(game.world()->finish_loading());
     DIORAMA_TRY(check_map_file(*game.world(), map_file));
     for (Finding& finding :
-         DIORAMA_TRY(check_level(engine::LiveWorld::of(*game.world()))).findings) {
+         DIORAMA_TRY(engine::check_level(engine::LiveWorld::of(*game.world()))).findings) {
       finding.message = text("in the level \"{}\", {}", level.id, finding.message);
       report.findings.push_back(std::move(finding));
     }
@@ -53,6 +43,17 @@ Result<> check_later_levels(Engine& engine, const std::string& address, LoadOpti
 }
 
 }  // namespace
+
+Result<CheckReport> engine::check_level(const LiveWorld& level) {
+  world::World& world = *level.world;
+  load::Fetcher& files = *world.scene.fetcher;
+  const Summary desk = DIORAMA_TRY(engine::summary_of(files, false));
+  const Summary phone = DIORAMA_TRY(engine::summary_of(files, true));
+  CheckReport report = DIORAMA_TRY(make::check(world));
+  make::check_budgets(world.scene.description, desk, phone, report.findings);
+  return report;
+}
+
 
 Result<CheckReport> engine::check_files(Engine& engine, const io::FileSet& files) {
   const io::Location location{io::source_of(files, "the new world"), "world.json"};
@@ -73,7 +74,7 @@ Result<CheckReport> check_world(Engine& engine, const std::string& address, Load
           address, fail("is a bare file and no world: `make` makes a world of a scan"));
     }
     DIORAMA_TRY(check_map_file(world, map_file));
-    CheckReport report = DIORAMA_TRY(check_level(engine::LiveWorld::of(world)));
+    CheckReport report = DIORAMA_TRY(engine::check_level(engine::LiveWorld::of(world)));
     DIORAMA_TRY(check_later_levels(engine, address, std::move(options), map_file, report));
     DIORAMA_TRY(map_file.empty() ? Result<>() : write_png(report.map, map_file));
     return report;

@@ -35,6 +35,8 @@ struct Input {
 /// Compiles its module, if it has one, and runs none of it.
 Result<> check_code(const formats::ferret::Package& package);
 
+struct LiveWorld;
+Result<CheckReport> check_level(const LiveWorld& level);
 /// As `check_world`, for a package that is not on a disk yet.
 Result<CheckReport> check_files(Engine& engine, const io::FileSet& files);
 

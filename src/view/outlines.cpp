@@ -58,20 +58,6 @@ ModelRef shapes_model(const physics::Shape& shape) {
                          {.colour = {0.3F, 0.45F, 0.7F, 1}, .metallic = 0, .roughness = 0.6F});
 }
 
-/// Of a cube of one metre that stands on the origin.
-std::vector<vec3> box_edges() {
-  const Bounds box = Bounds::standing(vec3(1));
-  std::vector<vec3> ends;
-  for (int corner = 0; corner < 8; ++corner) {
-    for (const int axis : {1, 2, 4}) {
-      if ((corner & axis) == 0) {
-        ends.insert(ends.end(), {box.corner(corner), box.corner(corner | axis)});
-      }
-    }
-  }
-  return ends;
-}
-
 /// The ends of the lines that mark a helper, in its own frame. The longest arm is its y.
 std::vector<vec3> mark_of(const RigHelper& helper) {
   using enum RigHelper::Kind;
@@ -97,6 +83,27 @@ std::vector<vec3> mark_of(const RigHelper& helper) {
 }
 
 }  // namespace
+
+std::vector<vec3> box_edges() {
+  const Bounds box = Bounds::standing(vec3(1));
+  std::vector<vec3> ends;
+  for (int corner = 0; corner < 8; ++corner) {
+    for (const int axis : {1, 2, 4}) {
+      if ((corner & axis) == 0) {
+        ends.insert(ends.end(), {box.corner(corner), box.corner(corner | axis)});
+      }
+    }
+  }
+  return ends;
+}
+
+void add_mark(const Mark& mark, scene::Frame& frame) {
+  if (!mark.corners.empty()) {
+    using enum assets::Topology;
+    add_overlay(frame, unindexed_model(mark.corners, mark.are_triangles ? triangles : lines,
+                                       {.colour = vec4(mark.colour, 1), .unlit = true}), mat4(1));
+  }
+}
 
 void Outlines::add_boxes(const world::Things& things, float share, scene::Frame& frame) {
   if (!boxes_[0]) {

@@ -7,6 +7,17 @@ namespace diorama::view {
 
 using ModelRef = std::shared_ptr<const assets::Model>;
 
+/// Lines or triangles of one colour that a tool draws into the world.
+struct Mark {
+  std::vector<vec3> corners;
+  vec3 colour{1};
+  bool are_triangles = false;  ///< Otherwise each two corners are a line.
+};
+
+/// The ends of the edges of a cube of one metre that stands on the origin.
+std::vector<vec3> box_edges();
+void add_mark(const Mark& mark, scene::Frame& frame);
+
 /// Drawings of what has no model: things' boxes, what is solid, the navmesh and bare rigs.
 class Outlines {
  public:

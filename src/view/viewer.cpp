@@ -291,6 +291,9 @@ Result<> Viewer::fill(const Camera& camera, const RenderOptions& options, float 
   if (options.boxes) {
     outlines_.add_boxes(things_, share, frame);
   }
+  for (const Mark& mark : marks) {
+    add_mark(mark, frame);
+  }
   if (scene_.streams()) {
     DIORAMA_TRY(stream(camera, options));
   }

@@ -29,6 +29,7 @@ class Viewer {
   [[nodiscard]] bool preloading() const { return preloading_.has_value(); }
 
   float light_gain = 1;
+  std::vector<Mark> marks;
   std::vector<bool> kept_loaded;  ///< For each thing.
 
  private:

@@ -25,6 +25,12 @@ void Devices::hold_pointer(bool holds) {
   }
 }
 
+void Devices::take_text(bool takes) {
+  if (takes != SDL_TextInputActive(window_)) {
+    takes ? SDL_StartTextInput(window_) : SDL_StopTextInput(window_);
+  }
+}
+
 void Devices::take_mouse(const SDL_Event& event, Input& input) const {
   const bool moves = event.type == SDL_EVENT_MOUSE_MOTION;
   if (!SDL_GetWindowRelativeMouseMode(window_)) {
@@ -51,6 +57,17 @@ void Devices::take(const SDL_Event& event, Input& input) {
       if (!event.key.repeat) {
         input.changes.emplace_back(Control{Control::Kind::key, event.key.scancode}, event.key.down);
       }
+      input.typed += event.key.down && event.key.key == SDLK_BACKSPACE ? "\b" : "";
+      break;
+    case SDL_EVENT_TEXT_INPUT:
+      input.typed += event.text.text;
+      break;
+    case SDL_EVENT_DROP_FILE:
+      input.dropped.emplace_back(event.drop.data);
+      input.pointer = SDL_GetWindowPixelDensity(window_) * vec2(event.drop.x, event.drop.y);
+      break;
+    case SDL_EVENT_MOUSE_WHEEL:
+      input.wheel += event.wheel.y;
       break;
     case SDL_EVENT_MOUSE_MOTION:
     case SDL_EVENT_MOUSE_BUTTON_DOWN:

@@ -18,6 +18,9 @@ struct Input {
   std::vector<std::pair<Control, float>> changes;
   vec2 motion{0};               ///< Of the mouse while it is held, right and up.
   std::optional<vec2> pointer;  ///< Where it has moved to while it is free, in pixels.
+  float wheel = 0;              ///< Notches, away from the person.
+  std::string typed;            ///< While text is taken. A backspace is `\b`.
+  std::vector<std::string> dropped;  ///< The files that were dropped on the window.
   bool close = false;
 };
 
@@ -29,6 +32,7 @@ class Devices {
   Input poll();
   /// A pointer that is held is hidden, and stays in the window.
   void hold_pointer(bool holds);
+  void take_text(bool takes);
 
  private:
   void take(const SDL_Event& event, Input& input);

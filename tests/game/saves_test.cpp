@@ -120,8 +120,57 @@ TEST_F(SavedGames, AreMadeByThemselvesWithoutCostingTheLastRunsSave) {
       << "nothing was played";
   step(0.1F);
   must(game->autosave());
+  start({.autosave = 1s});
+  step(0.1F);
+  must(game->autosave());
   must(game->load("earlier autosave"));
   EXPECT_EQ(run("state.score"), "1");
+}
+
+TEST_F(SavedGames, AreOpenedBeforeTheFirstRequestAndPassedOverIfDamaged) {
+  start();
+  run("state.score = 4; state.at = new Date(5); state.half = '😀'.slice(0, 1)");
+  must(game->save("a"));
+  folder.write("data/saves/b.json", "{");
+  start({.resume = true});
+  EXPECT_EQ(run("state.score + state.at.getTime()"), "9");
+}
+
+TEST_F(SavedGames, AreNotMadeAfterAScriptHasFailedAndStartItAgain) {
+  start();
+  run("state.score = 4; ctx.after(1, () => nope())");
+  must(game->save("a"));
+  EXPECT_TRUE(holds(step(2), "code:failed"));
+  EXPECT_TRUE(fails_with(game->save("a"), "a script has failed"));
+  must(game->load("a"));
+  EXPECT_EQ(run("state.score"), "4");
+  must(game->save("a"));
+}
+
+TEST_F(SavedGames, OpenAfterTheGameHasGainedAThingAndAVariable) {
+  start();
+  run("ctx.things.move('box', [3, 0, 0]); ctx.things.move('gift', [0, 0, 1]); ctx.requests.pickUp({thing: 'gift'})");
+  must(game->save("a"));
+  std::string record = folder.read("game/one.json");
+  folder.write("game/one.json", record.insert(record.find(R"({"id": "box")"), R"({"id": "bin", "state": "fixed",
+    "box": {"min": [5, 0, 5], "max": [6, 1, 6]}},)"));
+  write_code(R"(ctx.state.lives ??= 3; ctx.ferret.addCommand("run", (code) => eval(code));)");
+  start();
+  must(game->load("a"));
+  EXPECT_NEAR(status_of(world(), "box").position.x, 3, 0.01);
+  EXPECT_EQ(world().player().holding, id_of(world(), "gift"));
+  EXPECT_EQ(run("ctx.state.lives"), "3");
+  run("delete ctx.state.lives");
+  must(game->save("a"));
+  must(game->load("a"));
+  EXPECT_EQ(run("'lives' in ctx.state"), "false");
+}
+
+TEST_F(SavedGames, HaveScriptsThatAreToldOfWrongArguments) {
+  start();
+  EXPECT_TRUE(holds(run("try { ctx.requests.pause(false) } catch (error) { error.message }"), "pause takes an object"));
+  run("const a = {b: new Set([1])}; a.c = [a.b, a]; console.log(a)");
+  EXPECT_TRUE(holds(game->events().back().text, R"x({"b":[1],"c":[[1],"(circular)"]})x"));
 }
 
 TEST_F(SavedGames, StandStillWithTheirTimersInAPause) {
@@ -146,7 +195,10 @@ TEST_F(SavedGames, AreApartFromStoredValuesWhoseFileIsNeverSpoilt) {
   start();
   EXPECT_EQ(run("ctx.storage.set('best', 2); ctx.storage.get('best')"), "2");
   EXPECT_TRUE(holds(world().problems().back().text(), "storage.json"));
-  EXPECT_EQ(folder.read("data/storage.json"), "{\"format\": ");
+  EXPECT_EQ(folder.read("data/storage.json.damaged"), "{\"format\": ");
+  run("ctx.storage.set('seen', new Set([Infinity]))");
+  start();
+  EXPECT_EQ(run("ctx.storage.get('seen').has(Infinity) && ctx.storage.get('best')"), "2");
 }
 
 TEST_F(SavedGames, OfANewerVersionAreRefused) {

@@ -1,8 +1,10 @@
+#include <cmath>
 #include <iostream>
 
 #include "commands.h"
 #include "flags.h"
 #include "opening.h"
+#include "progress.h"
 
 namespace cli {
 namespace {
@@ -24,16 +26,30 @@ void print(const diorama::Summary& summary) {
             << '\n';
 }
 
+void print(std::span<const diorama::ScanObject> objects) {
+  std::cout << "objects    " << objects.size() << (objects.empty() ? "\n" : ", as boxes for `cut`\n");
+  for (const auto& [box, rests] : objects) {
+    const auto [min, max] = box.box;
+    std::cout << "  --box " << text_of(min) << ',' << text_of(max)
+              << (box.yaw != 0 ? " --yaw " + std::to_string(std::lround(box.yaw)) : "") << "   # "
+              << text_of({max.x - min.x, max.y - min.y, max.z - min.z}, " x ") << " m, on "
+              << (rests == "floor" ? "the floor" : "a surface") << '\n';
+  }
+}
+
 diorama::Result<Status> describe(diorama::Engine& engine, const InfoArguments& given) {
-  return summarise(engine, given.address, given.lite, given.root, given.keys)
-      .transform([&](const diorama::Summary& summary) {
-        if (given.json) {
-          std::cout << to_json(summary) << '\n';
-        } else {
-          print(summary);
-        }
-        return Status::success;
-      });
+  return summarise(engine, given.address, given.lite, given.root, given.keys).and_then([&](const diorama::Summary& summary) {
+    return find_objects(engine, given.address, {.root = given.root, .keys = given.keys})
+        .transform([&](std::span<const diorama::ScanObject> objects) {
+          if (std::string json = to_json(summary); given.json) {
+            std::cout << json.insert(json.size() - 1, ", \"objects\": " + to_json(objects)) << '\n';
+          } else {
+            print(summary);
+            summary.points != 0 && summary.kind != "file" ? print(objects) : void();
+          }
+          return Status::success;
+        });
+  });
 }
 
 }  // namespace

@@ -18,8 +18,9 @@ void add_new(Command program) {
     return new_game(engine, given->world, given->folder).transform([&] {
       const std::string folder = diorama::printable(given->folder);
       std::cout << folder << '\n';
+      const char* quote = folder.find_first_of(" '&()*;<>?[]|") != std::string::npos ? "\"" : "";
       std::cerr << "Its rules are in code/index.js. To play it as you change them:\n"
-                << "  diorama play " << folder << " --watch\n";
+                << "  diorama play " << quote << folder << quote << " --watch\n";
       return Status::success;
     });
   }));

@@ -1,6 +1,7 @@
 #include <iostream>
 
 #include "commands.h"
+#include "interruption.h"
 #include "opening.h"
 #include "progress.h"
 #include "sample.h"
@@ -20,6 +21,7 @@ struct PlayArguments {
 Result<> run_frames(diorama::Window& window, diorama::Game& game) {
   Teller teller;
   Result<bool> open = true;
+  catch_interruptions();
   for (; open.value_or(false); open = window.frame(game)) {
     if (game.is_debugging()) {
       teller.tell(game);
@@ -27,12 +29,14 @@ Result<> run_frames(diorama::Window& window, diorama::Game& game) {
       tell_failures(game);
     }
   }
-  return open.transform([](bool /*closed*/) {});
+  // A frame that was interrupted has failed, and the next one saves the game and closes.
+  return (!open && is_interrupted() ? window.frame(game) : open).transform([](bool /*closed*/) {});
 }
 
 Result<> play_in_window(PlayArguments& given) {
   given.opening.engine.sound = diorama::SoundOutput::speakers;
   given.opening.game.autosave = std::chrono::minutes(1);
+  given.opening.game.interrupted = is_interrupted;
   given.window.width = given.size.width;
   given.window.height = given.size.height;
   return diorama::Engine::create(given.opening.engine).and_then([&](diorama::Engine engine) {
@@ -82,7 +86,7 @@ void add_play(Command program) {
   add_game_flags(command, given->opening);
   const Action play = [given] {
     return (given->opening.address.empty() ? play_sample(*given) : play_in_window(*given))
-        .transform([] { return Status::success; });
+        .transform(end_if_interrupted).transform([] { return Status::success; });
   };
   command.on_run(play);
   program.on_run(play);

@@ -54,7 +54,15 @@ export function install(ctx) {
     });
   }
 
+  // What has been spawned stays behind when the player travels to another level.
+  let isHere = true;
+  events.on("level:loaded", ({ level, kept }) => {
+    isHere = level === "main";
+    if (isHere && !kept) placeStars();
+  });
+
   ctx.ferret.onStep(() => {
+    if (!isHere) return;
     const { position, velocity } = ctx.ferret.player();
     const walks = Math.hypot(velocity[0], velocity[2]) > 0.2;
     spots.forEach((spot, star) => {
@@ -82,7 +90,7 @@ export function install(ctx) {
   ctx.input.bind("hint", { keys: ["G"], buttons: ["north"] });
   events.on("action", ({ action, down }) => {
     const star = spots.findIndex((_, each) => !state.found.includes(each));
-    if (action !== "hint" || !down || star < 0) return;
+    if (action !== "hint" || !down || star < 0 || !isHere) return;
     hud.set("hint", { text: "Here!", thing: `star-${star}`, seconds: 4 });
   });
 

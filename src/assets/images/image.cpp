@@ -87,7 +87,7 @@ Result<Picture> decode_image(ByteView file, Bytes* low_bytes) {
   if (start.starts_with("\xFF\xD8")) {
     return decode_jpeg(file);
   }
-  if (start.starts_with("RIFF")) {
+  if (start.starts_with("RIFF") && text_of(file).substr(0, 12).ends_with("WEBP")) {
     return decode_webp(file);
   }
   return decode_bmp_or_tga(file);

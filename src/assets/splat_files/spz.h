@@ -31,6 +31,27 @@ Result<SplatCloud> decode_spz(Bytes file, Workers& workers);
 
 Result<SplatSet> read_spz(Bytes file);
 
+/// The header, and each field's array unpacked. The fields point into the storage.
+struct SpzArrays {
+  SpzHeader header;
+  Bytes storage;
+  std::array<const uint8_t*, 6> fields{};
+};
+
+/// An SPZ's points as it stores them, of which some can be replaced while the rest keep their bytes.
+struct SpzPoints {
+  static Result<SpzPoints> read(Bytes file);
+
+  /// A set that has the file's degree of harmonics, and no splats.
+  [[nodiscard]] SplatSet empty_set() const;
+  void append_to(SplatSet& set, size_t index) const;
+  /// A file of the same version, which is 2 or later. `dropped` is in ascending order.
+  [[nodiscard]] Bytes rewritten(std::span<const uint32_t> dropped, const SplatSet& added) const;
+
+  SpzArrays arrays;
+  std::vector<vec3> centres;
+};
+
 struct SpzOptions {
   uint32_t version = 3;  ///< 2, 3 or 4.
   bool antialiased = false;
@@ -38,6 +59,7 @@ struct SpzOptions {
   /// For each splat in turn, each term's red, green and blue.
   std::span<const vec3> harmonics;
   float blur = screen_blur;  ///< For `make_cloud`. An SPZ cannot hold it.
+  std::optional<uint8_t> fraction_bits;  ///< Of positions. By default they suit the splats.
 };
 
 /// It refers to the set's harmonics.

@@ -19,13 +19,6 @@ constexpr size_t always_allowed = size_t{16} << 20;
 
 enum Field : uint8_t { positions, alphas, colours, sizes, rotations, harmonics, field_count };
 
-/// The header, and each field's array unpacked.
-struct Unpacked {
-  SpzHeader header;
-  Bytes storage;
-  std::array<const uint8_t*, field_count> fields{};
-};
-
 size_t body_size(const SpzHeader& header) {
   return std::ranges::fold_left(header.field_widths(), size_t{0}, std::plus()) * header.count;
 }
@@ -94,7 +87,7 @@ Result<Bytes> unpack_streams(const SpzHeader& header, ByteView file, size_t stor
 
 /// Spark stores a level-of-detail tree as splats, with a count of children for each after the
 /// harmonics. The leaves are the scan itself. Its opacities reach to 2.
-Result<> keep_leaves(Unpacked& file, size_t start) {
+Result<> keep_leaves(SpzArrays& file, size_t start) {
   SpzHeader& header = file.header;
   const size_t counts = start + body_size(header);
   if (file.storage.size() - counts < sizeof(uint16_t) * header.count) {
@@ -118,12 +111,12 @@ Result<> keep_leaves(Unpacked& file, size_t start) {
   return header.count != 0 ? Result<>() : fail("has a level-of-detail tree with no leaves");
 }
 
-Result<Unpacked> unpack(Bytes file) {
+Result<SpzArrays> unpack(Bytes file) {
   const size_t stored = file.size();
   if (file.size() >= 2 && file[0] == 0x1f && file[1] == 0x8b) {
     DIORAMA_TRY(gunzip(file).transform([&](Bytes raw) { file = std::move(raw); }));
   }
-  Unpacked unpacked{.header = DIORAMA_TRY(read_header(file))};
+  SpzArrays unpacked{.header = DIORAMA_TRY(read_header(file))};
   const SpzHeader& header = unpacked.header;
   size_t start = header.version == 4 ? 0 : sizeof header;
   unpacked.storage =
@@ -142,7 +135,7 @@ Result<Unpacked> unpack(Bytes file) {
   return unpacked;
 }
 
-Result<std::vector<vec3>> read_centres(const Unpacked& file) {
+Result<std::vector<vec3>> read_centres(const SpzArrays& file) {
   std::vector<vec3> centres(file.header.count);
   const uint8_t* at = file.fields[positions];
   if (file.header.version == 1) {
@@ -169,7 +162,7 @@ Result<std::vector<vec3>> read_centres(const Unpacked& file) {
   return centres;
 }
 
-void copy_looks(const Unpacked& file, size_t from, SplatCloud& cloud, size_t to) {
+void copy_looks(const SpzArrays& file, size_t from, SplatCloud& cloud, size_t to) {
   const uint8_t* colour = file.fields[colours] + 3 * from;
   const uint8_t* size = file.fields[sizes] + 3 * from;
   cloud.colours[to] =
@@ -190,7 +183,7 @@ void copy_looks(const Unpacked& file, size_t from, SplatCloud& cloud, size_t to)
 }  // namespace
 
 Result<SplatCloud> decode_spz(Bytes file, Workers& workers) {
-  const Unpacked unpacked = DIORAMA_TRY(unpack(std::exchange(file, {})));
+  const SpzArrays unpacked = DIORAMA_TRY(unpack(std::exchange(file, {})));
   const std::vector<vec3> centres = DIORAMA_TRY(read_centres(unpacked));
   SplatCloud cloud;
   cloud.harmonic_terms = std::min(unpacked.header.terms(), 15U);
@@ -206,29 +199,43 @@ Result<SplatCloud> decode_spz(Bytes file, Workers& workers) {
   return cloud;
 }
 
-Result<SplatSet> read_spz(Bytes file) {
-  const Unpacked unpacked = DIORAMA_TRY(unpack(std::exchange(file, {})));
-  const SpzHeader& header = unpacked.header;
-  SplatSet set{.degree = std::min<uint32_t>(header.degree, 3),
-               .antialiased = (header.flags & antialiased_flag) != 0};
-  set.splats.reserve(header.count);
-  set.harmonics.reserve(header.count * set.terms());
+Result<SpzPoints> SpzPoints::read(Bytes file) {
+  SpzPoints points{DIORAMA_TRY(unpack(std::exchange(file, {})))};
+  points.centres = DIORAMA_TRY(read_centres(points.arrays));
+  points.arrays.header.flags &= ~detail_tree_flag;
+  return points;
+}
+
+SplatSet SpzPoints::empty_set() const {
+  return {.degree = std::min<uint32_t>(arrays.header.degree, 3),
+          .antialiased = (arrays.header.flags & antialiased_flag) != 0};
+}
+
+void SpzPoints::append_to(SplatSet& set, size_t index) const {
+  const SpzHeader& header = arrays.header;
   const auto three = [&](Field field, size_t place) {
-    return vec3(read_as<glm::u8vec3>(unpacked.fields[field] + 3 * place));
+    return vec3(read_as<glm::u8vec3>(arrays.fields[field] + 3 * place));
   };
-  for (const vec3 centre : DIORAMA_TRY(read_centres(unpacked))) {
-    const size_t index = set.splats.size();
     const size_t width = header.field_widths()[rotations];
     uint32_t turn = 0;
-    std::memcpy(&turn, unpacked.fields[rotations] + width * index, width);
-    set.splats.push_back({centre, glm::exp(size_floor + three(sizes, index) / 16.0F),
+    std::memcpy(&turn, arrays.fields[rotations] + width * index, width);
+    set.splats.push_back({centres[index], glm::exp(size_floor + three(sizes, index) / 16.0F),
                           unpack_rotation(turn, width == 3 ? RotationCoding::three_bytes
                                                            : RotationCoding::smallest_three),
                           colour_floor + three(colours, index) * colour_step,
-                          unpacked.fields[alphas][index] / 255.0F});
+                          arrays.fields[alphas][index] / 255.0F});
     for (size_t term = 0; term < set.terms(); ++term) {
       set.harmonics.push_back(three(harmonics, index * header.terms() + term) / 128.0F - 1.0F);
     }
+}
+
+Result<SplatSet> read_spz(Bytes file) {
+  const SpzPoints points = DIORAMA_TRY(SpzPoints::read(std::move(file)));
+  SplatSet set = points.empty_set();
+  set.splats.reserve(points.centres.size());
+  set.harmonics.reserve(points.centres.size() * set.terms());
+  for (size_t index = 0; index < points.centres.size(); ++index) {
+    points.append_to(set, index);
   }
   return set;
 }

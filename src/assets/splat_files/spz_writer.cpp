@@ -13,6 +13,8 @@ namespace {
 constexpr int compression_level = 6;
 /// Splats hardly repeat, so a longer search takes seconds on a large file and gains little.
 constexpr int quick_level = 2;
+/// For an edit, which a person is waiting for.
+constexpr int quickest_level = 1;
 constexpr size_t large_file = size_t{32} << 20;
 
 glm::u8vec3 as_bytes(vec3 values) {
@@ -66,6 +68,16 @@ float share_within(const Splat& splat, uint8_t bits) {
   return reach / std::max(farthest_axis(splat), reach);
 }
 
+Bytes gzipped(ByteView plain, int level) {
+  const std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)> deflater(
+      libdeflate_alloc_compressor(level),
+      libdeflate_free_compressor);
+  Bytes packed(libdeflate_gzip_compress_bound(deflater.get(), plain.size()));
+  packed.resize(libdeflate_gzip_compress(deflater.get(), plain.data(), plain.size(), packed.data(),
+                                         packed.size()));
+  return packed;
+}
+
 /// Version 4: the header, a table of the fields' sizes, and a zstd stream for each field.
 Bytes streamed_spz(ByteView plain) {
   const auto header = read_as<SpzHeader>(plain.data());
@@ -92,7 +104,7 @@ Bytes plain_spz(std::span<const Splat> splats, const SpzOptions& options) {
   const SpzHeader header{.version = options.version,
                          .count = static_cast<uint32_t>(splats.size()),
                          .degree = static_cast<uint8_t>(options.degree),
-                         .fraction_bits = fraction_bits_for(splats),
+                         .fraction_bits = options.fraction_bits.value_or(fraction_bits_for(splats)),
                          .flags = static_cast<uint8_t>(options.antialiased),
                          .streams = static_cast<uint8_t>(options.version == 4 ? streams : 0)};
   const std::array widths = header.field_widths();
@@ -123,18 +135,36 @@ Bytes plain_spz(std::span<const Splat> splats, const SpzOptions& options) {
 }
 
 Bytes gzipped_spz(ByteView plain) {
-  const std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)> deflater(
-      libdeflate_alloc_compressor(plain.size() > large_file ? quick_level : compression_level),
-      libdeflate_free_compressor);
-  Bytes packed(libdeflate_gzip_compress_bound(deflater.get(), plain.size()));
-  packed.resize(libdeflate_gzip_compress(deflater.get(), plain.data(), plain.size(), packed.data(),
-                                         packed.size()));
-  return packed;
+  return gzipped(plain, plain.size() > large_file ? quick_level : compression_level);
 }
 
 Bytes encode_spz(std::span<const Splat> splats, const SpzOptions& options) {
   const Bytes plain = plain_spz(splats, options);
   return options.version == 4 ? streamed_spz(plain) : gzipped_spz(plain);
+}
+
+Bytes SpzPoints::rewritten(std::span<const uint32_t> dropped, const SplatSet& added) const {
+  SpzHeader header = arrays.header;
+  std::vector<vec3> harmonics(added.splats.size() * header.terms());
+  for (size_t at = 0; at < added.harmonics.size(); ++at) {
+    harmonics[at / added.terms() * header.terms() + at % added.terms()] = added.harmonics[at];
+  }
+  const Bytes fresh = plain_spz(added.splats, {.version = header.version, .degree = header.degree,
+                                               .harmonics = harmonics, .fraction_bits = header.fraction_bits});
+  header.count += added.splats.size() - dropped.size();
+  Bytes plain(std::from_range, bytes_of_value(header));
+  plain.reserve(arrays.storage.size() + fresh.size());
+  ByteView rest = ByteView(fresh).subspan(sizeof header);
+  for (const auto [field, width] : std::views::zip(arrays.fields, header.field_widths())) {
+    size_t from = 0;
+    for (const size_t gap : dropped) {
+      plain.insert(plain.end(), field + width * std::exchange(from, gap + 1), field + width * gap);
+    }
+    plain.insert(plain.end(), field + width * from, field + width * centres.size());
+    append(plain, rest.first(width * added.splats.size()));
+    rest = rest.subspan(width * added.splats.size());
+  }
+  return header.version == 4 ? streamed_spz(plain) : gzipped(plain, quickest_level);
 }
 
 std::vector<std::string> lost_in_spz(const SplatSet& set, std::string_view start,

@@ -14,9 +14,18 @@ constexpr size_t value_file_version = 1;
 constexpr size_t most_stored_bytes = size_t{1} << 20;
 constexpr size_t most_slots = 100;
 constexpr size_t longest_slot = 64;
+/// A game that was only started for a look does not take the place of a longer one.
+constexpr double short_game_seconds = 60;
 
 std::unexpected<Error> no_data_folder() {
   return fail("there is no folder to save in: set HOME or XDG_DATA_HOME");
+}
+
+/// The seconds of play that a saved game holds, or 0 if it cannot be read.
+double played_in(const fs::path& file) {
+  Problems ignored;
+  const auto document = io::JsonDocument::parse(io::read_file(file).value_or(Bytes()), "", ignored);
+  return document ? document->root()["game"]["played"].exact_number() : 0;
 }
 
 }  // namespace
@@ -26,9 +35,11 @@ Result<> ValueFile::read() {
     return {};
   }
   Problems problems;
-  const auto document =
-      DIORAMA_TRY(io::JsonDocument::parse(DIORAMA_TRY(io::read_file(file_)), file_, problems));
-  const io::Json root = document.root();
+  const auto document = io::JsonDocument::parse(DIORAMA_TRY(io::read_file(file_)), file_, problems);
+  if (!document) {
+    return set_aside(document.error());
+  }
+  const io::Json root = document->root();
   root.required("format").expect(root["format"].view() == format_, "needs to be \"{}\"", format_);
   root["version"].expect(root["version"].whole() <= value_file_version,
                          "is that of a newer Diorama");
@@ -38,9 +49,24 @@ Result<> ValueFile::read() {
   return problems.status();
 }
 
+Result<> ValueFile::set_aside(Error damage) {
+  fs::path aside = text("{}.damaged", file_.string());
+  std::error_code error;
+  for (int number = 2; fs::exists(aside, error); ++number) {
+    aside = text("{}.damaged-{}", file_.string(), number);
+  }
+  if (fs::rename(file_, aside, error); error) {
+    return std::unexpected(std::move(damage));
+  }
+  damage.message += text(" (the file is now {}, and a new one is begun)", aside.filename().string());
+  trouble = std::move(damage);
+  return {};
+}
+
 std::string ValueFile::get(const std::string& name) {
   if (const Result<> outcome = std::exchange(is_read_, true) ? Result<>() : read(); !outcome) {
     trouble = outcome.error();
+    trouble->message += " (until that is mended, nothing is stored)";
     is_writable_ = false;
   }
   const auto found = values_.find(name);
@@ -109,8 +135,10 @@ Result<> UserData::write(std::string_view slot, std::string_view saved) {
     return fail_in(saves_, "holds {} saved games, which is the most", most_slots);
   }
   io::Draft draft = DIORAMA_TRY(io::Draft::write(file, bytes_of(saved)));
-  if (slot == autosave_slot && !has_autosaved_ && is_taken) {
-    if (fs::rename(file, saves_ / "earlier autosave.json", error); error) {
+  const fs::path earlier = saves_ / "earlier autosave.json";
+  if (slot == autosave_slot && !has_autosaved_ && is_taken &&
+      played_in(file) >= std::min(short_game_seconds, played_in(earlier))) {
+    if (fs::rename(file, earlier, error); error) {
       return io::cannot("set aside", file, error.value());
     }
   }

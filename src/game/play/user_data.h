@@ -28,6 +28,7 @@ class ValueFile {
 
  private:
   Result<> read();
+  Result<> set_aside(Error damage);
 
   std::filesystem::path file_;
   std::string_view format_;

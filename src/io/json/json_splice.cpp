@@ -98,28 +98,35 @@ std::string with_entry(std::string json, const Outline& outline, std::string_vie
 
 }  // namespace
 
-// NOLINTNEXTLINE(misc-no-recursion): the inner call has no holder, so it makes no other
 Result<std::string> JsonText::put_into(std::string json, std::string_view holder,
                                        std::string_view key) const {
+  return holder.empty() ? put_at(std::move(json), {key}) : put_at(std::move(json), {holder, key});
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): each call has a shorter path
+Result<std::string> JsonText::put_at(std::string json, std::vector<std::string_view> path) const {
+  const std::string_view key = path.back();
+  path.pop_back();
+  const std::string_view holder = path.empty() ? "" : path.back();
+  const bool appends = key == "-" && !path.empty();
   Outline outline = DIORAMA_TRY(outline_at(json, 0));
-  const std::string root_line = json.contains("\r\n") ? "\r\n  " : "\n  ";
-  std::string line = root_line;
-  const bool appends = key == "-" && !holder.empty();
-  if (!holder.empty()) {
-    const Entry* outer = outline.find(holder);
+  std::string line = json.contains("\r\n") ? "\r\n  " : "\n  ";
+  std::string outer_line;
+  for (const std::string_view& step : path) {
+    const Entry* outer = outline.find(step);
     if (outer == nullptr || json[outer->start] == 'n') {
-      return (appends ? list({*this}) : object({{key, *this}})).put_into(json, "", holder);
+      return (appends ? list({*this}) : object({{key, *this}})).put_at(json, path);
     }
-    if (outer->start == 0 || (appends && json[outer->start] != '[')) {
-      return fail("has no {} \"{}\"", appends ? "list" : "object", holder);
+    if (outer->start == 0 || (appends && &step == &path.back() && json[outer->start] != '[')) {
+      return fail("has no {} \"{}\"", appends ? "list" : "object", step);
     }
     outline = DIORAMA_TRY(outline_at(json, outer->start));
-    line += "  ";
+    outer_line = std::exchange(line, line + "  ");
   }
   const std::vector<Entry>& entries = outline.entries;
   const std::string value = laid_out(line);
   if (appends) {
-    return entries.empty() ? json.insert(outline.inside, line + value + root_line)
+    return entries.empty() ? json.insert(outline.inside, line + value + outer_line)
                            : json.insert(entries.back().end, "," + line + value);
   }
   const Entry* entry = outline.find(key);

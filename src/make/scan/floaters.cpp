@@ -89,6 +89,10 @@ class FloaterTest {
   bool operator()(const Splat& splat) const {
     return is_backdrop(splat) || cover_round(splat) < least_;
   }
+  /// A sky is no surface, but it is no stray either.
+  [[nodiscard]] bool is_stray(const Splat& splat) const {
+    return !is_backdrop(splat) && cover_round(splat) < least_;
+  }
 
  private:
   /// A sky or a far skyline is of splats much larger than is usual, well outside all that are not.
@@ -214,6 +218,11 @@ Surfaces without_floaters(Surfaces surfaces, Workers& workers) {
   drop_marked(surfaces.some, marks_of(surfaces.some, test, workers));
   surfaces.count = surfaces.count * surfaces.some.size() / sampled;
   return surfaces;
+}
+
+std::function<bool(const Splat&)> stray_test(std::span<const Splat> all) {
+  const std::vector<Splat> some = some_of(all, in_sample);
+  return std::bind_front(&FloaterTest::is_stray, std::make_shared<FloaterTest>(some, thinned(all, some)));
 }
 
 void drop_floaters(assets::SplatSet& set, Workers& workers) {

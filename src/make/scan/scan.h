@@ -49,6 +49,9 @@ Surfaces without_floaters(Surfaces surfaces, Workers& workers);
 /// Removes the others, with their harmonics.
 void drop_floaters(assets::SplatSet& set, Workers& workers);
 
+/// Tells the stray splats of a scan from its surfaces and its sky. Any thread may call the result.
+std::function<bool(const Splat&)> stray_test(std::span<const Splat> all);
+
 /// A point that stands for some of a surface.
 struct Sample {
   vec3 position;

@@ -11,6 +11,18 @@ Importing it registers the Gymnasium environments `diorama/PointNav-v0`, `dioram
 """
 
 from diorama._native import Error
+from diorama.editing import (
+    change,
+    clean,
+    cut,
+    duplicate,
+    objects,
+    place,
+    remove,
+    rescale,
+    set_spawn,
+    undo,
+)
 from diorama.envs import Env, VectorEnv
 from diorama.episodes import Episode, load_episodes, save_episodes
 from diorama.making import add, check, make, sample
@@ -31,11 +43,21 @@ __all__ = [
     "VectorEnv",
     "World",
     "add",
+    "change",
     "check",
+    "clean",
+    "cut",
+    "duplicate",
     "load_episodes",
     "make",
+    "objects",
     "open_game",
+    "place",
+    "remove",
+    "rescale",
     "rollout",
     "sample",
     "save_episodes",
+    "set_spawn",
+    "undo",
 ]

@@ -1,4 +1,4 @@
-"""Making, editing and checking worlds, as the commands of the same names do."""
+"""Making and checking worlds, as the commands of the same names do."""
 
 import json
 import os

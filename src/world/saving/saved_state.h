@@ -16,6 +16,10 @@ std::string save_state(World& world);
 /// Changes nothing if it fails.
 Result<> restore_state(World& world, ByteView saved, const std::string& file);
 
+/// A state that was saved before the world's record gained or lost things, made to fit it. Things
+/// are matched by their ids, and a new one stays as it is now.
+Bytes updated_state(World& world, ByteView saved);
+
 /// The same state as bytes, which are quicker to write and to read.
 Bytes snapshot(World& world);
 Result<> restore_snapshot(World& world, ByteView bytes);

@@ -1,15 +1,12 @@
 #include <diorama/making.h>
-#include <diorama/tools.h>
 
-#include <filesystem>
 #include <map>
 #include <ranges>
 
 #include "assets/gltf/gltf.h"
 #include "engine/live_world.h"
-#include "io/file_set.h"
-#include "io/files.h"
 #include "make/thing.h"
+#include "tools/editing/workspace.h"
 #include "tools/inputs.h"
 
 namespace diorama {
@@ -19,25 +16,14 @@ using engine::Input;
 using engine::stem_of;
 using engine::workers_of;
 
-Result<AddOptions> settled(AddOptions options, const std::string& model, const World& world,
-                           const std::string& folder) {
+Result<AddOptions> settled(AddOptions options, const std::string& model, const editing::Workspace& space) {
   DIORAMA_TRY(engine::checked(options.at, "the point"));
   DIORAMA_TRY(engine::checked(options.yaw, "the yaw"));
   DIORAMA_TRY(engine::checked(options.height.value_or(1), "the height", 0.001F, 1000));
   DIORAMA_TRY(engine::checked(options.mass.value_or(1), "the mass", 0.001F));
   const std::string name = options.node.empty() ? stem_of(model) : options.node;
   options.label = options.label.empty() ? name : options.label;
-  const auto is_taken = [&](const std::string& id) {
-    std::error_code ignored;
-    return world.thing(id) || std::filesystem::exists(folder + id, ignored);
-  };
-  if (!options.id.empty() && (slug_of(options.id) != options.id || is_taken(options.id))) {
-    return fail("the id \"{}\" {}", options.id,
-                slug_of(options.id) == options.id
-                    ? "is taken"
-                    : "needs to be lower-case letters and digits, with dashes between words");
-  }
-  options.id = options.id.empty() ? unused_slug_of(options.label, is_taken) : options.id;
+  options.id = DIORAMA_TRY(space.new_id(options.id, options.label));
   return options;
 }
 
@@ -73,8 +59,8 @@ Result<> keep_node(assets::Model& model, const std::string& name) {
   return {};
 }
 
-Result<make::MadeThing> thing_in(Engine& engine, const std::string& file, const AddOptions& options,
-                                 world::World& world) {
+Result<io::JsonText> thing_in(Engine& engine, const std::string& file, const AddOptions& options,
+const make::Destination& world) {
   Input input = DIORAMA_TRY(Input::open(engine, file));
   Problems warnings;
   if (!input.is_model()) {
@@ -98,36 +84,30 @@ Result<make::MadeThing> thing_in(Engine& engine, const std::string& file, const 
 
 }  // namespace
 
-Result<Thing> add_thing(Engine& engine, const std::string& world, const std::string& model,
-                        const AddOptions& options) {
-  return guarded([&]() -> Result<Thing> {
-    const Description before = DIORAMA_TRY(read_description(engine, world));
-    const std::string& record = before.record;
-    std::error_code ignored;
-    if (before.format != "world-package" || !std::filesystem::is_regular_file(record, ignored)) {
-      return fail_in(world,
-                     "is not a world package in a folder, which is all that things are added to");
-    }
-    const auto lock = DIORAMA_TRY(io::FolderLock::round(record));
-    const World opened = DIORAMA_TRY(engine::open_whole(engine, world, {}));
-    const std::string things =
-        (std::filesystem::path(record).parent_path() / "things" / "").string();
-    const AddOptions chosen = DIORAMA_TRY(settled(options, model, opened, things));
-    const make::MadeThing made = DIORAMA_TRY(
-        in_file(model, thing_in(engine, model, chosen, *engine::LiveWorld::of(opened).world)));
-    const std::string json = DIORAMA_TRY(made.record.put_into(
-        std::string(text_of(DIORAMA_TRY(io::read_file(record)))), "things", "-"));
-    // The record goes last: until then, nothing names the new files.
-    DIORAMA_TRY(io::write_folder(things + chosen.id, made.files));
-    if (const Result<> written = io::write_file(record, bytes_of(json)); !written) {
-      std::filesystem::remove_all(things + chosen.id, ignored);
-      return std::unexpected(written.error());
-    }
-    const Description now = DIORAMA_TRY(read_description(engine, record));
-    const auto added = std::ranges::find(now.things, chosen.id, &Thing::id);
-    return added != now.things.end() ? Result<Thing>(*added)
-                                     : fail_in(record, "was changed meanwhile");
-  });
+Result<> editing::add(Workspace& space, const std::string& model, const AddOptions& options, EditReport& report) {
+  AddOptions chosen = DIORAMA_TRY(settled(options, model, space));
+  chosen.on_warning = [&](std::string_view warning) {
+    report.warnings.emplace_back(warning);
+    options.on_warning ? options.on_warning(warning) : void();
+  };
+  const World opened = DIORAMA_TRY(options.points ? space.load({}) : space.load_solids());
+  const auto keep = [&](const std::string& name, Bytes bytes) { return space.keep(text("things/{}/{}", chosen.id, name), std::move(bytes)); };
+  const io::JsonText made =
+      DIORAMA_TRY(in_file(model, thing_in(space.engine, model, chosen, {*engine::LiveWorld::of(opened).world, keep})));
+  report.thing = chosen.id;
+  report.summary = text("added \"{}\"", chosen.id);
+  return space.put({"things", "-"}, made);
+}
+
+Result<Thing> add_thing(Engine& engine, const std::string& world, const std::string& model, const AddOptions& options) {
+  Thing added;
+  const auto add = [&](WorldEditor& editor) -> Result<EditReport> {
+    EditReport report = DIORAMA_TRY(editor.add(model, options));
+    const Description now = DIORAMA_TRY(editing::Workspace::of(editor).describe());
+    added = now.things[DIORAMA_TRY(editing::entry_of(now, report.thing))];
+    return report;
+  };
+  return edit_world(engine, world, add).transform([&](const EditReport&) { return added; });
 }
 
 }  // namespace diorama
