@@ -37,6 +37,8 @@ target_include_directories(diorama_failing_driver SYSTEM PRIVATE ${DIORAMA_vulka
 target_compile_definitions(diorama_failing_driver PRIVATE
   DIORAMA_LAVAPIPE="${DIORAMA_lavapipe_LIBRARY}")
 
+add_library(diorama_killing MODULE support/killing.cpp)
+
 file(GLOB tests RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */*_test.cpp)
 add_executable(diorama_tests ${tests} support/process.cpp support/server.cpp support/test.cpp)
 diorama_unite(diorama_tests ${tests})
@@ -47,11 +49,12 @@ target_compile_options(diorama_tests PRIVATE -O0)
 diorama_precompile(diorama_tests tests ${DIORAMA_GLM} gtest/gtest.h)
 set_property(SOURCE support/process.cpp PROPERTY COMPILE_DEFINITIONS
   DIORAMA_PROGRAM="$<TARGET_FILE:diorama_program>"
+  DIORAMA_KILLING="$<TARGET_FILE:diorama_killing>"
   DIORAMA_FAILING_DRIVER="$<TARGET_FILE:diorama_failing_driver>")
 find_program(DIORAMA_OPENSSL openssl REQUIRED)
 set_property(SOURCE io/addresses_test.cpp PROPERTY COMPILE_DEFINITIONS
   DIORAMA_OPENSSL="${DIORAMA_OPENSSL}")
-add_dependencies(diorama_tests diorama_program diorama_failing_driver)
+add_dependencies(diorama_tests diorama_program diorama_failing_driver diorama_killing)
 # Without a runtime folder the software driver makes one, and crashes if two tests do so at once.
 gtest_discover_tests(diorama_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
   PROPERTIES TIMEOUT 600 ENVIRONMENT XDG_RUNTIME_DIR=${CMAKE_CURRENT_BINARY_DIR}

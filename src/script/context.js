@@ -366,7 +366,7 @@
     command(json) {
       const { name, args } = JSON.parse(json);
       const run = commands.get(name);
-      return run ? JSON.stringify({ result: run(args) ?? null }) : "null";
+      return run ? wellFormed(JSON.stringify({ result: run(args) ?? null })) : "null";
     },
 
     save() {

@@ -149,6 +149,7 @@ TEST_F(SavedGames, AreNotMadeAfterAScriptHasFailedAndStartItAgain) {
 
 TEST_F(SavedGames, OpenAfterTheGameHasGainedAThingAndAVariable) {
   start();
+  step(0);
   run("ctx.things.move('box', [3, 0, 0]); ctx.things.move('gift', [0, 0, 1]); ctx.requests.pickUp({thing: 'gift'})");
   must(game->save("a"));
   std::string record = folder.read("game/one.json");

@@ -183,3 +183,23 @@ def test_a_scan_is_made_furnished_and_checked(attic, room, scan, tmp_path):
         diorama.sample("attic", folder)
     with pytest.raises(diorama.Error, match="overwrite"):
         diorama.make(scan, folder)
+
+
+def test_a_scan_is_edited_and_the_edits_are_undone(tmp_path):
+    diorama.sample("attic", tmp_path / "attic")
+    world = tmp_path / "made"
+    diorama.make(tmp_path / "attic/place/place.spz", world)
+    before = (world / "world.json").read_bytes()
+    table = diorama.objects(world)[0]
+    assert diorama.cut(world, table["box"], yaw=table["yaw"], label="Table")["thing"] == "table"
+    diorama.place(world, "table", at=(0, 0, -3), yaw=90)
+    diorama.change(world, "table", mass=5)
+    diorama.remove(world, diorama.duplicate(world, "table")["thing"])
+    diorama.set_spawn(world, (1, 0, 0), facing=10)
+    diorama.rescale(world, 1.1)
+    assert diorama.clean(world)["points"] > 0
+    assert '"mass": 5' in (world / "world.json").read_text()
+    with pytest.raises(diorama.Error, match='no thing "chair"'):
+        diorama.remove(world, "chair")
+    assert "lifted" in [diorama.undo(world) for _ in range(8)][-1]
+    assert (world / "world.json").read_bytes() == before

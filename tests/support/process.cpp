@@ -29,6 +29,10 @@ std::string losing_device_after(int calls) {
   return text("VK_DRIVER_FILES={} CALLS_BEFORE_LOSS={}", manifest, calls);
 }
 
+std::string killed_after(int calls) {
+  return text("LD_PRELOAD={} KILLED_AFTER={}", DIORAMA_KILLING, calls);
+}
+
 size_t peak_bytes_with_children() {
   rusage children{};
   getrusage(RUSAGE_CHILDREN, &children);

@@ -16,6 +16,8 @@ struct Outcome {
 std::string program();
 /// Variables for a command, with which its device is lost after this many submits and waits.
 std::string losing_device_after(int calls);
+/// The same for a program that is killed after it has renamed or removed this many files.
+std::string killed_after(int calls);
 Outcome run_shell(const std::string& command, const std::string& input = "");
 /// Runs the program with no display.
 Outcome run_program(const std::string& arguments, const std::string& input = "");

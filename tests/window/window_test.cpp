@@ -4,8 +4,11 @@
 #include <filesystem>
 #include <thread>
 
+#include "assets/gltf/gltf.h"
 #include "assets/images/image.h"
 #include "game/session.h"
+#include "hosts/editor/editor.h"
+#include "support/inputs/rooms.h"
 #include "support/process.h"
 #include "support/test.h"
 #include "window/resolution.h"
@@ -256,6 +259,121 @@ TEST_F(Windows, RunAGamesMenuByKeysMouseAndGamepad) {
   }
   SDL_CloseJoystick(stick);
   EXPECT_FALSE(must(window->frame(game)));
+}
+
+/// The editor, on a room that has a crate.
+struct EditorWindows : Windows {
+  void open_editor() {
+    must(make_world(engine, scene.folder.write("scan.spz", assets::encode_spz(scanned_room())),
+                    made, {.up = Vec3{0, 1, 0}, .scale = 1}));
+    editor = must(hosts::Editor::open(engine, made, {.width = 640, .height = 360}));
+    editor->flight = {{0.9F, 1.7F, 1}, 180, -35};
+    must(editor->frame());
+    send("search --name Diorama windowfocus --sync");
+  }
+
+  bool shows(const std::function<bool()>& condition) const {
+    for (int frame = 0; frame < 300 && !condition() && must(editor->frame()); ++frame) {
+    }
+    return condition();
+  }
+
+  /// Sends input, and lets the editor see it.
+  void act(const std::string& input) const {
+    send(input + " sleep 0.05");
+    std::ignore = must(editor->frame());
+  }
+
+  void point_at(vec3 point) const {
+    const glm::ivec2 pixel = editor->lens().pixel_of(point).value_or(vec2(0));
+    act(text("search --name Diorama mousemove --window %1 {} {}", pixel.x, pixel.y));
+  }
+
+  void drag(vec3 from, vec3 to) const {
+    point_at(from);
+    act("mousedown 1");
+    point_at(to);
+    act("mouseup 1");
+  }
+
+  [[nodiscard]] const std::vector<Thing>& things() const { return editor->described.things; }
+  [[nodiscard]] std::vector<Thing> saved_things() {
+    return must(engine.load(made)).description().things;
+  }
+
+  std::string made = scene.folder / "made";
+  std::unique_ptr<hosts::Editor> editor;
+};
+
+TEST_F(EditorWindows, CutSelectMoveUndoSaveAndAskBeforeClosing) {
+  open_editor();
+  act("key b");
+  drag({0.45F, 0, -0.7F}, {1.35F, 0, -1.7F});
+  ASSERT_TRUE(shows([&] { return editor->preview.size() > 300; }));
+  EXPECT_TRUE(is_near(Bounds::of(editor->preview).size(), {0.6F, 0.5F, 0.6F}, 0.06F));
+  act("key Return");
+  ASSERT_TRUE(shows([&] { return things().size() == 1; })) << editor->status;
+  act("key Escape");
+  ASSERT_TRUE(shows([&] { return editor->selected.empty(); }));
+  point_at({0.9F, 0.5F, -1.2F});
+  act("click 1");
+  ASSERT_TRUE(shows([&] { return editor->selected == "object"; }));
+
+  const vec3 handle = editor->handles().at(2).at;
+  const auto is_at = [&](float z) {
+    return std::abs(things().at(0).placement.position.z - z) < 0.06F;
+  };
+  drag(handle, handle + 0.4F * z_axis);
+  ASSERT_TRUE(shows([&] { return is_at(-0.8F); })) << editor->status;
+  EXPECT_NEAR(status_of(editor->world, "object").position.z, -0.8F, 0.06F);
+  act("key ctrl+z");
+  ASSERT_TRUE(shows([&] { return is_at(-1.2F); }));
+  act("key ctrl+y");
+  ASSERT_TRUE(shows([&] { return is_at(-0.8F); }));
+  EXPECT_TRUE(saved_things().empty());
+  act("key ctrl+s");
+  ASSERT_TRUE(shows([&] { return !editor->edits.has_unsaved_edits(); }));
+  EXPECT_NEAR(saved_things().at(0).placement.position.z, -0.8F, 0.06F);
+
+  act("key Tab");
+  ASSERT_TRUE(shows([&] { return editor->played.has_value(); }));
+  act("key Tab");
+  ASSERT_TRUE(shows([&] { return !editor->played; }));
+  act("key l");
+  act("key B o y BackSpace x Return");
+  ASSERT_TRUE(shows([&] { return things().at(0).label == "Box"; })) << things().at(0).label;
+  act("key ctrl+q");
+  ASSERT_TRUE(shows([&] { return editor->question.has_value(); }));
+  act("key Return");
+  EXPECT_FALSE(must(editor->frame()));
+  EXPECT_EQ(saved_things().at(0).label, "Box");
+}
+
+TEST_F(EditorWindows, TakeADroppedModelASpawnAndAScale) {
+  open_editor();
+  const std::string model =
+      scene.folder.write("cube.glb", must(assets::encode_glb(cube_model(unlit({1, 0, 0, 1})))));
+  const vec2 pixel = editor->lens().pixel_of({-0.2F, 0, -1}).value_or(vec2(0));
+  SDL_Event dropped{
+      .drop = {.type = SDL_EVENT_DROP_FILE, .x = pixel.x, .y = pixel.y, .data = model.c_str()}};
+  SDL_PushEvent(&dropped);
+  ASSERT_TRUE(shows([&] { return things().size() == 1; })) << editor->status;
+  EXPECT_TRUE(is_near(things()[0].placement.position, {-0.2F, 0, -1}, 0.1F));
+  act("key Delete");
+  act("key p");
+  point_at({1, 0, -0.2F});
+  act("click 1");
+  ASSERT_TRUE(shows([&] {
+    return is_near(editor->described.spawn.value_or(Stand()).position, {1, 0, -0.2F}, 0.1F);
+  })) << editor->status;
+  act("key m");
+  for (const float x : {0.3F, 1.3F}) {
+    point_at({x, 0, -0.3F});
+    act("click 1");
+  }
+  act("key 2 Return");
+  EXPECT_TRUE(shows([&] { return std::abs(editor->described.place.placement.scale - 2) < 0.1F; }))
+      << editor->status;
 }
 
 TEST(Resolution, FallsUntilTheRateIsHeldAndRisesWhenThereIsRoom) {

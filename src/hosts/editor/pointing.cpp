@@ -29,14 +29,17 @@ void Editor::press_pointer() {
     found->act();
     return;
   }
-  if (const std::optional<Handle> handle = handle_at(handles(), lens(), pointer_); handle && block) {
+  if (const std::optional<Handle> handle = handle_at(handles(), lens(), pointer_);
+      handle && block) {
     drag_ = Drag{*handle, *block, pointer_};
     return;
   }
   const std::optional<Sighting> seen = lens().sight(world, pointer_);
   if (seen && tool == Tool::box) {
-    drag_ = Drag{{Handle::Kind::corner, seen->point}, {.yaw = std::round(flight.heading)}, pointer_};
-  } else if (seen && tool == Tool::select && seen->thing != no_index && described.things[seen->thing].loose) {
+    drag_ =
+        Drag{{Handle::Kind::corner, seen->point}, {.yaw = std::round(flight.heading)}, pointer_};
+  } else if (seen && tool == Tool::select && seen->thing != no_index &&
+             described.things[seen->thing].loose) {
     const Thing& part = described.things[seen->thing];
     select((part.whole == no_index ? part : described.things[part.whole]).id);
     drag_ = Drag{{Handle::Kind::body, seen->point}, block.value_or(Block()), pointer_};
@@ -55,15 +58,20 @@ void Editor::drag_pointer() {
   if (const Result<ThingId> id = world.thing(selected)) {
     if (drag_->handle.kind == Handle::Kind::body) {
       // Its base keeps its place beside the pointer, and climbs onto what is level there.
-      const vec2 foot = view.pixel_of(drag_->before.base).value_or(drag_->from) + pointer_ - drag_->from;
+      const vec2 foot =
+          view.pixel_of(drag_->before.base).value_or(drag_->from) + pointer_ - drag_->from;
       std::ignore = world.set_enabled(*id, false);
-      const auto hit = world.ray(to_public(view.eye), to_public(view.way_through(foot)), 200).value_or(std::nullopt);
+      const auto hit = world.ray(to_public(view.eye), to_public(view.way_through(foot)), 200)
+                           .value_or(std::nullopt);
       std::ignore = world.set_enabled(*id, true);
       moved.base = hit && hit->normal.y > 0.7F ? to_glm(hit->point) : block.value_or(moved).base;
     }
     const float factor = moved.size.y / std::max(drag_->before.size.y, 1e-3F);
     std::ignore = world.move(*id, to_public(moved.base),
-                             {.yaw = moved.yaw, .scale = drag_->handle.kind == Handle::Kind::scale ? std::optional(Vec3{factor, factor, factor}) : std::nullopt});
+                             {.yaw = moved.yaw,
+                              .scale = drag_->handle.kind == Handle::Kind::scale
+                                           ? std::optional(Vec3{factor, factor, factor})
+                                           : std::nullopt});
   }
   block = moved;
 }
@@ -92,7 +100,9 @@ void Editor::release_pointer() {
 void Editor::click(const std::optional<Sighting>& seen) {
   const Lens view = lens();
   if (seen && tool == Tool::spawn) {
-    edit("Setting the spawn", [this, spawn = Stand{to_public(seen->point), flight.heading}] { return edits.set_spawn(spawn); });
+    edit("Setting the spawn", [this, spawn = Stand{to_public(seen->point), flight.heading}] {
+      return edits.set_spawn(spawn);
+    });
   } else if (seen && tool == Tool::measure) {
     measure(seen->point);
   } else if (tool == Tool::select) {
@@ -100,10 +110,12 @@ void Editor::click(const std::optional<Sighting>& seen) {
     float nearest = seen ? glm::distance(seen->point, view.eye) + 0.05F : infinity;
     for (const ScanObject& object : suggestions_) {
       const Block offered = Block::of(object.box);
-      if (const float entry = offered.entry_of(view.eye, view.way_through(pointer_)); entry > 0 && entry < nearest) {
+      if (const float entry = offered.entry_of(view.eye, view.way_through(pointer_));
+          entry > 0 && entry < nearest) {
         nearest = entry;
         select("");
         block = offered;
+        status = "";
       }
     }
   }
@@ -117,13 +129,14 @@ void Editor::measure(vec3 point) {
   }
   const float apart = glm::distance(point, *measured_from_);
   select("");
-  ask_number(text("Those points are {:.3g} m apart now. How many metres should that be?", apart), [this, apart](float metres) {
-    return edits.rescale(metres / apart).transform([&](EditReport report) {
-      flight.eye *= metres / apart;
-      findings_.clear();
-      return report;
-    });
-  });
+  ask_number(text("Those points are {:.3g} m apart now. How many metres should that be?", apart),
+             [this, apart](float metres) {
+               return edits.rescale(metres / apart).transform([&](EditReport report) {
+                 flight.eye *= metres / apart;
+                 findings_.clear();
+                 return report;
+               });
+             });
 }
 
 void Editor::add_file(const std::string& file) {

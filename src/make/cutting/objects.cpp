@@ -3,6 +3,8 @@
 #include "make/cutting/objects.h"
 
 #include <algorithm>
+#include <bit>
+#include <map>
 #include <ranges>
 #include <unordered_map>
 
@@ -40,25 +42,36 @@ class Finder {
 
   std::vector<ScanObject> find() {
     std::vector<Group> tops = find_flats();
-    for (const Group& group : groups(all(), [](const Voxel& voxel) { return !voxel.is_building; })) {
+    mark_storeys();
+    mark_walls();
+    for (const Group& group :
+         groups(all(), [](const Voxel& voxel) { return !voxel.is_building; })) {
       consider(group, floor_under(group), "floor");
     }
     for (const Group& top : tops) {
       const Bounds box = box_of(top);
-      const float level = std::ranges::fold_left(top, 0.0F, [&](float sum, uint32_t at) { return sum + voxels_[at].centre.y; }) / top.size();
+      const float level =
+          std::ranges::fold_left(
+              top, 0.0F, [&](float sum, uint32_t at) { return sum + voxels_[at].centre.y; }) /
+          top.size();
       Group seeds;
       for (const uint32_t voxel : top) {
         seeds.append_range(voxels_[voxel].neighbours);
       }
-      const auto is_above = [&](const Voxel& voxel) { return !voxel.is_building && voxel.centre.y > level + 0.7F * side; };
+      const auto is_above = [&](const Voxel& voxel) {
+        return !voxel.is_building && voxel.centre.y > level + 0.7F * side;
+      };
       for (const Group& group : groups(seeds, is_above)) {
         // The back of a sofa is no thing on its seat.
-        if (const Bounds own = box_of(group); glm::length(own.size() * vec3(1, 0, 1)) < 0.55F * glm::length(box.size())) {
+        if (const Bounds own = box_of(group);
+            glm::length(own.size() * vec3(1, 0, 1)) < 0.55F * glm::length(box.size())) {
           consider(group, level, "surface");
         }
       }
     }
-    std::ranges::stable_sort(found_, std::greater(), [](const ScanObject& object) { return glm::length(to_glm(object.box.box).size()); });
+    std::ranges::stable_sort(found_, std::greater(), [](const ScanObject& object) {
+      return glm::length(to_glm(object.box.box).size());
+    });
     return std::move(found_);
   }
 
@@ -75,7 +88,8 @@ class Finder {
       const auto [place, is_new] = places.try_emplace(key_of(at), voxels_.size());
       Voxel& voxel = is_new ? voxels_.emplace_back(at, splat.centre) : voxels_[place->second];
       voxel.cover += weight_of(splat);
-      voxel.centre = glm::mix(voxel.centre, splat.centre, weight_of(splat) / (voxel.cover + 1e-12F));
+      voxel.centre =
+          glm::mix(voxel.centre, splat.centre, weight_of(splat) / (voxel.cover + 1e-12F));
     }
     std::erase_if(voxels_, [](const Voxel& voxel) { return voxel.cover < 0.1F * side * side; });
     places.clear();
@@ -84,7 +98,8 @@ class Finder {
     }
     for (uint32_t index = 0; index < voxels_.size(); ++index) {
       for (int next = 0; next < 13; ++next) {
-        const auto other = places.find(key_of(voxels_[index].at + glm::ivec3(next % 3, next / 3 % 3, next / 9) - 1));
+        const auto other = places.find(
+            key_of(voxels_[index].at + glm::ivec3(next % 3, next / 3 % 3, next / 9) - 1));
         if (other != places.end()) {
           voxels_[index].neighbours.push_back(other->second);
           voxels_[other->second].neighbours.push_back(index);
@@ -106,7 +121,9 @@ class Finder {
     voxel.normal = voxel.neighbours.size() >= 4 && spreads.z < 0.3F * spreads.y ? axes[2] : vec3(0);
   }
 
-  [[nodiscard]] Group all() const { return {std::from_range, std::views::iota(0U, static_cast<uint32_t>(voxels_.size()))}; }
+  [[nodiscard]] Group all() const {
+    return {std::from_range, std::views::iota(0U, static_cast<uint32_t>(voxels_.size()))};
+  }
 
   [[nodiscard]] Bounds box_of(const Group& group, quat turn = no_turn) const {
     Bounds box;
@@ -146,7 +163,8 @@ class Finder {
     return found;
   }
 
-  /// Marks the flat parts that are too large for furniture, and returns the level ones that are not.
+  /// Marks the flat parts that are too large for furniture, and returns the level ones that are
+  /// not.
   std::vector<Group> find_flats() {
     const auto is_coplanar = [](const Voxel& voxel, const Voxel& first) {
       const vec3 off = voxel.centre - first.centre;
@@ -158,7 +176,8 @@ class Finder {
     std::vector<float> agreement(voxels_.size());
     for (const uint32_t seed : seeds) {
       for (const uint32_t other : voxels_[seed].neighbours) {
-        agreement[seed] += std::abs(glm::dot(voxels_[seed].normal, voxels_[other].normal)) / voxels_[seed].neighbours.size();
+        agreement[seed] += std::abs(glm::dot(voxels_[seed].normal, voxels_[other].normal)) /
+                           voxels_[seed].neighbours.size();
       }
     }
     std::ranges::stable_sort(seeds, std::greater(), [&](uint32_t seed) { return agreement[seed]; });
@@ -168,7 +187,8 @@ class Finder {
       const vec3 normal = voxels_[flat[0]].normal;
       const bool is_level = std::abs(normal.y) > 0.93F;
       const float area = flat.size() * side * side;
-      if (area > 0.8F && (glm::length(size * vec3(1, 0, 1)) > largest || size.y > 1.8F || area > 3)) {
+      if (area > 0.8F &&
+          (glm::length(size * vec3(1, 0, 1)) > largest || size.y > 1.8F || area > 3)) {
         mark_building(flat, normal, is_level);
       } else if (is_level && area > 0.2F) {
         tops.push_back(std::move(flat));
@@ -183,7 +203,8 @@ class Finder {
       for (const uint32_t other : voxels_[index].neighbours) {
         for (const uint32_t third : voxels_[other].neighbours) {
           Voxel& voxel = voxels_[third];
-          const bool is_near = std::abs(glm::dot(voxel.centre - voxels_[index].centre, normal)) < (is_level ? 0.8F : 1.6F) * side;
+          const bool is_near = std::abs(glm::dot(voxel.centre - voxels_[index].centre, normal)) <
+                               (is_level ? 0.8F : 1.6F) * side;
           voxel.is_building |= is_near;
           voxel.is_ground |= is_near && is_level;
         }
@@ -191,14 +212,94 @@ class Finder {
     }
   }
 
+  static std::pair<int, int> tile_of(const Voxel& voxel) {
+    return {voxel.at.x >> 4, voxel.at.z >> 4};
+  }
+
+  /// A plain floor has few splats, and a shiny one has them at all depths, so neither is found as a
+  /// flat. Yet its level holds far more than those just above it.
+  void mark_storeys() {
+    constexpr int leeway = 3;
+    std::map<int, float> levels;
+    std::map<std::pair<int, int>, std::map<int, float>> tiles;
+    for (const Voxel& voxel : voxels_) {
+      levels[voxel.at.y] += voxel.cover;
+      tiles[tile_of(voxel)][voxel.at.y] += voxel.cover;
+    }
+    const auto cover_at = [](const std::map<int, float>& column) {
+      return [&](int level) { return column.contains(level) ? column.at(level) : 0; };
+    };
+    const auto best_near = [&](const std::map<int, float>& column, int level, int within) {
+      return std::ranges::max(std::views::iota(level - within, level + within + 1), {},
+                              cover_at(column));
+    };
+    const float most = std::ranges::fold_left(std::views::values(levels), 0.0F, std::ranges::max);
+    for (const auto [level, cover] : levels) {
+      if (cover < 0.25F * most || best_near(levels, level, 25) != level ||
+          cover < 2 * cover_at(levels)(level + 2 * leeway)) {
+        continue;
+      }
+      // Furniture stands over a floor, and nothing but dust lies over a ceiling.
+      const auto cover_within = [&](int from, int to) {
+        return std::ranges::fold_left(
+            std::views::iota(level + from, level + to) | std::views::transform(cover_at(levels)),
+            0.0F, std::plus());
+      };
+      if (cover_within(15, 40) > cover_within(-40, -15) / 2) {
+        storeys_.push_back((level + 0.5F) * side);
+      }
+      for (const auto& [tile, column] : tiles) {
+        const int own = best_near(column, level, leeway);
+        floors_[tile].push_back(cover_at(column)(own) > 2 * cover_at(column)(own + leeway) ? own
+                                                                                           : level);
+      }
+    }
+    for (Voxel& voxel : voxels_) {
+      for (const int level : floors_[tile_of(voxel)]) {
+        voxel.is_building |= voxel.at.y <= level + 1 && voxel.at.y > level - 4 * leeway;
+      }
+    }
+  }
+
+  /// Where something goes on from head height to the ceiling, all below it is wall.
+  void mark_walls() {
+    constexpr int from = 38;
+    constexpr int to = 58;
+    const auto column_of = [](glm::ivec3 at) { return key_of({at.x >> 1, 0, at.z >> 1}); };
+    std::unordered_map<uint64_t, uint32_t> filled;
+    for (const Voxel& voxel : voxels_) {
+      for (const int level : floors_[tile_of(voxel)]) {
+        const int over = voxel.at.y - level;
+        filled[column_of(voxel.at)] |= over >= from && over < to ? 1U << (over - from) : 0;
+      }
+    }
+    for (Voxel& voxel : voxels_) {
+      for (int next = 0; next < 9; ++next) {
+        const auto column =
+            filled.find(column_of(voxel.at + glm::ivec3(next % 3 - 1, 0, next / 3 - 1)));
+        voxel.is_building |=
+            column != filled.end() && std::popcount(column->second) > (to - from) / 2;
+      }
+    }
+  }
+
   /// The height of the ground that a group's lowest voxels touch, if they do.
   [[nodiscard]] std::optional<float> floor_under(const Group& group) const {
     const float lowest = box_of(group).min.y;
+    for (const int level : floors_.at(tile_of(voxels_[group[0]]))) {
+      if (const float height = (level + 0.5F) * side;
+          lowest > height && lowest < height + 4 * side) {
+        return height;
+      }
+    }
     std::vector<float> heights;
     for (const uint32_t index : group) {
-      for (const uint32_t other : voxels_[index].centre.y < lowest + side ? voxels_[index].neighbours : Group()) {
+      for (const uint32_t other :
+           voxels_[index].centre.y < lowest + side ? voxels_[index].neighbours : Group()) {
         for (const uint32_t third : voxels_[other].neighbours) {
-          heights.insert(heights.end(), size_t{voxels_[third].is_ground && voxels_[third].centre.y < lowest}, voxels_[third].centre.y);
+          heights.insert(heights.end(),
+                         size_t{voxels_[third].is_ground && voxels_[third].centre.y < lowest},
+                         voxels_[third].centre.y);
         }
       }
     }
@@ -206,8 +307,19 @@ class Finder {
     return heights.empty() ? std::nullopt : std::optional(heights[heights.size() / 2]);
   }
 
+  [[nodiscard]] bool is_overhead(float height) const {
+    return !storeys_.empty() &&
+           std::ranges::none_of(storeys_, [&](float floor) { return height < floor + 2; });
+  }
+
+  [[nodiscard]] bool is_haze(const Group& group) const {
+    const auto firm =
+        std::ranges::count_if(group, [&](uint32_t at) { return voxels_[at].cover > side * side; });
+    return firm < std::ssize(group) / 3;
+  }
+
   void consider(const Group& group, std::optional<float> floor, std::string rests) {
-    if (!floor || group.size() < 12) {
+    if (!floor || group.size() < 12 || is_overhead(*floor) || is_haze(group)) {
       return;
     }
     const auto ground_area = [&](int yaw) {
@@ -215,23 +327,34 @@ class Finder {
       // A box that is not turned is easier to type, so it wins unless another is clearly smaller.
       return size.x * size.z * (yaw == 0 ? 0.9F : 1);
     };
-    const int yaw = std::ranges::min(std::views::iota(-45, 45) | std::views::stride(5), {}, ground_area);
+    const int yaw =
+        std::ranges::min(std::views::iota(-45, 45) | std::views::stride(5), {}, ground_area);
     Bounds own = box_of(group, yaw_turn(-yaw));
     own.min.y = *floor;
     const vec3 size = own.size();
     const float thinnest = std::min(size.x, size.z);
     // A skirting board or a door frame is long and thin.
     const bool is_trim = std::max({size.x, size.y, size.z}) > 8 * (thinnest + side / 2);
-    if (std::max(size.x, size.z) > largest || size.y > tallest || size.y < smallest || thinnest < smallest / 2 || is_trim) {
+    // A floor's own bumps and fuzz are low.
+    const float lowest = rests == "floor" ? 2.5F * smallest : smallest;
+    const bool is_known = std::ranges::any_of(found_, [&](const ScanObject& other) {
+      return glm::distance(to_glm(other.box.box).centre(), yaw_turn(yaw) * own.centre()) < 2 * side;
+    });
+    if (is_known || std::max(size.x, size.z) > largest || size.y > tallest || size.y < lowest ||
+        thinnest < smallest / 2 || is_trim) {
       return;
     }
     const vec3 middle = yaw_turn(yaw) * own.centre();
     const vec3 half = size / 2.0F + room_to_spare;
     const auto rounded = [](vec3 point) { return glm::round(point * 100.0F) / 100.0F + 0.0F; };
-    found_.push_back({{to_public(Bounds{rounded(middle - half), rounded(middle + half)}), static_cast<float>(yaw)}, std::move(rests)});
+    found_.push_back({{to_public(Bounds{rounded(middle - half), rounded(middle + half)}),
+                       static_cast<float>(yaw)},
+                      std::move(rests)});
   }
 
   std::vector<Voxel> voxels_;
+  std::vector<float> storeys_;  ///< The heights of the floors that are no ceilings.
+  std::map<std::pair<int, int>, std::vector<int>> floors_;  ///< The levels of each tile.
   std::vector<ScanObject> found_;
 };
 

@@ -3,8 +3,8 @@
 namespace diorama::make::cutting {
 
 std::vector<vec3> preview_of(const Points& points, const CutOptions& options) {
-  constexpr size_t most_looked_at = 600'000;
-  constexpr size_t most_weighed = 24'000;
+  constexpr size_t most_looked_at = 400'000;
+  constexpr size_t most_weighed = 14'000;
   const Region region = Region::of(options.box);
   const size_t stride = 1 + points.size() / most_looked_at;
   std::vector<uint32_t> near;

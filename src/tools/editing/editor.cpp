@@ -12,22 +12,22 @@ using io::JsonText;
 
 Result<std::vector<ScanObject>> editing::objects_of(load::Fetcher& files) {
   // More would take long, and show no more objects.
-  constexpr size_t most_points = 2'500'000;
+  constexpr size_t most_points = 4'500'000;
   const Layer& place = files.description->place;
   const Form& form = place.forms.splat;
   if (form.full.asset == no_index || !files.description->spawn) {
     return {};
   }
-  const bool is_vast = form.full.points > most_points && form.lite.asset != no_index;
-  files.most_points = most_points;
-  const auto cloud = load::view_as<assets::SplatCloud>(DIORAMA_TRY(files.fetch((is_vast ? form.lite : form.full).asset)));
+  const auto cloud = load::view_as<assets::SplatCloud>(DIORAMA_TRY(files.fetch(form.full.asset)));
+  const auto stride = static_cast<uint32_t>(1 + cloud->count / most_points);
   const Pose pose = scene::pose_of(place.placement);
   std::vector<assets::Splat> splats;
   for (const assets::SplatChunk& chunk : cloud->chunks) {
-    for (uint32_t index = chunk.first; index < chunk.first + chunk.count; ++index) {
+    for (uint32_t index = chunk.first; index < chunk.first + chunk.count; index += stride) {
       assets::Splat& splat = splats.emplace_back(assets::unpack_splat(*cloud, chunk, index));
       splat.centre = pose * (splat.centre * place.placement.scale);
       splat.size *= place.placement.scale;
+      splat.opacity *= stride;
     }
   }
   return make::cutting::objects_in(splats);
@@ -40,12 +40,14 @@ WorldEditor::~WorldEditor() = default;
 
 Result<WorldEditor> WorldEditor::open(const Engine& engine, const std::string& world) {
   return guarded([&]() -> Result<WorldEditor> {
-    return WorldEditor(DIORAMA_TRY(Workspace::open(engine, DIORAMA_TRY(Workspace::record_at(engine, world)))));
+    return WorldEditor(
+        DIORAMA_TRY(Workspace::open(engine, DIORAMA_TRY(Workspace::record_at(engine, world)))));
   });
 }
 
 Result<EditReport> WorldEditor::cut(const CutOptions& options) {
-  return workspace_->edit([&](EditReport& report) { return editing::cut(*workspace_, options, report); });
+  return workspace_->edit(
+      [&](EditReport& report) { return editing::cut(*workspace_, options, report); });
 }
 
 Result<EditReport> WorldEditor::clean() {
@@ -53,31 +55,38 @@ Result<EditReport> WorldEditor::clean() {
 }
 
 Result<EditReport> WorldEditor::add(const std::string& model, const AddOptions& options) {
-  return workspace_->edit([&](EditReport& report) { return editing::add(*workspace_, model, options, report); });
+  return workspace_->edit(
+      [&](EditReport& report) { return editing::add(*workspace_, model, options, report); });
 }
 
 Result<EditReport> WorldEditor::place(const std::string& thing, const PlaceOptions& options) {
-  return workspace_->edit([&](EditReport& report) { return editing::place(*workspace_, thing, options, report); });
+  return workspace_->edit(
+      [&](EditReport& report) { return editing::place(*workspace_, thing, options, report); });
 }
 
 Result<EditReport> WorldEditor::remove(const std::string& thing) {
-  return workspace_->edit([&](EditReport& report) { return editing::remove(*workspace_, thing, report); });
+  return workspace_->edit(
+      [&](EditReport& report) { return editing::remove(*workspace_, thing, report); });
 }
 
 Result<EditReport> WorldEditor::duplicate(const std::string& thing) {
-  return workspace_->edit([&](EditReport& report) { return editing::duplicate(*workspace_, thing, report); });
+  return workspace_->edit(
+      [&](EditReport& report) { return editing::duplicate(*workspace_, thing, report); });
 }
 
 Result<EditReport> WorldEditor::change(const std::string& thing, const ThingChanges& changes) {
-  return workspace_->edit([&](EditReport& report) { return editing::change(*workspace_, thing, changes, report); });
+  return workspace_->edit(
+      [&](EditReport& report) { return editing::change(*workspace_, thing, changes, report); });
 }
 
 Result<EditReport> WorldEditor::set_spawn(const Stand& spawn) {
-  return workspace_->edit([&](EditReport& report) { return editing::set_spawn(*workspace_, spawn, report); });
+  return workspace_->edit(
+      [&](EditReport& report) { return editing::set_spawn(*workspace_, spawn, report); });
 }
 
 Result<EditReport> WorldEditor::rescale(float factor) {
-  return workspace_->edit([&](EditReport& report) { return editing::rescale(*workspace_, factor, report); });
+  return workspace_->edit(
+      [&](EditReport& report) { return editing::rescale(*workspace_, factor, report); });
 }
 
 Result<std::string> WorldEditor::undo() {
@@ -104,14 +113,18 @@ Result<World> WorldEditor::load(LoadOptions options) const {
 }
 
 Result<CheckReport> WorldEditor::check() const {
-  return guarded([&]() -> Result<CheckReport> { const World world = DIORAMA_TRY(workspace_->load({})); return engine::check_level(engine::LiveWorld::of(world)); });
+  return guarded([&]() -> Result<CheckReport> {
+    const World world = DIORAMA_TRY(workspace_->load({}));
+    return engine::check_level(engine::LiveWorld::of(world));
+  });
 }
 
 Result<std::vector<ScanObject>> WorldEditor::objects() const {
   return guarded([&]() -> Result<std::vector<ScanObject>> {
     Problems problems;
     return editing::objects_of(*DIORAMA_TRY(
-        engine::Core::share(workspace_->engine)->open(workspace_->record, {}, {.location = workspace_->location()}, problems)));
+        engine::Core::share(workspace_->engine)
+            ->open(workspace_->record, {}, {.location = workspace_->location()}, problems)));
   });
 }
 
@@ -137,11 +150,12 @@ Result<std::string> undo_edit(const Engine& engine, const std::string& world) {
   });
 }
 
-Result<std::vector<ScanObject>> find_objects(Engine& engine, const std::string& world, const LoadOptions& options) {
+Result<std::vector<ScanObject>> find_objects(Engine& engine, const std::string& world,
+                                             const LoadOptions& options) {
   return guarded([&]() -> Result<std::vector<ScanObject>> {
     Problems problems;
-    return editing::objects_of(
-        *DIORAMA_TRY(engine::Core::of(engine).open(world, {}, {.root = options.root, .keys = options.keys}, problems)));
+    return editing::objects_of(*DIORAMA_TRY(engine::Core::of(engine).open(
+        world, {}, {.root = options.root, .keys = options.keys}, problems)));
   });
 }
 
