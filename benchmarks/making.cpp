@@ -42,7 +42,8 @@ void making_large(Report& report) {
   time_make(report, folder, scan, 15, 1430);
 }
 
-/// Lifts the table out of the room of two million points, and drags a box over it as the editor does.
+/// Lifts the table out of the room of two million points, and drags a box over it as the editor
+/// does.
 void cutting(Report& report) {
   const Folder folder;
   const std::string scan = folder.write("scan.spz", assets::encode_spz(scanned_room(0.0073F)));
@@ -51,7 +52,9 @@ void cutting(Report& report) {
   must(make_world(engine, scan, folder / "made", {.up = Vec3{0, 1, 0}, .scale = 1}));
   const double made = watch.lap();
   CutOptions options{.box = {{{-2.35F, 0, -1.55F}, {-0.85F, 0.9F, -0.45F}}}};
-  Report::note("points lifted", must(edit_world(engine, folder / "made", [&](WorldEditor& editor) { return editor.cut(options); })).points);
+  Report::note("points lifted", must(edit_world(engine, folder / "made", [&](WorldEditor& editor) {
+                                  return editor.cut(options);
+                                })).points);
   const double cut = watch.lap();
   Report::note("make, ms", made);
   Report::note("cut, ms", cut);

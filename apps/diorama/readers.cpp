@@ -56,7 +56,8 @@ Reader box(diorama::Box& corners) {
     for (int comma = 1; comma < 3 && half != std::string::npos; ++comma) {
       half = given.find(',', half + 1);
     }
-    if (half == std::string::npos || !point([&](diorama::Vec3 at) { corners.min = at; })(given.substr(0, half)) ||
+    if (half == std::string::npos ||
+        !point([&](diorama::Vec3 at) { corners.min = at; })(given.substr(0, half)) ||
         !point([&](diorama::Vec3 at) { corners.max = at; })(given.substr(half + 1))) {
       return std::unexpected(diorama::Error{"", "", "needs six numbers with commas between them"});
     }

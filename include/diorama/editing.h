@@ -19,12 +19,13 @@ struct CutOptions {
   TurnedBox box;
   As as = As::loose;
   bool outside = false;  ///< With `nothing`, erases all that is outside the box instead.
-  /// Takes every point in the box. By default, a floor or a wall that goes on outside the box stays.
+  /// Takes every point in the box. By default, a floor or a wall that goes on outside the box
+  /// stays.
   bool everything = false;
   std::string id;                 ///< The default is made from the label.
   std::string label;              ///< The default is the id, or else "object".
   std::string material = "wood";  ///< The physics material. See `material_of`.
-  std::optional<float> mass;      ///< In kilograms. The default comes from the material and the size.
+  std::optional<float> mass;  ///< In kilograms. The default comes from the material and the size.
 };
 
 /// Holds the options of `WorldEditor::place`. What is not given stays as it is.
@@ -57,8 +58,8 @@ struct ScanObject {
   std::string rests;  ///< `floor` or `surface`.
 };
 
-/// Edits a world package that is in a folder. Nothing is written until `save`. An edit that fails has
-/// changed nothing. Use it on the thread that uses its engine.
+/// Edits a world package that is in a folder. Nothing is written until `save`. An edit that fails
+/// has changed nothing. Use it on the thread that uses its engine.
 class WorldEditor {
  public:
   /// `world` is the package's folder or its record.
@@ -67,8 +68,8 @@ class WorldEditor {
   WorldEditor& operator=(WorldEditor&& other) noexcept;
   ~WorldEditor();
 
-  /// Lifts, names or erases the object in a rough box. Where it is taken away, the floor and the walls
-  /// are mended, in the picture and in the collision.
+  /// Lifts, names or erases the object in a rough box. Where it is taken away, the floor and the
+  /// walls are mended, in the picture and in the collision.
   Result<EditReport> cut(const CutOptions& options);
   /// Erases the stray splats that lie on no surface. The sky stays.
   Result<EditReport> clean();
@@ -111,17 +112,20 @@ class WorldEditor {
   std::unique_ptr<editing::Workspace> workspace_;
 };
 
-/// Opens a world package, makes an edit and saves it. Any other edit of that package waits meanwhile.
+/// Opens a world package, makes an edit and saves it. Any other edit of that package waits
+/// meanwhile.
 Result<EditReport> edit_world(const Engine& engine, const std::string& world,
                               const std::function<Result<EditReport>(WorldEditor&)>& edit);
 
-/// Takes back the last edit that was saved, by any run, and returns its summary. The files then have
-/// the bytes that they had. Fails if there is no edit, or the record has been changed since.
+/// Takes back the last edit that was saved, by any run, and returns its summary. The files then
+/// have the bytes that they had. Fails if there is no edit, or the record has been changed since.
 Result<std::string> undo_edit(const Engine& engine, const std::string& world);
 
-/// Lists the separate objects that stand on the floor or on a surface of a world's scan, the largest
-/// first. It goes by their shapes alone. The list is empty unless the world's place is splats.
-Result<std::vector<ScanObject>> find_objects(Engine& engine, const std::string& world, const LoadOptions& options = {});
+/// Lists the separate objects that stand on the floor or on a surface of a world's scan, the
+/// largest first. It goes by their shapes alone. The list is empty unless the world's place is
+/// splats.
+Result<std::vector<ScanObject>> find_objects(Engine& engine, const std::string& world,
+                                             const LoadOptions& options = {});
 
 /// Returns the report as `cut --json` prints it.
 std::string to_json(const EditReport& report);

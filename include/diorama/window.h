@@ -56,7 +56,8 @@ class Window {
 class EditorWindow {
  public:
   /// Opens a window on the package at `world`. Fails if there is no display.
-  static Result<EditorWindow> open(Engine& engine, const std::string& world, const WindowOptions& options = {});
+  static Result<EditorWindow> open(Engine& engine, const std::string& world,
+                                   const WindowOptions& options = {});
   EditorWindow(EditorWindow&& other) noexcept;
   EditorWindow& operator=(EditorWindow&& other) noexcept;
   ~EditorWindow();

@@ -217,10 +217,10 @@ class Session {
   std::map<std::string, std::string> kept_levels_;    ///< Saved states, by the levels' ids.
   std::vector<std::function<Result<>()>> deferred_;
   Watcher watcher_;
-  double idle_seconds_ = 0;     ///< Of a pause, that are less than a step.
-  double unsaved_seconds_ = 0;  ///< Of play since the last autosave.
-  double played_seconds_ = 0;   ///< Since the game was new.
-  double autosave_cost_ = 0;    ///< The seconds that it took.
+  double idle_seconds_ = 0;          ///< Of a pause, that are less than a step.
+  double unsaved_seconds_ = 0;       ///< Of play since the last autosave.
+  double played_seconds_ = 0;        ///< Since the game was new.
+  double autosave_cost_ = 0;         ///< The seconds that it took.
   std::set<std::string> installed_;  ///< The scripts that have started, and ought to be running.
   bool code_has_failed_ = false;
   std::unique_ptr<script::Runtime> scripts_;

@@ -74,7 +74,7 @@ Result<std::string> Session::save() {
   DIORAMA_TRY(remember_scripts());
   const JsonText game = JsonText::object({{"version", saved_game_version},
                                           {"level", level},
-{"played", played_seconds_},
+                                          {"played", played_seconds_},
                                           {"scripts", object_of(script_states_)},
                                           {"interface", interface.saved()},
                                           {"sounds", sounds.saved()},
@@ -219,7 +219,8 @@ Result<> Session::revisit(World& next, const std::string& id) {
   const auto model = inner.player.model;
   const vec3 feet = inner.player.position();
   DIORAMA_TRY(next.finish_loading());
-  const SavedGame left{{std::from_range, bytes_of(kept->second)}, text("the kept level \"{}\"", id), true};
+  const SavedGame left{
+      {std::from_range, bytes_of(kept->second)}, text("the kept level \"{}\"", id), true};
   DIORAMA_TRY(left.restore_world(next));
   world::drop(inner, inner.player);
   DIORAMA_TRY(world::teleport(inner, inner.player, feet));

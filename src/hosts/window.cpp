@@ -181,7 +181,9 @@ struct Window::State {
   Result<bool> frame(Game* played) {
     game = played != nullptr ? &engine::Session::of(*played) : nullptr;
     const window::Input input = stage->screen->devices().poll();
-    closed |= input.close || (game != nullptr && (game->has_quit || (game->options.interrupted && game->options.interrupted())));
+    closed |= input.close ||
+              (game != nullptr &&
+               (game->has_quit || (game->options.interrupted && game->options.interrupted())));
     if (closed) {
       return (game != nullptr ? game->autosave() : Result<>()).transform([] { return false; });
     }

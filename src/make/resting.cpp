@@ -17,7 +17,7 @@ struct Landing {
 
 /// Lowers a hull from `pose` until it touches something.
 Result<Landing> rest_under(const physics::Shape& hull, const Pose& pose, float lift,
-                        world::World& world) {
+                           world::World& world) {
   constexpr int across = 9;
   const Bounds box = hull.bounds();
   const Description& description = world.scene.description;
@@ -28,7 +28,8 @@ Result<Landing> rest_under(const physics::Shape& hull, const Pose& pose, float l
     bases.push_back(box.min + box.size() * cell / float{across});
   }
   // A thin leg may lie between those.
-  const std::vector<vec3> lowest = hull.triangles({box.min - 1.0F, {box.max.x + 1, box.min.y + 0.005F, box.max.z + 1}}, 600);
+  const std::vector<vec3> lowest =
+      hull.triangles({box.min - 1.0F, {box.max.x + 1, box.min.y + 0.005F, box.max.z + 1}}, 600);
   for (size_t first = 0; first + 2 < lowest.size(); first += 3) {
     const vec3 middle = (lowest[first] + lowest[first + 1] + lowest[first + 2]) / 3.0F;
     bases.emplace_back(middle.x, box.min.y, middle.z);

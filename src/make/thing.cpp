@@ -76,8 +76,9 @@ struct Builder {
   }
 
   Result<JsonText> finish(const JsonText& forms, std::string_view use) const {
-    const std::vector<TriangleMesh> hulls = options.hulls ? DIORAMA_TRY(hulls_of(assets::simplified(mesh, 0.002F)))
-                                                          : std::vector{hull_of(mesh.positions)};
+    const std::vector<TriangleMesh> hulls =
+        options.hulls ? DIORAMA_TRY(hulls_of(assets::simplified(mesh, 0.002F)))
+                      : std::vector{hull_of(mesh.positions)};
     const std::string hull = options.hulls ? "hulls" : "hull";
     const JsonText body =
         JsonText::object({{"kind", "dynamic"},
@@ -107,15 +108,17 @@ Result<Builder> set_down(TriangleMesh mesh, vec3 size, const AddOptions& options
       options.mass ? 0 : DIORAMA_TRY(density_of(options.material)) * volume_of(mesh);
   const float mass =
       options.mass.value_or(std::clamp(std::round(by_volume * 100) / 100, 0.05F, 1e6F));
-  const Rest rest = DIORAMA_TRY(rest_of(physics::hull_shape(mesh.positions), {to_glm(options.at), yaw_turn(options.yaw)}, to.world));
-  const Stand stand = DIORAMA_TRY(stand_at(scene::box_at(rest.pose, size), rest.pose.rotation * z_axis, to.world));
+  const Rest rest = DIORAMA_TRY(rest_of(physics::hull_shape(mesh.positions),
+                                        {to_glm(options.at), yaw_turn(options.yaw)}, to.world));
+  const Stand stand =
+      DIORAMA_TRY(stand_at(scene::box_at(rest.pose, size), rest.pose.rotation * z_axis, to.world));
   return Builder{options, std::move(mesh), size, mass, rest.pose, rest.on, stand, to.keep};
 }
 
 }  // namespace
 
 Result<JsonText> thing_from(const assets::Model& model, ByteView glb, const AddOptions& options,
-                             const Destination& to) {
+                            const Destination& to) {
   const TriangleMesh mesh = model.surface();
   if (mesh.indices.empty()) {
     return fail("has no triangles");
@@ -144,7 +147,7 @@ Result<JsonText> thing_from(const assets::Model& model, ByteView glb, const AddO
 }
 
 Result<JsonText> thing_from(assets::SplatSet set, const scan::Habit& habit,
-                             const AddOptions& options, const Destination& to) {
+                            const AddOptions& options, const Destination& to) {
   if (options.hulls || !options.node.empty()) {
     return fail("is a splat file, which has no nodes and gets one hull");
   }

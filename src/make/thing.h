@@ -18,10 +18,10 @@ struct Destination {
 /// `glb` holds `model`, and names no other file. The options' id and label are set. Returns
 /// the thing's entry in the record.
 Result<io::JsonText> thing_from(const assets::Model& model, ByteView glb, const AddOptions& options,
-                             const Destination& to);
+                                const Destination& to);
 
 /// The same from a scan of a thing.
 Result<io::JsonText> thing_from(assets::SplatSet set, const scan::Habit& habit,
-                             const AddOptions& options, const Destination& to);
+                                const AddOptions& options, const Destination& to);
 
 }  // namespace diorama::make

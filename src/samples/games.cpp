@@ -137,7 +137,9 @@ Result<io::FileSet> starter_game(const std::string& name, const std::string& lev
   // A game's id names the folder of its saves, so a name that is not Latin needs its own too.
   const std::string slug = ascii_slug_of(name);
   const std::string id =
-      slug != slug_of(name) || slug == slug_of("") ? text("game-{:08x}", static_cast<uint32_t>(hash_bytes(bytes_of(name)))) : slug;
+      slug != slug_of(name) || slug == slug_of("")
+          ? text("game-{:08x}", static_cast<uint32_t>(hash_bytes(bytes_of(name))))
+          : slug;
   io::FileSet files = DIORAMA_TRY(game_files(id, name, level));
   files["code/index.js"] = code_file(starter_code);
   return files;

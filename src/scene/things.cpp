@@ -121,7 +121,8 @@ Result<> check_body(const CharacterBody& body) {
 Result<Index> asset_named(const Description& description, std::string_view id) {
   const auto found = std::ranges::find(description.asset_names, id, &AssetName::id);
   if (found == description.asset_names.end()) {
-    return fail("there is no asset \"{}\"{}", id, id.contains('.') ? ": a script names a file of its package with ctx.url" : "");
+    return fail("there is no asset \"{}\"{}", id,
+                id.contains('.') ? ": a script names a file of its package with ctx.url" : "");
   }
   return found->asset;
 }

@@ -54,7 +54,6 @@ Result<CheckReport> engine::check_level(const LiveWorld& level) {
   return report;
 }
 
-
 Result<CheckReport> engine::check_files(Engine& engine, const io::FileSet& files) {
   const io::Location location{io::source_of(files, "the new world"), "world.json"};
   const auto loading =

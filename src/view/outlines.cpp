@@ -100,8 +100,10 @@ std::vector<vec3> box_edges() {
 void add_mark(const Mark& mark, scene::Frame& frame) {
   if (!mark.corners.empty()) {
     using enum assets::Topology;
-    add_overlay(frame, unindexed_model(mark.corners, mark.are_triangles ? triangles : lines,
-                                       {.colour = vec4(mark.colour, 1), .unlit = true}), mat4(1));
+    add_overlay(frame,
+                unindexed_model(mark.corners, mark.are_triangles ? triangles : lines,
+                                {.colour = vec4(mark.colour, 1), .unlit = true}),
+                mat4(1));
   }
 }
 

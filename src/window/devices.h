@@ -16,10 +16,10 @@ namespace diorama::window {
 struct Input {
   /// Each control's new value, from 0 to 1, in the order in which they came.
   std::vector<std::pair<Control, float>> changes;
-  vec2 motion{0};               ///< Of the mouse while it is held, right and up.
-  std::optional<vec2> pointer;  ///< Where it has moved to while it is free, in pixels.
-  float wheel = 0;              ///< Notches, away from the person.
-  std::string typed;            ///< While text is taken. A backspace is `\b`.
+  vec2 motion{0};                    ///< Of the mouse while it is held, right and up.
+  std::optional<vec2> pointer;       ///< Where it has moved to while it is free, in pixels.
+  float wheel = 0;                   ///< Notches, away from the person.
+  std::string typed;                 ///< While text is taken. A backspace is `\b`.
   std::vector<std::string> dropped;  ///< The files that were dropped on the window.
   bool close = false;
 };

@@ -150,10 +150,12 @@ TEST_F(SavedGames, AreNotMadeAfterAScriptHasFailedAndStartItAgain) {
 TEST_F(SavedGames, OpenAfterTheGameHasGainedAThingAndAVariable) {
   start();
   step(0);
-  run("ctx.things.move('box', [3, 0, 0]); ctx.things.move('gift', [0, 0, 1]); ctx.requests.pickUp({thing: 'gift'})");
+  run("ctx.things.move('box', [3, 0, 0]); ctx.things.move('gift', [0, 0, 1]); "
+      "ctx.requests.pickUp({thing: 'gift'})");
   must(game->save("a"));
   std::string record = folder.read("game/one.json");
-  folder.write("game/one.json", record.insert(record.find(R"({"id": "box")"), R"({"id": "bin", "state": "fixed",
+  folder.write("game/one.json",
+               record.insert(record.find(R"({"id": "box")"), R"({"id": "bin", "state": "fixed",
     "box": {"min": [5, 0, 5], "max": [6, 1, 6]}},)"));
   write_code(R"(ctx.state.lives ??= 3; ctx.ferret.addCommand("run", (code) => eval(code));)");
   start();
@@ -169,7 +171,8 @@ TEST_F(SavedGames, OpenAfterTheGameHasGainedAThingAndAVariable) {
 
 TEST_F(SavedGames, HaveScriptsThatAreToldOfWrongArguments) {
   start();
-  EXPECT_TRUE(holds(run("try { ctx.requests.pause(false) } catch (error) { error.message }"), "pause takes an object"));
+  EXPECT_TRUE(holds(run("try { ctx.requests.pause(false) } catch (error) { error.message }"),
+                    "pause takes an object"));
   run("const a = {b: new Set([1])}; a.c = [a.b, a]; console.log(a)");
   EXPECT_TRUE(holds(game->events().back().text, R"x({"b":[1],"c":[[1],"(circular)"]})x"));
 }

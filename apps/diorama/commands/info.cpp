@@ -27,7 +27,8 @@ void print(const diorama::Summary& summary) {
 }
 
 void print(std::span<const diorama::ScanObject> objects) {
-  std::cout << "objects    " << objects.size() << (objects.empty() ? "\n" : ", as boxes for `cut`\n");
+  std::cout << "objects    " << objects.size()
+            << (objects.empty() ? "\n" : ", as boxes for `cut`\n");
   for (const auto& [box, rests] : objects) {
     const auto [min, max] = box.box;
     std::cout << "  --box " << text_of(min) << ',' << text_of(max)
@@ -38,18 +39,20 @@ void print(std::span<const diorama::ScanObject> objects) {
 }
 
 diorama::Result<Status> describe(diorama::Engine& engine, const InfoArguments& given) {
-  return summarise(engine, given.address, given.lite, given.root, given.keys).and_then([&](const diorama::Summary& summary) {
-    return find_objects(engine, given.address, {.root = given.root, .keys = given.keys})
-        .transform([&](std::span<const diorama::ScanObject> objects) {
-          if (std::string json = to_json(summary); given.json) {
-            std::cout << json.insert(json.size() - 1, ", \"objects\": " + to_json(objects)) << '\n';
-          } else {
-            print(summary);
-            summary.points != 0 && summary.kind != "file" ? print(objects) : void();
-          }
-          return Status::success;
-        });
-  });
+  return summarise(engine, given.address, given.lite, given.root, given.keys)
+      .and_then([&](const diorama::Summary& summary) {
+        return find_objects(engine, given.address, {.root = given.root, .keys = given.keys})
+            .transform([&](std::span<const diorama::ScanObject> objects) {
+              if (std::string json = to_json(summary); given.json) {
+                std::cout << json.insert(json.size() - 1, ", \"objects\": " + to_json(objects))
+                          << '\n';
+              } else {
+                print(summary);
+                summary.points != 0 && summary.kind != "file" ? print(objects) : void();
+              }
+              return Status::success;
+            });
+      });
 }
 
 }  // namespace

@@ -86,7 +86,8 @@ void add_play(Command program) {
   add_game_flags(command, given->opening);
   const Action play = [given] {
     return (given->opening.address.empty() ? play_sample(*given) : play_in_window(*given))
-        .transform(end_if_interrupted).transform([] { return Status::success; });
+        .transform(end_if_interrupted)
+        .transform([] { return Status::success; });
   };
   command.on_run(play);
   program.on_run(play);

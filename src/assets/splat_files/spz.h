@@ -38,7 +38,8 @@ struct SpzArrays {
   std::array<const uint8_t*, 6> fields{};
 };
 
-/// An SPZ's points as it stores them, of which some can be replaced while the rest keep their bytes.
+/// An SPZ's points as it stores them, of which some can be replaced while the rest keep their
+/// bytes.
 struct SpzPoints {
   static Result<SpzPoints> read(Bytes file);
 
@@ -58,7 +59,7 @@ struct SpzOptions {
   uint32_t degree = 0;
   /// For each splat in turn, each term's red, green and blue.
   std::span<const vec3> harmonics;
-  float blur = screen_blur;  ///< For `make_cloud`. An SPZ cannot hold it.
+  float blur = screen_blur;              ///< For `make_cloud`. An SPZ cannot hold it.
   std::optional<uint8_t> fraction_bits;  ///< Of positions. By default they suit the splats.
 };
 

@@ -216,17 +216,17 @@ void SpzPoints::append_to(SplatSet& set, size_t index) const {
   const auto three = [&](Field field, size_t place) {
     return vec3(read_as<glm::u8vec3>(arrays.fields[field] + 3 * place));
   };
-    const size_t width = header.field_widths()[rotations];
-    uint32_t turn = 0;
-    std::memcpy(&turn, arrays.fields[rotations] + width * index, width);
-    set.splats.push_back({centres[index], glm::exp(size_floor + three(sizes, index) / 16.0F),
-                          unpack_rotation(turn, width == 3 ? RotationCoding::three_bytes
-                                                           : RotationCoding::smallest_three),
-                          colour_floor + three(colours, index) * colour_step,
-                          arrays.fields[alphas][index] / 255.0F});
-    for (size_t term = 0; term < set.terms(); ++term) {
-      set.harmonics.push_back(three(harmonics, index * header.terms() + term) / 128.0F - 1.0F);
-    }
+  const size_t width = header.field_widths()[rotations];
+  uint32_t turn = 0;
+  std::memcpy(&turn, arrays.fields[rotations] + width * index, width);
+  set.splats.push_back({centres[index], glm::exp(size_floor + three(sizes, index) / 16.0F),
+                        unpack_rotation(turn, width == 3 ? RotationCoding::three_bytes
+                                                         : RotationCoding::smallest_three),
+                        colour_floor + three(colours, index) * colour_step,
+                        arrays.fields[alphas][index] / 255.0F});
+  for (size_t term = 0; term < set.terms(); ++term) {
+    set.harmonics.push_back(three(harmonics, index * header.terms() + term) / 128.0F - 1.0F);
+  }
 }
 
 Result<SplatSet> read_spz(Bytes file) {

@@ -70,8 +70,7 @@ float share_within(const Splat& splat, uint8_t bits) {
 
 Bytes gzipped(ByteView plain, int level) {
   const std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)> deflater(
-      libdeflate_alloc_compressor(level),
-      libdeflate_free_compressor);
+      libdeflate_alloc_compressor(level), libdeflate_free_compressor);
   Bytes packed(libdeflate_gzip_compress_bound(deflater.get(), plain.size()));
   packed.resize(libdeflate_gzip_compress(deflater.get(), plain.data(), plain.size(), packed.data(),
                                          packed.size()));
@@ -149,8 +148,10 @@ Bytes SpzPoints::rewritten(std::span<const uint32_t> dropped, const SplatSet& ad
   for (size_t at = 0; at < added.harmonics.size(); ++at) {
     harmonics[at / added.terms() * header.terms() + at % added.terms()] = added.harmonics[at];
   }
-  const Bytes fresh = plain_spz(added.splats, {.version = header.version, .degree = header.degree,
-                                               .harmonics = harmonics, .fraction_bits = header.fraction_bits});
+  const Bytes fresh = plain_spz(added.splats, {.version = header.version,
+                                               .degree = header.degree,
+                                               .harmonics = harmonics,
+                                               .fraction_bits = header.fraction_bits});
   header.count += added.splats.size() - dropped.size();
   Bytes plain(std::from_range, bytes_of_value(header));
   plain.reserve(arrays.storage.size() + fresh.size());

@@ -58,7 +58,8 @@ Result<> ValueFile::set_aside(Error damage) {
   if (fs::rename(file_, aside, error); error) {
     return std::unexpected(std::move(damage));
   }
-  damage.message += text(" (the file is now {}, and a new one is begun)", aside.filename().string());
+  damage.message +=
+      text(" (the file is now {}, and a new one is begun)", aside.filename().string());
   trouble = std::move(damage);
   return {};
 }

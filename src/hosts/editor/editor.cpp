@@ -23,17 +23,20 @@ std::string make_up_of(const Description& world) {
     all += text("{:?}", asset.file);
   }
   for (const Thing& thing : world.things) {
-    all += text("{:?}{}{} {}", thing.id, thing.loose, thing.size.y, thing.loose ? "" : text_of(bytes_of_value(thing.box)));
+    all += text("{:?}{}{} {}", thing.id, thing.loose, thing.size.y,
+                thing.loose ? "" : text_of(bytes_of_value(thing.box)));
   }
   return all;
 }
 
 }  // namespace
 
-Result<std::unique_ptr<Editor>> Editor::open(Engine& engine, const std::string& address, const WindowOptions& options) {
+Result<std::unique_ptr<Editor>> Editor::open(Engine& engine, const std::string& address,
+                                             const WindowOptions& options) {
   WorldEditor edits = DIORAMA_TRY(WorldEditor::open(engine, address));
   Window window = DIORAMA_TRY(Window::open(engine, options));
-  DIORAMA_TRY(Playtest::stage_of(window).show(nullptr, {.text = "Loading", .anchor = hud::Anchor::centre}));
+  DIORAMA_TRY(
+      Playtest::stage_of(window).show(nullptr, {.text = "Loading", .anchor = hud::Anchor::centre}));
   World world = DIORAMA_TRY(edits.load());
   return std::make_unique<Editor>(std::move(window), std::move(edits), std::move(world));
 }
@@ -117,9 +120,11 @@ Result<> Editor::update_preview() {
   if (!block || !selected.empty() || asset == no_index) {
     preview.clear();
     previewed_ = std::nullopt;
-  } else if (const std::pair wanted(*block, everything_); std::exchange(previewed_, wanted) != wanted) {
-    preview = make::cutting::preview_of(*DIORAMA_TRY(editing::Workspace::of(edits).points(described, asset)),
-                                        {.box = block->box(), .everything = everything_});
+  } else if (const std::pair wanted(*block, everything_);
+             std::exchange(previewed_, wanted) != wanted) {
+    preview = make::cutting::preview_of(
+        *DIORAMA_TRY(editing::Workspace::of(edits).points(described, asset)),
+        {.box = block->box(), .everything = everything_});
   }
   return {};
 }
@@ -161,7 +166,8 @@ void Editor::press_key(const std::string& name) {
   } else if (!drag_) {
     std::vector<Command> all = general_commands();
     all.append_range(own_commands());
-    if (const auto found = std::ranges::find(all, key, &Command::key); found != all.end() && !key.empty()) {
+    if (const auto found = std::ranges::find(all, key, &Command::key);
+        found != all.end() && !key.empty()) {
       found->act();
     }
   }
@@ -191,9 +197,13 @@ void Editor::take_input(const window::Input& input, float seconds) {
   if (question || is_held("LeftCtrl") || is_held("RightCtrl")) {
     return;
   }
-  const auto axis = [&](const char* less, const char* more) { return static_cast<float>(int{is_held(more)} - int{is_held(less)}); };
-  flight.turn(input.motion * degrees_for_a_pixel + 90 * seconds * vec2(axis("Left", "Right"), axis("Down", "Up")));
-  flight.move(vec3(axis("A", "D"), axis("Q", "E"), axis("S", "W")) * seconds * (is_held("LeftShift") ? 10.0F : 2.0F) +
+  const auto axis = [&](const char* less, const char* more) {
+    return static_cast<float>(int{is_held(more)} - int{is_held(less)});
+  };
+  flight.turn(input.motion * degrees_for_a_pixel +
+              90 * seconds * vec2(axis("Left", "Right"), axis("Down", "Up")));
+  flight.move(vec3(axis("A", "D"), axis("Q", "E"), axis("S", "W")) * seconds *
+                  (is_held("LeftShift") ? 10.0F : 2.0F) +
               z_axis * (0.3F * input.wheel));
 }
 
@@ -237,8 +247,11 @@ EditorWindow::EditorWindow(EditorWindow&& other) noexcept = default;
 EditorWindow& EditorWindow::operator=(EditorWindow&& other) noexcept = default;
 EditorWindow::~EditorWindow() = default;
 
-Result<EditorWindow> EditorWindow::open(Engine& engine, const std::string& world, const WindowOptions& options) {
-  return guarded([&]() -> Result<EditorWindow> { return EditorWindow(DIORAMA_TRY(hosts::Editor::open(engine, world, options))); });
+Result<EditorWindow> EditorWindow::open(Engine& engine, const std::string& world,
+                                        const WindowOptions& options) {
+  return guarded([&]() -> Result<EditorWindow> {
+    return EditorWindow(DIORAMA_TRY(hosts::Editor::open(engine, world, options)));
+  });
 }
 
 Result<bool> EditorWindow::frame() {

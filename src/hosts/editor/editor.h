@@ -28,7 +28,8 @@ class Editor {
     std::string typed;
   };
 
-  static Result<std::unique_ptr<Editor>> open(Engine& engine, const std::string& address, const WindowOptions& options);
+  static Result<std::unique_ptr<Editor>> open(Engine& engine, const std::string& address,
+                                              const WindowOptions& options);
   Editor(Window window, WorldEditor editor, World shown);
 
   Result<bool> frame();

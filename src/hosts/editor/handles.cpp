@@ -7,7 +7,8 @@
 namespace diorama::hosts {
 namespace {
 
-constexpr std::array<vec3, 3> axis_colours{{{1, 0.3F, 0.25F}, {0.35F, 0.9F, 0.3F}, {0.3F, 0.55F, 1}}};
+constexpr std::array<vec3, 3> axis_colours{
+    {{1, 0.3F, 0.25F}, {0.35F, 0.9F, 0.3F}, {0.3F, 0.55F, 1}}};
 constexpr vec3 turning_colour{1, 0.85F, 0.2F};
 constexpr float thinnest_block = 0.02F;
 
@@ -18,7 +19,8 @@ Block Block::of(const TurnedBox& box) {
 }
 
 Block Block::of(const Thing& thing) {
-  return thing.loose ? Block{to_glm(thing.placement.position), to_glm(thing.size), yaw_of(to_glm(thing.placement.rotation))}
+  return thing.loose ? Block{to_glm(thing.placement.position), to_glm(thing.size),
+                             yaw_of(to_glm(thing.placement.rotation))}
                      : of(TurnedBox{thing.box});
 }
 
@@ -81,12 +83,14 @@ std::vector<Handle> handles_of_thing(const Block& block, const Lens& lens) {
 }
 
 std::vector<Handle> handles_of_cut(const Block& block) {
-  std::vector<Handle> handles{{Handle::Kind::turn, block.pose() * (block.size * vec3(0.5F, 1, 0.5F)), {}, turning_colour}};
+  std::vector<Handle> handles{
+      {Handle::Kind::turn, block.pose() * (block.size * vec3(0.5F, 1, 0.5F)), {}, turning_colour}};
   for (int face = 0; face < 6; ++face) {
     vec3 way(0);
     way[face / 2] = face % 2 == 0 ? 1 : -1;
     const quat turn = block.pose().rotation;
-    handles.push_back({Handle::Kind::stretch, block.centre() + turn * (way * block.size / 2.0F), turn * way, axis_colours.at(face / 2)});
+    handles.push_back({Handle::Kind::stretch, block.centre() + turn * (way * block.size / 2.0F),
+                       turn * way, axis_colours.at(face / 2)});
   }
   return handles;
 }
@@ -95,7 +99,8 @@ std::optional<Handle> handle_at(std::span<const Handle> handles, const Lens& len
   float nearest = 0.022F * lens.height;
   std::optional<Handle> found;
   for (const Handle& handle : handles) {
-    if (const float apart = glm::distance(lens.pixel_of(handle.at).value_or(vec2(-1e6F)), pixel); apart < nearest) {
+    if (const float apart = glm::distance(lens.pixel_of(handle.at).value_or(vec2(-1e6F)), pixel);
+        apart < nearest) {
       nearest = apart;
       found = handle;
     }

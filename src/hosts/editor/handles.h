@@ -13,7 +13,9 @@ struct Block {
 
   [[nodiscard]] Pose pose() const { return {base, yaw_turn(yaw)}; }
   [[nodiscard]] vec3 centre() const { return base + y_axis * (size.y / 2); }
-  [[nodiscard]] TurnedBox box() const { return {to_public(Bounds{centre() - size / 2.0F, centre() + size / 2.0F}), yaw}; }
+  [[nodiscard]] TurnedBox box() const {
+    return {to_public(Bounds{centre() - size / 2.0F, centre() + size / 2.0F}), yaw};
+  }
   /// The ends of its twelve edges.
   [[nodiscard]] std::vector<vec3> edges() const;
   /// How far along a ray it is entered, or infinity.

@@ -69,7 +69,8 @@ class JsonText {
   [[nodiscard]] Result<std::string> put_into(std::string json, std::string_view holder,
                                              std::string_view key) const;
   /// The same at any depth. The last of `path` is the key. Objects on the way are made as needed.
-  [[nodiscard]] Result<std::string> put_at(std::string json, std::vector<std::string_view> path) const;
+  [[nodiscard]] Result<std::string> put_at(std::string json,
+                                           std::vector<std::string_view> path) const;
 
  private:
   JsonText& append(const std::string& entry);

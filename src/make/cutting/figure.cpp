@@ -30,16 +30,17 @@ std::vector<vec3> firm_points(std::span<const Splat> splats, const Pose& back, f
   }
   std::vector<vec3> points;
   for (const float least : {0.25F * cell * cell, 0.0F}) {
-    for (const vec4 sum : points.size() < cubes.size() / 4 + 1 ? cubes | std::views::values | std::ranges::to<std::vector>()
-                                                                : std::vector<vec4>()) {
+    for (const vec4 sum : points.size() < cubes.size() / 4 + 1
+                              ? cubes | std::views::values | std::ranges::to<std::vector>()
+                              : std::vector<vec4>()) {
       points.insert(points.end(), size_t{sum.w > least}, vec3(sum) / sum.w);
     }
   }
   return points;
 }
 
-/// Starts from the cells of a coarse grid, and joins the two that enclose the least air between them,
-/// for as long as that is little or they are too many.
+/// Starts from the cells of a coarse grid, and joins the two that enclose the least air between
+/// them, for as long as that is little or they are too many.
 std::vector<Lump> lumps_of(std::span<const vec3> points, const Bounds& whole) {
   constexpr vec3 cells(4, 6, 4);
   std::map<uint64_t, Lump> grid;
@@ -59,7 +60,8 @@ std::vector<Lump> lumps_of(std::span<const vec3> points, const Bounds& whole) {
       for (size_t other = 0; other < one; ++other) {
         Bounds both = lumps[one].box;
         both.add(lumps[other].box);
-        best = std::min(best, {volume(both) - volume(lumps[one].box) - volume(lumps[other].box), one, other});
+        best = std::min(
+            best, {volume(both) - volume(lumps[one].box) - volume(lumps[other].box), one, other});
       }
     }
     const auto [air, one, other] = best;
@@ -81,7 +83,8 @@ void steady(std::vector<Lump>& lumps, const Bounds& whole) {
       feet.add(point);
     }
   }
-  const Bounds middle{whole.base() - 0.15F * whole.size() * vec3(1, 0, 1), whole.base() + 0.15F * whole.size() * vec3(1, 0, 1)};
+  const Bounds middle{whole.base() - 0.15F * whole.size() * vec3(1, 0, 1),
+                      whole.base() + 0.15F * whole.size() * vec3(1, 0, 1)};
   if (feet.distance_to(middle.min) > 0 || feet.distance_to(middle.max) > 0) {
     feet.add(middle);
     feet.max.y += std::min(0.02F, whole.size().y / 2);
@@ -101,7 +104,8 @@ Figure figure_of(std::span<const Splat> splats, const Selection& selection) {
   const float area = 0.7F * cell * cell * points.size();
   for (const Plane& wall : selection.surfaces.walls) {
     for (vec3& point : points) {
-      point += back.rotation * wall.normal * std::max(0.0F, clear_of_walls - wall.height(selection.region.pose * point));
+      point += back.rotation * wall.normal *
+               std::max(0.0F, clear_of_walls - wall.height(selection.region.pose * point));
     }
   }
   Bounds whole = Bounds::of(points);
@@ -125,7 +129,8 @@ Figure figure_of(std::span<const Splat> splats, const Selection& selection) {
     std::vector<vec3> corners;
     for (const vec3 point : hull_of(lump.points).positions) {
       for (const vec3 way : {x_axis, y_axis, z_axis, -x_axis, -y_axis, -z_axis}) {
-        corners.push_back(glm::clamp(point + way * (cell / 2), whole.min, whole.max) - whole.base());
+        corners.push_back(glm::clamp(point + way * (cell / 2), whole.min, whole.max) -
+                          whole.base());
       }
     }
     figure.hulls.push_back(hull_of(corners));

@@ -20,7 +20,8 @@ constexpr float least_gain = 1.06F;
 
 Mask grown(const Mask& mask, float cells) {
   Mask larger = mask;
-  std::ranges::transform(scan::distances_to(mask, 1).values, larger.values.begin(), [&](float away) { return away <= cells; });
+  std::ranges::transform(scan::distances_to(mask, 1).values, larger.values.begin(),
+                         [&](float away) { return away <= cells; });
   return larger;
 }
 
@@ -55,7 +56,8 @@ Plan<vec4> filled_in(Plan<vec4> colours, const Mask& unknown) {
         sum += colours.has(at + side) ? colours[at + side] : vec4(0);
       }
       // Going past the mean brings it there in far fewer rounds.
-      colours[at] = sum.w > 0 ? glm::mix(colours[at], sum / sum.w, colours[at].w > 0 ? 1.7F : 1) : colours[at];
+      colours[at] = sum.w > 0 ? glm::mix(colours[at], sum / sum.w, colours[at].w > 0 ? 1.7F : 1)
+                              : colours[at];
     }
   }
   return colours;
@@ -64,7 +66,8 @@ Plan<vec4> filled_in(Plan<vec4> colours, const Mask& unknown) {
 /// Mends one floor or wall, as a picture of square cells.
 class Mender {
  public:
-  Mender(const Selection& selection, const Plane& plane, const Nearby& nearby, std::vector<bool>& gone)
+  Mender(const Selection& selection, const Plane& plane, const Nearby& nearby,
+         std::vector<bool>& gone)
       : selection_(selection), plane_(plane), nearby_(nearby), gone_(gone) {}
 
   void mend(std::span<const vec3> object, Changes& changes) {
@@ -85,18 +88,24 @@ class Mender {
     paint();
     find_holes(grown(hidden, 1 + 0.1F / cell_), touched);
     lift_shadow(grown(hidden, shades_within / cell_), changes);
-    scan::for_each_part(holes_, [](glm::ivec2, glm::ivec2) { return true; },
-                        [&](const std::vector<glm::ivec2>& hole) { fill(hole, changes); });
+    scan::for_each_part(
+        holes_, [](glm::ivec2, glm::ivec2) { return true; },
+        [&](const std::vector<glm::ivec2>& hole) { fill(hole, changes); });
   }
 
  private:
   [[nodiscard]] Mask blank() const { return {glm::ivec2(2 * half_side_), 0}; }
-  [[nodiscard]] vec2 place_of(vec3 point) const { return vec2((point - origin_) * axes_) / cell_ + static_cast<float>(half_side_); }
+  [[nodiscard]] vec2 place_of(vec3 point) const {
+    return vec2((point - origin_) * axes_) / cell_ + static_cast<float>(half_side_);
+  }
   [[nodiscard]] glm::ivec2 cell_of(vec3 point) const { return glm::floor(place_of(point)); }
-  [[nodiscard]] vec3 middle_of(glm::ivec2 at) const { return origin_ + axes_ * vec3(vec2(at - half_side_) + 0.5F, 0) * cell_; }
+  [[nodiscard]] vec3 middle_of(glm::ivec2 at) const {
+    return origin_ + axes_ * vec3(vec2(at - half_side_) + 0.5F, 0) * cell_;
+  }
   /// Behind another wall, or under the floor.
   [[nodiscard]] bool is_shut_off(glm::ivec2 at) const {
-    return selection_.surfaces.clearance(middle_of(at) + plane_.normal * (plane_.thickness + 0.1F)) < -0.06F;
+    return selection_.surfaces.clearance(middle_of(at) +
+                                         plane_.normal * (plane_.thickness + 0.1F)) < -0.06F;
   }
 
   void mark(Mask& mask, vec3 point, bool wanted) const {
@@ -115,7 +124,8 @@ class Mender {
     for (size_t splat = 0; splat < gone_.size(); ++splat) {
       const vec3 centre = nearby_.splats[splat].centre;
       const glm::ivec2 at = cell_of(centre);
-      if (gone_[splat] || !own_.has(at) || std::abs(plane_.height(centre)) > 2 * plane_.thickness + 0.005F) {
+      if (gone_[splat] || !own_.has(at) ||
+          std::abs(plane_.height(centre)) > 2 * plane_.thickness + 0.005F) {
         continue;
       }
       if (touched[at] != 0 && selection_.region.beyond(centre) < 0) {
@@ -130,10 +140,12 @@ class Mender {
   void paint() {
     for (const size_t index : own_.values | std::views::join) {
       const Splat& splat = nearby_.splats[index];
-      const glm::mat2 spread = glm::mat2(glm::transpose(axes_) * splat.covariance() * axes_) / (cell_ * cell_);
+      const glm::mat2 spread =
+          glm::mat2(glm::transpose(axes_) * splat.covariance() * axes_) / (cell_ * cell_);
       const glm::mat2 widened = spread + glm::mat2(0.15F);
       const glm::mat2 inverse = glm::inverse(widened);
-      const float peak = splat.opacity * std::sqrt(std::max(0.0F, glm::determinant(spread)) / glm::determinant(widened));
+      const float peak = splat.opacity * std::sqrt(std::max(0.0F, glm::determinant(spread)) /
+                                                   glm::determinant(widened));
       const vec2 middle = place_of(splat.centre);
       const vec2 reach = glm::min(2.0F * glm::sqrt(vec2(widened[0][0], widened[1][1])), 10.0F);
       const glm::ivec2 first = glm::max(glm::ivec2(middle - reach), 0);
@@ -141,7 +153,8 @@ class Mender {
       for (glm::ivec2 at = first; at.y <= last.y; ++at.y) {
         for (at.x = first.x; at.x <= last.x; ++at.x) {
           const vec2 off = vec2(at) + 0.5F - middle;
-          colours_[at] += vec4(splat.colour, 1) * (peak * std::exp(-glm::dot(off, inverse * off) / 2));
+          colours_[at] +=
+              vec4(splat.colour, 1) * (peak * std::exp(-glm::dot(off, inverse * off) / 2));
         }
       }
     }
@@ -149,7 +162,8 @@ class Mender {
 
   /// A hole has surface, or another wall, on both sides of it. Beyond a table's edge there is none.
   void find_holes(const Mask& hidden, const Mask& touched) {
-    std::vector<float> depths(std::from_range, colours_.values | std::views::transform([](vec4 sum) { return sum.w; }));
+    std::vector<float> depths(
+        std::from_range, colours_.values | std::views::transform([](vec4 sum) { return sum.w; }));
     std::erase_if(depths, [](float depth) { return depth < 0.2F; });
     std::ranges::sort(depths);
     const float enough = std::min(1.5F, depths.empty() ? 1 : depths[depths.size() / 2] / 2);
@@ -163,15 +177,20 @@ class Mender {
       return colours_.has(at);
     };
     for (const glm::ivec2 at : colours_.cells()) {
-      const auto is_between = [&](glm::ivec2 way) { return meets_surface(at, way) && meets_surface(at, -way); };
-      holes_[at] = hidden[at] != 0 && colours_[at].w == 0 && !is_shut_off(at) && (is_between({1, 0}) || is_between({0, 1}));
+      const auto is_between = [&](glm::ivec2 way) {
+        return meets_surface(at, way) && meets_surface(at, -way);
+      };
+      holes_[at] = hidden[at] != 0 && colours_[at].w == 0 && !is_shut_off(at) &&
+                   (is_between({1, 0}) || is_between({0, 1}));
     }
   }
 
   /// Brings the broad tone of the surface in the box up to that round the box.
   void lift_shadow(Mask shaded, Changes& changes) {
     for (const glm::ivec2 at : shaded.cells()) {
-      shaded[at] = holes_[at] != 0 || (shaded[at] != 0 && selection_.region.beyond(middle_of(at)) < 0 && !is_shut_off(at));
+      shaded[at] =
+          holes_[at] != 0 ||
+          (shaded[at] != 0 && selection_.region.beyond(middle_of(at)) < 0 && !is_shut_off(at));
     }
     tone_ = blurred(colours_, static_cast<int>(std::ceil(0.05F / cell_)));
     for (const glm::ivec2 at : shaded.cells()) {
@@ -220,7 +239,9 @@ class Mender {
       float cost = 1e-4F * glm::length(vec2(offset));
       for (const glm::ivec2 at : rim | std::views::stride(1 + rim.size() / 100)) {
         const glm::ivec2 there = at + offset;
-        const vec3 off = is_known(there) ? vec3(colours_[at] - colours_[there]) - 0.7F * vec3(tone_[at] - tone_[there]) : vec3(0.1F);
+        const vec3 off = is_known(there) ? vec3(colours_[at] - colours_[there]) -
+                                               0.7F * vec3(tone_[at] - tone_[there])
+                                         : vec3(0.1F);
         cost += glm::dot(off, off);
       }
       best = cost < least ? offset : best;
@@ -239,12 +260,14 @@ class Mender {
       }
       const glm::ivec2 from = at + offset.value_or(glm::ivec2(0));
       const bool copies = offset && tone_.has(from) && tone_[from].w > 0;
-      changes.added.push_back({{middle_of(at) - plane_.normal * (copies ? plane_.thickness + cell_ / 2 : 0),
-                                cell_ * vec3(0.75F, 0.75F, 0.03F), turn, vec3(wanted_[at]), 1}});
+      changes.added.push_back(
+          {{middle_of(at) - plane_.normal * (copies ? plane_.thickness + cell_ / 2 : 0),
+            cell_ * vec3(0.75F, 0.75F, 0.03F), turn, vec3(wanted_[at]), 1}});
       for (const size_t index : copies ? std::span(own_[from]) : std::span<const size_t>()) {
         Splat splat = nearby_.splats[index];
         splat.centre += middle_of(at) - middle_of(from);
-        splat.colour *= glm::clamp(vec3(wanted_[at]) / glm::max(vec3(tone_[from]), 0.02F), 0.3F, 3.0F);
+        splat.colour *=
+            glm::clamp(vec3(wanted_[at]) / glm::max(vec3(tone_[from]), 0.02F), 0.3F, 3.0F);
         changes.added.push_back({splat, nearby_.indices[index]});
       }
     }
@@ -257,7 +280,8 @@ class Mender {
   mat3 axes_ = plane_.axes();
   vec3 origin_ = plane_.foot_of(selection_.region.pose.position);
   float cell_ = std::max(selection_.region.longest() / 45, 0.012F);
-  int half_side_ = static_cast<int>((selection_.region.longest() / 2 + reach_of_mending(selection_.region)) / cell_);
+  int half_side_ = static_cast<int>(
+      (selection_.region.longest() / 2 + reach_of_mending(selection_.region)) / cell_);
   Plan<std::vector<size_t>> own_{blank().size, {}};  ///< The surface's splats, by their cells.
   // The `w` of each of these is 1 where it is known, and otherwise 0.
   Plan<vec4> colours_{blank().size, vec4(0)};

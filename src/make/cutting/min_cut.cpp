@@ -38,8 +38,8 @@ bool MinCut::mark_levels() {
   return levels_[sink_] >= 0;
 }
 
-/// Fills every path that climbs the levels. One may end at the sink from any level, which saves many
-/// rounds.
+/// Fills every path that climbs the levels. One may end at the sink from any level, which saves
+/// many rounds.
 void MinCut::saturate() {
   std::vector<int> untried = first_;
   std::vector<int> path;
@@ -55,14 +55,17 @@ void MinCut::saturate() {
         edges_[step].room -= flow;
         edges_[step ^ 1].room += flow;
       }
-      path.erase(std::ranges::find_if(path, [&](int step) { return edges_[step].room <= least_room; }), path.end());
+      path.erase(
+          std::ranges::find_if(path, [&](int step) { return edges_[step].room <= least_room; }),
+          path.end());
     } else if (edge < 0) {
       if (path.empty()) {
         return;
       }
       levels_[at] = -1;
       path.pop_back();
-    } else if (const Edge& way = edges_[edge]; way.room > least_room && (way.to == sink_ || levels_[way.to] == levels_[at] + 1)) {
+    } else if (const Edge& way = edges_[edge];
+               way.room > least_room && (way.to == sink_ || levels_[way.to] == levels_[at] + 1)) {
       path.push_back(edge);
     } else {
       edge = way.next;

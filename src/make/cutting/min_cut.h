@@ -20,7 +20,8 @@ class MinCut {
  private:
   struct Edge {
     uint32_t to;
-    int next;  ///< The next edge from the same node. An edge's reverse is its neighbour in the list.
+    int next;  ///< The next edge from the same node. An edge's reverse is its neighbour in the
+               ///< list.
     float room;
   };
 

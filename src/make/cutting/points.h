@@ -29,8 +29,8 @@ struct Changes {
 /// The splats of one of a place's files, to be written again with some of them changed.
 class Points {
  public:
-  static Result<Points> read(const io::Source& source, const std::string& path, const Placement& placement,
-                             Workers& workers);
+  static Result<Points> read(const io::Source& source, const std::string& path,
+                             const Placement& placement, Workers& workers);
 
   [[nodiscard]] size_t size() const { return spz_ ? spz_->centres.size() : set_.splats.size(); }
   /// In the world's frame, as are the next two.
@@ -40,10 +40,11 @@ class Points {
   [[nodiscard]] Nearby within(const Bounds& box) const;
   [[nodiscard]] Nearby some(std::vector<uint32_t> indices) const;
   /// With their harmonics, in a frame that has this pose in the world.
-  [[nodiscard]] assets::SplatSet taken(std::span<const uint32_t> indices, const Pose& frame, Workers& workers) const;
+  [[nodiscard]] assets::SplatSet taken(std::span<const uint32_t> indices, const Pose& frame,
+                                       Workers& workers) const;
 
-  /// An SPZ stays one, and the splats that stay keep their bytes. Any other file becomes a PLY, which
-  /// holds the values that were read.
+  /// An SPZ stays one, and the splats that stay keep their bytes. Any other file becomes a PLY,
+  /// which holds the values that were read.
   [[nodiscard]] Bytes rewritten(Changes changes) const;
   [[nodiscard]] std::string_view extension() const { return spz_ ? ".spz" : ".ply"; }
 

@@ -15,7 +15,8 @@ std::vector<vec3> preview_of(const Points& points, const CutOptions& options) {
   }
   const size_t thinning = 1 + near.size() / most_weighed;
   const Nearby sample = points.some({std::from_range, std::views::stride(near, thinning)});
-  const Selection selection(region, sample.splats, rule_for(options), static_cast<float>(stride * thinning), true);
+  const Selection selection(region, sample.splats, rule_for(options),
+                            static_cast<float>(stride * thinning), true);
   std::vector<vec3> taken;
   for (const Splat& splat : sample.splats) {
     if (selection.takes(splat)) {

@@ -9,7 +9,8 @@ namespace diorama::make::cutting {
 /// Nothing if no part of it is the object's.
 std::optional<TriangleMesh> without_object(const TriangleMesh& mesh, const Selection& selection);
 /// The same for a height map. Returns whether it has changed.
-bool level_under_object(std::span<float> heights, const HeightGrid& grid, const Selection& selection);
+bool level_under_object(std::span<float> heights, const HeightGrid& grid,
+                        const Selection& selection);
 /// What of a mesh is over or under a box, with a fence along the box's sides.
 TriangleMesh fenced_in(const TriangleMesh& mesh, const Region& region);
 

@@ -21,7 +21,8 @@ Plane refined(Plane plane, std::span<const Splat> splats) {
     glm::dmat3 squares(0);
     std::vector<float> heights;
     for (const Splat& splat : splats) {
-      if (const float height = std::abs(plane.height(splat.centre)); height < 1.5F * plane.thickness) {
+      if (const float height = std::abs(plane.height(splat.centre));
+          height < 1.5F * plane.thickness) {
         const glm::dvec3 point = splat.centre - splats[0].centre;
         const double weight = weight_of(splat);
         sum += glm::dvec4(point, 1) * weight;
@@ -33,7 +34,8 @@ Plane refined(Plane plane, std::span<const Splat> splats) {
       break;
     }
     const glm::dvec3 mean = sum / sum.w;
-    const vec3 normal = principal_axes(mat3(squares / sum.w - glm::outerProduct(mean, mean))).second[2];
+    const vec3 normal =
+        principal_axes(mat3(squares / sum.w - glm::outerProduct(mean, mean))).second[2];
     if (const float agrees = glm::dot(normal, plane.normal); std::abs(agrees) > 0.9F) {
       plane.normal = agrees > 0 ? normal : -normal;
     }
@@ -67,9 +69,11 @@ std::optional<Plane> find_floor(const Region& region, std::span<const Splat> sam
   float best = 0;
   std::optional<Plane> floor;
   for (size_t level = 1; level + 1 < cover.size(); ++level) {
-    const float own = cover[level - 1] + cover[level] + cover[level + 1] - 3 * sorted[sorted.size() / 3];
+    const float own =
+        cover[level - 1] + cover[level] + cover[level + 1] - 3 * sorted[sorted.size() / 3];
     const float height = bottom - below + (level + 0.5F) * step;
-    if (const float score = own * std::exp(-std::abs(height - bottom) / 0.25F); own > 0.1F * ring_area && score > best) {
+    if (const float score = own * std::exp(-std::abs(height - bottom) / 0.25F);
+        own > 0.1F * ring_area && score > best) {
       best = score;
       floor = Plane{y_axis, height};
     }
@@ -78,7 +82,8 @@ std::optional<Plane> find_floor(const Region& region, std::span<const Splat> sam
 }
 
 /// The share of a plane, round the box and in front of the other surfaces, that has splats on it.
-float share_filled(const Plane& plane, const Region& region, const Surfaces& others, std::span<const Splat> shell) {
+float share_filled(const Plane& plane, const Region& region, const Surfaces& others,
+                   std::span<const Splat> shell) {
   const float cell = std::max(0.08F, region.longest() / 16);
   const mat3 axes = plane.axes();
   const vec3 origin = plane.foot_of(region.pose.position);
@@ -93,7 +98,8 @@ float share_filled(const Plane& plane, const Region& region, const Surfaces& oth
   for (int u = -reach; u <= reach; ++u) {
     for (int v = -reach; v <= reach; ++v) {
       const vec3 point = origin + axes * vec3(u, v, 0) * cell;
-      if (const float out = region.beyond(point); out > 0 && out < Surfaces::margin && others.clearance(point) > 0) {
+      if (const float out = region.beyond(point);
+          out > 0 && out < Surfaces::margin && others.clearance(point) > 0) {
         count += vec2(filled.contains({u, v}), 1);
       }
     }
@@ -107,12 +113,15 @@ std::optional<Plane> likeliest_plane(std::span<const Splat> shell, Random& rando
   std::optional<Plane> best;
   size_t most = 10;
   for (int attempt = 0; attempt < 150 && !few.empty(); ++attempt) {
-    const auto any = [&] { return few[static_cast<size_t>(random.next() * few.size()) % few.size()].centre; };
+    const auto any = [&] {
+      return few[static_cast<size_t>(random.next() * few.size()) % few.size()].centre;
+    };
     const std::array corners{any(), any(), any()};
-    const vec3 normal = unit_or(glm::cross(corners[1] - corners[0], corners[2] - corners[0]), y_axis);
+    const vec3 normal =
+        unit_or(glm::cross(corners[1] - corners[0], corners[2] - corners[0]), y_axis);
     const Plane plane{normal, glm::dot(normal, corners[0])};
-    const size_t count =
-        std::ranges::count_if(few, [&](const Splat& splat) { return std::abs(plane.height(splat.centre)) < 0.015F; });
+    const size_t count = std::ranges::count_if(
+        few, [&](const Splat& splat) { return std::abs(plane.height(splat.centre)) < 0.015F; });
     if (std::abs(normal.y) < 0.9F && count > most) {
       most = count;
       best = plane;
@@ -122,11 +131,13 @@ std::optional<Plane> likeliest_plane(std::span<const Splat> shell, Random& rando
 }
 
 /// Turns the plane to face what is in the box. False if much of that lies on each side of it.
-bool faces_contents(Plane& plane, const Region& region, const Surfaces& others, std::span<const Splat> sample) {
+bool faces_contents(Plane& plane, const Region& region, const Surfaces& others,
+                    std::span<const Splat> sample) {
   vec2 sides(0);
   for (const Splat& splat : sample) {
     const float height = plane.height(splat.centre);
-    if (std::abs(height) > plane.thickness + 0.01F && region.beyond(splat.centre) < 0 && others.clearance(splat.centre) > 0) {
+    if (std::abs(height) > plane.thickness + 0.01F && region.beyond(splat.centre) < 0 &&
+        others.clearance(splat.centre) > 0) {
       sides[height > 0 ? 0 : 1] += weight_of(splat);
     }
   }
@@ -148,7 +159,8 @@ Region Region::of(const TurnedBox& box) {
 }
 
 mat3 Plane::axes() const {
-  const vec3 first = glm::normalize(glm::cross(normal, std::abs(normal.y) > 0.9F ? z_axis : y_axis));
+  const vec3 first =
+      glm::normalize(glm::cross(normal, std::abs(normal.y) > 0.9F ? z_axis : y_axis));
   return {first, glm::cross(normal, first), normal};
 }
 
@@ -169,8 +181,9 @@ float Surfaces::clearance(vec3 point) const {
 Surfaces Surfaces::round(const Region& region, std::span<const Splat> sample) {
   Surfaces found{find_floor(region, sample)};
   std::vector<Splat> shell(std::from_range, sample | std::views::filter([&](const Splat& splat) {
-    return region.beyond(splat.centre) > 0 && found.clearance(splat.centre) > 0.01F;
-  }));
+                                              return region.beyond(splat.centre) > 0 &&
+                                                     found.clearance(splat.centre) > 0.01F;
+                                            }));
   Random random;
   for (int attempt = 0; attempt < 5; ++attempt) {
     std::optional<Plane> plane = likeliest_plane(shell, random);
@@ -179,11 +192,13 @@ Surfaces Surfaces::round(const Region& region, std::span<const Splat> sample) {
     }
     // The backs of a row of chairs lie in one plane too, but leave most of it empty.
     constexpr float least_filled = 0.5F;
-    if (share_filled(*plane, region, found, shell) > least_filled && faces_contents(*plane, region, found, sample)) {
+    if (share_filled(*plane, region, found, shell) > least_filled &&
+        faces_contents(*plane, region, found, sample)) {
       found.walls.push_back(*plane);
     }
     std::erase_if(shell, [&](const Splat& splat) {
-      return std::abs(plane->height(splat.centre)) < 1.5F * plane->thickness || found.clearance(splat.centre) < 0;
+      return std::abs(plane->height(splat.centre)) < 1.5F * plane->thickness ||
+             found.clearance(splat.centre) < 0;
     });
   }
   return found;

@@ -16,7 +16,9 @@ struct Region {
     const vec3 out = glm::abs(local(point)) - half;
     return std::max({out.x, out.y, out.z});
   }
-  [[nodiscard]] Bounds bounds(float margin) const { return Bounds{-half - margin, half + margin}.transformed(pose.matrix()); }
+  [[nodiscard]] Bounds bounds(float margin) const {
+    return Bounds{-half - margin, half + margin}.transformed(pose.matrix());
+  }
   [[nodiscard]] float longest() const { return 2 * std::max({half.x, half.y, half.z}); }
 
   Pose pose;  ///< Of its middle.

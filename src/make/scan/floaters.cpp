@@ -222,7 +222,8 @@ Surfaces without_floaters(Surfaces surfaces, Workers& workers) {
 
 std::function<bool(const Splat&)> stray_test(std::span<const Splat> all) {
   const std::vector<Splat> some = some_of(all, in_sample);
-  return std::bind_front(&FloaterTest::is_stray, std::make_shared<FloaterTest>(some, thinned(all, some)));
+  return std::bind_front(&FloaterTest::is_stray,
+                         std::make_shared<FloaterTest>(some, thinned(all, some)));
 }
 
 void drop_floaters(assets::SplatSet& set, Workers& workers) {

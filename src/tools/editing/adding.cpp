@@ -16,7 +16,8 @@ using engine::Input;
 using engine::stem_of;
 using engine::workers_of;
 
-Result<AddOptions> settled(AddOptions options, const std::string& model, const editing::Workspace& space) {
+Result<AddOptions> settled(AddOptions options, const std::string& model,
+                           const editing::Workspace& space) {
   DIORAMA_TRY(engine::checked(options.at, "the point"));
   DIORAMA_TRY(engine::checked(options.yaw, "the yaw"));
   DIORAMA_TRY(engine::checked(options.height.value_or(1), "the height", 0.001F, 1000));
@@ -60,7 +61,7 @@ Result<> keep_node(assets::Model& model, const std::string& name) {
 }
 
 Result<io::JsonText> thing_in(Engine& engine, const std::string& file, const AddOptions& options,
-const make::Destination& world) {
+                              const make::Destination& world) {
   Input input = DIORAMA_TRY(Input::open(engine, file));
   Problems warnings;
   if (!input.is_model()) {
@@ -84,22 +85,26 @@ const make::Destination& world) {
 
 }  // namespace
 
-Result<> editing::add(Workspace& space, const std::string& model, const AddOptions& options, EditReport& report) {
+Result<> editing::add(Workspace& space, const std::string& model, const AddOptions& options,
+                      EditReport& report) {
   AddOptions chosen = DIORAMA_TRY(settled(options, model, space));
   chosen.on_warning = [&](std::string_view warning) {
     report.warnings.emplace_back(warning);
     options.on_warning ? options.on_warning(warning) : void();
   };
   const World opened = DIORAMA_TRY(options.points ? space.load({}) : space.load_solids());
-  const auto keep = [&](const std::string& name, Bytes bytes) { return space.keep(text("things/{}/{}", chosen.id, name), std::move(bytes)); };
-  const io::JsonText made =
-      DIORAMA_TRY(in_file(model, thing_in(space.engine, model, chosen, {*engine::LiveWorld::of(opened).world, keep})));
+  const auto keep = [&](const std::string& name, Bytes bytes) {
+    return space.keep(text("things/{}/{}", chosen.id, name), std::move(bytes));
+  };
+  const io::JsonText made = DIORAMA_TRY(in_file(
+      model, thing_in(space.engine, model, chosen, {*engine::LiveWorld::of(opened).world, keep})));
   report.thing = chosen.id;
   report.summary = text("added \"{}\"", chosen.id);
   return space.put({"things", "-"}, made);
 }
 
-Result<Thing> add_thing(Engine& engine, const std::string& world, const std::string& model, const AddOptions& options) {
+Result<Thing> add_thing(Engine& engine, const std::string& world, const std::string& model,
+                        const AddOptions& options) {
   Thing added;
   const auto add = [&](WorldEditor& editor) -> Result<EditReport> {
     EditReport report = DIORAMA_TRY(editor.add(model, options));

@@ -21,14 +21,17 @@ std::string other_texts(const fs::path& record) {
     root = fs::exists(above / "ferret.json", absent) ? above : root;
   }
   std::string all;
-  for (fs::recursive_directory_iterator at(root, absent), end; !absent && at != end; at.increment(absent)) {
+  for (fs::recursive_directory_iterator at(root, absent), end; !absent && at != end;
+       at.increment(absent)) {
     std::error_code unread;
     if (at->path().filename().string().starts_with('.')) {
       at.disable_recursion_pending();
-    } else if (io::has_extension(at->path().string(), {".json", ".js", ".mjs", ".world", ".gltf"}) &&
+    } else if (io::has_extension(at->path().string(),
+                                 {".json", ".js", ".mjs", ".world", ".gltf"}) &&
                at->file_size(unread) < longest && !fs::equivalent(*at, record, unread) &&
                // Another world's record means its own folder's files.
-               (at->path().filename() != "world.json" || at->path().parent_path() == record.parent_path())) {
+               (at->path().filename() != "world.json" ||
+                at->path().parent_path() == record.parent_path())) {
       all += text_of(io::read_file(at->path()).value_or(Bytes()));
     }
   }
@@ -40,13 +43,19 @@ std::string other_texts(const fs::path& record) {
 /// The folder's files, with one version's record and the files that are not written yet.
 class Workspace::Files final : public io::Source {
  public:
-  Files(std::shared_ptr<const io::Source> folder, decltype(kept_) own) : folder_(std::move(folder)), own_(std::move(own)) {}
+  Files(std::shared_ptr<const io::Source> folder, decltype(kept_) own)
+      : folder_(std::move(folder)), own_(std::move(own)) {}
 
-  [[nodiscard]] bool has(const std::string& path) const override { return own_.contains(path) || folder_->has(path); }
-  [[nodiscard]] std::string name_of(const std::string& path) const override { return folder_->name_of(path); }
+  [[nodiscard]] bool has(const std::string& path) const override {
+    return own_.contains(path) || folder_->has(path);
+  }
+  [[nodiscard]] std::string name_of(const std::string& path) const override {
+    return folder_->name_of(path);
+  }
 
  protected:
-  Result<Bytes> fetch(const std::string& path, Problems& warnings, const io::Admit& admit) const override {
+  Result<Bytes> fetch(const std::string& path, Problems& warnings,
+                      const io::Admit& admit) const override {
     const auto own = own_.find(path);
     if (own == own_.end()) {
       return folder_->read(path, warnings, admit);
@@ -62,8 +71,8 @@ class Workspace::Files final : public io::Source {
 
 Result<fs::path> Workspace::record_at(const Engine& engine, const std::string& address) {
   Problems ignored;
-  const io::Location level =
-      formats::record_in(DIORAMA_TRY(formats::level_at(DIORAMA_TRY(engine::Core::share(engine)->locate(address)), {}, ignored)));
+  const io::Location level = formats::record_in(DIORAMA_TRY(
+      formats::level_at(DIORAMA_TRY(engine::Core::share(engine)->locate(address)), {}, ignored)));
   const Description world = DIORAMA_TRY(formats::read_description(level, false, ignored));
   if (world.format != "world-package" || level.source->on_disk(level.file).empty()) {
     return fail_in(address, "is not a world package in a folder, which is all that can be edited{}",
@@ -93,7 +102,8 @@ Result<Description> Workspace::describe() const {
 
 Result<World> Workspace::load(LoadOptions options, std::optional<Description> description) const {
   options.patient = options.never_stream = true;
-  Load loading(std::make_shared<engine::Loading>(engine::Core::share(engine), record, std::move(description), std::move(options), location()));
+  Load loading(std::make_shared<engine::Loading>(
+      engine::Core::share(engine), record, std::move(description), std::move(options), location()));
   World world = DIORAMA_TRY(loading.take());
   DIORAMA_TRY(world.finish_loading());
   return world;
@@ -111,7 +121,9 @@ Result<World> Workspace::load_solids() const {
 Result<io::Json> Workspace::json() {
   document_ = std::nullopt;
   problems_ = std::make_unique<Problems>();
-  return document_.emplace(DIORAMA_TRY(io::JsonDocument::parse(bytes_of(draft), record, *problems_))).root();
+  return document_
+      .emplace(DIORAMA_TRY(io::JsonDocument::parse(bytes_of(draft), record, *problems_)))
+      .root();
 }
 
 Result<> Workspace::put(std::vector<std::string_view> path, const io::JsonText& value) {
@@ -131,9 +143,11 @@ std::string Workspace::keep(const std::string& wanted, Bytes bytes) {
   const size_t name = wanted.rfind('/') + 1;
   const size_t dot = std::min(wanted.find('.', name + 1), wanted.size());
   const size_t dash = wanted.find_last_not_of("0123456789", dot - 1);
-  const bool is_numbered = dash != std::string::npos && dash > name && dash + 1 < dot && dot - dash < 6 && wanted[dash] == '-';
+  const bool is_numbered = dash != std::string::npos && dash > name && dash + 1 < dot &&
+                           dot - dash < 6 && wanted[dash] == '-';
   std::string path = wanted;
-  for (int number = is_numbered ? std::stoi(wanted.substr(dash + 1)) + 1 : 2; is_taken(path); ++number) {
+  for (int number = is_numbered ? std::stoi(wanted.substr(dash + 1)) + 1 : 2; is_taken(path);
+       ++number) {
     path = text("{}-{}{}", wanted.substr(0, is_numbered ? dash : dot), number, wanted.substr(dot));
   }
   kept_[path] = std::make_shared<Bytes>(std::move(bytes));
@@ -148,23 +162,27 @@ Result<std::string> Workspace::new_id(const std::string& given, const std::strin
     const std::string folder = text("things/{}/", id);
     const auto own = kept_.lower_bound(folder);
     return id == "player" || std::ranges::contains(world.things, id, &Thing::id) ||
-           (fs::exists(record.parent_path() / folder, absent) && (own == kept_.end() || !own->first.starts_with(folder)));
+           (fs::exists(record.parent_path() / folder, absent) &&
+            (own == kept_.end() || !own->first.starts_with(folder)));
   };
   if (!given.empty() && (slug_of(given) != given || is_used(given))) {
     return fail("the id \"{}\" {}", given,
-                slug_of(given) == given ? "is taken" : "needs to be lower-case letters and digits, with dashes between words");
+                slug_of(given) == given
+                    ? "is taken"
+                    : "needs to be lower-case letters and digits, with dashes between words");
   }
   return given.empty() ? unused_slug_of(label, is_used) : given;
 }
 
-Result<std::shared_ptr<const make::cutting::Points>> Workspace::points(const Description& world, Index asset) {
+Result<std::shared_ptr<const make::cutting::Points>> Workspace::points(const Description& world,
+                                                                       Index asset) {
   const std::string& path = world.assets[asset].file;
   const std::string key = path + std::string(text_of(bytes_of_value(world.place.placement)));
   if (const std::scoped_lock lock(reading_); std::ranges::contains(std::views::keys(read_), key)) {
     return std::ranges::find(read_, key, [](const auto& entry) { return entry.first; })->second;
   }
-  const auto points = std::make_shared<make::cutting::Points>(
-      DIORAMA_TRY(make::cutting::Points::read(*location().source, path, world.place.placement, workers())));
+  const auto points = std::make_shared<make::cutting::Points>(DIORAMA_TRY(
+      make::cutting::Points::read(*location().source, path, world.place.placement, workers())));
   const std::scoped_lock lock(reading_);
   read_.emplace_front(key, points);
   read_.resize(std::min<size_t>(read_.size(), 2));
@@ -204,8 +222,8 @@ Result<std::set<std::string>> Workspace::files_named(const std::string& text) co
   auto own = kept_;
   own[record.filename()] = std::make_shared<Bytes>(std::from_range, bytes_of(text));
   Problems ignored;
-  const Description world =
-      DIORAMA_TRY(formats::read_description({std::make_shared<Files>(folder_, std::move(own)), record.filename()}, false, ignored));
+  const Description world = DIORAMA_TRY(formats::read_description(
+      {std::make_shared<Files>(folder_, std::move(own)), record.filename()}, false, ignored));
   return std::set(std::from_range, world.assets | std::views::transform(&Asset::file));
 }
 
@@ -223,14 +241,17 @@ Result<> Workspace::save(bool overwrite) {
   }
   step.summary = step.summary.empty() ? "went back to an earlier version" : step.summary;
   const std::set<std::string> named = DIORAMA_TRY(files_named(draft));
-  const std::set<std::string> named_before = files_named(step.before).value_or(std::set<std::string>());
+  const std::set<std::string> named_before =
+      files_named(step.before).value_or(std::set<std::string>());
   for (const std::string& path : named) {
     const auto own = kept_.find(path);
     if (own != kept_.end() && !folder_->has(path)) {
       step.added[path] = *own->second;
     } else if (step.before != saved_ &&
-               (own == kept_.end() ? !folder_->has(path) : io::read_file(record.parent_path() / path) != *own->second)) {
-      return fail_in(folder_->name_of(path), "has been replaced or removed since the world was opened");
+               (own == kept_.end() ? !folder_->has(path)
+                                   : io::read_file(record.parent_path() / path) != *own->second)) {
+      return fail_in(folder_->name_of(path),
+                     "has been replaced or removed since the world was opened");
     }
   }
   const std::string others = other_texts(fs::absolute(record));
@@ -238,8 +259,10 @@ Result<> Workspace::save(bool overwrite) {
   for (const std::string& path : named_before) {
     std::error_code absent;
     // The first file of several, such as a SOG's, stays with the rest.
-    if (!named.contains(path) && !draft.contains(path) && !others.contains(path) && !io::has_extension(path, {".json", ".gltf"}) &&
-        fs::is_regular_file(folder / path, absent) && io::real_path(folder / path) == folder / path) {
+    if (!named.contains(path) && !draft.contains(path) && !others.contains(path) &&
+        !io::has_extension(path, {".json", ".gltf"}) &&
+        fs::is_regular_file(folder / path, absent) &&
+        io::real_path(folder / path) == folder / path) {
       step.removed.push_back(path);
       // An earlier version of this editor's may still be gone back to.
       kept_.try_emplace(path, std::make_shared<Bytes>(DIORAMA_TRY(io::read_file(folder / path))));
@@ -258,7 +281,9 @@ Result<size_t> entry_of(const Description& world, const std::string& id) {
   }
   std::string ids;
   for (const Thing& thing : world.things) {
-    ids += thing.whole == no_index && ids.size() < 300 ? text("{} \"{}\"", ids.empty() ? ", only" : ",", thing.id) : "";
+    ids += thing.whole == no_index && ids.size() < 300
+               ? text("{} \"{}\"", ids.empty() ? ", only" : ",", thing.id)
+               : "";
   }
   return fail_in(world.record, "has no thing \"{}\"{}", id, ids);
 }

@@ -96,25 +96,36 @@ Bytes updated_state(World& world, ByteView saved) {
   for (const auto [index, entry] : std::views::enumerate(entries)) {
     indices[id_of(entry)] = static_cast<Index>(index);
   }
-  Renumbering numbers{.shift = static_cast<Index>(std::ssize(entries) - (first_spawned - things.begin()))};
+  Renumbering numbers{
+      .shift = static_cast<Index>(std::ssize(entries) - (first_spawned - things.begin()))};
   for (const Json& thing : std::span(things.begin(), first_spawned)) {
     const auto found = indices.find(id_of(thing));
     numbers.loaded.push_back(found != indices.end() ? found->second : no_index);
-    if (found != indices.end() && thing["joints"].items().size() == entries[found->second]["joints"].items().size()) {
+    if (found != indices.end() &&
+        thing["joints"].items().size() == entries[found->second]["joints"].items().size()) {
       entries[found->second] = thing;
     }
   }
   entries.insert(entries.end(), first_spawned, things.end());
   Replacements changed = numbers.character(root);
-  changed.insert({{"things", JsonText::list_of(entries, [](const Json& entry) { return JsonText::raw(entry.raw()); })},
-                  {"spawned", JsonText::list_of(spawned, [&](const Json& one) { return with_members(one, {{"index", numbers.of(one["index"])}}); })},
-                  {"characters", JsonText::list_of(root["characters"].items(), [&](const Json& who) { return with_members(who, numbers.character(who)); })},
-                  {"inZones", numbers.rows(root["inZones"], 0b11)},
-                  {"sensors", numbers.rows(root["sensors"], 0b1)},
-                  {"inSensors", numbers.rows(root["inSensors"], 0b101)},
-                  {"spentZones", numbers.list(root["spentZones"])},
-                  {"plainCameras", numbers.list(root["plainCameras"])},
-                  {"exact", JsonText::object()}});
+  changed.insert(
+      {{"things",
+        JsonText::list_of(entries, [](const Json& entry) { return JsonText::raw(entry.raw()); })},
+       {"spawned", JsonText::list_of(spawned,
+                                     [&](const Json& one) {
+                                       return with_members(one,
+                                                           {{"index", numbers.of(one["index"])}});
+                                     })},
+       {"characters", JsonText::list_of(root["characters"].items(),
+                                        [&](const Json& who) {
+                                          return with_members(who, numbers.character(who));
+                                        })},
+       {"inZones", numbers.rows(root["inZones"], 0b11)},
+       {"sensors", numbers.rows(root["sensors"], 0b1)},
+       {"inSensors", numbers.rows(root["inSensors"], 0b101)},
+       {"spentZones", numbers.list(root["spentZones"])},
+       {"plainCameras", numbers.list(root["plainCameras"])},
+       {"exact", JsonText::object()}});
   return {std::from_range, bytes_of(with_members(root, changed).text())};
 }
 
