@@ -20,7 +20,7 @@ CLI::Option* add_path(CLI::App& app, const std::string& names, auto& value,
 bool asks_for_json(const CLI::App& app) {
   return std::ranges::any_of(app.get_subcommands(), [](const CLI::App* command) {
     const CLI::Option* flag = command->get_option_no_throw("--json");
-    return flag != nullptr && flag->as<bool>();
+    return flag != nullptr && flag->count() > 0;
   });
 }
 

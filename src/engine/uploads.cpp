@@ -7,11 +7,11 @@ constexpr std::chrono::milliseconds long_wait{10};
 }  // namespace
 
 void Uploads::send(render::Gpu& gpu) {
-  if (sent_ != 0 && gpu.idle()) {
-    staged_.erase(staged_.begin(), staged_.begin() + std::exchange(sent_, 0));
+  while (!sent_.empty() && gpu.is_done(sent_.front().first)) {
+    sent_.pop_front();
   }
-  if (std::exchange(sent_, staged_.size()) != staged_.size()) {
-    gpu.submit();
+  if (!staged_.empty()) {
+    sent_.emplace_back(gpu.submit_marked(), std::exchange(staged_, {}));
   }
 }
 
@@ -20,14 +20,14 @@ Result<bool> Uploads::make_room(render::Gpu& gpu, load::Deadline deadline) {
     return memory_.take(load::Holding::staging, render::GpuAssets::step_bytes);
   };
   Result<load::MemoryBudget::Charge> charge = take();
-  if (!charge && !staged_.empty()) {
+  if (!charge && !(staged_.empty() && sent_.empty())) {
     if (deadline != load::no_deadline) {
       send(gpu);
       return false;
     }
     DIORAMA_TRY(gpu.finish());
     staged_.clear();
-    sent_ = 0;
+    sent_.clear();
     charge = take();
   }
   return charge.transform([&](const load::MemoryBudget::Charge& held) {

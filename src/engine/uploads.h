@@ -1,5 +1,7 @@
 #pragma once
 
+#include <deque>
+
 #include "load/streaming/store.h"
 #include "render/renderer.h"
 
@@ -26,8 +28,9 @@ class Uploads final : public load::Uploader {
 
   load::MemoryBudget& memory_;
   SplatBackEnd splats_;
-  std::vector<load::MemoryBudget::Charge> staged_;
-  size_t sent_ = 0;  ///< How many of those, from the front, have been submitted.
+  using Charges = std::vector<load::MemoryBudget::Charge>;
+  Charges staged_;
+  std::deque<std::pair<uint64_t, Charges>> sent_;  ///< With the marks of their submits.
 };
 
 }  // namespace diorama::engine

@@ -137,8 +137,9 @@ void Session::step_sounds() {
 
 void Session::idle(Seconds time) {
   LiveWorld::of(*world).end_advance(false);
-  for (idle_seconds_ += time.count() + 1e-6; idle_seconds_ >= scene::step_seconds;
-       idle_seconds_ -= scene::step_seconds) {
+  idle_seconds_ += time.count() + 1e-6;
+  while (idle_seconds_ >= scene::step_seconds) {
+    idle_seconds_ -= scene::step_seconds;
     step_sounds();
     if (engine_.is_heard(*world)) {
       Core::of(engine_).sound.idle();

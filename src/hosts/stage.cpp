@@ -7,11 +7,16 @@ Result<std::unique_ptr<Stage>> Stage::open(std::shared_ptr<engine::Core> core, g
   DIORAMA_TRY(render::check(Camera(), {.width = size.x, .height = size.y}));
   render::Renderer& renderer = core->renderer;
   const std::scoped_lock lock(renderer.gpu_mutex);
-  const bool on_gpu = renderer.back_end(core->options.splats) == SplatBackEnd::gpu;
+  render::Gpu* gpu = renderer.back_end(core->options.splats) == SplatBackEnd::gpu
+                         ? DIORAMA_TRY(renderer.gpu())
+                         : nullptr;
   auto screen = DIORAMA_TRY(window::Screen::open(size));
-  auto painter = DIORAMA_TRY(on_gpu ? window::painter_on_gpu(*DIORAMA_TRY(renderer.gpu()), *screen)
-                                    : window::painter_on_cpu(*screen));
-  return std::make_unique<Stage>(std::move(core), on_gpu, std::move(screen), std::move(painter),
+  // A card that cannot reach the display still draws, and its pictures are copied to the window.
+  auto painter = gpu != nullptr ? window::painter_on_gpu(*gpu, *screen).value_or(nullptr) : nullptr;
+  const bool on_gpu = painter != nullptr;
+  painter = on_gpu ? std::move(painter) : DIORAMA_TRY(window::painter_on_cpu(*screen));
+  return std::make_unique<Stage>(std::move(core), gpu != nullptr ? gpu->name() : "CPU", on_gpu,
+                                 std::move(screen), std::move(painter),
                                  window::Resolution(least_frame_rate));
 }
 

@@ -26,7 +26,8 @@ class Stage {
   Result<> show(const Picture* picture, const hud::Element& message);
 
   std::shared_ptr<engine::Core> core;
-  bool on_gpu;
+  std::string adapter;
+  bool on_gpu;  ///< The adapter shows its own frames.
   std::unique_ptr<window::Screen> screen;
   std::unique_ptr<window::Painter> painter;
   window::Resolution resolution;

@@ -127,8 +127,9 @@ struct Window::State {
 
   Result<> play(World& world, const window::Input& input) {
     // After a stall the game carries on from where it was.
-    const double played = std::min(stage->next_frame(), 0.25);
-    frame_milliseconds = glm::mix(frame_milliseconds, 1000 * played, std::min(1.0, 4 * played));
+    const double passed = stage->next_frame();
+    const double played = std::min(passed, 0.25);
+    frame_milliseconds = glm::mix(frame_milliseconds, 1000 * passed, std::min(1.0, 4 * played));
     take_input(world, input);
     if (game != nullptr) {
       return game->advance(Seconds(played), true);
@@ -153,7 +154,7 @@ struct Window::State {
     }
     if (is_bare() || (game != nullptr && game->options.debug)) {
       all.push_back({.text = text("{:.1f} ms   {}x{}   {}", frame_milliseconds, view.width,
-                                  view.height, stage->on_gpu ? "GPU" : "CPU"),
+                                  view.height, stage->adapter),
                      .size = 16,
                      .anchor = hud::Anchor::top_right});
     }

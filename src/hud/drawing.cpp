@@ -96,13 +96,13 @@ struct Measurer {
 
   // NOLINTNEXTLINE(misc-no-recursion): items are only a few deep
   [[nodiscard]] Part measure(const Element& element, float widest, bool has_panel) const {
-    const float roomy = element.items.size() > 2 && align == 1 ? 2 : 1;
+    const float roomy = element.items.all().size() > 2 && align == 1 ? 2 : 1;
     const vec2 padding = has_panel ? vec2(15, 9) * scale * roomy : vec2(0);
     const bool is_image = element.image && element.text.empty();
     widest = (element.width > 0 && !is_image ? std::min(widest, element.width * scale) : widest) -
              2 * padding.x;
     Part group{.element = &element, .parts = own_parts(element, std::max(widest, 1.0F))};
-    for (const Element& item : element.items) {
+    for (const Element& item : element.items.all()) {
       Part part = measure(item, widest, item.background.has_value());
       widest -= element.row ? part.area.size.x + element.size * scale / 2 : 0;
       // A button or a bar that is all of its item is as wide as the column.
@@ -231,7 +231,7 @@ Sprite draw_sprite(const Fonts& fonts, const Element& element, float scale, vec2
                    std::string_view focus) {
   Element whole = element;
   const bool is_image =
-      element.is_dot || (element.image && element.text.empty() && element.items.empty());
+      element.is_dot || (element.image && element.text.empty() && element.items.all().empty());
   whole.background = element.background.value_or(is_image ? vec4(0) : panel_shade);
   const int align = element.over ? 1 : std::to_underlying(element.anchor) % 3;
   const auto measured = [&] {

@@ -89,6 +89,20 @@ struct ElementReader {
 
 }  // namespace
 
+Items::Items(std::initializer_list<Element> items)
+    : list_(std::make_shared<std::vector<Element>>(items)) {}
+
+void Items::push_back(Element item) {
+  if (list_.use_count() != 1) {
+    list_ = std::make_shared<std::vector<Element>>(std::from_range, all());
+  }
+  list_->push_back(std::move(item));
+}
+
+std::span<const Element> Items::all() const {
+  return list_ ? *list_ : std::span<const Element>();
+}
+
 Element read_element(const Json& json, const std::string& id, const ReadImage& read_image) {
   using enum Anchor;
   Element element = ElementReader{read_image}.read(json, {.id = id}, 0);
@@ -117,7 +131,7 @@ void list_buttons(const Element& element, std::vector<std::string>& ids) {
   if (!element.button.empty()) {
     ids.push_back(element.id);
   }
-  for (const Element& item : element.items) {
+  for (const Element& item : element.items.all()) {
     list_buttons(item, ids);
   }
 }

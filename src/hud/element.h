@@ -24,6 +24,21 @@ enum class Anchor : uint8_t {
   bottom_right
 };
 
+struct Element;
+
+/// The elements that one holds. Copies share them, since a HUD is copied for every frame.
+class Items {
+ public:
+  Items() = default;
+  Items(std::initializer_list<Element> items);
+
+  void push_back(Element item);
+  [[nodiscard]] std::span<const Element> all() const;
+
+ private:
+  std::shared_ptr<std::vector<Element>> list_;
+};
+
 /// Something that is shown over the world. Its parts are laid out in the order of these members.
 struct Element {
   std::string id;
@@ -31,7 +46,7 @@ struct Element {
   std::string text;
   std::optional<float> bar;  ///< How full it is, from 0 to 1.
   std::string button;        ///< The label of a button, whose press is told under `id`.
-  std::vector<Element> items;
+  Items items;
   bool row = false;  ///< Its parts go side by side.
 
   float size = 24;  ///< Of its text.

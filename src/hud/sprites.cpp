@@ -22,7 +22,7 @@ void add_looks(const Element& element, std::string_view focus, std::string& key)
   key += text("{:?}{:?}{:?}{}{}{}{}{}(", element.id, element.text, element.button, element.row,
               element.id == focus, static_cast<const void*>(element.image.get()),
               text_of(bytes_of(numbers)), text_of(bytes_of(colours)));
-  for (const Element& item : element.items) {
+  for (const Element& item : element.items.all()) {
     add_looks(item, focus, key);
   }
   key += ')';
@@ -34,18 +34,20 @@ vec2 share_of(Anchor anchor) {
   return vec2(column, row) / 2.0F;
 }
 
-/// Moves an area down, or up, until it is clear of the others.
-void make_way(Area& area, std::span<const Sprite> others, bool down, float gap) {
+/// Moves an area down, or up, until it is clear of the others, unless that takes it out of sight.
+void make_way(Area& area, std::span<const Sprite> others, bool down, float gap, float height) {
+  const Area wanted = area;
   for (size_t tries = 0; tries < others.size(); ++tries) {
     const auto met = std::ranges::find_if(others, [&](const Sprite& other) {
       return glm::all(glm::lessThan(area.corner, other.area.corner + other.area.size)) &&
              glm::all(glm::lessThan(other.area.corner, area.corner + area.size));
     });
     if (met == others.end()) {
-      return;
+      break;
     }
     area.corner.y = met->area.corner.y + (down ? met->area.size.y + gap : -area.size.y - gap);
   }
+  area = area.corner.y < 0 || area.corner.y + area.size.y > height ? wanted : area;
 }
 
 }  // namespace
@@ -88,11 +90,7 @@ std::span<const Sprite> Sprites::lay_out(std::span<const Element> elements, glm:
                       : margin + (window - 2 * margin - stack) * share;
     area.corner = glm::round(area.corner + element->offset * scale);
     if (element->offset == vec2(0) && !element->is_dot) {
-      const Area wanted = area;
-      make_way(area, placed_, !element->over && share.y < 1, gap);
-      // It is better in the way than out of sight.
-      const bool is_outside = area.corner.y < 0 || area.corner.y + area.size.y > window.y;
-      area = is_outside ? wanted : area;
+      make_way(area, placed_, !element->over && share.y < 1, gap, window.y);
     }
     placed_.push_back(std::move(sprite));
   }

@@ -71,7 +71,8 @@ Result<> spawn(Request& request, const std::string& asset, std::optional<std::st
                              json["material"].string("wood"),
                              json["id"].string(),
                              json["surface"].string()};
-  json.required(prefab ? "prefab" : model ? "model" : "asset").name();
+  const char* file = model ? "model" : "asset";
+  json.required(prefab ? "prefab" : file).name();
   for (const char* own : {"asset", "model", "motion", "material", "surface"}) {
     json[own].expect(!prefab, "cannot be given for a prefab, which has its own");
   }

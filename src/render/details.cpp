@@ -17,12 +17,14 @@ assets::Model caster_of(const assets::SplatCloud& cloud) {
     const float gap =
         glm::length(chunk.centres.size()) * std::sqrt(static_cast<float>(every) / chunk.count) / 2;
     for (size_t at = 0; at < set.splats.size(); at += every) {
-      const assets::Splat& splat = set.splats[at];
+      // An even stride would leave stripes of light where the points lie in rows.
+      const size_t among = std::min(every, set.splats.size() - at);
+      const assets::Splat& splat = set.splats[at + (at * 2654435761U >> 16) % among];
       const float reach = std::min(gap, std::sqrt(splat.cover() * every));
       const auto first = static_cast<uint32_t>(primitive.vertices.size());
       for (const int corner : {0, 3, 5, 6}) {
         const vec3 out = Bounds{vec3(-1), vec3(1)}.corner(corner) *
-                         glm::max(1.2F * splat.size * splat.opacity, 0.7F * reach);
+                         glm::max(1.2F * splat.size * splat.opacity, 0.9F * reach);
         primitive.vertices.push_back({splat.centre + splat.rotation * out});
       }
       for (const uint32_t corner : {0, 1, 2, 0, 1, 3, 0, 2, 3, 1, 2, 3}) {

@@ -20,7 +20,7 @@ Result<Gpu*> Renderer::gpu() {
 
 SplatBackEnd Renderer::back_end(SplatBackEnd wish) {
   if (wish == SplatBackEnd::gpu) {
-    return wants_software() && !gpu() ? SplatBackEnd::cpu : wish;
+    return wish;
   }
   const Result<Gpu*> opened = wish == SplatBackEnd::automatic && may_have_gpu() ? gpu() : nullptr;
   return opened.value_or(nullptr) != nullptr && !(*opened)->is_software() ? SplatBackEnd::gpu

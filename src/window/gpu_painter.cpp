@@ -192,7 +192,8 @@ Result<std::unique_ptr<Painter>> painter_on_gpu(render::Gpu& gpu, Screen& screen
       surface &&
       wgpuSurfaceGetCapabilities(surface.get(), gpu.adapter(), &offered) == WGPUStatus_Success) {
     // Frames hold display values already, which an sRGB format would encode again.
-    for (const auto format : {WGPUTextureFormat_RGBA8Unorm, WGPUTextureFormat_BGRA8Unorm}) {
+    for (const auto format : {WGPUTextureFormat_RGB10A2Unorm, WGPUTextureFormat_RGBA8Unorm,
+                              WGPUTextureFormat_BGRA8Unorm}) {
       if (std::ranges::contains(std::span(offered.formats, offered.formatCount), format)) {
         chosen = format;
       }
@@ -200,8 +201,7 @@ Result<std::unique_ptr<Painter>> painter_on_gpu(render::Gpu& gpu, Screen& screen
     wgpuSurfaceCapabilitiesFreeMembers(offered);
   }
   if (chosen == WGPUTextureFormat_Undefined) {
-    return fail("{} cannot draw into a window of this display; try DIORAMA_ADAPTER=software",
-                gpu.name());
+    return fail("{} cannot draw into a window of this display", gpu.name());
   }
   return std::make_unique<GpuPainter>(gpu, screen, std::move(surface), chosen);
 }

@@ -32,8 +32,10 @@ void Resolution::measure(double frame, double drawing) {
     return;
   }
   const double allowed = 1 / least_frame_rate_;
-  const double for_drawing = aim * allowed - (quickest_frame_ - quickest_drawing_);
-  const double fitting = scale_ * std::sqrt(std::max(for_drawing, 0.0) / quickest_drawing_);
+  // When the rest of a frame is what is slow, a blurred picture would gain next to nothing.
+  const double rest = quickest_frame_ - quickest_drawing_;
+  const double for_drawing = std::max(aim * allowed - rest, rest / 2);
+  const double fitting = scale_ * std::sqrt(for_drawing / quickest_drawing_);
   const auto stepped = static_cast<float>(std::floor(fitting * steps) / steps);
   if (quickest_frame_ > allowed * (1 + aim) / 2 || stepped > scale_) {
     scale_ = std::clamp(stepped, smallest, 1.0F);

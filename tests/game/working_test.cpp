@@ -8,8 +8,6 @@
 namespace diorama::test {
 namespace {
 
-namespace fs = std::filesystem;
-
 struct GameMaking : SmallGame {
   Outcome diorama(const std::string& arguments, const std::string& input = "") const {
     return run_shell(text("cd {} && env -u DISPLAY {} {}", folder.path(), program(), arguments),

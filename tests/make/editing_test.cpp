@@ -152,6 +152,22 @@ TEST_F(Editing, NamesErasesCropsAndCleans) {
   EXPECT_LT(Bounds::of(roam(world, 10)).max.x, 0);
 }
 
+TEST_F(Editing, DropsWhatStoodOnAnErasedThingAndMovesTheSpawnIntoACrop) {
+  make_room();
+  const std::string cube =
+      folder.write("cube.glb", must(assets::encode_glb(cube_model(unlit({1, 0, 0, 1})))));
+  must(cut({.box = table, .as = As::fixed, .id = "table"}));
+  must(add_thing(engine, made, cube, {.at = {-2, 1, -1}, .height = 0.2F}));
+  must(cut({.box = table, .as = As::nothing}));
+  ASSERT_EQ(play().description().things.size(), 1U);
+  EXPECT_NEAR(status_of(play(), "cube").position.y, 0, 0.03);
+  must(
+      edit_world(engine, made, [](WorldEditor& editor) { return editor.set_spawn({{-1, 0, 1}}); }));
+  must(cut({.box = {{{0.5F, -1, -3}, {3.5F, 3, 3}}}, .as = As::nothing, .outside = true}));
+  EXPECT_GT(play().player().position.x, 0.8F);
+  EXPECT_NEAR(play().player().position.y, 0, 0.05);
+}
+
 TEST_F(Editing, RefusesWhatCannotBeDoneAndChangesNothing) {
   make_room();
   const auto before = contents_of(made);

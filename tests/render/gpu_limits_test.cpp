@@ -10,6 +10,17 @@ std::unique_ptr<render::Gpu> open_gpu() {
   return must(render::Gpu::open());
 }
 
+TEST(GpuLimits, EachSubmitIsDoneInItsTurn) {
+  const std::unique_ptr gpu = open_gpu();
+  const uint64_t first = gpu->submit_marked();
+  must(gpu->finish());
+  EXPECT_TRUE(gpu->is_done(first));
+  EXPECT_FALSE(gpu->is_done(first + 1));
+  const uint64_t second = gpu->submit_marked();
+  must(gpu->finish());
+  EXPECT_TRUE(gpu->is_done(second));
+}
+
 TEST(GpuLimits, ACountOfPairsThatNoBufferHoldsDoesNotWrapRound) {
   const std::unique_ptr gpu = open_gpu();
   const Bytes scan = must(io::read_file(DIORAMA_SOURCES "/src/render/gpu/shaders/scan.wgsl"));

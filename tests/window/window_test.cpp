@@ -391,6 +391,10 @@ TEST(Resolution, FallsUntilTheRateIsHeldAndRisesWhenThereIsRoom) {
   EXPECT_EQ(resolution.scale(), 1);
   resolution.measure(1, 1);
   EXPECT_EQ(resolution.scale(), 1) << "one hitch does not count";
+  for (int count = 0; count < 100; ++count) {
+    resolution.measure(0.055, 0.005);
+  }
+  EXPECT_EQ(resolution.scale(), 1) << "it is not the drawing that is slow";
 }
 
 }  // namespace

@@ -109,7 +109,9 @@ void Menu::show(Page page, std::string line) {
                      .width = 480,
                      .background = vec4(0.09F, 0.07F, 0.06F, 0.88F),
                      .anchor = hud::Anchor::centre};
-  panel.items.append_range(buttons_of(page));
+  for (hud::Element& button : buttons_of(page)) {
+    panel.items.push_back(std::move(button));
+  }
   if (!line.empty()) {
     panel.items.push_back({.text = std::move(line), .size = 20});
   }
@@ -131,8 +133,10 @@ Menu::Wish Menu::press(const std::string& button) {
   if (button.empty() || button == "back" || button == "resume") {
     recall_settings();
     show(page_ == Page::main ? Page::none : Page::main);
+  } else if (button == "settings") {
+    show(Page::settings);
   } else if (page_ == Page::main) {
-    show(button == "settings" ? Page::settings : button == "save" ? Page::save : Page::load);
+    show(button == "save" ? Page::save : Page::load);
   } else {
     change(button);
   }

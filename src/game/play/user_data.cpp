@@ -94,10 +94,11 @@ Result<> ValueFile::set(const std::string& name, const std::string& json) {
   const std::string whole =
       JsonText::object({{"format", format_}, {"version", value_file_version}, {"values", listed}})
           .indented();
-  const Result<> written = file_.empty()  ? no_data_folder()
-                           : is_writable_ ? io::write_file(file_, bytes_of(whole))
-                                          : Result<>();
-  trouble = written ? trouble : written.error();
+  if (is_writable_) {
+    const Result<> written =
+        file_.empty() ? no_data_folder() : io::write_file(file_, bytes_of(whole));
+    trouble = written ? trouble : written.error();
+  }
   return {};
 }
 

@@ -156,11 +156,12 @@ Result<> Editor::play(bool from_spawn) {
 }
 
 Result<> Editor::suggest() {
-  const bool hides = !suggestions_.empty();
-  suggestions_ = hides ? std::vector<ScanObject>() : DIORAMA_TRY(edits.objects());
-  status = hides                  ? ""
-           : suggestions_.empty() ? "No separate object was found."
-                                  : "Click an object to get its box.";
+  status = "";
+  if (std::exchange(suggestions_, {}).empty()) {
+    suggestions_ = DIORAMA_TRY(edits.objects());
+    status =
+        suggestions_.empty() ? "No separate object was found." : "Click an object to get its box.";
+  }
   return {};
 }
 

@@ -95,7 +95,12 @@ void Editor::edit(const std::string& doing, std::function<Result<EditReport>()> 
 }
 
 Result<> Editor::refresh() {
+  const float scale = described.place.placement.scale;
   described = DIORAMA_TRY(editing::Workspace::of(edits).describe());
+  if (described.place.placement.scale != scale) {
+    flight.eye *= described.place.placement.scale / scale;
+    findings_.clear();
+  }
   if (make_up_of(described) != make_up_of(world.description())) {
     world = DIORAMA_TRY(edits.load());
     suggestions_.clear();
@@ -134,8 +139,11 @@ bool Editor::is_held(std::string_view key) const {
 }
 
 void Editor::type(std::string_view typed) {
-  for (const char byte : question && question->take ? typed : "") {
-    std::string& line = question->typed;
+  if (!question || !question->take) {
+    return;
+  }
+  std::string& line = question->typed;
+  for (const char byte : typed) {
     // All bytes of a character but the first are of this form.
     while (byte == '\b' && !line.empty() && (line.back() & 0xc0) == 0x80) {
       line.pop_back();
@@ -147,7 +155,8 @@ void Editor::type(std::string_view typed) {
 void Editor::press_key(const std::string& name) {
   if (question) {
     if (name == "Return" || name == "Keypad Enter") {
-      const Question asked = *std::exchange(question, std::nullopt);
+      const Question asked = *std::move(question);
+      question = std::nullopt;
       asked.take ? asked.take(asked.typed) : asked.choices.front().act();
     } else if (name == "Escape") {
       question = std::nullopt;

@@ -130,13 +130,7 @@ void Editor::measure(vec3 point) {
   const float apart = glm::distance(point, *measured_from_);
   select("");
   ask_number(text("Those points are {:.3g} m apart now. How many metres should that be?", apart),
-             [this, apart](float metres) {
-               return edits.rescale(metres / apart).transform([&](EditReport report) {
-                 flight.eye *= metres / apart;
-                 findings_.clear();
-                 return report;
-               });
-             });
+             [this, apart](float metres) { return edits.rescale(metres / apart); });
 }
 
 void Editor::add_file(const std::string& file) {

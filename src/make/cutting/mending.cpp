@@ -1,6 +1,7 @@
 #include "make/cutting/mending.h"
 
 #include <algorithm>
+#include <map>
 #include <ranges>
 
 #include "make/scan/collision/plan.h"
@@ -90,7 +91,7 @@ class Mender {
     lift_shadow(grown(hidden, shades_within / cell_), changes);
     scan::for_each_part(
         holes_, [](glm::ivec2, glm::ivec2) { return true; },
-        [&](const std::vector<glm::ivec2>& hole) { fill(hole, changes); });
+        [&](const std::vector<glm::ivec2>& hole) { fill_in_pieces(hole, changes); });
   }
 
  private:
@@ -251,8 +252,8 @@ class Mender {
   }
 
   /// Copies splats from a piece that matches, over a plain layer that leaves no gap.
-  void fill(std::span<const glm::ivec2> hole, Changes& changes) const {
-    const std::optional<glm::ivec2> offset = best_match(hole);
+  void fill(std::span<const glm::ivec2> hole, std::optional<glm::ivec2> offset,
+            Changes& changes) const {
     const quat turn = glm::quat_cast(axes_);
     for (const glm::ivec2 at : hole) {
       if (wanted_[at].w == 0) {
@@ -270,6 +271,22 @@ class Mender {
             glm::clamp(vec3(wanted_[at]) / glm::max(vec3(tone_[from]), 0.02F), 0.3F, 3.0F);
         changes.added.push_back({splat, nearby_.indices[index]});
       }
+    }
+  }
+
+  /// A hole that is larger than any whole piece is filled square by square.
+  void fill_in_pieces(std::span<const glm::ivec2> hole, Changes& changes) const {
+    constexpr int side = 12;
+    if (const std::optional<glm::ivec2> offset = best_match(hole)) {
+      fill(hole, offset, changes);
+      return;
+    }
+    std::map<std::pair<int, int>, std::vector<glm::ivec2>> squares;
+    for (const glm::ivec2 at : hole) {
+      squares[{at.x / side, at.y / side}].push_back(at);
+    }
+    for (const std::vector<glm::ivec2>& square : std::views::values(squares)) {
+      fill(square, best_match(square), changes);
     }
   }
 

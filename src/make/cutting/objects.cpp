@@ -8,7 +8,7 @@
 #include <ranges>
 #include <unordered_map>
 
-#include "make/cutting/surfaces.h"
+#include "make/cutting/selection.h"
 
 namespace diorama::make::cutting {
 namespace {
@@ -241,9 +241,11 @@ class Finder {
       }
       // Furniture stands over a floor, and nothing but dust lies over a ceiling.
       const auto cover_within = [&](int from, int to) {
-        return std::ranges::fold_left(
-            std::views::iota(level + from, level + to) | std::views::transform(cover_at(levels)),
-            0.0F, std::plus());
+        float sum = 0;
+        for (int other = level + from; other < level + to; ++other) {
+          sum += cover_at(levels)(other);
+        }
+        return sum;
       };
       if (cover_within(15, 40) > cover_within(-40, -15) / 2) {
         storeys_.push_back((level + 0.5F) * side);
@@ -335,6 +337,9 @@ class Finder {
     const float thinnest = std::min(size.x, size.z);
     // A skirting board or a door frame is long and thin.
     const bool is_trim = std::max({size.x, size.y, size.z}) > 8 * (thinnest + side / 2);
+    if (!storeys_.empty() && *floor > storeys_.front() + 0.5F && *floor < storeys_.front() + 2) {
+      rests = "surface";
+    }
     // A floor's own bumps and fuzz are low.
     const float lowest = rests == "floor" ? 2.5F * smallest : smallest;
     const bool is_known = std::ranges::any_of(found_, [&](const ScanObject& other) {
@@ -361,7 +366,19 @@ class Finder {
 }  // namespace
 
 std::vector<ScanObject> objects_in(std::span<const Splat> splats) {
-  return Finder(splats).find();
+  std::vector<ScanObject> found = Finder(splats).find();
+  // A box is offered only if a cut would get an object out of it.
+  std::erase_if(found, [&](const ScanObject& object) {
+    const Region region = Region::of(object.box);
+    const Bounds round = region.bounds(Surfaces::margin);
+    std::vector<Splat> nearby;
+    std::ranges::copy_if(splats, std::back_inserter(nearby), [&](const Splat& splat) {
+      return glm::clamp(splat.centre, round.min, round.max) == splat.centre;
+    });
+    const Selection selection(region, nearby, Selection::Rule::object, 1, true);
+    return selection.share < 0.6F || selection.severed > 0.5F * region.longest();
+  });
+  return found;
 }
 
 }  // namespace diorama::make::cutting

@@ -86,6 +86,7 @@ assets::SplatSet Points::taken(std::span<const uint32_t> indices, const Pose& fr
 
 Bytes Points::rewritten(Changes changes) const {
   std::vector<uint32_t> models;
+  models.reserve(changes.added.size());
   for (const Changes::Added& added : changes.added) {
     models.push_back(added.like.value_or(0));
   }

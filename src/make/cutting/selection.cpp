@@ -117,9 +117,13 @@ void Selection::part(std::span<const glm::ivec3> filled) {
     graph.join(nodes[one], nodes[other], pair_cost * cover);
   });
   const std::vector<bool> taken = graph.solve();
+  vec2 covers(0, 1e-6F);
   for (const glm::ivec3 at : filled) {
-    cubes_[index(at)].taken = taken[nodes[index(at)]];
+    Cube& cube = cubes_[index(at)];
+    cube.taken = taken[nodes[index(at)]];
+    covers += is_inside(at) ? cube.cover * vec2(cube.taken, 1) : vec2(0);
   }
+  share = covers.x / covers.y;
   for_each_pair([&](size_t one, size_t other, float cover) {
     severed += cubes_[one].taken != cubes_[other].taken ? cover * cell_ / 3 : 0;
   });

@@ -15,7 +15,7 @@ class Selection {
 
   /// `nearby` holds the splats within `Surfaces::margin` of the region. Each stands for `weight` of
   /// them, if they have been thinned. A `quick` one is coarser.
-  Selection(const Region& region, std::span<const Splat> nearby, Rule rule, float weight = 1,
+  Selection(const Region& given, std::span<const Splat> nearby, Rule rule, float weight = 1,
             bool quick = false);
 
   [[nodiscard]] bool takes(const Splat& splat) const;
@@ -29,6 +29,8 @@ class Selection {
   Surfaces surfaces;
   /// The object was not whole in the box, or was joined to something: this many metres were cut.
   float severed = 0;
+  /// The object's share of what is in the box, apart from the floor and the walls.
+  float share = 1;
   /// Up to this far over the floor, a splat may be the floor's own fuzz.
   float fuzz = 0;
 
@@ -62,7 +64,8 @@ class Selection {
 
 inline Selection::Rule rule_for(const CutOptions& options) {
   using enum Selection::Rule;
-  return options.everything ? all : options.as == CutOptions::As::nothing ? contents : object;
+  const Selection::Rule usual = options.as == CutOptions::As::nothing ? contents : object;
+  return options.everything ? all : usual;
 }
 
 }  // namespace diorama::make::cutting

@@ -6,11 +6,44 @@
 #include <cstdlib>
 #include <ranges>
 
+#include "core/text.h"
+
 namespace diorama::render {
 namespace {
 
 std::string_view view_of(WGPUStringView text) {
   return text.length == WGPU_STRLEN ? text.data : std::string_view(text.data, text.length);
+}
+
+struct Candidate {
+  Owned<WGPUAdapter, wgpuAdapterRelease> adapter;
+  std::string name;
+  WGPUAdapterType type = WGPUAdapterType_Unknown;
+};
+
+/// The best first.
+std::vector<Candidate> adapters_of(WGPUInstance instance) {
+  std::vector<WGPUAdapter> found(wgpuInstanceEnumerateAdapters(instance, nullptr, nullptr));
+  if (!found.empty()) {
+    wgpuInstanceEnumerateAdapters(instance, nullptr, found.data());
+  }
+  std::vector<Candidate> all;
+  for (WGPUAdapter adapter : found) {
+    WGPUAdapterInfo info{.adapterType = WGPUAdapterType_Unknown};
+    wgpuAdapterGetInfo(adapter, &info);
+    all.push_back({decltype(Candidate::adapter)(adapter), std::string(view_of(info.device)),
+                   info.adapterType});
+    wgpuAdapterInfoFreeMembers(info);
+  }
+  std::erase_if(all, [](const Candidate& each) {
+    return wants_software() && each.type != WGPUAdapterType_CPU;
+  });
+  const char* named = std::getenv("DIORAMA_ADAPTER");
+  std::ranges::stable_sort(all, {}, [&](const Candidate& each) {
+    const bool is_named = named != nullptr && lower_case(each.name).contains(lower_case(named));
+    return std::tuple(!is_named, each.type == WGPUAdapterType_CPU, each.type);
+  });
+  return all;
 }
 
 }  // namespace
@@ -24,8 +57,7 @@ Result<std::unique_ptr<Gpu>> Gpu::open() {
       .flags = WGPUInstanceFlag_DiscardHalLabels};
   const WGPUInstanceDescriptor descriptor{.nextInChain = &extras.chain};
   gpu->instance_.reset(wgpuCreateInstance(&descriptor));
-  DIORAMA_TRY(gpu->choose_adapter());
-  DIORAMA_TRY(gpu->open_device());
+  DIORAMA_TRY(gpu->open_best_device());
   return gpu;
 }
 
@@ -35,26 +67,22 @@ Gpu::~Gpu() {
   }
 }
 
-Result<> Gpu::choose_adapter() {
-  const WGPURequestAdapterOptions options{.featureLevel = WGPUFeatureLevel_Core,
-                                          .powerPreference = WGPUPowerPreference_HighPerformance,
-                                          .forceFallbackAdapter = wants_software()};
-  // wgpu-native answers both this request and the device's before it returns.
-  wgpuInstanceRequestAdapter(
-      instance(), &options,
-      {.mode = WGPUCallbackMode_AllowSpontaneous,
-       .callback = [](WGPURequestAdapterStatus, WGPUAdapter found, WGPUStringView, void* self,
-                      void*) { static_cast<Gpu*>(self)->adapter_.reset(found); },
-       .userdata1 = this});
-  if (!adapter_) {
-    return fail("no Vulkan driver was found for the GPU back end; the CPU back end needs none");
+Result<> Gpu::open_best_device() {
+  std::string reasons;
+  for (Candidate& next : adapters_of(instance())) {
+    adapter_ = std::move(next.adapter);
+    name_ = next.name;
+    software_ = next.type == WGPUAdapterType_CPU;
+    const Result<> opened = open_device();
+    if (opened) {
+      return {};
+    }
+    reasons += (reasons.empty() ? "" : "; ") + opened.error().message;
   }
-  WGPUAdapterInfo info{.adapterType = WGPUAdapterType_Unknown};
-  wgpuAdapterGetInfo(adapter(), &info);
-  name_ = view_of(info.device);
-  software_ = info.adapterType == WGPUAdapterType_CPU;
-  wgpuAdapterInfoFreeMembers(info);
-  return {};
+  return fail("{}",
+              reasons.empty()
+                  ? "no Vulkan driver was found for the GPU back end; the CPU back end needs none"
+                  : reasons);
 }
 
 Result<> Gpu::open_device() {
@@ -70,16 +98,24 @@ Result<> Gpu::open_device() {
                                  .callback = on_fault,
                                  .userdata1 = this},
       .uncapturedErrorCallbackInfo = {.callback = on_fault, .userdata1 = this}};
+  lost_ = std::make_shared<std::atomic<bool>>();
   watch_devices(&lost_);
-  wgpuAdapterRequestDevice(
-      adapter(), &descriptor,
-      {.mode = WGPUCallbackMode_AllowSpontaneous,
-       .callback = [](WGPURequestDeviceStatus, WGPUDevice opened, WGPUStringView, void* self,
-                      void*) { static_cast<Gpu*>(self)->device_.reset(opened); },
-       .userdata1 = this});
+  // wgpu-native answers this request before it returns.
+  std::string reason;
+  wgpuAdapterRequestDevice(adapter(), &descriptor,
+                           {.mode = WGPUCallbackMode_AllowSpontaneous,
+                            .callback =
+                                [](WGPURequestDeviceStatus, WGPUDevice opened,
+                                   WGPUStringView message, void* self, void* said) {
+                                  static_cast<Gpu*>(self)->device_.reset(opened);
+                                  *static_cast<std::string*>(said) =
+                                      opened == nullptr ? view_of(message) : "";
+                                },
+                            .userdata1 = this,
+                            .userdata2 = &reason});
   watch_devices(nullptr);
   if (!device_) {
-    return fail("the graphics adapter {} cannot be opened", name_);
+    return fail("the graphics adapter {} cannot be opened: {}", name_, reason);
   }
   queue_.reset(wgpuDeviceGetQueue(device()));
   return {};
@@ -218,8 +254,24 @@ void Gpu::submit() {
   }
 }
 
-bool Gpu::idle() const {
-  return !status() || wgpuDevicePoll(device(), 0, nullptr) != 0;
+uint64_t Gpu::submit_marked() {
+  submit();
+  if (status()) {
+    wgpuQueueOnSubmittedWorkDone(queue_.get(),
+                                 {.mode = WGPUCallbackMode_AllowSpontaneous,
+                                  .callback = [](WGPUQueueWorkDoneStatus, void* self,
+                                                 void*) { ++static_cast<Gpu*>(self)->marks_done_; },
+                                  .userdata1 = this});
+  }
+  return ++marks_;
+}
+
+bool Gpu::is_done(uint64_t mark) const {
+  if (marks_done_ < mark && status()) {
+    // Its result is of no use: wgpu-native sets only the low byte of it.
+    wgpuDevicePoll(device(), 0, nullptr);
+  }
+  return marks_done_ >= mark || !status();
 }
 
 Result<> Gpu::finish() {

@@ -91,7 +91,8 @@ inline constexpr size_t uniform_stride = 256;
 /// The WebGPU device, and the commands gathered for it since the last `submit`.
 class Gpu {
  public:
-  /// Takes the best Vulkan adapter, or the software one if `DIORAMA_ADAPTER` is `software`.
+  /// Takes the first Vulkan adapter that can be opened: the one that `DIORAMA_ADAPTER` names, then
+  /// a discrete card, an integrated one and a software driver.
   static Result<std::unique_ptr<Gpu>> open();
   ~Gpu();
   Gpu(const Gpu&) = delete;
@@ -135,8 +136,10 @@ class Gpu {
   void copy(const Buffer& from, const Buffer& to, size_t size);
 
   void submit();
-  /// Whether all that was submitted is done.
-  [[nodiscard]] bool idle() const;
+  /// Submits, and returns a number by which to ask for the work so far.
+  uint64_t submit_marked();
+  /// Whether that work is done, whatever has been submitted since. It does not wait.
+  [[nodiscard]] bool is_done(uint64_t mark) const;
   /// Submits, and waits until the device is done.
   Result<> finish();
   /// Finishes, and gives the first `size` bytes of a readable buffer.
@@ -151,12 +154,14 @@ class Gpu {
 
  private:
   Gpu() = default;
-  Result<> choose_adapter();
+  Result<> open_best_device();
   Result<> open_device();
   void report(std::string_view message);
 
   Problems problems_;
-  LossFlag lost_ = std::make_shared<std::atomic<bool>>();
+  LossFlag lost_;
+  uint64_t marks_ = 0;
+  std::atomic<uint64_t> marks_done_ = 0;
   Owned<WGPUInstance, wgpuInstanceRelease> instance_;
   Owned<WGPUAdapter, wgpuAdapterRelease> adapter_;
   Owned<WGPUDevice, wgpuDeviceRelease> device_;

@@ -148,8 +148,7 @@ Result<> History::forget(const Entry& entry) const {
 }
 
 Result<History> History::open(const fs::path& record) {
-  const History history(fs::path(io::real_path(fs::absolute(record).parent_path())) /
-                        record.filename());
+  History history(fs::path(io::real_path(fs::absolute(record).parent_path())) / record.filename());
   if (history.last_number() == 0) {
     return history;
   }

@@ -52,6 +52,10 @@ Result<> put_pose(Workspace& space, size_t entry, const Thing& thing, const make
   }
   if (scale != 1) {
     DIORAMA_TRY(space.put({"things", at, "placement", "scale"}, thing.placement.scale * scale));
+    const float mass =
+        std::max(0.001F, std::round(thing.body.mass * std::pow(scale, 3.0F) * 1000) / 1000);
+    DIORAMA_TRY(json["body"]["mass"] ? space.put({"things", at, "body", "mass"}, mass)
+                                     : Result<>());
   }
   DIORAMA_TRY(scale != 1 || !json["size"] ? space.put({"things", at, "size"}, size) : Result<>());
   DIORAMA_TRY(rest.on != thing.rests ? space.put({"things", at, "rests"}, rest.on) : Result<>());
@@ -126,22 +130,25 @@ Result<> rescale_heights(Workspace& space, const Description& world, float facto
   return space.put({"place", "collision", "file"}, space.keep(path, std::move(file)));
 }
 
-}  // namespace
-
+/// Has the things that stood on one drop to the surface below them, from `rise` higher up.
 // NOLINTNEXTLINE(misc-no-recursion): it goes on only from a thing that has moved
-Result<> drop_things_on(Workspace& space, const std::string& id, EditReport& report) {
+Result<> drop_things_on(Workspace& space, const std::string& id, EditReport& report,
+                        float rise = 0) {
   const Description world = DIORAMA_TRY(space.describe());
   for (const auto [entry, thing] : std::views::enumerate(world.things)) {
     if (thing.rests != "on:" + id || thing.whole != no_index || thing.id == id) {
       continue;
     }
-    const Result<bool> moved = thing.loose ? set_down(space, thing.id, {}) : false;
+    const Result<bool> moved =
+        thing.loose ? set_down(space, thing.id,
+                               {.at = to_public(to_glm(thing.placement.position) + y_axis * rise)})
+                    : false;
     if (!moved) {
       report.warnings.push_back(
           text("what stood on \"{}\" is left where it was: {}", id, moved.error().message));
     }
     if (moved.value_or(false)) {
-      DIORAMA_TRY(drop_things_on(space, thing.id, report));
+      DIORAMA_TRY(drop_things_on(space, thing.id, report, rise));
     } else if (!entry_of(world, id)) {
       DIORAMA_TRY(space.put({"things", std::to_string(entry), "rests"}, "floor"));
     }
@@ -149,18 +156,23 @@ Result<> drop_things_on(Workspace& space, const std::string& id, EditReport& rep
   return {};
 }
 
+}  // namespace
+
 Result<> place(Workspace& space, const std::string& id, const PlaceOptions& options,
                EditReport& report) {
   DIORAMA_TRY(engine::checked_place(options.at.value_or(Vec3()), "the point"));
   DIORAMA_TRY(engine::checked(options.yaw.value_or(0), "the yaw"));
   DIORAMA_TRY(engine::checked(options.height.value_or(1), "the height", 0.001F, 1000));
+  const Description before = DIORAMA_TRY(space.describe());
+  const float height = before.things[DIORAMA_TRY(entry_of(before, id))].size.y;
   const bool moved = DIORAMA_TRY(set_down(space, id, options));
   const Description world = DIORAMA_TRY(space.describe());
   const Thing& thing = world.things[DIORAMA_TRY(entry_of(world, id))];
   report.thing = id;
   report.summary =
       text("placed \"{}\" at {} ({})", id, text_at(to_glm(thing.placement.position)), thing.rests);
-  return moved ? drop_things_on(space, id, report) : Result<>();
+  return moved ? drop_things_on(space, id, report, std::max(0.0F, thing.size.y - height))
+               : Result<>();
 }
 
 Result<> remove(Workspace& space, const std::string& id, EditReport& report) {

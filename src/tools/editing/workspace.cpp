@@ -181,7 +181,7 @@ Result<std::shared_ptr<const make::cutting::Points>> Workspace::points(const Des
   if (const std::scoped_lock lock(reading_); std::ranges::contains(std::views::keys(read_), key)) {
     return std::ranges::find(read_, key, [](const auto& entry) { return entry.first; })->second;
   }
-  const auto points = std::make_shared<make::cutting::Points>(DIORAMA_TRY(
+  auto points = std::make_shared<make::cutting::Points>(DIORAMA_TRY(
       make::cutting::Points::read(*location().source, path, world.place.placement, workers())));
   const std::scoped_lock lock(reading_);
   read_.emplace_front(key, points);
@@ -251,7 +251,8 @@ Result<> Workspace::save(bool overwrite) {
                (own == kept_.end() ? !folder_->has(path)
                                    : io::read_file(record.parent_path() / path) != *own->second)) {
       return fail_in(folder_->name_of(path),
-                     "has been replaced or removed since the world was opened");
+                     "has been replaced or removed since the world was opened: if another edit did "
+                     "that, `diorama undo` brings it back");
     }
   }
   const std::string others = other_texts(fs::absolute(record));

@@ -96,8 +96,6 @@ Result<> change(Workspace& space, const std::string& id, const ThingChanges& cha
 Result<> set_spawn(Workspace& space, const Stand& spawn, EditReport& report);
 Result<> rescale(Workspace& space, float factor, EditReport& report);
 
-/// Has the things that stood on one drop to the surface below them.
-Result<> drop_things_on(Workspace& space, const std::string& id, EditReport& report);
 Result<std::vector<ScanObject>> objects_of(load::Fetcher& files);
 
 }  // namespace diorama::editing

@@ -27,7 +27,10 @@ struct Renumbering {
   /// `no_index` for a thing that the world no longer has.
   [[nodiscard]] Index of(const Json& json) const {
     const auto old = static_cast<Index>(json.number(no_index, no_index, 1e7F));
-    return old == no_index ? old : std::cmp_less(old, loaded.size()) ? loaded[old] : old + shift;
+    if (old == no_index) {
+      return old;
+    }
+    return std::cmp_less(old, loaded.size()) ? loaded[old] : old + shift;
   }
 
   [[nodiscard]] bool is_gone(const Json& json) const {
