@@ -92,7 +92,7 @@ TEST(Media, FromOtherWritersOpen) {
 }
 
 TEST(Images, InJpegOpenWithHarmlessFlawsButNotCutShort) {
-  const Bytes clean = must(io::read_file(DIORAMA_SOURCES "/docs/images/attic.jpg"));
+  const Bytes clean = must(io::read_file(DIORAMA_SOURCES "/tests/assets/attic.jpg"));
   Bytes padded = clean;
   padded.insert(padded.begin() + text_of(clean).find("\xFF\xDB"), 2, 0);
   padded.insert(padded.end() - 2, 16, 0);

@@ -84,6 +84,11 @@ class Mender {
     if (!std::ranges::contains(hidden.values, 1)) {
       return;
     }
+    // The back of a cupboard that stands against a wall cannot be told from the wall.
+    if (!is_floor &&
+        10 * std::ranges::count(touched.values, 1) > std::ranges::count(hidden.values, 1)) {
+      touched = hidden = within_box(grown(hidden, 0.15F / cell_));
+    }
     touched = grown(touched, 1 + 0.015F / cell_);
     gather(touched, changes);
     paint();
@@ -107,6 +112,14 @@ class Mender {
   [[nodiscard]] bool is_shut_off(glm::ivec2 at) const {
     return selection_.surfaces.clearance(middle_of(at) +
                                          plane_.normal * (plane_.thickness + 0.1F)) < -0.06F;
+  }
+
+  [[nodiscard]] Mask within_box(Mask mask) const {
+    for (const glm::ivec2 at : mask.cells()) {
+      mask[at] =
+          mask[at] != 0 && selection_.region.beyond(middle_of(at) + plane_.normal * 0.1F) < 0;
+    }
+    return mask;
   }
 
   void mark(Mask& mask, vec3 point, bool wanted) const {
