@@ -20,7 +20,7 @@ CLI::Option* add_path(CLI::App& app, const std::string& names, auto& value,
 bool asks_for_json(const CLI::App& app) {
   return std::ranges::any_of(app.get_subcommands(), [](const CLI::App* command) {
     const CLI::Option* flag = command->get_option_no_throw("--json");
-    return flag != nullptr && flag->count() > 0;
+    return flag != nullptr && flag->as<bool>();
   });
 }
 
@@ -108,7 +108,12 @@ void Command::on_run(Action action) {
 }
 
 Status run(int count, char** words, const std::function<void(Command)>& describe) {
-  const Status status = parse_and_run(count, words, describe);
+  Status status = Status::bad_input;
+  try {
+    status = parse_and_run(count, words, describe);
+  } catch (const std::exception& error) {
+    std::cerr << "error: " << error.what() << '\n';
+  }
   if (!std::cout.flush()) {
     std::cerr << "error: standard output cannot be written: its disk is full, or it is closed\n";
     return std::max(status, Status::bad_input);

@@ -234,7 +234,8 @@ class Finder {
                               cover_at(column));
     };
     const float most = std::ranges::fold_left(std::views::values(levels), 0.0F, std::ranges::max);
-    for (const auto [level, cover] : levels) {
+    for (const int level : std::views::keys(levels)) {
+      const float cover = levels.at(level);
       if (cover < 0.25F * most || best_near(levels, level, 25) != level ||
           cover < 2 * cover_at(levels)(level + 2 * leeway)) {
         continue;
