@@ -14,6 +14,7 @@ dependencies:
   - libvulkan-loader=1.4
   - libvulkan-headers=1.4
   - mesa-lavapipe=26.2
+  - vulkan-validation-layers=1.4
   - sdl3=3.4
   - openal-soft=1.25
   - libsndfile=1.2

@@ -32,9 +32,9 @@ endif()
 target_link_libraries(diorama_fuzz PRIVATE diorama_readers)
 
 find_library(DIORAMA_lavapipe_LIBRARY vulkan_lvp REQUIRED)
-add_library(diorama_failing_driver MODULE support/failing_driver.cpp)
-target_include_directories(diorama_failing_driver SYSTEM PRIVATE ${DIORAMA_vulkan_INCLUDE})
-target_compile_definitions(diorama_failing_driver PRIVATE
+add_library(diorama_mock_driver MODULE support/mock_driver.cpp)
+target_include_directories(diorama_mock_driver SYSTEM PRIVATE ${DIORAMA_vulkan_INCLUDE})
+target_compile_definitions(diorama_mock_driver PRIVATE
   DIORAMA_LAVAPIPE="${DIORAMA_lavapipe_LIBRARY}")
 
 add_library(diorama_killing MODULE support/killing.cpp)
@@ -50,11 +50,14 @@ diorama_precompile(diorama_tests tests ${DIORAMA_GLM} gtest/gtest.h)
 set_property(SOURCE support/process.cpp PROPERTY COMPILE_DEFINITIONS
   DIORAMA_PROGRAM="$<TARGET_FILE:diorama_program>"
   DIORAMA_KILLING="$<TARGET_FILE:diorama_killing>"
-  DIORAMA_FAILING_DRIVER="$<TARGET_FILE:diorama_failing_driver>")
+  DIORAMA_MOCK_DRIVER="$<TARGET_FILE:diorama_mock_driver>")
+find_library(DIORAMA_validation_LIBRARY VkLayer_khronos_validation REQUIRED)
+set_property(SOURCE render/real_card_test.cpp PROPERTY COMPILE_DEFINITIONS
+  DIORAMA_VALIDATION="${DIORAMA_validation_LIBRARY}" DIORAMA_SOFTWARE="${DIORAMA_SOFTWARE_DRIVER}")
 find_program(DIORAMA_OPENSSL openssl REQUIRED)
 set_property(SOURCE io/addresses_test.cpp PROPERTY COMPILE_DEFINITIONS
   DIORAMA_OPENSSL="${DIORAMA_OPENSSL}")
-add_dependencies(diorama_tests diorama_program diorama_failing_driver diorama_killing)
+add_dependencies(diorama_tests diorama_program diorama_mock_driver diorama_killing)
 # Without a runtime folder the software driver makes one, and crashes if two tests do so at once.
 gtest_discover_tests(diorama_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
   PROPERTIES TIMEOUT 600 ENVIRONMENT XDG_RUNTIME_DIR=${CMAKE_CURRENT_BINARY_DIR}

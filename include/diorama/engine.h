@@ -88,6 +88,13 @@ struct MemoryStatus {
   std::size_t gpu_assets = 0;     ///< How many models, clouds and panoramas have a GPU copy.
 };
 
+/// Names one of the pictures of `Engine::render_views`.
+struct WorldView {
+  World* world = nullptr;
+  std::optional<Camera> camera;  ///< If it is set, it takes the place of `RenderOptions::camera`.
+  std::string who;  ///< If it is not empty, it takes the place of `RenderOptions::who`.
+};
+
 /// Owns the worker threads, the renderer, the sound mixer and the assets that its worlds share.
 /// Only one thread at a time may use an engine and the objects that come from it, apart from scenes
 /// and the worlds that they make. Separate engines are independent of each other.
@@ -117,6 +124,11 @@ class Engine {
   /// and returns when all the calls have. Use it to step and draw many worlds of a scene at once.
   /// If calls fail, it returns the error of the lowest index. Any thread may call it.
   Result<> for_each(std::size_t count, const std::function<Result<>(std::size_t)>& work) const;
+  /// Draws many views of one size, and returns for each what `World::render_images` would. They
+  /// may be of one world or of several. A GPU draws them together and reads them back once, and the
+  /// CPU shares them among its threads. No other thread may use those worlds meanwhile.
+  Result<std::vector<Images>> render_views(std::span<const WorldView> views,
+                                           const RenderOptions& options = {}) const;
   /// Reports how much memory the engine's loads, worlds and asset handles hold now.
   [[nodiscard]] MemoryStatus memory() const;
 

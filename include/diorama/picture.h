@@ -101,6 +101,15 @@ struct FrameStats {
     double milliseconds = 0;
   };
 
+  /// What the GPU back end did. All of it is zero on the CPU.
+  struct Gpu {
+    double milliseconds = 0;        ///< By the GPU's own clock, or 0 if it has none.
+    std::size_t dispatches = 0;     ///< Of compute shaders.
+    std::size_t waits = 0;          ///< The times that the CPU waited for the GPU.
+    std::size_t splats_tested = 0;  ///< Those in chunks that were neither out of view nor hidden.
+    std::size_t longest_run = 0;    ///< The most splats that one workgroup went through to blend.
+  };
+
   std::vector<Stage> stages;
   SplatBackEnd splats = SplatBackEnd::automatic;  ///< The back end that drew the splats.
   std::size_t splats_in_view = 0;                 ///< Splats that were left after culling.
@@ -108,6 +117,7 @@ struct FrameStats {
   std::size_t longest_tile_list = 0;              ///< The most splats in any one tile.
   std::size_t mesh_draws = 0;
   std::size_t mesh_triangles = 0;
+  Gpu gpu;
 };
 
 /// Writes a picture as a PNG, atomically. Fails if the file exists and is neither empty nor a PNG.

@@ -42,7 +42,9 @@ struct BenchReport {
   double frame_milliseconds = 0;      ///< The median frame time.
   double frame_p99_milliseconds = 0;  ///< The 99th percentile.
   std::size_t peak_bytes = 0;         ///< The peak memory of the whole process.
-  FrameStats stats;     ///< Each stage's median time, from extra frames with `time_stages`.
+  /// The last frame's counts, over all its views. The GPU's time is a median, as is each stage's,
+  /// which comes from extra frames with `time_stages`.
+  FrameStats stats;
   std::string adapter;  ///< As `Engine::adapter` names it.
 };
 

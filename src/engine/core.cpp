@@ -12,6 +12,13 @@ Core::Core(const EngineOptions& given)
       renderer(cache.workers),
       uploads(renderer, *cache.memory, given.splats) {}
 
+Result<> Core::for_each(size_t count, const std::function<Result<>(size_t)>& work) {
+  std::vector<Result<>> outcomes(count);
+  cache.workers.for_each(count, [&](size_t index) { outcomes[index] = work(index); });
+  const auto failed = std::ranges::find(outcomes, false, &Result<>::has_value);
+  return failed != outcomes.end() ? *failed : Result<>();
+}
+
 void Core::update_loads(Seconds budget) {
   // The last piece of work starts before the deadline and ends after it, so some time is kept back.
   constexpr double share_to_start_in = 0.5;

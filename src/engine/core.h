@@ -18,6 +18,8 @@ struct Core {
   [[nodiscard]] Result<io::Location> locate(const std::string& address,
                                             const load::Opening& opening = {}) const;
   void update_loads(Seconds budget);
+  /// As `Engine::for_each`.
+  Result<> for_each(size_t count, const std::function<Result<>(size_t)>& work);
 
   /// Reads the record at an address, unless a description is given. Any thread may call it.
   /// What is wrong goes to `problems` as well. The description is fitted to the options of a load,

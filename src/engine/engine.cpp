@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/drawing.h"
 #include "engine/live_world.h"
 #include "engine/loading.h"
 
@@ -124,11 +125,15 @@ void Engine::wait_for_workers() {
 }
 
 Result<> Engine::for_each(size_t count, const std::function<Result<>(size_t)>& work) const {
-  return guarded([&]() -> Result<> {
-    std::vector<Result<>> outcomes(count);
-    core_->cache.workers.for_each(count, [&](size_t index) { outcomes[index] = work(index); });
-    const auto failed = std::ranges::find(outcomes, false, &Result<>::has_value);
-    return failed != outcomes.end() ? *failed : Result<>();
+  return guarded([&] { return core_->for_each(count, work); });
+}
+
+Result<std::vector<Images>> Engine::render_views(std::span<const WorldView> views,
+                                                 const RenderOptions& options) const {
+  return guarded([&]() -> Result<std::vector<Images>> {
+    std::vector<Images> images(views.size());
+    DIORAMA_TRY(engine::draw_views(*core_, views, options, images));
+    return images;
   });
 }
 

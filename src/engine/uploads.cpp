@@ -56,8 +56,10 @@ Result<bool> Uploads::upload(const load::AssetRef& asset, load::Deadline deadlin
     steps += room.value_or(false) ? 1 : 0;
     return room.value_or(false);
   };
+  const auto model = load::view_as<assets::Model>(asset);
+  const bool compiled = renderer_.pipelines()->prepare(model.get(), deadline == load::no_deadline);
   bool whole = true;
-  if (const auto model = load::view_as<assets::Model>(asset)) {
+  if (model) {
     whole = DIORAMA_TRY(copies->upload(model, may_go_on)) != nullptr;
   } else if (const auto texture = load::view_as<assets::Texture>(asset)) {
     whole = DIORAMA_TRY(copies->upload(texture, may_go_on)) != nullptr;
@@ -72,7 +74,7 @@ Result<bool> Uploads::upload(const load::AssetRef& asset, load::Deadline deadlin
     return true;
   }
   DIORAMA_TRY(room);
-  return whole;
+  return whole && compiled;
 }
 
 void Uploads::park(const load::AssetRef& asset) {

@@ -7,7 +7,8 @@
 
 namespace diorama::engine {
 
-/// Takes what loads have decoded to the renderer's adapter, if that is open.
+/// Takes what loads have decoded to the renderer's adapter, if that is open, and has the
+/// pipelines for it compiled.
 class Uploads final : public load::Uploader {
  public:
   Uploads(render::Renderer& renderer, load::MemoryBudget& memory, SplatBackEnd splats)

@@ -2,28 +2,12 @@
 
 #include <diorama/world.h>
 
-#include "engine/live_world.h"
+#include "engine/drawing.h"
 #include "io/files.h"
 #include "io/output.h"
 #include "world/saving/saved_state.h"
 
 namespace diorama {
-
-namespace {
-
-Result<FrameStats> draw_frame(engine::LiveWorld& live, RenderOptions options, Images* images) {
-  DIORAMA_TRY(live.running());
-  live.keep_up();
-  const Camera camera = live.viewer->camera_for(options, live.share);
-  options.splats =
-      options.splats == SplatBackEnd::automatic ? live.core->options.splats : options.splats;
-  DIORAMA_TRY(render::check(camera, options));
-  scene::Frame frame;
-  DIORAMA_TRY(live.viewer->fill(camera, options, live.share, frame));
-  return live.core->renderer.draw(frame, camera, options, images, &live.shadows);
-}
-
-}  // namespace
 
 World::World(std::unique_ptr<engine::LiveWorld> live) : live_(std::move(live)) {
   live_->owner = this;
@@ -76,7 +60,8 @@ Box World::bounds() const {
 }
 
 Result<FrameStats> World::draw(const RenderOptions& options) {
-  return guarded([&] { return draw_frame(*live_, options, nullptr); });
+  return guarded(
+      [&] { return engine::draw_views(*live_->core, std::array{WorldView{this}}, options, {}); });
 }
 
 Result<Picture> World::render(const RenderOptions& options) {
@@ -90,7 +75,8 @@ Result<Picture> World::render(const RenderOptions& options) {
 Result<Images> World::render_images(const RenderOptions& options) {
   return guarded([&]() -> Result<Images> {
     Images images;
-    DIORAMA_TRY(draw_frame(*live_, options, &images));
+    DIORAMA_TRY(
+        engine::draw_views(*live_->core, std::array{WorldView{this}}, options, {&images, 1}));
     return images;
   });
 }

@@ -24,6 +24,8 @@ class Stage {
                 std::string_view focus, float light = 1);
   /// The picture covers the window, and loses what sticks out. It may be null.
   Result<> show(const Picture* picture, const hud::Element& message);
+  /// If the GPU can no longer reach the display, later pictures are copied to the window.
+  Result<> paint(const window::Backdrop& backdrop, std::span<const hud::Sprite> laid_out);
 
   std::shared_ptr<engine::Core> core;
   std::string adapter;

@@ -128,16 +128,17 @@ void act(const std::vector<Played*>& worlds, const std::vector<Goals*>& goals,
                           static_cast<float>(goal),
                           static_cast<float>(collided)};
     std::memcpy(&readings(index, 0), &reading, sizeof(reading));
-    return pictures.draw(world, index);
   };
   worlds[0]->host->check_process();
   must(worlds[0]->host->engine.for_each(count, [&](size_t index) -> Result<> {
     try {
-      return worlds[index]->with([&](Game& game) { return one(index, game); });
+      worlds[index]->with([&](Game& game) { one(index, game); });
+      return {};
     } catch (const Failure& failure) {
       return std::unexpected(Error{.message = failure.what()});
     }
   }));
+  pictures.draw(worlds);
 }
 
 }  // namespace

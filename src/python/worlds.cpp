@@ -1,6 +1,8 @@
 #include "python/worlds.h"
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 namespace diorama::python {
 namespace {
@@ -130,7 +132,7 @@ auto camera_of(Played& played, const RenderOptions& view) {
 void draw(Played& played, const RenderOptions& view, const Output<uint8_t>& rgb,
           const Output<float>& depth, const Output<int32_t>& ids) {
   const Pictures pictures(view, 1, rgb, depth, ids);
-  played.with([&](Game& game) { must(pictures.draw(*game.world(), 0)); });
+  pictures.draw({&played});
 }
 
 void bind_view(nb::module_& module) {
@@ -201,6 +203,25 @@ std::string Played::request(const std::string& json) {
   return answer;
 }
 
+void Played::with_all(const std::vector<Played*>& all,
+                      const std::function<void(std::span<const WorldView>)>& work) {
+  Host& host = *all.at(0)->host;
+  host.check_process();
+  const std::set<Played*> in_order(all.begin(), all.end());
+  // Every thread takes its turns in the same order, and the engine's last.
+  std::vector<std::unique_lock<std::mutex>> turns;
+  for (Played* played : in_order) {
+    turns.emplace_back(played->mutex_);
+  }
+  if (std::ranges::any_of(all, [](const Played* played) { return played->loads.load(); })) {
+    turns.emplace_back(host.loading);
+  }
+  std::vector<WorldView> views(all.size());
+  std::ranges::transform(all, views.begin(),
+                         [](Played* played) { return WorldView{played->game_->world()}; });
+  work(views);
+}
+
 Pictures::Pictures(const RenderOptions& view, size_t count, const Output<uint8_t>& rgb,
                    const Output<float>& depth, const Output<int32_t>& ids)
     : view_(view),
@@ -211,23 +232,40 @@ Pictures::Pictures(const RenderOptions& view, size_t count, const Output<uint8_t
   view_.sensors = {rgb.is_valid(), depth.is_valid(), ids.is_valid()};
 }
 
-Result<> Pictures::draw(World& world, size_t index) const {
+void Pictures::write(const Images& images, size_t index) const {
+  const size_t first = index * pixels_;
+  for (size_t pixel = 0; view_.sensors.colour && pixel < pixels_; ++pixel) {
+    std::copy_n(&images.colour.pixels[4 * pixel], 3, &rgb_[3 * (first + pixel)]);
+  }
+  if (view_.sensors.depth) {
+    std::ranges::copy(images.depth, &depth_[first]);
+  }
+  if (view_.sensors.things) {
+    std::ranges::copy(images.things, &ids_[first]);
+  }
+}
+
+void Pictures::draw(const std::vector<Played*>& worlds) const {
   const Sensors& sensors = view_.sensors;
   if (!sensors.colour && !sensors.depth && !sensors.things) {
-    return {};
+    return;
   }
-  return world.render_images(view_).transform([&](const Images& images) {
-    const size_t first = index * pixels_;
-    for (size_t pixel = 0; sensors.colour && pixel < pixels_; ++pixel) {
-      std::copy_n(&images.colour.pixels[4 * pixel], 3, &rgb_[3 * (first + pixel)]);
-    }
-    if (sensors.depth) {
-      std::ranges::copy(images.depth, &depth_[first]);
-    }
-    if (sensors.things) {
-      std::ranges::copy(images.things, &ids_[first]);
-    }
-  });
+  std::map<const Engine*, std::pair<std::vector<Played*>, std::vector<size_t>>> by_engine;
+  for (size_t place = 0; place < worlds.size(); ++place) {
+    auto& [own, places] = by_engine[&worlds[place]->host->engine];
+    own.push_back(worlds[place]);
+    places.push_back(place);
+  }
+  for (const auto& [engine, group] : by_engine) {
+    std::vector<Images> images;
+    Played::with_all(group.first, [&](std::span<const WorldView> views) {
+      images = must(engine->render_views(views, view_));
+    });
+    must(engine->for_each(images.size(), [&](size_t index) -> Result<> {
+      write(images[index], group.second[index]);
+      return {};
+    }));
+  }
 }
 
 void bind_worlds(nb::module_& module) {

@@ -34,6 +34,9 @@ class Played {
     const auto engine = turn_at_engine();
     return work(*game_);
   }
+  /// The same for several at once, of one engine. `work` gets a view of each one's world.
+  static void with_all(const std::vector<Played*>& all,
+                       const std::function<void(std::span<const WorldView>)>& work);
   std::string request(const std::string& json);
 
   std::shared_ptr<Host> host;
@@ -57,9 +60,12 @@ class Pictures {
   Pictures(const RenderOptions& view, size_t count, const Output<uint8_t>& rgb,
            const Output<float>& depth, const Output<int32_t>& ids);
 
-  Result<> draw(World& world, size_t index) const;
+  /// Draws each world into its place. Those of one engine are drawn together.
+  void draw(const std::vector<Played*>& worlds) const;
 
  private:
+  void write(const Images& images, size_t index) const;
+
   RenderOptions view_;
   size_t pixels_;
   uint8_t* rgb_;

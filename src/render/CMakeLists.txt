@@ -29,7 +29,7 @@ set_property(GLOBAL APPEND PROPERTY DIORAMA_OBJECTS $<TARGET_OBJECTS:diorama_ker
 # The Vulkan loader opens this, by the manifest beside it.
 set(layer_folder ${PROJECT_BINARY_DIR}/lib/diorama)
 find_path(DIORAMA_vulkan_INCLUDE vulkan/vk_layer.h REQUIRED)
-add_library(diorama_layer MODULE gpu/layer/layer.cpp)
+add_library(diorama_layer MODULE gpu/layer/layer.cpp gpu/layer/spirv.cpp)
 target_include_directories(diorama_layer SYSTEM PRIVATE ${DIORAMA_vulkan_INCLUDE})
 set_target_properties(diorama_layer PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${layer_folder})
 configure_file(gpu/layer/layer.json ${layer_folder}/layer.json COPYONLY)

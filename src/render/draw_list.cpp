@@ -28,7 +28,8 @@ Instance instance_of(const scene::ModelObject& object, const mat4& matrix, uint3
           first_joint,
           object.overlay ? overlay_pull : 0,
           mirrored ? -1.0F : 1.0F,
-          object.morph};
+          object.morph,
+          object.thing};
 }
 
 float scale_of(const mat4& matrix) {
@@ -193,7 +194,7 @@ bool DrawList::has_glass_behind_glass() const {
 }
 
 void DrawList::count(FrameStats& stats) const {
-  stats.mesh_triangles = triangles();
+  stats.mesh_triangles += triangles();
   for (const std::vector<Draw>& draws : layers) {
     for (size_t at = 0; at < draws.size(); ++at) {
       stats.mesh_draws += size_t{at == 0 || draws[at].what() != draws[at - 1].what()};

@@ -31,7 +31,8 @@ struct Instance {
   float nearer;
   float mirrored;
   scene::Morph morph;
-  std::array<float, 3> unused;
+  Index thing;
+  std::array<float, 2> unused;
 };
 
 /// The alpha below which a surface is not there. What is wholly clear must leave no depth behind.
@@ -117,7 +118,8 @@ class ShadowKey {
   /// Returns whether the map has to be drawn anew. `more` is a hash of what else it depends on.
   bool changes(const DrawList& list, std::span<const Draw> casters, const ShadowBox& shadow,
                uint64_t more = 0);
-  void forget() { hash_ = 0; }
+  /// Two maps with the same are alike.
+  [[nodiscard]] uint64_t hash() const { return hash_; }
 
  private:
   uint64_t hash_ = 0;

@@ -13,9 +13,9 @@ struct FrameUniform {
   vec3 right;
   float focal;
   vec3 down;
-  uint32_t stride;
+  uint32_t shadow_cell = 0;
   vec3 ahead;
-  uint32_t plane;
+  uint32_t shadow_columns = 1;
   vec3 to_sun;
   float floor_height;
   vec3 sunlight;
@@ -25,7 +25,7 @@ struct FrameUniform {
   vec2 fog;
   vec2 floor_fade;
   glm::uvec2 size;
-
+  glm::uvec2 corner{0};
   alignas(16) std::array<vec4, 9> probe;
   vec3 haze;
   uint32_t lamp_count;

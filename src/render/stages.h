@@ -8,6 +8,18 @@
 
 namespace diorama::render {
 
+/// Adds what has been counted in more views.
+inline void add_counts(FrameStats& sum, const FrameStats& more) {
+  sum.splats_in_view += more.splats_in_view;
+  sum.splat_tile_pairs += more.splat_tile_pairs;
+  sum.longest_tile_list = std::max(sum.longest_tile_list, more.longest_tile_list);
+  sum.mesh_draws += more.mesh_draws;
+  sum.mesh_triangles += more.mesh_triangles;
+  sum.gpu.milliseconds += more.gpu.milliseconds;
+  sum.gpu.splats_tested += more.gpu.splats_tested;
+  sum.gpu.longest_run = std::max(sum.gpu.longest_run, more.gpu.longest_run);
+}
+
 /// Times the stages of one frame.
 class Stages {
  public:

@@ -13,6 +13,13 @@ Picture cropped(ByteView plane, size_t stride, glm::uvec2 size) {
   return picture;
 }
 
+uint32_t shadow_side(const View& view, uint32_t largest) {
+  if (view.plane_size() <= size_t{128} * 128) {
+    return 256;
+  }
+  return view.plane_size() <= size_t{256} * 256 ? 512 : largest;
+}
+
 void Rect::add(const Rect& other) {
   if (!other.empty()) {
     *this = empty() ? other : Rect{glm::min(min, other.min), glm::max(max, other.max)};

@@ -16,6 +16,9 @@ inline constexpr float mesh_near = 0.002F;
 /// The side of the squares that the CPU blends. Every plane of pixels is padded to whole ones.
 inline constexpr uint32_t tile_side = 32;
 
+/// Splats blend against the opaque meshes, the translucent ones, and the nearest of those.
+inline constexpr size_t mesh_layers = 3;
+
 /// Pixels from `min` up to, and not including, `max`.
 struct Rect {
   glm::uvec2 min{0};
@@ -69,27 +72,7 @@ struct View {
 /// The top left of a plane whose rows are `stride` pixels long.
 Picture cropped(ByteView plane, size_t stride, glm::uvec2 size);
 
-/// What lies behind and among the splats on the GPU. Its pixels are padded planes, one after
-/// another: the sky, then colour and depth for the opaque meshes, then the same for the translucent
-/// ones: all of them, or else all but the nearest at each pixel and then those. Colours are RGBA8
-/// display values times their coverage; depths are metres ahead, as floats.
-struct Layers {
-  static constexpr size_t count = 3;
-  static constexpr size_t colour_plane(size_t layer) { return 1 + 2 * layer; }
-  static constexpr size_t depth_plane(size_t layer) { return 2 + 2 * layer; }
-
-  bool has_sky = false;
-  uint32_t background = 0;        ///< In place of the sky.
-  std::array<Rect, count> drawn;  ///< Outside this, a layer's planes hold nothing.
-
-  [[nodiscard]] size_t planes() const {
-    for (size_t layer = count; layer-- > 0;) {
-      if (!drawn[layer].empty()) {
-        return depth_plane(layer) + 1;
-      }
-    }
-    return size_t{has_sky};
-  }
-};
+/// The side of the map of shadows on meshes, in texels. A small picture has a coarser one.
+uint32_t shadow_side(const View& view, uint32_t largest);
 
 }  // namespace diorama::render

@@ -140,16 +140,16 @@ class Cut {
 
 }  // namespace
 
-Budget budget_for(const scene::Frame& frame, const RenderOptions& options) {
+Budget budget_for(const RenderOptions& options, bool wait, float detail) {
   if (options.exact || options.splat_budget != 0) {
-    return {options.exact ? SIZE_MAX : options.splat_budget, infinity, frame.blocking};
+    return {options.exact ? SIZE_MAX : options.splat_budget, infinity, wait};
   }
   const size_t pixels = size_t{options.width} * options.height;
   const size_t for_small = 6'000 + pixels * 11 / 10;
   const size_t for_large = 280'000 + pixels / 3;
   // In a large picture, thin lines break up into specks where splats stray by more.
-  return for_small < for_large ? Budget{for_small, 1.5F, frame.blocking}
-                               : Budget{for_large, 1.1F, frame.blocking};
+  return for_small < for_large ? Budget{for_small, 1.5F, wait}
+                               : Budget{static_cast<size_t>(detail * for_large), 1.1F, wait};
 }
 
 Rect ChunkReach::pixels(const View& view) const {
@@ -164,27 +164,6 @@ Rect ChunkReach::pixels(const View& view) const {
   };
   return {pixel_at(glm::min(vec2(box.min) / near, vec2(box.min) / far), -pad),
           pixel_at(glm::max(vec2(box.max) / near, vec2(box.max) / far), pad) + 1U};
-}
-
-VisibleSplats VisibleSplats::within(const Rect& part, const View& view) const {
-  VisibleSplats some;
-  for (ObjectView object : objects) {
-    const uint32_t first = std::exchange(object.first_chunk, some.chunks.size());
-    for (uint32_t index = first; index < first + object.chunk_count; ++index) {
-      if (reaches[index].pixels(view).overlaps(part)) {
-        VisibleChunk chunk = chunks[index];
-        chunk.slot = std::exchange(some.slots, some.slots + chunk.count);
-        chunk.object = some.objects.size();
-        some.chunks.push_back(chunk);
-        some.reaches.push_back(reaches[index]);
-      }
-    }
-    object.chunk_count = some.chunks.size() - object.first_chunk;
-    if (object.chunk_count != 0) {
-      some.objects.push_back(std::move(object));
-    }
-  }
-  return some;
 }
 
 void VisibleSplats::add(ObjectView object, std::span<const uint32_t> chosen) {

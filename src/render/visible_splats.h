@@ -29,7 +29,6 @@ struct ObjectView {
   [[nodiscard]] bool takes_shadow() const { return object->lit && !object->casts_shadow; }
 };
 
-/// As the GPU reads it.
 struct VisibleChunk {
   vec3 origin;
   float step;
@@ -55,7 +54,9 @@ struct Budget {
   bool wait = false;            ///< For trees that are not built yet.
 };
 
-Budget budget_for(const scene::Frame& frame, const RenderOptions& options);
+/// Unless the options set a budget, a large picture gets `detail` times as many splats as on the
+/// CPU.
+Budget budget_for(const RenderOptions& options, bool wait, float detail = 1);
 
 /// The chunks of a frame that may reach into the view.
 struct VisibleSplats {
@@ -73,8 +74,6 @@ struct VisibleSplats {
     };
     return std::prev(std::ranges::upper_bound(objects, slot, {}, first_slot))->object->thing;
   }
-  /// Those that may touch a part of the picture.
-  [[nodiscard]] VisibleSplats within(const Rect& part, const View& view) const;
 
  private:
   void add(ObjectView object, std::span<const uint32_t> chosen);

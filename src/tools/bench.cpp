@@ -6,6 +6,7 @@
 #include "core/error.h"
 #include "core/math.h"
 #include "core/memory.h"
+#include "engine/drawing.h"
 
 namespace diorama {
 namespace {
@@ -48,30 +49,33 @@ Result<BenchReport> bench(Engine& engine, const std::string& address, LoadOption
 
     const Camera camera = world.camera(render);
     report.adapter = DIORAMA_TRY(engine.adapter());
-    const auto draw = [&](size_t frame) -> Result<> {
+    const auto draw = [&](size_t frame) {
+      std::vector<WorldView> views;
       for (size_t view = 0; view < each.views; ++view) {
-        render.camera = turned(swayed(camera, frame), 360.0F * view / each.views);
-        DIORAMA_TRY(each.images ? world.render_images(render).transform([](const Images&) {})
-                                : world.draw(render).transform([](const FrameStats&) {}));
+        views.push_back({&world, turned(swayed(camera, frame), 360.0F * view / each.views)});
       }
-      return {};
+      std::vector<Images> images(each.images ? each.views : 0);
+      return engine::draw_views(engine::Core::of(engine), views, render, images);
     };
     // The first frame also compiles the shaders.
     DIORAMA_TRY(draw(0));
     std::vector<double> times;
+    std::vector<double> gpu_times;
     for (size_t frame = 1; frame <= frames; ++frame) {
       watch.lap();
-      DIORAMA_TRY(draw(frame));
+      report.stats = DIORAMA_TRY(draw(frame));
+      gpu_times.push_back(report.stats.gpu.milliseconds);
       times.push_back(watch.lap());
     }
     report.frame_milliseconds = percentile(times, 0.5);
     report.frame_p99_milliseconds = percentile(times, 0.99);
 
+    report.stats.gpu.milliseconds = percentile(gpu_times, 0.5);
+
     render.time_stages = true;
     std::vector<std::vector<double>> stages;
     for (size_t frame = 0; frame < std::min(frames, staged_frames); ++frame) {
-      render.camera = swayed(camera, frame);
-      report.stats = DIORAMA_TRY(world.draw(render));
+      report.stats.stages = DIORAMA_TRY(draw(frame)).stages;
       stages.resize(report.stats.stages.size());
       for (size_t stage = 0; stage < stages.size(); ++stage) {
         stages[stage].push_back(report.stats.stages[stage].milliseconds);

@@ -54,7 +54,12 @@ std::string to_json(const BenchReport& report) {
                            {"splatTilePairs", report.stats.splat_tile_pairs},
                            {"longestTileList", report.stats.longest_tile_list},
                            {"meshDraws", report.stats.mesh_draws},
-                           {"meshTriangles", report.stats.mesh_triangles}})
+                           {"meshTriangles", report.stats.mesh_triangles},
+                           {"gpuMs", report.stats.gpu.milliseconds},
+                           {"dispatches", report.stats.gpu.dispatches},
+                           {"waits", report.stats.gpu.waits},
+                           {"splatsTested", report.stats.gpu.splats_tested},
+                           {"longestRun", report.stats.gpu.longest_run}})
       .text();
 }
 

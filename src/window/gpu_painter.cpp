@@ -47,6 +47,27 @@ WGPUSurface surface_of(SDL_Window* window, WGPUInstance instance) {
 
 using Surface = render::Owned<WGPUSurface, wgpuSurfaceRelease>;
 
+/// A swapchain may be refused for a moment while its window changes size.
+constexpr int most_refusals = 3;
+
+/// Undefined if the adapter cannot draw into the surface.
+WGPUTextureFormat format_for(const Surface& surface, const render::Gpu& gpu) {
+  WGPUTextureFormat chosen = WGPUTextureFormat_Undefined;
+  if (WGPUSurfaceCapabilities offered{};
+      surface &&
+      wgpuSurfaceGetCapabilities(surface.get(), gpu.adapter(), &offered) == WGPUStatus_Success) {
+    // Frames hold display values already, which an sRGB format would encode again.
+    for (const auto format : {WGPUTextureFormat_RGB10A2Unorm, WGPUTextureFormat_RGBA8Unorm,
+                              WGPUTextureFormat_BGRA8Unorm}) {
+      if (std::ranges::contains(std::span(offered.formats, offered.formatCount), format)) {
+        chosen = format;
+      }
+    }
+    wgpuSurfaceCapabilitiesFreeMembers(offered);
+  }
+  return chosen;
+}
+
 class GpuPainter final : public Painter {
  public:
   GpuPainter(render::Gpu& gpu, Screen& screen, Surface surface, WGPUTextureFormat format);
@@ -64,6 +85,7 @@ class GpuPainter final : public Painter {
   Surface surface_;
   WGPUTextureFormat format_;
   glm::uvec2 configured_{0};
+  int refusals_ = 0;
   render::RenderPipeline pipeline_;
   render::Sampler sampler_;
   render::Buffer rectangles_;
@@ -153,7 +175,17 @@ Result<render::Image> GpuPainter::next_image() {
                                                  .height = size.y,
                                                  .alphaMode = WGPUCompositeAlphaMode_Auto,
                                                  .presentMode = WGPUPresentMode_Fifo};
-    wgpuSurfaceConfigure(surface_.get(), &configuration);
+    // It does the same for a surface that has ceased to offer the format.
+    const bool is_offered = format_for(surface_, gpu_) == format_;
+    if (is_offered) {
+      wgpuSurfaceConfigure(surface_.get(), &configuration);
+    }
+    if (!is_offered || gpu_.take_refusal()) {
+      configured_ = {};
+      is_refused = ++refusals_ >= most_refusals;
+      return render::Image();
+    }
+    refusals_ = 0;
   }
   WGPUSurfaceTexture next{.status = WGPUSurfaceGetCurrentTextureStatus_Error};
   const Stopwatch watch;
@@ -187,19 +219,7 @@ Result<> GpuPainter::show(const Backdrop& backdrop, std::span<const hud::Sprite>
 
 Result<std::unique_ptr<Painter>> painter_on_gpu(render::Gpu& gpu, Screen& screen) {
   Surface surface(surface_of(screen.window(), gpu.instance()));
-  WGPUTextureFormat chosen = WGPUTextureFormat_Undefined;
-  if (WGPUSurfaceCapabilities offered{};
-      surface &&
-      wgpuSurfaceGetCapabilities(surface.get(), gpu.adapter(), &offered) == WGPUStatus_Success) {
-    // Frames hold display values already, which an sRGB format would encode again.
-    for (const auto format : {WGPUTextureFormat_RGB10A2Unorm, WGPUTextureFormat_RGBA8Unorm,
-                              WGPUTextureFormat_BGRA8Unorm}) {
-      if (std::ranges::contains(std::span(offered.formats, offered.formatCount), format)) {
-        chosen = format;
-      }
-    }
-    wgpuSurfaceCapabilitiesFreeMembers(offered);
-  }
+  const WGPUTextureFormat chosen = format_for(surface, gpu);
   if (chosen == WGPUTextureFormat_Undefined) {
     return fail("{} cannot draw into a window of this display", gpu.name());
   }

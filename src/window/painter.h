@@ -22,6 +22,7 @@ class Painter {
   virtual Result<> show(const Backdrop& backdrop, std::span<const hud::Sprite> sprites) = 0;
 
   double seconds_waited = 0;  ///< For the display to refresh, in the last `show`.
+  bool is_refused = false;    ///< The display will not take its frames.
 };
 
 /// A painter's texture for each picture, which is kept for as long as a sprite shows it.

@@ -75,9 +75,9 @@ TEST_F(Faults, ADeviceThatIsLostAtAnySubmitOrWaitIsAnError) {
   for (const std::string& what : {scan + " --splats gpu", model + " --splats gpu"}) {
     int calls = 0;
     for (;; ++calls) {
-      const Outcome outcome =
-          run_shell(text("{} {} render {} -o {} --size 64x64", losing_device_after(calls),
-                         program(), what, folder / "a.png"));
+      const Outcome outcome = run_shell(
+          text("{} {} render {} -o {} --exact --depth {} --size 64x64", losing_device_after(calls),
+               program(), what, folder / "a.png", folder / "a.pfm"));
       if (outcome.status == 0) {
         break;
       }

@@ -36,7 +36,8 @@ TEST(GpuLimits, ACountOfPairsThatNoBufferHoldsDoesNotWrapRound) {
   const render::Buffer readable = gpu->buffer(sizeof(Sums), WGPUBufferUsage_MapRead);
   gpu->dispatch(kernel, {{0, made}}, 1);
   gpu->copy(made, readable, sizeof(Sums));
-  const auto sums = read_as<Sums>(must(gpu->map(readable, sizeof(Sums))).bytes.data());
+  const auto sums =
+      read_as<Sums>(must(gpu->take(gpu->start_reading(readable, sizeof(Sums)))).bytes.data());
   EXPECT_EQ(sums[99], 100U << 24);
   EXPECT_EQ(sums[255], 0x7fffffffU);
 }

@@ -172,20 +172,23 @@ TEST_P(Splats, StayInOrderAsTheirCountPassesEachBufferSize) {
 
 TEST(GpuSplats, ThatPassTheSoftwareAdaptersLargestBufferAreDrawnInParts) {
   // Clear ones fill the buffers, and cost little else.
-  std::vector splats = random_splats(100'000, unit_box, 0.1F);
+  std::vector splats = random_splats(100'000, {{-1, -1, 0}, {1, 1, 0}}, 0.1F);
   std::ranges::for_each(splats | std::views::drop(300), [](Splat& splat) { splat.opacity = 0; });
   Draft scene;
   const Index cloud = scene.add_splats(splats);
-  for (int next = 0; next < 48; ++next) {
-    scene.add_box(text("{}", next), vec3(glm::ivec3(next % 8 * 2 - 7, next / 8 * 2 - 5, 0)),
+  for (int next = 0; next < 108; ++next) {
+    scene.add_box(text("{}", next), vec3(glm::ivec3(next % 12 * 2 - 11, next / 12 * 2 - 8, 0)),
                   vec3(1), cloud);
   }
   World world = scene.play();
-  RenderOptions view = view_from({0, 0, 9}, {});
+  RenderOptions view = view_from({0, 0, 14}, {});
   view.exact = true;
   const Picture on_cpu = must(world.render(view));
   view.splats = SplatBackEnd::gpu;
   EXPECT_GT(psnr(must(world.render(view)), on_cpu), 45);
+  const size_t in_parts = must(world.draw(view)).gpu.dispatches;
+  view.camera = Camera{{0, 0, 0.5F}, {}};
+  EXPECT_GE(in_parts, 2 * must(world.draw(view)).gpu.dispatches);
 }
 
 TEST_P(Splats, OfAFileWithYDownStandUpUnmirrored) {

@@ -19,14 +19,27 @@ std::string program() {
   return "'" DIORAMA_PROGRAM "'";
 }
 
-std::string losing_device_after(int calls) {
+std::string mock_card() {
   static const Folder folder;
-  const std::string manifest = folder.write(
+  return folder.write(
       "driver.json",
       text(
           R"({{"file_format_version": "1.0.1", "ICD": {{"library_path": "{}", "api_version": "1.4.0"}}}})",
-          DIORAMA_FAILING_DRIVER));
-  return text("VK_DRIVER_FILES={} CALLS_BEFORE_LOSS={}", manifest, calls);
+          DIORAMA_MOCK_DRIVER));
+}
+
+OnMockCard::OnMockCard(const char* variable, int value) : variable_(variable) {
+  setenv("VK_DRIVER_FILES", mock_card().c_str(), 1);
+  setenv(variable, std::to_string(value).c_str(), 1);
+}
+
+OnMockCard::~OnMockCard() {
+  unsetenv("VK_DRIVER_FILES");
+  unsetenv(variable_);
+}
+
+std::string losing_device_after(int calls) {
+  return text("VK_DRIVER_FILES={} CALLS_BEFORE_LOSS={}", mock_card(), calls);
 }
 
 std::string killed_after(int calls) {

@@ -14,6 +14,8 @@ struct Outcome {
 
 /// The built program, quoted for a shell.
 std::string program();
+/// The manifest of the driver in mock_driver.cpp, for `VK_DRIVER_FILES`.
+std::string mock_card();
 /// Variables for a command, with which its device is lost after this many submits and waits.
 std::string losing_device_after(int calls);
 /// The same for a program that is killed after it has renamed or removed this many files.
@@ -24,6 +26,18 @@ Outcome run_program(const std::string& arguments, const std::string& input = "")
 
 /// The most memory that this process, or one that it has waited for, has held.
 size_t peak_bytes_with_children();
+
+/// While this lives, the process's only adapter is the mock card, with one of its variables set.
+class OnMockCard {
+ public:
+  OnMockCard(const char* variable, int value);
+  ~OnMockCard();
+  OnMockCard(const OnMockCard&) = delete;
+  OnMockCard& operator=(const OnMockCard&) = delete;
+
+ private:
+  const char* variable_;
+};
 
 /// A shell command that runs beside the test, and is ended with it.
 class Background {

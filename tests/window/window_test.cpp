@@ -93,6 +93,26 @@ TEST_F(Windows, EndWithAnErrorWhenTheDeviceIsLost) {
   }
 }
 
+TEST_F(Windows, GoOnShowingFramesWhenASwapchainIsRefused) {
+  scene.set_place(std::vector<Splat>{{{0, 0, 0}, vec3(1), no_turn, vec3(1), 1}});
+  for (const int refusals : {1, 1000}) {
+    const OnMockCard card("REFUSALS", refusals);
+    engine = must(Engine::create({.splats = SplatBackEnd::gpu}));
+    open();
+    const hosts::Stage& stage = hosts::Playtest::stage_of(*window);
+    EXPECT_TRUE(stage.on_gpu);
+    send("search --name Diorama windowsize --sync 400 300");
+    ASSERT_TRUE(comes([&] { return stage.screen->pixels().x == 400; }));
+    for (int frame = 0; frame < 6; ++frame) {
+      must(window->frame());
+    }
+    EXPECT_EQ(stage.on_gpu, refusals == 1);
+    EXPECT_EQ(stage.adapter, "Mock card");
+    window = nullptr;
+    world = nullptr;
+  }
+}
+
 TEST_F(Windows, PassOnWhatAScriptTellsAsItStarts) {
   const std::string scan = scene.folder.write("a.spz", assets::encode_spz({{{}}}));
   const std::string script =

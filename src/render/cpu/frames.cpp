@@ -1,5 +1,7 @@
 #include "render/cpu/frames.h"
 
+#include "render/fixed_things.h"
+
 namespace diorama::render::cpu {
 namespace {
 
@@ -9,13 +11,6 @@ size_t usual_triangles(size_t pixels) {
 }
 
 constexpr uint32_t small_shadow_side = 512;
-
-uint32_t shadow_side(const View& view) {
-  if (view.plane_size() <= size_t{128} * 128) {
-    return 256;
-  }
-  return view.plane_size() <= size_t{256} * 256 ? small_shadow_side : 1024;
-}
 
 const assets::Material& floor_material() {
   static const assets::Material material{.unlit = true};
@@ -37,35 +32,11 @@ Draw floor_of(const PlainWorld& plain, const View& view) {
               .mirrored = 1}};
 }
 
-/// Gives the pixels of the place to the fixed things whose boxes hold them.
-void find_fixed_things(const scene::Frame& frame, const View& view, const Survey& survey) {
-  // A scan's surface lies a little outside the box that was drawn round it, metres.
-  constexpr float slack = 0.04F;
-  const vec3 first_ray = view.ahead + (view.right * (0.5F - view.width / 2.0F) +
-                                       view.down * (0.5F - view.height / 2.0F)) /
-                                          view.focal;
-  for (const auto& [thing, box] : frame.fixed_things | std::views::reverse) {
-    const Bounds wide{box.min - slack, box.max + slack};
-    const Rect tiles = view.tiles_under(wide);
-    for (uint32_t y = tiles.min.y; y < std::min(tiles.max.y, view.height); ++y) {
-      for (uint32_t x = tiles.min.x; x < std::min(tiles.max.x, view.width); ++x) {
-        const size_t place = size_t{y} * view.width + x;
-        if (survey.things[place] == no_index && survey.depth[place] > 0) {
-          const vec3 point = view.eye + (first_ray + view.right * (x / view.focal) +
-                                         view.down * (y / view.focal)) *
-                                            survey.depth[place];
-          survey.things[place] = glm::clamp(point, wide.min, wide.max) == point ? thing : no_index;
-        }
-      }
-    }
-  }
-}
-
 }  // namespace
 
 ShadowBox Frames::draw_shadows(const scene::Frame& frame, const View& view, const Light& light,
                                bool exact, ShadowMaps& maps) {
-  const uint32_t side = exact ? 1024 : shadow_side(view);
+  const uint32_t side = exact ? 1024 : shadow_side(view, 1024);
   const bool has_meshes = !list_.layers[0].empty() || !list_.layers[1].empty();
   const ShadowBox box = light.sun && has_meshes ? fit_shadow(*light.sun, list_.caster_bounds, view,
                                                              side, frame.shadow_reach)
@@ -117,10 +88,10 @@ void Frames::draw(const scene::Frame& frame, const View& view, const RenderOptio
     list_.layers[0].push_back(floor_of(*frame.plain, view));
   }
   poser_.clear();
-  visible_.find(frame.splats, view, budget_for(frame, options), details_);
+  visible_.find(frame.splats, view, budget_for(options, frame.blocking), details_);
   stages.end("cull");
 
-  const bool is_small = !options.exact && shadow_side(view) <= small_shadow_side;
+  const bool is_small = !options.exact && shadow_side(view, 1024) <= small_shadow_side;
   ShadowMaps& maps = of_world != nullptr && is_small ? *of_world : maps_;
   const Light light = light_of(frame);
   Shading shading(frame, light, view);
@@ -147,7 +118,7 @@ void Frames::draw(const scene::Frame& frame, const View& view, const RenderOptio
                 background_of(frame), sensors.colour ? picture_.data() : nullptr, survey, shadowed},
                stages);
   if (sensors.things) {
-    find_fixed_things(frame, view, survey);
+    find_fixed_things(frame, view, images);
   }
   images.depth.resize(sensors.depth ? pixels : 0);
   // They would keep the assets alive.

@@ -26,7 +26,7 @@ struct alignas(32) MeshLayer {
 /// The farthest first: the opaque meshes, all translucent ones but the nearest at each pixel, and
 /// those. A layer with nothing in the tile is left out.
 struct MeshTile {
-  std::array<std::unique_ptr<MeshLayer>, Layers::count> layers;
+  std::array<std::unique_ptr<MeshLayer>, mesh_layers> layers;
   size_t count = 0;
 };
 

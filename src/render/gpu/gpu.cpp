@@ -3,122 +3,16 @@
 #include <wgpu.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <ranges>
 
 #include "core/text.h"
 
 namespace diorama::render {
-namespace {
-
-std::string_view view_of(WGPUStringView text) {
-  return text.length == WGPU_STRLEN ? text.data : std::string_view(text.data, text.length);
-}
-
-struct Candidate {
-  Owned<WGPUAdapter, wgpuAdapterRelease> adapter;
-  std::string name;
-  WGPUAdapterType type = WGPUAdapterType_Unknown;
-};
-
-/// The best first.
-std::vector<Candidate> adapters_of(WGPUInstance instance) {
-  std::vector<WGPUAdapter> found(wgpuInstanceEnumerateAdapters(instance, nullptr, nullptr));
-  if (!found.empty()) {
-    wgpuInstanceEnumerateAdapters(instance, nullptr, found.data());
-  }
-  std::vector<Candidate> all;
-  for (WGPUAdapter adapter : found) {
-    WGPUAdapterInfo info{.adapterType = WGPUAdapterType_Unknown};
-    wgpuAdapterGetInfo(adapter, &info);
-    all.push_back({decltype(Candidate::adapter)(adapter), std::string(view_of(info.device)),
-                   info.adapterType});
-    wgpuAdapterInfoFreeMembers(info);
-  }
-  std::erase_if(all, [](const Candidate& each) {
-    return wants_software() && each.type != WGPUAdapterType_CPU;
-  });
-  const char* named = std::getenv("DIORAMA_ADAPTER");
-  std::ranges::stable_sort(all, {}, [&](const Candidate& each) {
-    const bool is_named = named != nullptr && lower_case(each.name).contains(lower_case(named));
-    return std::tuple(!is_named, each.type == WGPUAdapterType_CPU, each.type);
-  });
-  return all;
-}
-
-}  // namespace
-
-Result<std::unique_ptr<Gpu>> Gpu::open() {
-  prepare_vulkan();
-  std::unique_ptr<Gpu> gpu(new Gpu);
-  const WGPUInstanceExtras extras{
-      .chain = {.sType = static_cast<WGPUSType>(WGPUSType_InstanceExtras)},
-      .backends = WGPUInstanceBackend_Vulkan,
-      .flags = WGPUInstanceFlag_DiscardHalLabels};
-  const WGPUInstanceDescriptor descriptor{.nextInChain = &extras.chain};
-  gpu->instance_.reset(wgpuCreateInstance(&descriptor));
-  DIORAMA_TRY(gpu->open_best_device());
-  return gpu;
-}
 
 Gpu::~Gpu() {
   if (device_ && status()) {
     wgpuDevicePoll(device(), 1, nullptr);
   }
-}
-
-Result<> Gpu::open_best_device() {
-  std::string reasons;
-  for (Candidate& next : adapters_of(instance())) {
-    adapter_ = std::move(next.adapter);
-    name_ = next.name;
-    software_ = next.type == WGPUAdapterType_CPU;
-    const Result<> opened = open_device();
-    if (opened) {
-      return {};
-    }
-    reasons += (reasons.empty() ? "" : "; ") + opened.error().message;
-  }
-  return fail("{}",
-              reasons.empty()
-                  ? "no Vulkan driver was found for the GPU back end; the CPU back end needs none"
-                  : reasons);
-}
-
-Result<> Gpu::open_device() {
-  WGPULimits limits{};
-  wgpuAdapterGetLimits(adapter(), &limits);
-  largest_buffer_ = limits.maxBufferSize / 4 * 4;
-  largest_binding_ = std::min<size_t>(limits.maxStorageBufferBindingSize / 4 * 4, largest_buffer_);
-  const auto on_fault = [](const WGPUDevice*, auto /*kind*/, WGPUStringView message, void* self,
-                           void*) { static_cast<Gpu*>(self)->report(view_of(message)); };
-  const WGPUDeviceDescriptor descriptor{
-      .requiredLimits = &limits,
-      .deviceLostCallbackInfo = {.mode = WGPUCallbackMode_AllowSpontaneous,
-                                 .callback = on_fault,
-                                 .userdata1 = this},
-      .uncapturedErrorCallbackInfo = {.callback = on_fault, .userdata1 = this}};
-  lost_ = std::make_shared<std::atomic<bool>>();
-  watch_devices(&lost_);
-  // wgpu-native answers this request before it returns.
-  std::string reason;
-  wgpuAdapterRequestDevice(adapter(), &descriptor,
-                           {.mode = WGPUCallbackMode_AllowSpontaneous,
-                            .callback =
-                                [](WGPURequestDeviceStatus, WGPUDevice opened,
-                                   WGPUStringView message, void* self, void* said) {
-                                  static_cast<Gpu*>(self)->device_.reset(opened);
-                                  *static_cast<std::string*>(said) =
-                                      opened == nullptr ? view_of(message) : "";
-                                },
-                            .userdata1 = this,
-                            .userdata2 = &reason});
-  watch_devices(nullptr);
-  if (!device_) {
-    return fail("the graphics adapter {} cannot be opened: {}", name_, reason);
-  }
-  queue_.reset(wgpuDeviceGetQueue(device()));
-  return {};
 }
 
 Buffer Gpu::buffer(size_t size, WGPUBufferUsage usage) const {
@@ -224,10 +118,16 @@ WGPUCommandEncoder Gpu::commands() {
   return commands_.get();
 }
 
-void Gpu::dispatch(const ComputePipeline& kernel, std::initializer_list<Binding> bindings,
-                   uint32_t groups_x, uint32_t groups_y) {
+Binding Gpu::constants(uint32_t number, ByteView bytes) {
+  const size_t offset = new_constants_.size();
+  append(new_constants_, bytes);
+  new_constants_.resize(offset + uniform_stride);
+  return {number, constants_, offset, uniform_stride};
+}
+
+bool Gpu::begin_dispatch(const ComputePipeline& kernel, const std::vector<Binding>& bindings) {
   if (!status()) {
-    return;
+    return false;
   }
   const BindGroupLayout layout(wgpuComputePipelineGetBindGroupLayout(kernel.get(), 0));
   const BindGroup group = bind(layout.get(), bindings);
@@ -236,21 +136,52 @@ void Gpu::dispatch(const ComputePipeline& kernel, std::initializer_list<Binding>
   }
   wgpuComputePassEncoderSetPipeline(computing_.get(), kernel.get());
   wgpuComputePassEncoderSetBindGroup(computing_.get(), 0, group.get(), 0, nullptr);
-  wgpuComputePassEncoderDispatchWorkgroups(computing_.get(), groups_x, groups_y, 1);
+  ++counts_.dispatches;
+  return true;
 }
 
-void Gpu::copy(const Buffer& from, const Buffer& to, size_t size) {
-  wgpuCommandEncoderCopyBufferToBuffer(commands(), from.get(), 0, to.get(), 0, size);
+void Gpu::dispatch(const ComputePipeline& kernel, const std::vector<Binding>& bindings,
+                   uint32_t groups_x, uint32_t groups_y) {
+  if (begin_dispatch(kernel, bindings)) {
+    wgpuComputePassEncoderDispatchWorkgroups(computing_.get(), groups_x, groups_y, 1);
+  }
+}
+
+void Gpu::dispatch(const ComputePipeline& kernel, const std::vector<Binding>& bindings,
+                   const Buffer& groups) {
+  if (begin_dispatch(kernel, bindings)) {
+    wgpuComputePassEncoderDispatchWorkgroupsIndirect(computing_.get(), groups.get(), 0);
+  }
+}
+
+void Gpu::copy(const Buffer& from, const Buffer& to, size_t size, size_t to_offset) {
+  wgpuCommandEncoderCopyBufferToBuffer(commands(), from.get(), 0, to.get(), to_offset, size);
+}
+
+void Gpu::copy(const Image& from, const Buffer& to, uint32_t stride, size_t to_offset) {
+  const WGPUTexelCopyTextureInfo source{.texture = from.texture.get(),
+                                        .aspect = WGPUTextureAspect_All};
+  const WGPUTexelCopyBufferInfo target{{to_offset, stride * 4, from.height}, to.get()};
+  const WGPUExtent3D size{from.width, from.height, 1};
+  wgpuCommandEncoderCopyTextureToBuffer(commands(), &source, &target, &size);
+}
+
+void Gpu::stamp(const QuerySet& times, uint32_t index) {
+  const WGPUComputePassTimestampWrites writes{times.get(), index, WGPU_QUERY_SET_INDEX_UNDEFINED};
+  const WGPUComputePassDescriptor descriptor{.timestampWrites = &writes};
+  computing_.reset(wgpuCommandEncoderBeginComputePass(commands(), &descriptor));
 }
 
 void Gpu::submit() {
+  write(constants_, 0, new_constants_);
+  new_constants_.clear();
   const Owned<WGPUCommandBuffer, wgpuCommandBufferRelease> finished(
       wgpuCommandEncoderFinish(commands(), nullptr));
   commands_.reset();
   // wgpu-native ends the process if it is handed commands that have failed.
   if (status()) {
     WGPUCommandBuffer list = finished.get();
-    wgpuQueueSubmit(queue_.get(), 1, &list);
+    last_submit_ = wgpuQueueSubmitForIndex(queue_.get(), 1, &list);
   }
 }
 
@@ -266,7 +197,7 @@ uint64_t Gpu::submit_marked() {
   return ++marks_;
 }
 
-bool Gpu::is_done(uint64_t mark) const {
+bool Gpu::is_done(uint64_t mark) {
   if (marks_done_ < mark && status()) {
     // Its result is of no use: wgpu-native sets only the low byte of it.
     wgpuDevicePoll(device(), 0, nullptr);
@@ -277,44 +208,48 @@ bool Gpu::is_done(uint64_t mark) const {
 Result<> Gpu::finish() {
   submit();
   DIORAMA_TRY(status());
+  ++counts_.waits;
   wgpuDevicePoll(device(), 1, nullptr);
   return status();
 }
 
-Result<Mapping> Gpu::map(const Buffer& buffer, size_t size) {
+Reading Gpu::start_reading(const Buffer& buffer, size_t size) {
   submit();
-  DIORAMA_TRY(status());
-  wgpuBufferMapAsync(
-      buffer.get(), WGPUMapMode_Read, 0, size,
-      {.mode = WGPUCallbackMode_AllowSpontaneous,
-       .callback =
-           [](WGPUMapAsyncStatus outcome, WGPUStringView message, void* self, void*) {
-             if (outcome != WGPUMapAsyncStatus_Success) {
-               static_cast<Gpu*>(self)->report(view_of(message));
-             }
-           },
-       .userdata1 = this});
-  wgpuDevicePoll(device(), 1, nullptr);
-  DIORAMA_TRY(status());
-  const void* bytes = wgpuBufferGetConstMappedRange(buffer.get(), 0, size);
-  return Mapping{{static_cast<const uint8_t*>(bytes), size},
-                 Owned<WGPUBuffer, wgpuBufferUnmap>(buffer.get())};
+  const auto on_mapped = [](WGPUMapAsyncStatus outcome, WGPUStringView message, void* self, void*) {
+    if (outcome != WGPUMapAsyncStatus_Success) {
+      static_cast<Gpu*>(self)->report(view_of(message));
+    }
+    ++static_cast<Gpu*>(self)->readings_done_;
+  };
+  if (status()) {
+    wgpuBufferMapAsync(
+        buffer.get(), WGPUMapMode_Read, 0, size,
+        {.mode = WGPUCallbackMode_AllowSpontaneous, .callback = on_mapped, .userdata1 = this});
+  }
+  return {buffer.get(), size, ++readings_, last_submit_};
 }
 
-Result<Mapping> Gpu::read(const Image& image, uint32_t stride, Buffer& buffer) {
+bool Gpu::has_arrived(const Reading& reading) {
+  if (readings_done_ < reading.number && status()) {
+    wgpuDevicePoll(device(), 0, nullptr);
+  }
+  return readings_done_ >= reading.number || !status();
+}
+
+Result<Mapping> Gpu::take(const Reading& reading) {
+  if (readings_done_ < reading.number && status()) {
+    ++counts_.waits;
+    wgpuDevicePoll(device(), 1, &reading.submit);
+  }
   DIORAMA_TRY(status());
-  const size_t bytes = size_t{stride} * image.height * 4;
-  reserve(buffer, bytes, WGPUBufferUsage_MapRead);
-  const WGPUTexelCopyTextureInfo from{.texture = image.texture.get(),
-                                      .aspect = WGPUTextureAspect_All};
-  const WGPUTexelCopyBufferInfo to{{0, stride * 4, image.height}, buffer.get()};
-  const WGPUExtent3D size{image.width, image.height, 1};
-  wgpuCommandEncoderCopyTextureToBuffer(commands(), &from, &to, &size);
-  return map(buffer, bytes);
+  const void* bytes = wgpuBufferGetConstMappedRange(reading.buffer, 0, reading.size);
+  return Mapping{{static_cast<const uint8_t*>(bytes), reading.size},
+                 Owned<WGPUBuffer, wgpuBufferUnmap>(reading.buffer)};
 }
 
 Result<> Gpu::status() const {
-  return *lost_ ? fail("drawing on {} failed: the device was lost", name_) : problems_.status();
+  return faults_->lost ? fail("drawing on {} failed: the device was lost", name_)
+                       : problems_.status();
 }
 
 void Gpu::report(std::string_view message) {

@@ -24,8 +24,8 @@ bool may_have_gpu();
 /// be told through the environment, so call this before starting threads.
 void prepare_vulkan();
 
-/// The devices that this thread opens from now on raise `flag` when they are lost. Null ends that.
-void watch_devices(const LossFlag* flag);
+/// The devices that this thread opens from now on report to `faults`. Null ends that.
+void watch_devices(const std::shared_ptr<DeviceFaults>* faults);
 
 template <auto Release>
 struct Releaser {
@@ -40,6 +40,7 @@ using BindGroupLayout = Owned<WGPUBindGroupLayout, wgpuBindGroupLayoutRelease>;
 using Buffer = Owned<WGPUBuffer, wgpuBufferRelease>;
 using ComputePipeline = Owned<WGPUComputePipeline, wgpuComputePipelineRelease>;
 using PipelineLayout = Owned<WGPUPipelineLayout, wgpuPipelineLayoutRelease>;
+using QuerySet = Owned<WGPUQuerySet, wgpuQuerySetRelease>;
 using RenderPass = Owned<WGPURenderPassEncoder, wgpuRenderPassEncoderRelease>;
 using RenderPipeline = Owned<WGPURenderPipeline, wgpuRenderPipelineRelease>;
 using Sampler = Owned<WGPUSampler, wgpuSamplerRelease>;
@@ -48,6 +49,10 @@ using TextureView = Owned<WGPUTextureView, wgpuTextureViewRelease>;
 
 inline WGPUStringView wgpu_text(std::string_view text) {
   return {text.data(), text.size()};
+}
+
+inline std::string_view view_of(WGPUStringView text) {
+  return text.length == WGPU_STRLEN ? text.data : std::string_view(text.data, text.length);
 }
 
 /// A texture with a view of all of it.
@@ -85,6 +90,20 @@ struct Mapping {
   Owned<WGPUBuffer, wgpuBufferUnmap> buffer;
 };
 
+/// The start of a buffer, on its way to the CPU.
+struct Reading {
+  WGPUBuffer buffer = nullptr;
+  size_t size = 0;
+  uint64_t number = 0;
+  uint64_t submit = 0;  ///< The one that fills it.
+};
+
+/// What has been asked of a device since it was opened.
+struct GpuCounts {
+  size_t dispatches = 0;
+  size_t waits = 0;  ///< In which the CPU stood still for it.
+};
+
 /// Uniform data that is bound at an offset starts at a multiple of this.
 inline constexpr size_t uniform_stride = 256;
 
@@ -106,6 +125,11 @@ class Gpu {
   /// The most bytes that a shader can bind as one storage buffer.
   [[nodiscard]] size_t largest_binding() const { return largest_binding_; }
   [[nodiscard]] size_t largest_buffer() const { return largest_buffer_; }
+  /// In one step of a timestamp; 0 if the adapter has none.
+  [[nodiscard]] double tick_milliseconds() const { return tick_milliseconds_; }
+  [[nodiscard]] GpuCounts counts() const { return counts_; }
+
+  // Any thread may call the methods that are const.
 
   Buffer buffer(size_t size, WGPUBufferUsage usage) const;
   /// Replaces `buffer`, and loses its contents, if it is smaller than `size`.
@@ -130,25 +154,36 @@ class Gpu {
   /// Whole rows of four-byte pixels, `stride` pixels apart, from row `top` down.
   void write(const Image& image, uint32_t level, uint32_t top, ByteView rows, uint32_t stride);
 
+  /// A few bytes of uniform data for the commands of the next submit, which has room for 256 such.
+  Binding constants(uint32_t number, ByteView bytes);
+
   WGPUCommandEncoder commands();
-  void dispatch(const ComputePipeline& kernel, std::initializer_list<Binding> bindings,
+  void dispatch(const ComputePipeline& kernel, const std::vector<Binding>& bindings,
                 uint32_t groups_x, uint32_t groups_y = 1);
-  void copy(const Buffer& from, const Buffer& to, size_t size);
+  /// The same, with as many groups as the GPU has written into a buffer.
+  void dispatch(const ComputePipeline& kernel, const std::vector<Binding>& bindings,
+                const Buffer& groups);
+  void copy(const Buffer& from, const Buffer& to, size_t size, size_t to_offset = 0);
+  /// Copies an image of four-byte pixels as rows of `stride` pixels, a multiple of 64.
+  void copy(const Image& from, const Buffer& to, uint32_t stride, size_t to_offset);
+  /// Has the GPU note the time at which it gets this far.
+  void stamp(const QuerySet& times, uint32_t index);
 
   void submit();
   /// Submits, and returns a number by which to ask for the work so far.
   uint64_t submit_marked();
   /// Whether that work is done, whatever has been submitted since. It does not wait.
-  [[nodiscard]] bool is_done(uint64_t mark) const;
+  [[nodiscard]] bool is_done(uint64_t mark);
   /// Submits, and waits until the device is done.
   Result<> finish();
-  /// Finishes, and gives the first `size` bytes of a readable buffer.
-  Result<Mapping> map(const Buffer& buffer, size_t size);
+  /// Submits, and asks for the first `size` bytes of a readable buffer. It does not wait.
+  Reading start_reading(const Buffer& buffer, size_t size);
+  [[nodiscard]] bool has_arrived(const Reading& reading);
+  /// Waits if it has not arrived, but not for any later work.
+  Result<Mapping> take(const Reading& reading);
 
-  /// Maps an image of four-byte pixels through `buffer`, as rows of `stride` pixels, a multiple
-  /// of 64.
-  Result<Mapping> read(const Image& image, uint32_t stride, Buffer& buffer);
-
+  /// Whether a window's swapchain has been refused since this was last called.
+  bool take_refusal() { return faults_->refused.exchange(false); }
   /// After a fault, nothing more is submitted.
   [[nodiscard]] Result<> status() const;
 
@@ -157,11 +192,17 @@ class Gpu {
   Result<> open_best_device();
   Result<> open_device();
   void report(std::string_view message);
+  /// False if the device has failed.
+  bool begin_dispatch(const ComputePipeline& kernel, const std::vector<Binding>& bindings);
 
   Problems problems_;
-  LossFlag lost_;
+  std::shared_ptr<DeviceFaults> faults_;
+  uint64_t last_submit_ = 0;
   uint64_t marks_ = 0;
   std::atomic<uint64_t> marks_done_ = 0;
+  uint64_t readings_ = 0;
+  std::atomic<uint64_t> readings_done_ = 0;
+  GpuCounts counts_;
   Owned<WGPUInstance, wgpuInstanceRelease> instance_;
   Owned<WGPUAdapter, wgpuAdapterRelease> adapter_;
   Owned<WGPUDevice, wgpuDeviceRelease> device_;
@@ -169,10 +210,13 @@ class Gpu {
   Owned<WGPUCommandEncoder, wgpuCommandEncoderRelease> commands_;
   /// Stays open from one dispatch to the next, since each pass costs the CPU a command buffer.
   Owned<WGPUComputePassEncoder, wgpuComputePassEncoderRelease> computing_;
+  Buffer constants_;
+  Bytes new_constants_;
   std::string name_;
   bool software_ = false;
   size_t largest_binding_ = 0;
   size_t largest_buffer_ = 0;
+  double tick_milliseconds_ = 0;
 };
 
 }  // namespace diorama::render

@@ -45,10 +45,18 @@ MaterialUniform uniform_of(const Material& material) {
   return uniform;
 }
 
+ByteView slice_of(ByteView bytes, size_t start) {
+  return bytes.subspan(start, std::min(GpuAssets::step_bytes, bytes.size() - start));
+}
+
 }  // namespace
 
 GpuAssets::GpuAssets(Gpu& gpu, Workers& workers)
-    : gpu_(gpu), workers_(workers), no_map_(gpu.image({})) {
+    : gpu_(gpu),
+      workers_(workers),
+      no_map_(gpu.image({})),
+      points_(gpu, workers),
+      harmonics_(gpu, workers) {
   constexpr WGPUShaderStage stage = WGPUShaderStage_Fragment;
   std::vector<WGPUBindGroupLayoutEntry> entries{
       {.visibility = stage, .buffer = {.type = WGPUBufferBindingType_Uniform}}};
@@ -64,44 +72,62 @@ GpuAssets::GpuAssets(Gpu& gpu, Workers& workers)
 Result<const GpuAsset*> GpuAssets::carry_on(const std::shared_ptr<const void>& source,
                                             const MayGoOn& may_go_on,
                                             const std::function<void(Entry&)>& plan) {
-  Entry& entry = entries_[source.get()];
-  if (entry.source.expired()) {
-    entry = {.source = source};
-    plan(entry);
+  auto found = entries_.find(source.get());
+  if (found == entries_.end() || found->second.source.expired()) {
+    park(source.get());
+    found = entries_.emplace(source.get(), Entry{.source = source}).first;
+    plan(found->second);
   }
+  Entry& entry = found->second;
   DIORAMA_TRY(entry.fits);
   // Written data waits in staging memory until a submit, so a long upload submits as it goes.
   constexpr size_t steps_between_submits = 128;
   for (size_t done = 1; !entry.steps.empty() && (!may_go_on || may_go_on()); ++done) {
     entry.steps.front()();
     entry.steps.pop_front();
-    if (!may_go_on && done % steps_between_submits == 0 && !gpu_.finish()) {
-      entry.steps.clear();
+    if (!may_go_on && done % steps_between_submits == 0) {
+      gpu_.submit();
     }
   }
   return entry.steps.empty() ? &entry.copy : nullptr;
 }
 
-void GpuAssets::plan_buffer(Entry& entry, Buffer& buffer, WGPUBufferUsage usage,
-                            const std::vector<ByteView>& parts) {
+bool GpuAssets::fits(Entry& entry, size_t size, size_t limit) const {
+  if (size > limit) {
+    entry.fits = fail("an asset needs a buffer of {} bytes, and the limit of {} is {}", size,
+                      gpu_.name(), limit);
+  }
+  return size <= limit;
+}
+
+void GpuAssets::plan_buffer(Entry& entry, Buffer& buffer, WGPUBufferUsage usage, ByteView bytes) {
+  if (!fits(entry, bytes.size(), gpu_.largest_buffer())) {
+    return;
+  }
+  entry.steps.emplace_back(
+      [this, &buffer, size = bytes.size(), usage] { buffer = gpu_.buffer(size, usage); });
+  for (size_t at = 0; at < bytes.size(); at += step_bytes) {
+    entry.steps.emplace_back(
+        [this, &buffer, bytes, at] { gpu_.write(buffer, at, slice_of(bytes, at)); });
+  }
+}
+
+void GpuAssets::plan_range(Entry& entry, Pool& pool, Pool::Range& range,
+                           const std::vector<ByteView>& parts) {
   size_t size = 0;
   for (const ByteView part : parts) {
     size += part.size();
   }
-  const size_t limit =
-      usage == WGPUBufferUsage_Storage ? gpu_.largest_binding() : gpu_.largest_buffer();
-  if (size > limit) {
-    entry.fits = fail("an asset needs a buffer of {} bytes, and the limit of {} is {}", size,
-                      gpu_.name(), limit);
+  if (!fits(entry, size, gpu_.largest_binding())) {
     return;
   }
-  entry.steps.emplace_back([this, &buffer, size, usage] { buffer = gpu_.buffer(size, usage); });
+  entry.steps.emplace_back([&pool, &range, size] { range = pool.take(size); });
   size_t start = 0;
   for (const ByteView part : parts) {
     for (size_t at = 0; at < part.size(); at += step_bytes) {
-      const ByteView slice = part.subspan(at, std::min(step_bytes, part.size() - at));
-      entry.steps.emplace_back(
-          [this, &buffer, slice, to = start + at] { gpu_.write(buffer, to, slice); });
+      entry.steps.emplace_back([this, &pool, &range, part, start, at] {
+        gpu_.write(pool.buffer(range.page), range.start + start + at, slice_of(part, at));
+      });
     }
     start += part.size();
   }
@@ -139,11 +165,10 @@ void GpuAssets::plan_model(Entry& entry, const assets::Model& model) {
       const assets::Primitive& primitive = model.meshes[mesh][index];
       GpuPrimitive& copy = entry.copy.meshes[mesh][index];
 
-      plan_buffer(entry, copy.vertices, WGPUBufferUsage_Vertex, {bytes_of(primitive.vertices)});
-      plan_buffer(entry, copy.indices, WGPUBufferUsage_Index, {bytes_of(primitive.indices)});
+      plan_buffer(entry, copy.vertices, WGPUBufferUsage_Vertex, bytes_of(primitive.vertices));
+      plan_buffer(entry, copy.indices, WGPUBufferUsage_Index, bytes_of(primitive.indices));
       if (!primitive.influences.empty()) {
-        plan_buffer(entry, copy.influences, WGPUBufferUsage_Vertex,
-                    {bytes_of(primitive.influences)});
+        plan_buffer(entry, copy.influences, WGPUBufferUsage_Vertex, bytes_of(primitive.influences));
       }
     }
   }
@@ -200,11 +225,11 @@ Result<const GpuAsset*> GpuAssets::upload(const std::shared_ptr<const assets::Sp
     const auto plane = [&](const auto& array) {
       return bytes_of(std::span(array).first(plane_words(*cloud)));
     };
-    plan_buffer(entry, entry.copy.points, WGPUBufferUsage_Storage,
-                {plane(cloud->colours), plane(cloud->sizes), plane(cloud->rotations),
-                 plane(cloud->offsets[0]), plane(cloud->offsets[1]), plane(cloud->offsets[2])});
-    plan_buffer(entry, entry.copy.harmonics, WGPUBufferUsage_Storage,
-                {std::span(cloud->harmonics).first(cloud->harmonics.size() / 4 * 4)});
+    plan_range(entry, points_, entry.copy.points,
+               {plane(cloud->colours), plane(cloud->sizes), plane(cloud->rotations),
+                plane(cloud->offsets[0]), plane(cloud->offsets[1]), plane(cloud->offsets[2])});
+    plan_range(entry, harmonics_, entry.copy.harmonics,
+               {std::span(cloud->harmonics).first(cloud->harmonics.size() / 4 * 4)});
   });
 }
 
@@ -216,12 +241,14 @@ Result<const GpuAsset*> GpuAssets::upload(const std::shared_ptr<const assets::Te
 Result<const GpuAsset*> GpuAssets::upload(
     const std::shared_ptr<const assets::ModelLevels>& levels) {
   return carry_on(levels, {}, [&](Entry& entry) {
-    plan_buffer(entry, entry.copy.indices, WGPUBufferUsage_Index, {bytes_of(levels->indices)});
+    plan_buffer(entry, entry.copy.indices, WGPUBufferUsage_Index, bytes_of(levels->indices));
   });
 }
 
 void GpuAssets::park(const void* asset) {
   if (auto entry = entries_.extract(asset)) {
+    points_.give_back(entry.mapped().copy.points);
+    harmonics_.give_back(entry.mapped().copy.harmonics);
     workers_.discard(std::make_shared<Entry>(std::move(entry.mapped())));
   }
 }

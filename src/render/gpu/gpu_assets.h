@@ -7,7 +7,7 @@
 #include "assets/models/simplify.h"
 #include "assets/splats/splat_cloud.h"
 #include "core/workers.h"
-#include "render/gpu/gpu.h"
+#include "render/gpu/splats/pool.h"
 
 namespace diorama::render {
 
@@ -22,8 +22,8 @@ struct GpuAsset {
   std::vector<std::vector<GpuPrimitive>> meshes;
   std::vector<BindGroup> materials;
   std::map<const assets::Texture*, Image> images;
-  Buffer points;
-  Buffer harmonics;
+  Pool::Range points;
+  Pool::Range harmonics;
   Buffer indices;
 };
 
@@ -65,6 +65,8 @@ class GpuAssets {
 
   [[nodiscard]] WGPUBindGroupLayout material_layout() const { return material_layout_.get(); }
   [[nodiscard]] const Image& no_map() const { return no_map_; }
+  [[nodiscard]] const Pool& points() const { return points_; }
+  [[nodiscard]] const Pool& harmonics() const { return harmonics_; }
   WGPUSampler sampler_for(const assets::TextureUse& use);
 
  private:
@@ -78,8 +80,10 @@ class GpuAssets {
   Result<const GpuAsset*> carry_on(const std::shared_ptr<const void>& source,
                                    const MayGoOn& may_go_on,
                                    const std::function<void(Entry&)>& plan);
-  void plan_buffer(Entry& entry, Buffer& buffer, WGPUBufferUsage usage,
-                   const std::vector<ByteView>& parts);
+  /// False, with an error in the entry, if the size passes the limit.
+  bool fits(Entry& entry, size_t size, size_t limit) const;
+  void plan_buffer(Entry& entry, Buffer& buffer, WGPUBufferUsage usage, ByteView bytes);
+  void plan_range(Entry& entry, Pool& pool, Pool::Range& range, const std::vector<ByteView>& parts);
   void plan_image(Entry& entry, const assets::Texture& texture, bool srgb);
   void plan_model(Entry& entry, const assets::Model& model);
   BindGroup bind_material(const assets::Material& material, const GpuAsset& copy);
@@ -88,6 +92,8 @@ class GpuAssets {
   Workers& workers_;
   BindGroupLayout material_layout_;
   Image no_map_;
+  Pool points_;
+  Pool harmonics_;
   std::map<std::tuple<assets::Wrap, assets::Wrap, bool>, Sampler> samplers_;
   std::map<const void*, Entry> entries_;
 };

@@ -53,11 +53,12 @@ void prepare_vulkan() {
   });
 }
 
-void watch_devices(const LossFlag* flag) {
+void watch_devices(const std::shared_ptr<DeviceFaults>* faults) {
   static void* const layer =
       dlopen(layer_manifest().replace_filename("libdiorama_layer.so").c_str(), RTLD_NOW);
   if (layer != nullptr) {
-    reinterpret_cast<decltype(&diorama_watch_devices)>(dlsym(layer, "diorama_watch_devices"))(flag);
+    reinterpret_cast<decltype(&diorama_watch_devices)>(dlsym(layer, "diorama_watch_devices"))(
+        faults);
   }
 }
 

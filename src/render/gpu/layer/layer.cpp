@@ -8,6 +8,8 @@
 #include <mutex>
 #include <string_view>
 
+#include "spirv.h"
+
 namespace diorama::render {
 namespace {
 
@@ -19,7 +21,7 @@ struct Instance {
 struct Device {
   VkDevice handle = nullptr;
   PFN_vkGetDeviceProcAddr next = nullptr;
-  LossFlag lost;
+  std::shared_ptr<DeviceFaults> faults;
 };
 
 /// An object starts with the address of the loader's table, which it shares with its parent.
@@ -47,7 +49,7 @@ class Known {
   std::map<const void*, Record> records_;
 };
 
-thread_local LossFlag flag_for_new_devices;
+thread_local std::shared_ptr<DeviceFaults> faults_of_new_devices;
 
 template <size_t Length>
 struct Name {
@@ -64,7 +66,7 @@ template <Name Called, VkResult Instead, class Handle, class... Arguments>
 struct Softened<Called, Instead, VkResult (*)(Handle, Arguments...)> {
   static VkResult call(Handle handle, Arguments... arguments) {
     const Device device = Known<Device>::of(handle);
-    if (!*device.lost) {
+    if (!device.faults->lost) {
       const auto next =
           reinterpret_cast<decltype(&call)>(device.next(device.handle, Called.letters.data()));
       const VkResult result = next(handle, arguments...);
@@ -75,7 +77,7 @@ struct Softened<Called, Instead, VkResult (*)(Handle, Arguments...)> {
       // After a lack of memory it is still at work, on things that its owner will now free.
       reinterpret_cast<PFN_vkDeviceWaitIdle>(device.next(device.handle, "vkDeviceWaitIdle"))(
           device.handle);
-      *device.lost = true;
+      device.faults->lost = true;
     }
     return Instead;
   }
@@ -85,10 +87,45 @@ template <Name Called>
 VkResult count_of_semaphore(VkDevice device, VkSemaphore semaphore, uint64_t* count) {
   const VkResult result =
       Softened<Called, VK_SUCCESS, PFN_vkGetSemaphoreCounterValue>::call(device, semaphore, count);
-  if (*Known<Device>::of(device).lost) {
+  if (Known<Device>::of(device).faults->lost) {
     *count = UINT64_MAX;
   }
   return result;
+}
+
+/// A null swapchain stands for one that is refused. Vulkan lets that be replaced and destroyed.
+VkResult create_swapchain(VkDevice handle, const VkSwapchainCreateInfoKHR* info,
+                          const VkAllocationCallbacks* memory, VkSwapchainKHR* made) {
+  const Device device = Known<Device>::of(handle);
+  const auto next =
+      reinterpret_cast<PFN_vkCreateSwapchainKHR>(device.next(handle, "vkCreateSwapchainKHR"));
+  if (next(handle, info, memory, made) != VK_SUCCESS) {
+    *made = VK_NULL_HANDLE;
+    device.faults->refused = true;
+  }
+  return VK_SUCCESS;
+}
+
+VkResult images_of_swapchain(VkDevice handle, VkSwapchainKHR swapchain, uint32_t* count,
+                             VkImage* images) {
+  if (swapchain == VK_NULL_HANDLE) {
+    *count = 0;
+    return VK_SUCCESS;
+  }
+  return reinterpret_cast<PFN_vkGetSwapchainImagesKHR>(Known<Device>::of(handle).next(
+      handle, "vkGetSwapchainImagesKHR"))(handle, swapchain, count, images);
+}
+
+VkResult create_shader(VkDevice handle, const VkShaderModuleCreateInfo* info,
+                       const VkAllocationCallbacks* memory, VkShaderModule* made) try {
+  const std::vector<uint32_t> code = mended({info->pCode, info->codeSize / sizeof(uint32_t)});
+  VkShaderModuleCreateInfo changed = *info;
+  changed.pCode = code.data();
+  changed.codeSize = code.size() * sizeof(uint32_t);
+  return reinterpret_cast<PFN_vkCreateShaderModule>(Known<Device>::of(handle).next(
+      handle, "vkCreateShaderModule"))(handle, &changed, memory, made);
+} catch (const std::bad_alloc&) {
+  return VK_ERROR_OUT_OF_HOST_MEMORY;
 }
 
 struct Entry {
@@ -110,6 +147,9 @@ PFN_vkVoidFunction device_function(VkDevice handle, const char* name) {
       entry("vkGetDeviceProcAddr", device_function),
       entry("vkGetSemaphoreCounterValue", count_of_semaphore<"vkGetSemaphoreCounterValue">),
       entry("vkGetSemaphoreCounterValueKHR", count_of_semaphore<"vkGetSemaphoreCounterValueKHR">),
+      entry("vkCreateShaderModule", create_shader),
+      entry("vkCreateSwapchainKHR", create_swapchain),
+      entry("vkGetSwapchainImagesKHR", images_of_swapchain),
       softened<"vkQueueSubmit", PFN_vkQueueSubmit>(),
       softened<"vkWaitSemaphores", PFN_vkWaitSemaphores>(),
       softened<"vkWaitSemaphoresKHR", PFN_vkWaitSemaphores>(),
@@ -120,7 +160,7 @@ PFN_vkVoidFunction device_function(VkDevice handle, const char* name) {
   const Device device = Known<Device>::of(handle);
   const PFN_vkVoidFunction next = device.next(handle, name);
   const auto* found = std::ranges::find(own, name, &Entry::name);
-  return device.lost && next != nullptr && found != own.end() ? found->function : next;
+  return device.faults && next != nullptr && found != own.end() ? found->function : next;
 }
 
 /// Takes this layer's link off the loader's chain, and so leaves the next layer its own.
@@ -158,7 +198,7 @@ VkResult create_device(VkPhysicalDevice adapter, const VkDeviceCreateInfo* info,
       link.pfnNextGetInstanceProcAddr(Known<Instance>::of(adapter).handle, "vkCreateDevice"));
   const VkResult result = create(adapter, info, memory, made);
   if (result == VK_SUCCESS) {
-    Known<Device>::add({*made, link.pfnNextGetDeviceProcAddr, flag_for_new_devices});
+    Known<Device>::add({*made, link.pfnNextGetDeviceProcAddr, faults_of_new_devices});
   }
   return result;
 }
@@ -176,8 +216,8 @@ PFN_vkVoidFunction instance_function(VkInstance handle, const char* name) {
 
 }  // namespace
 
-extern "C" void diorama_watch_devices(const LossFlag* flag) {
-  flag_for_new_devices = flag != nullptr ? *flag : nullptr;
+extern "C" void diorama_watch_devices(const std::shared_ptr<DeviceFaults>* faults) {
+  faults_of_new_devices = faults != nullptr ? *faults : nullptr;
 }
 
 /// The loader's way in, which `layer.json` names.

@@ -3,15 +3,19 @@
 #include <atomic>
 #include <memory>
 
-// wgpu-native ends the process when Vulkan reports a lost device to a submit or a wait. This Vulkan
-// layer lies between the two. It raises a flag instead, and says that the work is done.
+// wgpu-native ends the process when Vulkan reports a lost device to a submit or a wait, or refuses
+// a swapchain. This Vulkan layer lies between the two. It raises a flag instead, and says that all
+// went well. It also mends the shaders that wgpu writes.
 
 namespace diorama::render {
 
-using LossFlag = std::shared_ptr<std::atomic<bool>>;
+struct DeviceFaults {
+  std::atomic<bool> lost = false;
+  std::atomic<bool> refused = false;  ///< A swapchain, which then has no images.
+};
 
-/// For the devices that this thread opens from now on. Those opened with no flag, such as a host's,
+/// For the devices that this thread opens from now on. Those opened with null, such as a host's,
 /// are left as they are.
-extern "C" void diorama_watch_devices(const LossFlag* flag);
+extern "C" void diorama_watch_devices(const std::shared_ptr<DeviceFaults>* faults);
 
 }  // namespace diorama::render

@@ -1,18 +1,19 @@
 // Makes a pair for each splat and each bin that it touches, in the order of depth.
 
 @group(0) @binding(1) var<storage, read_write> counters: array<u32>;
-@group(0) @binding(2) var<storage, read> splats: array<Projected>;
 @group(0) @binding(3) var<storage, read> by_depth: array<u32>;
 @group(0) @binding(4) var<storage, read_write> group_pairs: array<u32>;
 @group(0) @binding(5) var<storage, read_write> pair_keys: array<u32>;
 @group(0) @binding(6) var<storage, read_write> pair_values: array<u32>;
 @group(0) @binding(7) var<storage, read_write> bin_starts: array<u32>;
+// How many groups the batches after the first of each bin need.
+@group(0) @binding(8) var<storage, read_write> later_groups: vec3u;
 
 // The first column and row of the bins under a splat's box, and how many of each.
 fn bins_under(splat: Projected) -> vec4u {
   let reach = reach_of(splat);
-  let centre = splat.centre - vec2f(screen.part.xy);
-  let last = vec2f(screen.bins - 1u);
+  let centre = splat.centre - vec2f(job.part.xy);
+  let last = vec2f(job.bins - 1u);
   let low = vec2u(clamp((centre - reach) / f32(bin_side), vec2f(0.0), last));
   let high = vec2u(clamp((centre + reach) / f32(bin_side), vec2f(0.0), last));
   return vec4u(low, high - low + 1u);
@@ -20,7 +21,7 @@ fn bins_under(splat: Projected) -> vec4u {
 
 // A bit for each tile of the bin that the ellipse itself touches.
 fn tiles_under(splat: Projected, bin: vec2u) -> u32 {
-  let centre = splat.centre - vec2f(screen.part.xy + bin * bin_side) - 0.5;
+  let centre = splat.centre - vec2f(job.part.xy + bin * bin_side) - 0.5;
   let reach = reach_of(splat);
   let peak = peak_of(splat);
   let rows = vec4f(0.0, 1.0, 2.0, 3.0) * f32(tile_side) - centre.y;
@@ -42,10 +43,10 @@ fn tiles_under(splat: Projected, bin: vec2u) -> u32 {
 
 @compute @workgroup_size(256)
 fn count_pairs(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
-  let share = share_of(counters[splats_in_view], group.x, screen.groups);
+  let share = share_of(counters[splats_sorted], group.x, job.groups);
   var pairs = 0u;
   for (var at = share.x + thread; at < share.y; at += 256u) {
-    let bins = bins_under(splats[by_depth[at]]);
+    let bins = bins_under(splat_at(by_depth[at]));
     pairs += bins.z * bins.w;
   }
   let sum = running_sum(thread, pairs);
@@ -65,38 +66,38 @@ fn make_pairs(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
   running_sum(thread, earlier);
   var place = partial_sums[255];
   if thread == 0u {
-    list_length = counters[splats_in_view];
+    list_length = counters[splats_sorted];
   }
-  let share = share_of(workgroupUniformLoad(&list_length), group.x, screen.groups);
+  let share = share_of(workgroupUniformLoad(&list_length), group.x, job.groups);
   for (var first = share.x; first < share.y; first += 256u) {
     var mine = 0u;
     if first + thread < share.y {
-      let bins = bins_under(splats[by_depth[first + thread]]);
+      let bins = bins_under(splat_at(by_depth[first + thread]));
       mine = bins.z * bins.w;
     }
     running_sum(thread, mine);
-    // Threads take pairs, not splats, so that the whole group shares a splat that fills the screen.
+    // Threads take pairs, not splats, so that the whole group shares a splat that fills the job.
     let total = partial_sums[255];
-    for (var pair = thread; pair < total && place + pair < screen.pair_capacity; pair += 256u) {
+    for (var pair = thread; pair < total && place + pair < job.pair_capacity; pair += 256u) {
       var owner = 0u;
       for (var reach = 128u; reach > 0u; reach /= 2u) {
         owner += select(0u, reach, partial_sums[owner + reach - 1u] <= pair);
       }
       let slot = by_depth[first + owner];
-      let splat = splats[slot];
+      let splat = splat_at(slot);
       let bins = bins_under(splat);
       let within = partial_sums[owner] - 1u - pair;
       let bin = bins.xy + vec2u(within % bins.z, within / bins.z);
       let tiles = tiles_under(splat, bin);
-      pair_keys[place + pair] =
-          select(no_key, (tiles << 16u) | (bin.y * screen.bins.x + bin.x), tiles != 0u);
+      let key = (tiles << 16u) | bin_number(objects[object_at(slot)].view, bin);
+      pair_keys[place + pair] = select(no_key, key, tiles != 0u);
       pair_values[place + pair] = slot;
     }
     place = capped_sum(place, total);
   }
-  if group.x == screen.groups - 1u && thread == 0u {
-    counters[pairs_wanted] = place;
-    counters[pairs_made] = min(place, screen.pair_capacity);
+  if group.x == job.groups - 1u && thread == 0u {
+    counters[most_pairs] = max(counters[most_pairs], place);
+    counters[pairs_made] = min(place, job.pair_capacity);
   }
 }
 
@@ -113,22 +114,12 @@ fn find_starts(@builtin(global_invocation_id) bin: vec3u) {
       high = middle;
     }
   }
-  if bin.x <= screen.bins.x * screen.bins.y {
+  if bin.x < arrayLength(&bin_starts) {
     bin_starts[bin.x] = low;
   }
-}
-
-var<workgroup> longest: atomic<u32>;
-
-@compute @workgroup_size(256)
-fn find_longest(@builtin(local_invocation_index) thread: u32) {
-  atomicStore(&longest, 0u);
-  workgroupBarrier();
-  for (var bin = thread; bin < screen.bins.x * screen.bins.y; bin += 256u) {
-    atomicMax(&longest, bin_starts[bin + 1u] - bin_starts[bin]);
-  }
-  workgroupBarrier();
-  if thread == 0u {
-    counters[longest_list] = atomicLoad(&longest);
+  if bin.x == 0u {
+    counters[splats_in_view] += counters[splats_sorted];
+    counters[all_pairs] += counters[pairs_kept];
+    later_groups = vec3u(16u, (counters[pairs_kept] + batch_length - 1u) / batch_length, 1u);
   }
 }

@@ -25,3 +25,8 @@ fn floor_colour(point: FloorPoint) -> @location(0) vec4f {
   let gone = saturate((nearness.y - nearness.x) / (nearness.y - nearness.z));
   return vec4f(to_display(frame.background * mix(shown, 1.0, gone)), 1.0);
 }
+
+@fragment
+fn floor_thing() -> @location(0) u32 {
+  return 0u;
+}

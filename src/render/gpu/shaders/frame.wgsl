@@ -6,9 +6,9 @@ struct Frame {
   right: vec3f,
   focal: f32,
   down: vec3f,
-  stride: u32,
+  shadow_cell: u32,  // Shadow maps share a square atlas, row by row.
   ahead: vec3f,
-  plane: u32,
+  shadow_columns: u32,
   to_sun: vec3f,
   floor_height: f32,
   sunlight: vec3f,
@@ -18,6 +18,7 @@ struct Frame {
   fog: vec2f,         // Where it starts and where it is whole; zeros for none.
   floor_fade: vec2f,
   size: vec2u,
+  corner: vec2u,  // Of this view, in the atlas.
   probe: array<vec4f, 9>,
   haze: vec3f,  // The members of `Fog`: start, rate and density.
   lamp_count: u32,
@@ -37,6 +38,10 @@ struct Frame {
 @group(0) @binding(0) var<uniform> frame: Frame;
 
 const pi = 3.14159265;
+
+fn in_picture(clip: vec4f) -> vec2f {
+  return clip.xy - vec2f(frame.corner);
+}
 
 fn haze_at(metres: f32) -> f32 {
   return 1.0 - left_by(frame.haze, metres);

@@ -7,6 +7,7 @@ struct Instance {
   morph_eye: vec3f,
   morph_from: f32,
   morph_to: f32,
+  thing: u32,
 }
 
 struct Map {
@@ -72,6 +73,7 @@ struct Point {
   @location(3) uv: vec4f,
   @location(4) @interpolate(flat) opacity: f32,
   @location(5) tangent: vec4f,  // Zero when the file has none.
+  @location(6) @interpolate(flat) thing: u32,
 }
 
 fn place(vertex: Vertex, matrix: mat4x4f) -> Point {
@@ -88,7 +90,8 @@ fn place(vertex: Vertex, matrix: mat4x4f) -> Point {
   let tangent = (matrix * vec4f(vertex.tangent.xyz, 0.0)).xyz;
   return Point(clip, normal / max(length(normal), 1e-30), vertex.colour, position - frame.eye,
                vertex.uv, instance.opacity,
-               vec4f(tangent / max(length(tangent), 1e-30), vertex.tangent.w * instance.mirrored));
+               vec4f(tangent / max(length(tangent), 1e-30), vertex.tangent.w * instance.mirrored),
+               instance.thing);
 }
 
 @vertex
@@ -167,7 +170,7 @@ fn base_colour(point: Point) -> vec4f {
 
 // A model fades in by leaving out pixels, so that it needs no sorting.
 fn is_cut(point: Point, alpha: f32) -> bool {
-  let pattern = fract(dot(point.clip.xy, vec2f(0.7548777, 0.5698403)));
+  let pattern = fract(dot(in_picture(point.clip), vec2f(0.7548777, 0.5698403)));
   return cuts && (alpha < material.alpha_cutoff || point.opacity <= pattern);
 }
 
@@ -224,7 +227,7 @@ fn colour_of(point: Point, front: bool) -> vec4f {
     discard;
   }
   let alpha = covered * select(1.0, base.a, material.blends != 0u);
-  return vec4f(graded(to_display(fogged(light, position)), point.clip.xy), 1.0) * alpha;
+  return vec4f(graded(to_display(fogged(light, position)), in_picture(point.clip)), 1.0) * alpha;
 }
 
 @fragment
@@ -263,4 +266,13 @@ fn cut_only(point: Point) {
   if cuts && is_cut(point, base_colour(point).a) {
     discard;
   }
+}
+
+// One more than the index of the thing, so that a cleared pixel has none.
+@fragment
+fn thing_of(point: Point) -> @location(0) u32 {
+  if cuts && is_cut(point, base_colour(point).a) {
+    discard;
+  }
+  return point.thing + 1u;
 }

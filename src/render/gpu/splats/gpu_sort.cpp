@@ -1,8 +1,6 @@
-#include "render/gpu/gpu_sort.h"
+#include "render/gpu/splats/gpu_sort.h"
 
 #include <algorithm>
-
-#include "shaders.inc"
 
 namespace diorama::render {
 namespace {
@@ -17,17 +15,12 @@ uint32_t groups_for(size_t length) {
   return std::clamp<size_t>(divide_up<size_t>(length, 2048), 1, most_groups);
 }
 
-GpuSort::GpuSort(Gpu& gpu, uint32_t count_in, uint32_t count_out)
+GpuSort::GpuSort(Gpu& gpu, const Kernels& kernels, uint32_t count_in, uint32_t count_out)
     : gpu_(gpu),
+      kernels_(kernels),
       count_in_(count_in),
       count_out_(count_out),
-      passes_(gpu.buffer(4 * uniform_stride, WGPUBufferUsage_Uniform)),
-      counts_(gpu.buffer(digits * (most_groups + 1) * sizeof(uint32_t), WGPUBufferUsage_Storage)) {
-  const Shader shader = gpu.shader({wgsl::scan, wgsl::sort});
-  count_ = gpu.kernel(shader, "count");
-  offsets_ = gpu.kernel(shader, "offsets");
-  scatter_ = gpu.kernel(shader, "scatter");
-}
+      counts_(gpu.buffer(digits * (most_groups + 1) * sizeof(uint32_t), WGPUBufferUsage_Storage)) {}
 
 void GpuSort::reserve(size_t length) {
   for (size_t side = 0; side < 2; ++side) {
@@ -37,18 +30,18 @@ void GpuSort::reserve(size_t length) {
 }
 
 size_t GpuSort::capacity() const {
-  return wgpuBufferGetSize(keys().get()) / sizeof(uint32_t);
+  return std::min<size_t>(wgpuBufferGetSize(keys().get()) / sizeof(uint32_t), most_keys);
 }
 
-void GpuSort::sort(const Buffer& counters, size_t longest, uint32_t bits) {
-  const uint32_t groups = groups_for(longest);
+void GpuSort::sort(const Buffer& counters, size_t length, uint32_t bits) {
+  const uint32_t groups = groups_for(length);
   for (uint32_t pass = 0; pass * 8 < bits; ++pass) {
     const std::array job{pass * 8, groups, pass == 0 ? count_in_ : count_out_, count_out_};
-    gpu_.write(passes_, pass * uniform_stride, bytes_of(job));
-    const Binding uniform(0, passes_, pass * uniform_stride, sizeof job);
-    gpu_.dispatch(count_, {uniform, {1, counters}, {2, counts_}, {3, keys_[0]}}, groups);
-    gpu_.dispatch(offsets_, {uniform, {2, counts_}}, digits);
-    gpu_.dispatch(scatter_,
+    const Binding uniform = gpu_.constants(0, bytes_of(job));
+    gpu_.dispatch(kernels_.count_digits, {uniform, {1, counters}, {2, counts_}, {3, keys_[0]}},
+                  groups);
+    gpu_.dispatch(kernels_.place_digits, {uniform, {2, counts_}}, digits);
+    gpu_.dispatch(kernels_.scatter,
                   {uniform,
                    {1, counters},
                    {2, counts_},

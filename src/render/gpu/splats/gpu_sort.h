@@ -2,9 +2,12 @@
 
 #include <array>
 
-#include "render/gpu/gpu.h"
+#include "render/gpu/pipelines.h"
 
 namespace diorama::render {
+
+/// A dispatch has at most 65,535 groups in a row, and blending takes one for each 4,096 keys.
+inline constexpr size_t most_keys = size_t{1} << 27;
 
 /// How many groups of 256 threads share out a list of at most this length.
 uint32_t groups_for(size_t length);
@@ -14,24 +17,24 @@ class GpuSort {
  public:
   /// The list's length is read from `counters[count_in]`. Keys with all bits set are dropped, and
   /// the length without them is written to `counters[count_out]`.
-  GpuSort(Gpu& gpu, uint32_t count_in, uint32_t count_out);
+  GpuSort(Gpu& gpu, const Kernels& kernels, uint32_t count_in, uint32_t count_out);
 
   void reserve(size_t length);
   [[nodiscard]] size_t capacity() const;
   [[nodiscard]] const Buffer& keys() const { return keys_[0]; }
   [[nodiscard]] const Buffer& values() const { return values_[0]; }
+  /// As long as the keys, and free for any use between sorts.
+  [[nodiscard]] const Buffer& spare() const { return keys_[1]; }
 
-  /// Sorts by the lowest `bits` of the keys, rounded up to whole bytes. Once for each submit.
-  void sort(const Buffer& counters, size_t longest, uint32_t bits);
+  /// Sorts by the lowest `bits` of the keys, rounded up to whole bytes. A list of about `length`
+  /// is shared out best.
+  void sort(const Buffer& counters, size_t length, uint32_t bits);
 
  private:
   Gpu& gpu_;
+  const Kernels& kernels_;
   uint32_t count_in_;
   uint32_t count_out_;
-  ComputePipeline count_;
-  ComputePipeline offsets_;
-  ComputePipeline scatter_;
-  Buffer passes_;
   Buffer counts_;
   std::array<Buffer, 2> keys_;
   std::array<Buffer, 2> values_;

@@ -1,18 +1,8 @@
-// Fills the planes that the splat pass blends against; render/view.h gives their layout.
+// The sky: one triangle that covers the view.
 
-struct Region {
-  corner: vec2u,
-  plane: u32,
-}
-
-@group(0) @binding(1) var<storage, read_write> planes: array<u32>;
-@group(0) @binding(2) var panorama: texture_2d<f32>;
-@group(0) @binding(3) var panorama_sampler: sampler;
-@group(0) @binding(4) var<uniform> region: Region;
-@group(0) @binding(5) var colours: texture_multisampled_2d<f32>;
-@group(0) @binding(6) var depths: texture_depth_multisampled_2d;
-
-@group(0) @binding(7) var second_panorama: texture_2d<f32>;
+@group(1) @binding(0) var panorama: texture_2d<f32>;
+@group(1) @binding(1) var second_panorama: texture_2d<f32>;
+@group(1) @binding(2) var panorama_sampler: sampler;
 
 fn starlight(ray: vec3f) -> f32 {
   let cell = floor(ray * 160.0);
@@ -34,9 +24,14 @@ fn open_sky(ray: vec3f) -> vec3f {
          frame.stars * starlight(ray);
 }
 
-@compute @workgroup_size(32, 8)
-fn sky(@builtin(global_invocation_id) pixel: vec3u) {
-  let from_middle = vec2f(pixel.xy) + 0.5 - vec2f(frame.size) / 2.0;
+@vertex
+fn sky_corner(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
+  return vec4f(vec2f(vec2u(index & 1u, index >> 1u)) * 4.0 - 1.0, 0.0, 1.0);
+}
+
+@fragment
+fn sky_colour(@builtin(position) clip: vec4f) -> @location(0) vec4f {
+  let from_middle = in_picture(clip) - vec2f(frame.size) / 2.0;
   let ray = normalize(frame.ahead * frame.focal + frame.right * from_middle.x +
                       frame.down * from_middle.y);
   var colour = vec3f(0.0);
@@ -57,24 +52,5 @@ fn sky(@builtin(global_invocation_id) pixel: vec3u) {
     // Fog is a layer this deep, metres.
     colour = mix(colour, to_display(frame.haze_colour), haze_at(40.0 / max(ray.y, 0.001)));
   }
-  planes[pixel.y * frame.stride + pixel.x] =
-      pack4x8unorm(vec4f(graded(colour, vec2f(pixel.xy)), 1.0));
-}
-
-// Averages a pixel's samples, and keeps the nearest depth. Coverage stays in alpha, so that at a
-// mesh's edge the splats behind show through, not the sky.
-@compute @workgroup_size(32, 8)
-fn resolve(@builtin(global_invocation_id) within: vec3u) {
-  let pixel = region.corner + within.xy;
-  let at = min(pixel, frame.size - 1u);
-  let nearest = max(max(textureLoad(depths, at, 0), textureLoad(depths, at, 1)),
-                    max(textureLoad(depths, at, 2), textureLoad(depths, at, 3)));
-  var colour = 0u;
-  if nearest > 0.0 {
-    colour = pack4x8unorm((textureLoad(colours, at, 0) + textureLoad(colours, at, 1) +
-                           textureLoad(colours, at, 2) + textureLoad(colours, at, 3)) / 4.0);
-  }
-  let place = region.plane * frame.plane + pixel.y * frame.stride + pixel.x;
-  planes[place] = colour;
-  planes[place + frame.plane] = select(0u, bitcast<u32>(frame.near / nearest), colour != 0u);
+  return vec4f(graded(colour, in_picture(clip) - 0.5), 1.0);
 }
