@@ -1,4 +1,5 @@
 // Tries eight pushes of the ball at once, each in its own copy of a world, and takes each back.
+// Then draws two views in one call.
 #include <diorama/diorama.h>
 
 #include <future>
@@ -15,6 +16,18 @@ float distance_rolled(const diorama::Scene& scene, float strength) {
   const float reached = world.status(ball).value().position.x;
   world.restore_snapshot(start).value();
   return reached - world.status(ball).value().position.x;
+}
+
+/// Prints how far a new world's player would see ahead, and from two metres higher.
+void look_ahead(const diorama::Engine& engine, const diorama::Scene& scene) {
+  diorama::World world = scene.world().value();
+  diorama::Camera higher = world.camera();
+  higher.eye.y += 2;
+  const std::vector<diorama::WorldView> views{{&world}, {&world, higher}};
+  const auto pictures = engine.render_views(views, {.width = 128, .height = 128}).value();
+  for (const diorama::Images& images : pictures) {
+    std::cout << "the middle of the view is " << images.depth[64 * 128 + 64] << " m away\n";
+  }
 }
 
 }  // namespace
@@ -37,6 +50,7 @@ int main(int count, char** words) try {
   for (std::future<float>& tried : tries) {
     std::cout << "the ball rolled " << tried.get() << " m\n";
   }
+  look_ahead(engine, *scene);
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;

@@ -15,14 +15,15 @@ Gpu::~Gpu() {
   }
 }
 
-Buffer Gpu::buffer(size_t size, WGPUBufferUsage usage) const {
+Buffer Gpu::buffer(size_t size, WGPUBufferUsage usage) {
+  groups_.clear();
   const WGPUBufferDescriptor descriptor{
       .usage = usage | WGPUBufferUsage_CopyDst,
       .size = divide_up<size_t>(std::max<size_t>(size, 256), 4) * 4};
   return Buffer(wgpuDeviceCreateBuffer(device(), &descriptor));
 }
 
-void Gpu::reserve(Buffer& buffer, size_t size, WGPUBufferUsage usage) const {
+void Gpu::reserve(Buffer& buffer, size_t size, WGPUBufferUsage usage) {
   if (!buffer || wgpuBufferGetSize(buffer.get()) < size) {
     // Some spare, so that a size that creeps up does not make a new buffer each frame.
     buffer = this->buffer(std::max(size, std::min(size + size / 4, largest_binding_)), usage);
@@ -34,7 +35,8 @@ void Gpu::fill(Buffer& buffer, ByteView bytes, WGPUBufferUsage usage) {
   write(buffer, 0, bytes);
 }
 
-Image Gpu::image(const ImageOptions& options) const {
+Image Gpu::image(const ImageOptions& options) {
+  groups_.clear();
   const WGPUTextureDescriptor descriptor{.usage = options.usage,
                                          .dimension = WGPUTextureDimension_2D,
                                          .size = {options.width, options.height, 1},
@@ -47,7 +49,7 @@ Image Gpu::image(const ImageOptions& options) const {
   return image;
 }
 
-void Gpu::fit(Image& image, const ImageOptions& options) const {
+void Gpu::fit(Image& image, const ImageOptions& options) {
   if (image.width != options.width || image.height != options.height) {
     image = this->image(options);
   }
@@ -129,8 +131,16 @@ bool Gpu::begin_dispatch(const ComputePipeline& kernel, const std::vector<Bindin
   if (!status()) {
     return false;
   }
-  const BindGroupLayout layout(wgpuComputePipelineGetBindGroupLayout(kernel.get(), 0));
-  const BindGroup group = bind(layout.get(), bindings);
+  std::vector<uint64_t> key{std::bit_cast<uint64_t>(kernel.get())};
+  for (const auto& [entry] : bindings) {
+    key.insert(key.end(), {std::bit_cast<uint64_t>(entry.buffer), entry.offset,
+                           std::bit_cast<uint64_t>(entry.textureView)});
+  }
+  BindGroup& group = groups_[std::move(key)];
+  if (!group) {
+    const BindGroupLayout layout(wgpuComputePipelineGetBindGroupLayout(kernel.get(), 0));
+    group = bind(layout.get(), bindings);
+  }
   if (!computing_) {
     computing_.reset(wgpuCommandEncoderBeginComputePass(commands(), nullptr));
   }

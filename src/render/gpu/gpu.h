@@ -3,6 +3,7 @@
 #include <webgpu.h>
 
 #include <initializer_list>
+#include <map>
 #include <memory>
 #include <span>
 #include <string>
@@ -131,14 +132,14 @@ class Gpu {
 
   // Any thread may call the methods that are const.
 
-  Buffer buffer(size_t size, WGPUBufferUsage usage) const;
+  Buffer buffer(size_t size, WGPUBufferUsage usage);
   /// Replaces `buffer`, and loses its contents, if it is smaller than `size`.
-  void reserve(Buffer& buffer, size_t size, WGPUBufferUsage usage) const;
+  void reserve(Buffer& buffer, size_t size, WGPUBufferUsage usage);
   /// Reserves, and fills from the start.
   void fill(Buffer& buffer, ByteView bytes, WGPUBufferUsage usage);
-  Image image(const ImageOptions& options) const;
+  Image image(const ImageOptions& options);
   /// Replaces `image`, and loses its contents, if it has another size.
-  void fit(Image& image, const ImageOptions& options) const;
+  void fit(Image& image, const ImageOptions& options);
   Sampler sampler(WGPUSamplerDescriptor descriptor) const;
   /// The sources are joined in order.
   Shader shader(std::initializer_list<std::string_view> sources) const;
@@ -210,6 +211,9 @@ class Gpu {
   Owned<WGPUCommandEncoder, wgpuCommandEncoderRelease> commands_;
   /// Stays open from one dispatch to the next, since each pass costs the CPU a command buffer.
   Owned<WGPUComputePassEncoder, wgpuComputePassEncoderRelease> computing_;
+  /// Those of past dispatches, since making them is most of what a dispatch costs the CPU. They go
+  /// whenever a buffer or an image is made, which may take an old one's place and address.
+  std::map<std::vector<uint64_t>, BindGroup> groups_;
   Buffer constants_;
   Bytes new_constants_;
   std::string name_;

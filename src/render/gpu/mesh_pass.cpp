@@ -111,7 +111,7 @@ std::vector<size_t> MeshPass::upload_frames() {
   return owners;
 }
 
-void MeshPass::fit(Image& image, WGPUTextureFormat format, uint32_t samples) const {
+void MeshPass::fit(Image& image, WGPUTextureFormat format, uint32_t samples) {
   gpu_.fit(image, {atlas_->size.x, atlas_->size.y, format, drawn_and_read, 1, samples});
 }
 

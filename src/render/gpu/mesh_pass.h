@@ -59,7 +59,7 @@ class MeshPass {
   void draw_survey();
   void resolve(size_t layer);
 
-  void fit(Image& image, WGPUTextureFormat format, uint32_t samples = 1) const;
+  void fit(Image& image, WGPUTextureFormat format, uint32_t samples = 1);
   Encoder begin(const Image* colour, const Image* depth, bool clear_depth = true);
   /// Turns to a view, which fills the area from `corner`.
   static void enter(Encoder& encoder, size_t view, glm::uvec2 corner, glm::uvec2 size);
