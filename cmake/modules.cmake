@@ -32,16 +32,29 @@ function(diorama_unite target)
   endforeach()
 endfunction()
 
-# For code that has no inner loop, where -O2 takes half as long again to compile and gains nothing.
-function(diorama_optimise_lightly target)
-  target_compile_options(${target} PRIVATE $<$<AND:$<CXX_COMPILER_ID:GNU>,$<CONFIG:Release>>:-O1>)
+# diorama_optimise(TARGET LEVEL)
+# Spends GCC's time where it shows. LIGHT is for code with no inner loop, and GLUE for code that only
+# passes calls on. Any other level is -O2 without the passes that cost most and gain nothing here.
+function(diorama_optimise target level)
+  if(level STREQUAL LIGHT)
+    set(flags -O1)
+  elseif(level STREQUAL GLUE)
+    set(flags -Og)
+  else()
+    set(flags -fno-inline-functions -fno-partial-inlining -fno-ipa-icf -fno-gcse -fno-schedule-insns2
+      -fno-rerun-cse-after-loop -fno-reorder-blocks-and-partition --param=max-inline-insns-single=40)
+  endif()
+  # No unit needs much more memory than this, so the compiler hardly ever collects its garbage.
+  list(APPEND flags --param=ggc-min-heapsize=1048576)
+  target_compile_options(${target} PRIVATE
+    "$<$<AND:$<CXX_COMPILER_ID:GNU>,$<CONFIG:Release>>:${flags}>")
 endfunction()
 
-# diorama_module(NAME [LIGHT] USES ... LIBRARIES ... WITHOUT ...)
+# diorama_module(NAME [LIGHT|GLUE] USES ... LIBRARIES ... WITHOUT ...)
 # Builds every source file under the current folder, apart from the files and folders in WITHOUT.
-# USES names the modules that it links. LIBRARIES stay out of its headers. LIGHT optimises it lightly.
+# USES names the modules that it links. LIBRARIES stay out of its headers. The level is as above.
 function(diorama_module name)
-  cmake_parse_arguments(PARSE_ARGV 1 module "LIGHT" "" "USES;LIBRARIES;WITHOUT")
+  cmake_parse_arguments(PARSE_ARGV 1 module "LIGHT;GLUE" "" "USES;LIBRARIES;WITHOUT")
   file(GLOB_RECURSE sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.cpp)
   foreach(path ${module_WITHOUT})
     list(FILTER sources EXCLUDE REGEX "^${path}(/|$)")
@@ -51,16 +64,20 @@ function(diorama_module name)
   diorama_unite(diorama_${name})
   set_property(GLOBAL APPEND PROPERTY DIORAMA_OBJECTS $<TARGET_OBJECTS:diorama_${name}>)
   target_link_libraries(diorama_${name} PUBLIC ${module_USES} PRIVATE ${module_LIBRARIES})
+  if(module_LIGHT)
+    diorama_optimise(diorama_${name} LIGHT)
+  elseif(module_GLUE)
+    diorama_optimise(diorama_${name} GLUE)
+  else()
+    diorama_optimise(diorama_${name} FULL)
+  endif()
   if(DIORAMA_FUZZ AND name MATCHES "^(io|scene|assets|formats|nav|world)$")
     target_compile_options(diorama_${name} PRIVATE -O1 -fsanitize=fuzzer-no-link)
     diorama_precompile(diorama_${name} fuzzed ${DIORAMA_GLM})
-  elseif(Jolt::Jolt IN_LIST module_LIBRARIES)
-    diorama_precompile(diorama_${name} jolt ${DIORAMA_GLM}
-      Jolt/Jolt.h Jolt/Physics/PhysicsSystem.h)
-  elseif(module_LIGHT)
-    diorama_optimise_lightly(diorama_${name})
+  elseif(module_LIGHT OR module_GLUE)
     diorama_precompile(diorama_${name} light ${DIORAMA_GLM})
-  else()
+  elseif(NOT Jolt::Jolt IN_LIST module_LIBRARIES)
+    # Jolt brings flags of its own, with which no other module could share a precompiled header.
     diorama_precompile(diorama_${name} usual ${DIORAMA_GLM})
   endif()
 endfunction()

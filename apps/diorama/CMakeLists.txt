@@ -1,7 +1,7 @@
 file(GLOB_RECURSE sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.cpp)
 add_executable(diorama_program ${sources})
 diorama_unite(diorama_program)
-diorama_optimise_lightly(diorama_program)
+diorama_optimise(diorama_program GLUE)
 target_include_directories(diorama_program PRIVATE .)
 target_link_libraries(diorama_program PRIVATE diorama CLI11::CLI11 indicators::indicators)
 set_target_properties(diorama_program PROPERTIES OUTPUT_NAME diorama)

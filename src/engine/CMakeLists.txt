@@ -1,2 +1,2 @@
-diorama_module(engine LIGHT USES audio render samples view)
+diorama_module(engine GLUE USES audio render samples view)
 add_dependencies(diorama_engine diorama_importer)

@@ -1,2 +1,2 @@
-diorama_module(game LIGHT USES engine script window)
+diorama_module(game GLUE USES engine script window)
 add_dependencies(diorama_game diorama_scripts)

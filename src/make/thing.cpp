@@ -154,7 +154,7 @@ Result<JsonText> thing_from(assets::SplatSet set, const scan::Habit& habit,
   Workers& workers = to.world.scene.workers();
   const scan::Upright upright = scan::find_object_upright(
       scan::sample_surfaces(scan::surfaces_of(set.splats, workers)),
-      options.up.transform([](Vec3 up) { return unit_or(to_glm(up), y_axis); }), habit);
+      options.up.transform([](Vec3 up) { return unit_or(to_glm(up), y_axis); }), habit, workers);
   if (options.on_warning && upright.up_confidence < scan::sure) {
     options.on_warning("which way is up is a guess: if it is wrong, give --up");
   }

@@ -3,6 +3,7 @@
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
 
 #include <algorithm>
+#include <ranges>
 #include <stdexcept>
 
 namespace diorama::physics {

@@ -1,4 +1,4 @@
-diorama_module(script LIGHT WITHOUT process USES io)
+diorama_module(script GLUE WITHOUT process USES io)
 target_compile_definitions(diorama_script PRIVATE
   DIORAMA_SCRIPTS="${PROJECT_BINARY_DIR}/lib/diorama/diorama_scripts")
 

@@ -1,1 +1,1 @@
-diorama_module(tools LIGHT USES engine make script)
+diorama_module(tools GLUE USES engine make script)

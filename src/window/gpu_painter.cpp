@@ -1,6 +1,7 @@
 #include <SDL3/SDL.h>
 
 #include <array>
+#include <thread>
 
 #include "core/clock.h"
 #include "window/painter.h"
@@ -48,7 +49,8 @@ WGPUSurface surface_of(SDL_Window* window, WGPUInstance instance) {
 using Surface = render::Owned<WGPUSurface, wgpuSurfaceRelease>;
 
 /// A swapchain may be refused for a moment while its window changes size.
-constexpr int most_refusals = 3;
+constexpr int most_refusals = 25;
+constexpr std::chrono::milliseconds after_refusal{20};
 
 /// Undefined if the adapter cannot draw into the surface.
 WGPUTextureFormat format_for(const Surface& surface, const render::Gpu& gpu) {
@@ -183,6 +185,11 @@ Result<render::Image> GpuPainter::next_image() {
     if (!is_offered || gpu_.take_refusal()) {
       configured_ = {};
       is_refused = ++refusals_ >= most_refusals;
+      if (is_refused) {
+        // Another painter may take the window, and make it anew.
+        surface_.reset();
+      }
+      std::this_thread::sleep_for(after_refusal);
       return render::Image();
     }
     refusals_ = 0;

@@ -103,7 +103,7 @@ TEST_F(Windows, GoOnShowingFramesWhenASwapchainIsRefused) {
     EXPECT_TRUE(stage.on_gpu);
     send("search --name Diorama windowsize --sync 400 300");
     ASSERT_TRUE(comes([&] { return stage.screen->pixels().x == 400; }));
-    for (int frame = 0; frame < 6; ++frame) {
+    for (int frame = 0; frame < 30; ++frame) {
       must(window->frame());
     }
     EXPECT_EQ(stage.on_gpu, refusals == 1);

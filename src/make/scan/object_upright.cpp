@@ -61,7 +61,7 @@ float score_of(std::span<const Sample> samples, vec3 up) {
 }  // namespace
 
 Upright find_object_upright(std::span<const Sample> samples, std::optional<vec3> given,
-                            const Habit& habit) {
+                            const Habit& habit, Workers& workers) {
   Upright found{.up = given.value_or(habit.up), .up_confidence = 1};
   if (!given) {
     constexpr std::array ways{y_axis,         vec3(0, -1, 0), z_axis,
@@ -75,7 +75,7 @@ Upright find_object_upright(std::span<const Sample> samples, std::optional<vec3>
     found.up_confidence = *best / std::ranges::fold_left(odds, 0.0F, std::plus());
   }
   // A base or a patch of ground that is truly flat shows a tilt.
-  if (const Upright levelled = find_upright(samples, found.up, habit);
+  if (const Upright levelled = find_upright(samples, found.up, habit, workers);
       levelled.floor_confidence > 0.7F) {
     found.up = levelled.up;
   }

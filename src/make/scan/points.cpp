@@ -82,9 +82,18 @@ Result<Drawing> pack_place(Job& job, const Placement& bake,
 
   job.begin("collision", 0.4F);
   Result<> solid;
+  Result<> copied;
+  const auto copy_lite = [&](Bytes file) {
+    return assets::decode_spz(std::move(file), job.workers)
+        .transform([&](const assets::SplatCloud& cloud) { lite = lite_copy(cloud, job.workers); });
+  };
+  // A file that is kept as it is leaves the memory to make its lite copy meanwhile.
+  const bool is_kept = !job.scan.model && plain.empty();
   job.workers.for_each(2, [&](size_t task) {
-    if (task == 0) {
+    if (task == 1) {
       solid = make_solid();
+    } else if (is_kept) {
+      copied = copy_lite(spz);
     } else if (!plain.empty()) {
       spz = assets::gzipped_spz(plain);
     }
@@ -96,9 +105,7 @@ Result<Drawing> pack_place(Job& job, const Placement& bake,
   if (job.scan.model) {
     forms = DIORAMA_TRY(write_model(job, *job.scan.model, bake));
   } else {
-    lite = lite_copy(DIORAMA_TRY(assets::decode_spz(plain.empty() ? spz : std::exchange(plain, {}),
-                                                    job.workers)),
-                     job.workers);
+    DIORAMA_TRY(is_kept ? copied : copy_lite(std::exchange(plain, {})));
     forms = write_points(job, std::move(spz), lite);
   }
   return Drawing{forms, std::make_shared<assets::SplatCloud>(

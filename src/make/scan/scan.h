@@ -90,13 +90,13 @@ struct Upright {
 
 /// For a place. With `given`, only the floor is looked for. An axis is still corrected for a slight
 /// tilt.
-Upright find_upright(std::span<const Sample> samples, std::optional<vec3> given,
-                     const Habit& habit);
+Upright find_upright(std::span<const Sample> samples, std::optional<vec3> given, const Habit& habit,
+                     Workers& workers);
 /// The height of the floor along exactly this direction.
 float floor_along(std::span<const Sample> samples, vec3 up);
 /// For a thing that was scanned from outside.
 Upright find_object_upright(std::span<const Sample> samples, std::optional<vec3> given,
-                            const Habit& habit);
+                            const Habit& habit, Workers& workers);
 
 /// The least turn that brings `up` to +y, after half a turn about x if it points down.
 quat turn_to_upright(vec3 up);

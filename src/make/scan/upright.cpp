@@ -296,8 +296,8 @@ float floor_along(std::span<const Sample> samples, vec3 up) {
   return settle(read(samples, up), up).floor;
 }
 
-Upright find_upright(std::span<const Sample> samples, std::optional<vec3> given,
-                     const Habit& habit) {
+Upright find_upright(std::span<const Sample> samples, std::optional<vec3> given, const Habit& habit,
+                     Workers& workers) {
   if (given) {
     const bool is_axis = glm::length(glm::trunc(*given)) == 1;
     Upright found = settle(read(samples, is_axis ? nearest_mode(samples, *given) : *given),
@@ -306,10 +306,11 @@ Upright find_upright(std::span<const Sample> samples, std::optional<vec3> given,
     return found;
   }
   std::vector<std::pair<float, Reading>> scored;
-  std::vector<Axis> axes;
-  for (const vec3 axis : main_directions(samples)) {
-    axes.push_back({read(samples, axis), read(samples, -axis)});
-  }
+  const auto directions = main_directions(samples);
+  std::vector<Axis> axes(directions.size());
+  workers.for_each(2 * axes.size(), [&](size_t task) {
+    axes[task / 2][task % 2] = read(samples, directions[task / 2] * (task % 2 == 0 ? 1.0F : -1.0F));
+  });
   for (const Axis& both : axes) {
     const float open = std::max(both[0].open_area, both[1].open_area) +
                        0.1F * std::max(both[0].ground_area, both[1].ground_area);

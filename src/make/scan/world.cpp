@@ -150,7 +150,7 @@ Result<MadeWorld> world_from(Scan scan, const MakeOptions& options, const Checke
   job.begin("up", 0.2F);
   std::vector<Sample> samples = sample_surfaces(surfaces);
   drop_reflection(samples);
-  Upright upright = find_upright(samples, job.scan.up, job.scan.habit);
+  Upright upright = find_upright(samples, job.scan.up, job.scan.habit, workers);
   if (job.scan.model) {
     upright.floor = floor_of_model(surfaces, upright);
   }
@@ -159,7 +159,7 @@ Result<MadeWorld> world_from(Scan scan, const MakeOptions& options, const Checke
   const std::string_view found = form.is_object && !job.scan.collider ? "object" : place;
   report.kind = options.kind.empty() ? found : options.kind;
   if (report.kind == "object") {
-    upright = find_object_upright(samples, job.scan.up, job.scan.habit);
+    upright = find_object_upright(samples, job.scan.up, job.scan.habit, workers);
   }
   report.up = to_public(upright.up + 0.0F);
   report.up_confidence = upright.up_confidence;

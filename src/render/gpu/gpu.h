@@ -170,6 +170,7 @@ class Gpu {
   /// Has the GPU note the time at which it gets this far.
   void stamp(const QuerySet& times, uint32_t index);
 
+  [[nodiscard]] bool has_commands() const { return commands_ != nullptr; }
   void submit();
   /// Submits, and returns a number by which to ask for the work so far.
   uint64_t submit_marked();

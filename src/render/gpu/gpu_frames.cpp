@@ -64,23 +64,24 @@ GpuFrames::GpuFrames(Gpu& gpu, GpuAssets& assets, Pipelines& pipelines, Workers&
 ShotOptions GpuFrames::shot_options(const View& view, const RenderOptions& options, Sensors sensors,
                                     float detail) const {
   const size_t triangles = gpu_.is_software() ? 12'000 : size_t{2} * view.width * view.height;
-  const uint32_t largest_map = gpu_.is_software() ? 1024 : 2048;
+  const uint32_t largest_map =
+      gpu_.is_software() || view.plane_size() <= size_t{512} * 512 ? 1024 : 2048;
   return {sensors, options.exact ? 0 : std::max<size_t>(triangles, 12'000),
           options.exact ? largest_map : shadow_side(view, largest_map),
           budget_for(options, false, detail)};
 }
 
-std::span<Shot> GpuFrames::prepare(std::span<const Sight> sights, const ShotOptions& options,
-                                   Stages& stages) {
-  shots_.resize(std::max(shots_.size(), sights.size()));
+std::span<Shot> GpuFrames::prepare(std::span<const Sight> sights, size_t first,
+                                   const ShotOptions& options, Stages& stages) {
+  shots_.resize(std::max(shots_.size(), first + sights.size()));
+  const std::span shots = std::span(shots_).subspan(first, sights.size());
   std::atomic<size_t> next = 0;
   workers_.for_each(std::min(sights.size(), splat_shadows_.size()), [&](size_t thread) {
     for (size_t view = next++; view < sights.size(); view = next++) {
-      shots_[view].prepare(*sights[view].frame, sights[view].view, options, details_,
-                           splat_shadows_[thread]);
+      shots[view].prepare(*sights[view].frame, sights[view].view, options, details_,
+                          splat_shadows_[thread]);
     }
   });
-  const std::span shots = std::span(shots_).first(sights.size());
   for (const Shot& shot : shots) {
     shot.list.count(stages.stats);
   }
@@ -90,6 +91,10 @@ std::span<Shot> GpuFrames::prepare(std::span<const Sight> sights, const ShotOpti
 
 Result<> GpuFrames::launch(std::span<Shot> shots, const ShotOptions& options, uint32_t most_bins,
                            bool reads_back, Stages& stages) {
+  // What a frame that failed has left must run before its buffers are filled anew.
+  if (gpu_.has_commands()) {
+    gpu_.submit();
+  }
   DIORAMA_TRY(gpu_.status());
   const Atlas atlas = atlas_of(shots);
   const std::array used{options.sensors.colour, options.surveys(), options.surveys()};
@@ -220,10 +225,13 @@ Result<> GpuFrames::draw(std::span<const Sight> sights, const RenderOptions& opt
   const View& view = sights[0].view;
   const ShotOptions shared =
       shot_options(view, options, sensors, gpu_.is_software() ? 1 : Pace::usual_detail);
-  const size_t room = Atlas::room_for({view.width, view.height}, shared.shadow_side);
+  // In even shares, so that the atlas keeps its size.
+  const size_t room = divide_up(
+      sights.size(),
+      divide_up(sights.size(), Atlas::room_for({view.width, view.height}, shared.shadow_side)));
   for (size_t first = 0; first < sights.size(); first += room) {
     const size_t count = std::min(room, sights.size() - first);
-    DIORAMA_TRY(draw_and_wait(prepare(sights.subspan(first, count), shared, stages), shared,
+    DIORAMA_TRY(draw_and_wait(prepare(sights.subspan(first, count), first, shared, stages), shared,
                               images.empty() ? images : images.subspan(first, count), stages));
   }
   return {};
@@ -233,7 +241,7 @@ Result<> GpuFrames::queue(const Sight& sight, const RenderOptions& options, Stag
   const Clearing clearing{shots_};
   const ShotOptions shared =
       shot_options(sight.view, options, {true, false, false}, pace_.detail());
-  const std::span<Shot> shots = prepare({&sight, 1}, shared, stages);
+  const std::span<Shot> shots = prepare({&sight, 1}, 0, shared, stages);
   while (flights_.size() >= most_flights ||
          (!flights_.empty() && gpu_.has_arrived(flights_.front().reading))) {
     DIORAMA_TRY(land([&](const Flight& flight, ByteView) {

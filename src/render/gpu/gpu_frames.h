@@ -38,7 +38,8 @@ class GpuFrames {
 
   [[nodiscard]] ShotOptions shot_options(const View& view, const RenderOptions& options,
                                          Sensors sensors, float detail) const;
-  std::span<Shot> prepare(std::span<const Sight> sights, const ShotOptions& options,
+  /// `first` is the place of the sights among all those of the call.
+  std::span<Shot> prepare(std::span<const Sight> sights, size_t first, const ShotOptions& options,
                           Stages& stages);
   /// Draws until the frame has had the room that it needs.
   Result<> draw_and_wait(std::span<Shot> shots, const ShotOptions& options,

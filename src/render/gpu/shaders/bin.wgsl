@@ -9,6 +9,14 @@
 // How many groups the batches after the first of each bin need.
 @group(0) @binding(8) var<storage, read_write> later_groups: vec3u;
 
+// The bins under each sorted splat, a byte for each number. They are worked out once, since two
+// compilations of one formula may round differently.
+@group(0) @binding(9) var<storage, read_write> boxes: array<u32>;
+
+fn box_at(place: u32) -> vec4u {
+  return (vec4u(boxes[place]) >> vec4u(0u, 8u, 16u, 24u)) & vec4u(255u);
+}
+
 // The first column and row of the bins under a splat's box, and how many of each.
 fn bins_under(splat: Projected) -> vec4u {
   let reach = reach_of(splat);
@@ -47,6 +55,7 @@ fn count_pairs(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
   var pairs = 0u;
   for (var at = share.x + thread; at < share.y; at += 256u) {
     let bins = bins_under(splat_at(by_depth[at]));
+    boxes[at] = dot(bins, vec4u(1u, 1u << 8u, 1u << 16u, 1u << 24u));
     pairs += bins.z * bins.w;
   }
   let sum = running_sum(thread, pairs);
@@ -72,7 +81,7 @@ fn make_pairs(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
   for (var first = share.x; first < share.y; first += 256u) {
     var mine = 0u;
     if first + thread < share.y {
-      let bins = bins_under(splat_at(by_depth[first + thread]));
+      let bins = box_at(first + thread);
       mine = bins.z * bins.w;
     }
     running_sum(thread, mine);
@@ -84,11 +93,10 @@ fn make_pairs(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
         owner += select(0u, reach, partial_sums[owner + reach - 1u] <= pair);
       }
       let slot = by_depth[first + owner];
-      let splat = splat_at(slot);
-      let bins = bins_under(splat);
+      let bins = box_at(first + owner);
       let within = partial_sums[owner] - 1u - pair;
       let bin = bins.xy + vec2u(within % bins.z, within / bins.z);
-      let tiles = tiles_under(splat, bin);
+      let tiles = tiles_under(splat_at(slot), bin);
       let key = (tiles << 16u) | bin_number(objects[object_at(slot)].view, bin);
       pair_keys[place + pair] = select(no_key, key, tiles != 0u);
       pair_values[place + pair] = slot;

@@ -6,8 +6,8 @@
 
 namespace diorama::render {
 
-/// A dispatch has at most 65,535 groups in a row, and blending takes one for each 4,096 keys.
-inline constexpr size_t most_keys = size_t{1} << 27;
+/// With their values and their spare room, this many take 512 MB.
+inline constexpr size_t most_keys = size_t{1} << 25;
 
 /// How many groups of 256 threads share out a list of at most this length.
 uint32_t groups_for(size_t length);

@@ -11,6 +11,10 @@ constexpr uint32_t tiles_in_bin = 16;
 constexpr size_t sum_bytes_in_bin = size_t{bin_side} * bin_side * 6 * sizeof(uint32_t);
 constexpr WGPUBufferUsage storage = WGPUBufferUsage_Storage;
 
+/// A portion has no more, whatever the adapter would allow, since its memory is often less.
+constexpr size_t most_portion_bins = 4096;
+constexpr size_t most_portion_slots = size_t{1} << 23;
+
 /// Less light than this is under half a grey level.
 constexpr float no_light = 0.0018F;
 /// Depth is found once half the light is gone.
@@ -151,10 +155,11 @@ void GpuSplats::upload_views(const Canvas& canvas) {
   records.reserve(canvas.shots.size());
   for (Shot& shot : canvas.shots) {
     const size_t view = records.size();
-    if (shot.shading.shade > 0 && (shot.on_splats_changed || !shadows_held_[view])) {
+    if (shot.shading.shade > 0 &&
+        (shot.on_splats_changed || shadows_held_[view] != shot.on_splats.key.hash())) {
       gpu_.write(shadows_, view * texels * sizeof(ShadowTexel), bytes_of(shot.on_splats.texels));
       shot.on_splats_changed = false;
-      shadows_held_[view] = true;
+      shadows_held_[view] = shot.on_splats.key.hash();
     }
     records.push_back({shot.shading, shot.view.tangent, canvas.atlas.corner_of(view),
                        shot.view.focal, shot.has_sky(), background_of(*shot.frame),
@@ -164,8 +169,8 @@ void GpuSplats::upload_views(const Canvas& canvas) {
 }
 
 Result<std::vector<Slabs>> GpuSplats::plan(const Canvas& canvas, uint32_t most_bins) const {
-  // A pair's key has 16 bits for its bin.
-  most_bins = std::min<size_t>({most_bins, gpu_.largest_binding() / sum_bytes_in_bin, 65'535});
+  most_bins =
+      std::min<size_t>({most_bins, gpu_.largest_binding() / sum_bytes_in_bin, most_portion_bins});
   std::vector<Slabs> plans;
   std::vector<Portion> left{
       {0, static_cast<uint32_t>(canvas.shots.size()), {{0, 0}, canvas.atlas.picture}}};
@@ -173,7 +178,9 @@ Result<std::vector<Slabs>> GpuSplats::plan(const Canvas& canvas, uint32_t most_b
     const Portion portion = left.back();
     left.pop_back();
     if (portion.bin_count() <= most_bins) {
-      if (Slabs slabs(canvas.shots, portion); slabs.most_slots() <= 2 * slots_in_buffer_) {
+      const size_t most_slots =
+          std::min(2 * slots_in_buffer_, portion.bin_count() > 1 ? most_portion_slots : SIZE_MAX);
+      if (Slabs slabs(canvas.shots, portion); slabs.most_slots() <= most_slots) {
         plans.push_back(std::move(slabs));
         continue;
       }
@@ -238,6 +245,7 @@ void GpuSplats::bin(const Binding& job, size_t slots, uint32_t bins) {
                  {1, counters_},
                  {3, by_depth_.values()},
                  {4, group_pairs_},
+                 {9, by_depth_.spare()},
                  {22, splats_[0]},
                  {23, splats_[1]}},
                 groups);
@@ -246,6 +254,7 @@ void GpuSplats::bin(const Binding& job, size_t slots, uint32_t bins) {
                  {1, counters_},
                  {3, by_depth_.values()},
                  {4, group_pairs_},
+                 {9, by_depth_.spare()},
                  {5, pairs_.keys()},
                  {6, pairs_.values()},
                  {20, objects_},

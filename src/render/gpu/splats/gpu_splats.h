@@ -70,9 +70,9 @@ class GpuSplats {
   size_t slots_in_buffer_;
   size_t most_pairs_;
   size_t expected_pairs_ = 0;
-  std::set<uint32_t> pages_;  ///< Those of the pools that the frame's clouds are in.
-  size_t texels_each_ = 0;    ///< Of `shadows_`, for each view.
-  std::vector<bool> shadows_held_;
+  std::set<uint32_t> pages_;            ///< Those of the pools that the frame's clouds are in.
+  size_t texels_each_ = 0;              ///< Of `shadows_`, for each view.
+  std::vector<uint64_t> shadows_held_;  ///< The hash of the map in each view's place.
   GpuSort by_depth_;
   GpuSort pairs_;
   Buffer views_;
