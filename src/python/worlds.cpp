@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <set>
 
 namespace diorama::python {
@@ -210,6 +211,7 @@ void Played::with_all(const std::vector<Played*>& all,
   const std::set<Played*> in_order(all.begin(), all.end());
   // Every thread takes its turns in the same order, and the engine's last.
   std::vector<std::unique_lock<std::mutex>> turns;
+  turns.reserve(in_order.size() + 1);
   for (Played* played : in_order) {
     turns.emplace_back(played->mutex_);
   }
@@ -250,19 +252,24 @@ void Pictures::draw(const std::vector<Played*>& worlds) const {
   if (!sensors.colour && !sensors.depth && !sensors.things) {
     return;
   }
-  std::map<const Engine*, std::pair<std::vector<Played*>, std::vector<size_t>>> by_engine;
+  struct Group {
+    std::vector<Played*> worlds;
+    std::vector<size_t> places;
+  };
+  std::map<const Engine*, Group> by_engine;
   for (size_t place = 0; place < worlds.size(); ++place) {
-    auto& [own, places] = by_engine[&worlds[place]->host->engine];
-    own.push_back(worlds[place]);
-    places.push_back(place);
+    Group& group = by_engine[&worlds[place]->host->engine];
+    group.worlds.push_back(worlds[place]);
+    group.places.push_back(place);
   }
-  for (const auto& [engine, group] : by_engine) {
+  for (const Group& group : by_engine | std::views::values) {
+    const Engine& engine = group.worlds[0]->host->engine;
     std::vector<Images> images;
-    Played::with_all(group.first, [&](std::span<const WorldView> views) {
-      images = must(engine->render_views(views, view_));
+    Played::with_all(group.worlds, [&](std::span<const WorldView> views) {
+      images = must(engine.render_views(views, view_));
     });
-    must(engine->for_each(images.size(), [&](size_t index) -> Result<> {
-      write(images[index], group.second[index]);
+    must(engine.for_each(images.size(), [&](size_t index) -> Result<> {
+      write(images[index], group.places[index]);
       return {};
     }));
   }

@@ -50,9 +50,9 @@ Result<BenchReport> bench(Engine& engine, const std::string& address, LoadOption
     const Camera camera = world.camera(render);
     report.adapter = DIORAMA_TRY(engine.adapter());
     const auto draw = [&](size_t frame) {
-      std::vector<WorldView> views;
+      std::vector<WorldView> views(each.views);
       for (size_t view = 0; view < each.views; ++view) {
-        views.push_back({&world, turned(swayed(camera, frame), 360.0F * view / each.views)});
+        views[view] = {&world, turned(swayed(camera, frame), 360.0F * view / each.views)};
       }
       std::vector<Images> images(each.images ? each.views : 0);
       return engine::draw_views(engine::Core::of(engine), views, render, images);

@@ -131,6 +131,7 @@ class ManyViews : public testing::TestWithParam<SplatBackEnd> {
   /// Round the middle of the floor, and looking at it.
   std::vector<WorldView> views(size_t count) {
     std::vector<WorldView> all;
+    all.reserve(count);
     for (size_t next = 0; next < count; ++next) {
       all.push_back(
           {&worlds[next % worlds.size()],

@@ -129,17 +129,17 @@ MeshPass::Encoder MeshPass::begin(const Image* colour, const Image* depth, bool 
                                             .colorAttachments = &target,
                                             .depthStencilAttachment = depth ? &depths : nullptr};
   // What is drawn to cannot be read as well.
-  const auto readable = [&](const Image& image, const Image& stand_in) -> const Image& {
-    return image.view && depth != &image ? image : stand_in;
+  const auto readable = [&](uint32_t number, const Image& image, const Image& stand_in) {
+    return Binding(number, image.view && depth != &image ? image : stand_in);
   };
   return {RenderPass(wgpuCommandEncoderBeginRenderPass(gpu_.commands(), &descriptor)),
           gpu_.bind(pipelines_.frame_layout(),
                     std::array<Binding, 6>{{{0, frames_, 0, sizeof(PaddedFrame)},
                                             {1, instances_},
                                             {2, joints_},
-                                            {3, readable(shadow_maps_, no_shadow_map_)},
+                                            readable(3, shadow_maps_, no_shadow_map_),
                                             {4, shadow_sampler_.get()},
-                                            {5, readable(nearest_glass_, no_glass_)}}})};
+                                            readable(5, nearest_glass_, no_glass_)}})};
 }
 
 void MeshPass::enter(Encoder& encoder, size_t view, glm::uvec2 corner, glm::uvec2 size) {
