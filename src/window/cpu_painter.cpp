@@ -25,6 +25,11 @@ class CpuPainter final : public Painter {
                         static_cast<int>(4 * picture.width));
       return made;
     });
+    // SDL takes a display of 30 bits for one of high dynamic range, on which all would look grey.
+    if (const SDL_PixelFormat format = SDL_GetWindowPixelFormat(screen_.window());
+        SDL_ISPIXELFORMAT_10BIT(format)) {
+      SDL_SetSurfaceColorspace(SDL_GetWindowSurface(screen_.window()), SDL_COLORSPACE_SRGB);
+    }
     SDL_SetRenderDrawColorFloat(renderer_.get(), 0.06F, 0.055F, 0.05F, 1);
     bool drawn = backdrop.picture != nullptr
                      ? take(*backdrop.picture, backdrop.light) && paint(taken_, backdrop.area)
