@@ -120,7 +120,8 @@ fn blend_batch(quad: Quad, start: u32, light: vec4f, meshes: Meshes, in_full: bo
       if !any(touches) {
         continue;
       }
-      var weight = out.light * select(vec4f(0.0), min(exp2(exponent) / 255.0, vec4f(0.99)), touches);
+      var weight = out.light *
+          select(vec4f(0.0), min(exp2(exponent) / 255.0, vec4f(0.99)), touches);
       let middle = min(out.light, vec4f(0.75)) - max(out.light - weight, vec4f(0.25));
       out.light -= weight;
       var left = out.light;
@@ -230,7 +231,8 @@ fn later_batch(stretch: u32, tile: u32, thread: u32) -> LaterBatch {
 }
 
 @compute @workgroup_size(64)
-fn measure_later(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
+fn measure_later(@builtin(workgroup_id) group: vec3u,
+                 @builtin(local_invocation_index) thread: u32) {
   let batch = later_batch(group.y, group.x, thread);
   if batch.left > batch_length {
     // With the most light that can reach it, so that it stops as soon as it may.

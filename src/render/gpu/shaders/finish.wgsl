@@ -66,7 +66,8 @@ fn close_tiles(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
   let left = vec4f(is_inside(quad)) * light_left(quad) * let_by(read_meshes(quad), job.far);
   squares[thread] = dot(left, left);
   workgroupBarrier();
-  let in_block = squares[thread] + squares[thread ^ 1u] + squares[thread ^ 8u] + squares[thread ^ 9u];
+  let in_block =
+      squares[thread] + squares[thread ^ 1u] + squares[thread ^ 8u] + squares[thread ^ 9u];
   if any(left >= vec4f(job.no_light)) && in_block > 16.0 * dim_light * dim_light {
     atomicOr(&open, 1u << (thread / 16u * 4u + thread % 8u / 2u));
   }
@@ -96,7 +97,8 @@ fn lit_share(quad: Quad) -> vec4f {
     for (var corner = 0u; corner < 4u; corner++) {
       if weights[corner] > 0.0 {
         lit[corner] -= min(4.0 * weights[corner] / whole_surface, 1.0) *
-            shadow_on(vec2f(pixel_of(quad, corner)) + 0.5, depth_of(codes[corner] / weights[corner]));
+            shadow_on(vec2f(pixel_of(quad, corner)) + 0.5,
+                      depth_of(codes[corner] / weights[corner]));
       }
     }
   }
@@ -107,7 +109,8 @@ fn sky_behind(quad: Quad) -> vec4u {
   var colours = vec4u(views[view].background);
   for (var corner = 0u; corner < 4u && views[view].has_sky != 0u; corner++) {
     if is_inside(quad)[corner] {
-      colours[corner] = pack4x8unorm(textureLoad(sky, views[view].corner + pixel_of(quad, corner), 0));
+      colours[corner] =
+          pack4x8unorm(textureLoad(sky, views[view].corner + pixel_of(quad, corner), 0));
     }
   }
   return colours;

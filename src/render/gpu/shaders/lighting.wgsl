@@ -25,7 +25,8 @@ fn sun_share(position: vec3f, normal: vec3f) -> f32 {
   if frame.shadow_texel == 0.0 || inside <= 0.0 {
     return 1.0;
   }
-  let cell = vec2u(frame.shadow_cell % frame.shadow_columns, frame.shadow_cell / frame.shadow_columns);
+  let cell =
+      vec2u(frame.shadow_cell % frame.shadow_columns, frame.shadow_cell / frame.shadow_columns);
   let edge = 1.1 * f32(frame.shadow_columns) / f32(textureDimensions(shadow_map).x);
   let within = clamp(at.xy * vec2f(0.5, -0.5) + 0.5, vec2f(edge), vec2f(1.0 - edge));
   let uv = (vec2f(cell) + within) / f32(frame.shadow_columns);

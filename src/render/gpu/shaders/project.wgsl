@@ -93,7 +93,8 @@ fn light_on(to: vec3f, axes: mat3x3f, size: vec3f) -> vec3f {
   var light = views[view].light;
   for (var lamp = 0u; lamp < views[view].lamp_count; lamp++) {
     let reach = lamp_reach(views[view].lamps[lamp], to * from_view * object.scale);
-    light += views[view].lamps[lamp].light * reach.w * length(faces * (from_view * reach.xyz * axes));
+    light += views[view].lamps[lamp].light * reach.w *
+             length(faces * (from_view * reach.xyz * axes));
   }
   return light;
 }

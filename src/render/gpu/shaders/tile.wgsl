@@ -39,7 +39,8 @@ fn quad_of(bin: u32, tile: u32, thread: u32) -> Quad {
   view = job.first_view + row / job.bins.y;
   let corner = vec2u(bin % job.bins.x, row % job.bins.y) * bin_side +
                vec2u(tile % 4u, tile / 4u) * tile_side;
-  return Quad(bin * 16u + tile, thread, job.part.xy + corner + 2u * vec2u(thread % 8u, thread / 8u));
+  return Quad(bin * 16u + tile, thread,
+              job.part.xy + corner + 2u * vec2u(thread % 8u, thread / 8u));
 }
 
 fn pixel_of(quad: Quad, corner: u32) -> vec2u {
