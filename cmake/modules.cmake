@@ -36,13 +36,15 @@ endfunction()
 # Spends GCC's time where it shows. LIGHT is for code with no inner loop, and GLUE for code that only
 # passes calls on. Any other level is -O2 without the passes that cost most and gain nothing here.
 function(diorama_optimise target level)
+  # These spare the optimiser from tracking where the life of each temporary ends.
+  set(untracked -fstack-reuse=none -fno-lifetime-dse)
   if(level STREQUAL LIGHT)
-    set(flags -O1)
+    set(flags -O1 ${untracked})
   elseif(level STREQUAL GLUE)
-    set(flags -Og)
+    set(flags -Og ${untracked})
   else()
     set(flags -fno-inline-functions -fno-partial-inlining -fno-ipa-icf -fno-gcse -fno-schedule-insns2
-      -fno-rerun-cse-after-loop -fno-reorder-blocks-and-partition --param=max-inline-insns-single=40)
+      -fno-rerun-cse-after-loop -fno-reorder-blocks-and-partition)
   endif()
   # No unit needs much more memory than this, so the compiler hardly ever collects its garbage.
   list(APPEND flags --param=ggc-min-heapsize=1048576)
@@ -64,21 +66,20 @@ function(diorama_module name)
   diorama_unite(diorama_${name})
   set_property(GLOBAL APPEND PROPERTY DIORAMA_OBJECTS $<TARGET_OBJECTS:diorama_${name}>)
   target_link_libraries(diorama_${name} PUBLIC ${module_USES} PRIVATE ${module_LIBRARIES})
+  set(level FULL)
   if(module_LIGHT)
-    diorama_optimise(diorama_${name} LIGHT)
+    set(level LIGHT)
   elseif(module_GLUE)
-    diorama_optimise(diorama_${name} GLUE)
-  else()
-    diorama_optimise(diorama_${name} FULL)
+    set(level GLUE)
   endif()
+  diorama_optimise(diorama_${name} ${level})
   if(DIORAMA_FUZZ AND name MATCHES "^(io|scene|assets|formats|nav|world)$")
     target_compile_options(diorama_${name} PRIVATE -O1 -fsanitize=fuzzer-no-link)
     diorama_precompile(diorama_${name} fuzzed ${DIORAMA_GLM})
-  elseif(module_LIGHT OR module_GLUE)
-    diorama_precompile(diorama_${name} light ${DIORAMA_GLM})
   elseif(NOT Jolt::Jolt IN_LIST module_LIBRARIES)
-    # Jolt brings flags of its own, with which no other module could share a precompiled header.
-    diorama_precompile(diorama_${name} usual ${DIORAMA_GLM})
+    # A precompiled header carries its level into the files that use it, so each level has its own.
+    # Jolt brings flags of its own, with which no other module could share one.
+    diorama_precompile(diorama_${name} ${level} ${DIORAMA_GLM})
   endif()
 endfunction()
 

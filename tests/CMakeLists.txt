@@ -12,7 +12,8 @@ add_library(diorama_scenes STATIC ${scenes})
 diorama_unite(diorama_scenes ${scenes})
 target_include_directories(diorama_scenes PUBLIC .)
 target_link_libraries(diorama_scenes PUBLIC diorama_whole)
-diorama_precompile(diorama_scenes usual)
+diorama_optimise(diorama_scenes FULL)
+diorama_precompile(diorama_scenes FULL)
 set_source_files_properties(support/folder.cpp PROPERTIES
   COMPILE_DEFINITIONS DIORAMA_USUAL_TEST_DATA="${PROJECT_SOURCE_DIR}/../shared")
 

@@ -1,4 +1,4 @@
-diorama_module(hud GLUE
+diorama_module(hud LIGHT
   USES io
   LIBRARIES
     found::cairo found::fontconfig found::glib found::gobject found::harfbuzz found::pango

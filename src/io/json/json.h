@@ -94,9 +94,19 @@ class Json {
   quat turn(quat fallback = no_turn) const;
 
   template <class T>
-  T choice(const std::vector<std::pair<std::string_view, T>>& options, T fallback) const {
-    const auto place = place_among(std::vector(std::from_range, std::views::keys(options)));
-    return place ? options[*place].second : fallback;
+  struct Option {
+    std::string_view word;
+    T value;
+  };
+  /// The value of the option whose word is here.
+  template <class T>
+  T choice(std::initializer_list<Option<T>> options, T fallback) const {
+    std::vector<std::string_view> words;
+    for (const Option<T>& option : options) {
+      words.push_back(option.word);
+    }
+    const std::optional<size_t> place = place_among(words);
+    return place ? options.begin()[*place].value : fallback;
   }
   /// For an enumeration whose values have these words, in order.
   template <class T, size_t Count>
