@@ -76,6 +76,13 @@ void even_out_masses(const Space::Jolt& space, const JPH::Body& one, const JPH::
 
 }  // namespace
 
+void Space::Jolt::listen_if_needed() {
+  // The margin is for the rounding of masses in Jolt.
+  const bool uneven = heaviest > 0.99F * bearable_ratio * lightest;
+  const bool needed = uneven || has_seams || !rules.empty() || !let_through.empty();
+  system.SetContactListener(needed ? this : nullptr);
+}
+
 JPH::ValidateResult Space::Jolt::OnContactValidate(const JPH::Body& moving, const JPH::Body& ground,
                                                    JPH::RVec3Arg origin,
                                                    const JPH::CollideShapeResult& contact) {
@@ -134,7 +141,6 @@ void Space::Jolt::make_room(uint32_t contacts, ByteView kept) {
   std::destroy_at(&manager);
   std::construct_at(&manager, system.GetPhysicsSettings());
   manager.Init(2 * contacts, contacts);
-  manager.SetContactListener(this);
   contact_room = contacts;
   if (!kept.empty()) {
     replay(kept, [&](JPH::StateRecorder& from) {

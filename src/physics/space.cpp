@@ -65,6 +65,7 @@ Space::Jolt::Jolt(Workers& workers, BodyId body_count, BodyId first_ground_id, B
   fit_contacts();
   moved.reserve(moving);
   starts.reserve(moving);
+  order.reserve(moving);
 }
 
 Space::~Space() = default;
@@ -129,6 +130,8 @@ void Space::add(BodyId id, const BodyOptions& options) {
   if (body->IsDynamic()) {
     body->GetMotionProperties()->ScaleToMass(options.mass);
     ++jolt_->dynamic_bodies;
+    jolt_->lightest = std::min(jolt_->lightest, options.mass);
+    jolt_->heaviest = std::max(jolt_->heaviest, options.mass);
   }
   if (moves) {
     body->SetLinearVelocityClamped(to_jolt(options.motion.velocity));
@@ -140,6 +143,7 @@ void Space::add(BodyId id, const BodyOptions& options) {
   }
   if (options.seams) {
     jolt_->seams[id - jolt_->first_ground] = options.seams;
+    jolt_->has_seams = true;
   }
   jolt_->interface().AddBody(body->GetID(), moves && options.awake
                                                 ? JPH::EActivation::Activate

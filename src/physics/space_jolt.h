@@ -49,6 +49,10 @@ struct Space::Jolt final : JPH::BodyActivationListener, JPH::ContactListener {
   /// `kept` is what Jolt saved of the contacts that it is to remember.
   void make_room(uint32_t contacts, ByteView kept = {});
 
+  /// Has Jolt call the functions below only if they could change a contact. Its calls, and its
+  /// search for contacts that have ended, add about a twentieth to a step.
+  void listen_if_needed();
+
   /// Drops the contacts with the cut edges of pieces of ground, which would be bumps, and those
   /// of a walker with what it lets through.
   JPH::ValidateResult OnContactValidate(const JPH::Body& moving, const JPH::Body& ground,
@@ -91,6 +95,9 @@ struct Space::Jolt final : JPH::BodyActivationListener, JPH::ContactListener {
   std::map<BodyId, BodyId> let_through;  ///< By walker.
   float drag = 0;
   size_t dynamic_bodies = 0;
+  float lightest = infinity;  ///< Of all the dynamic bodies that it has had, kilograms.
+  float heaviest = 0;
+  bool has_seams = false;
   uint32_t contact_room = 0;  ///< 0 after memory for it ran out.
 
   /// A body as it was before this step moved it.
@@ -103,6 +110,7 @@ struct Space::Jolt final : JPH::BodyActivationListener, JPH::ContactListener {
   bool updating = false;
   std::mutex starts_mutex;
   std::vector<Start> starts;
+  std::vector<uint64_t> order;  ///< For each start, its body's id above its own place.
   std::vector<MovedBody> moved;
 };
 

@@ -30,6 +30,7 @@ JPH::Vec3 core_of(const JPH::Body& body) {
 /// Notes where a body is before the step moves it, and sets its damping for the step.
 void start_moving(Space::Jolt& space, JPH::BodyID id, bool woken) {
   JPH::Body& body = *space.bodies[id.GetIndex()];
+  space.order.push_back(uint64_t{id.GetIndex()} << 32 | space.starts.size());
   space.starts.push_back({&body, motion_of(body), from_jolt(core_of(body)), woken});
   // Rolling resistance does not grow with speed, so a fast spin loses a smaller share of itself.
   constexpr float full_up_to = 15;  // rad/s
@@ -99,7 +100,9 @@ void Space::Jolt::OnBodyActivated(const JPH::BodyID& id, JPH::uint64 /*data*/) {
 
 bool Space::Jolt::update() {
   const Reserve::Loan loan = reserve.open();
+  listen_if_needed();
   starts.clear();
+  order.clear();
   for (const JPH::BodyID id : awake()) {
     start_moving(*this, id, false);
   }
@@ -141,10 +144,10 @@ Result<std::span<const MovedBody>> Space::step(uint64_t number) {
   }
   const Reserve::Loan loan(space.reserve);
   // Jolt's order depends on which thread woke what.
-  std::ranges::sort(space.starts, {},
-                    [](const Jolt::Start& start) { return start.body->GetID().GetIndex(); });
+  std::ranges::sort(space.order);
   space.moved.clear();
-  for (const Jolt::Start& start : space.starts) {
+  for (const uint64_t key : space.order) {
+    const Jolt::Start& start = space.starts[static_cast<uint32_t>(key)];
     const JPH::Body& body = *start.body;
     keep_pace(space, body, number);
     if (body.IsDynamic()) {

@@ -195,7 +195,7 @@ struct BodyMaker::Build {
     const bool exact = shape == Body::Shape::mesh;
     const bool hollow = exact && body.kind != Body::Kind::dynamic;
     if (asset == no_index && body.hull == no_index && body.hulls == no_index) {
-      return hollow && !fitted && !body.box ? physics::Shape() : physics::box_shape(box());
+      return hollow && !fitted && !body.box ? physics::Shape() : box_shape();
     }
     const std::string key =
         key_of(scene::frame_of(thing), solid.extent, thing.placement.scale, body.hull, body.hulls,
@@ -207,7 +207,11 @@ struct BodyMaker::Build {
     });
   }
 
-  Bounds box() const { return thing.body.box ? to_glm(*thing.body.box) : solid.extent; }
+  Result<physics::Shape> box_shape() {
+    const Bounds box = thing.body.box ? to_glm(*thing.body.box) : solid.extent;
+    return shared(maker.shapes_, "box " + std::string(text_of(bytes_of_value(box))),
+                  [&]() -> Result<physics::Shape> { return physics::box_shape(box); });
+  }
 
   Result<physics::Shape> whole_shape(Body::Shape shape) {
     const Body& body = thing.body;
@@ -227,7 +231,7 @@ struct BodyMaker::Build {
       return physics::ride_shape(joined(sets), *thing.vehicle);
     }
     if (shape == Body::Shape::box && body.hulls == no_index) {
-      return physics::box_shape(box());
+      return box_shape();
     }
     std::vector<physics::PlacedShape> pieces;
     for (size_t part = 0; !has_files && part < solid.parts.size(); ++part) {
