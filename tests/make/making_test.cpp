@@ -178,9 +178,9 @@ TEST_P(MakingReal, ScansStandUpAndHoldTheWalkerForFiveMinutes) {
   const auto [name, way] = GetParam();
   const Placement placed =
       must(read_description(engine, real_data("worlds/" + name))).place.placement;
-  std::vector splats =
-      must(assets::read_spz(must(io::read_file(real_data("worlds/" + name + "/place/place.spz")))))
-          .splats;
+  Workers workers;
+  const Bytes file = must(io::read_file(real_data("worlds/" + name + "/place/place.spz")));
+  std::vector splats = must(assets::read_spz(file, workers)).splats;
   for (Splat& splat : splats) {
     splat = {to_glm(apply(placed, to_public(splat.centre))), splat.size * placed.scale,
              to_glm(placed.rotation) * splat.rotation, splat.colour, splat.opacity};

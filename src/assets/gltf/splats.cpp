@@ -79,14 +79,14 @@ SplatSet read_plain(const Reader& reader, const Json& primitive) {
   return set;
 }
 
-Result<SplatSet> read_mesh(const Reader& reader, const Json& mesh) {
+Result<SplatSet> read_mesh(const Reader& reader, const Json& mesh, Workers& workers) {
   SplatSet all;
   for (const Json& primitive : mesh["primitives"].items()) {
     const Json extension = primitive["extensions"][splat_extension];
     if (const auto view = extension["extensions"][packed_splat_extension]["bufferView"].index(
             reader.views.size())) {
       const ByteView packed = reader.views[*view].bytes;
-      SplatSet own = DIORAMA_TRY(read_spz({packed.begin(), packed.end()}));
+      SplatSet own = DIORAMA_TRY(read_spz({packed.begin(), packed.end()}, workers));
       take_colour_space(extension, own);
       const size_t numbers = own.splats.size() * sizeof(Splat) / sizeof(float);
       if (numbers > reader.numbers_left) {
@@ -110,7 +110,7 @@ Result<SplatSet> read_splats(const Reader& reader, const Model& model, Workers& 
     if (model.nodes[node].mesh < 0 || model.nodes[node].hidden) {
       continue;
     }
-    SplatSet own = DIORAMA_TRY(read_mesh(reader, meshes[model.nodes[node].mesh]));
+    SplatSet own = DIORAMA_TRY(read_mesh(reader, meshes[model.nodes[node].mesh], workers));
     DIORAMA_TRY(reader.problems.status());
     if (all.splats.size() + own.splats.size() > most_splats) {
       return fail("holds more than the limit of {} points", most_splats);

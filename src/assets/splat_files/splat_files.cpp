@@ -39,7 +39,7 @@ Result<SplatSet> read_any(Bytes file, const io::Source& source, const std::strin
                           Workers& workers, Problems& problems) {
   const std::string extension = io::extension_of(path);
   if (is_spz(file, path)) {
-    return read_spz(std::move(file));
+    return read_spz(std::move(file), workers);
   }
   if (extension == ".splat") {
     return decode_dot_splat(file);

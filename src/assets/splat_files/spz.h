@@ -29,7 +29,7 @@ struct SpzHeader {
 /// It takes the bytes so that it can free them as soon as they are unpacked.
 Result<SplatCloud> decode_spz(Bytes file, Workers& workers);
 
-Result<SplatSet> read_spz(Bytes file);
+Result<SplatSet> read_spz(Bytes file, Workers& workers);
 
 /// The header, and each field's array unpacked. The fields point into the storage.
 struct SpzArrays {
@@ -43,9 +43,10 @@ struct SpzArrays {
 struct SpzPoints {
   static Result<SpzPoints> read(Bytes file);
 
-  /// A set that has the file's degree of harmonics, and no splats.
-  [[nodiscard]] SplatSet empty_set() const;
-  void append_to(SplatSet& set, size_t index) const;
+  /// A set that has the file's degree of harmonics, and room for this many of its splats.
+  [[nodiscard]] SplatSet blank_set(size_t count) const;
+  /// Puts the point with this index into the place `to` of such a set.
+  void unpack_into(SplatSet& set, size_t to, size_t index) const;
   /// A file of the same version, which is 2 or later. `dropped` is in ascending order.
   [[nodiscard]] Bytes rewritten(std::span<const uint32_t> dropped, const SplatSet& added) const;
 

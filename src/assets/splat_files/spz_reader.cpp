@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "assets/splat_files/spz.h"
+#include "core/memory.h"
 
 namespace diorama::assets {
 namespace {
@@ -51,7 +52,9 @@ Result<Bytes> gunzip(ByteView file) {
   const std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> inflater(
       libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
   for (size_t room = file.size() * 8;; room *= 4) {
-    Bytes raw(std::min(room, size));
+    Bytes raw;
+    reserve_large(raw, std::min(room, size));
+    raw.resize(std::min(room, size));
     const libdeflate_result result = libdeflate_gzip_decompress(
         inflater.get(), file.data(), file.size(), raw.data(), raw.size(), nullptr);
     if (result == LIBDEFLATE_SUCCESS) {
@@ -206,12 +209,17 @@ Result<SpzPoints> SpzPoints::read(Bytes file) {
   return points;
 }
 
-SplatSet SpzPoints::empty_set() const {
-  return {.degree = std::min<uint32_t>(arrays.header.degree, 3),
-          .antialiased = (arrays.header.flags & antialiased_flag) != 0};
+SplatSet SpzPoints::blank_set(size_t count) const {
+  SplatSet set{.degree = std::min<uint32_t>(arrays.header.degree, 3),
+               .antialiased = (arrays.header.flags & antialiased_flag) != 0};
+  reserve_large(set.splats, count);
+  set.splats.resize(count);
+  reserve_large(set.harmonics, count * set.terms());
+  set.harmonics.resize(count * set.terms());
+  return set;
 }
 
-void SpzPoints::append_to(SplatSet& set, size_t index) const {
+void SpzPoints::unpack_into(SplatSet& set, size_t to, size_t index) const {
   const SpzHeader& header = arrays.header;
   const auto three = [&](Field field, size_t place) {
     return vec3(read_as<glm::u8vec3>(arrays.fields[field] + 3 * place));
@@ -219,24 +227,22 @@ void SpzPoints::append_to(SplatSet& set, size_t index) const {
   const size_t width = header.field_widths()[rotations];
   uint32_t turn = 0;
   std::memcpy(&turn, arrays.fields[rotations] + width * index, width);
-  set.splats.push_back({centres[index], glm::exp(size_floor + three(sizes, index) / 16.0F),
-                        unpack_rotation(turn, width == 3 ? RotationCoding::three_bytes
-                                                         : RotationCoding::smallest_three),
-                        colour_floor + three(colours, index) * colour_step,
-                        arrays.fields[alphas][index] / 255.0F});
+  set.splats[to] = {centres[index], glm::exp(size_floor + three(sizes, index) / 16.0F),
+                    unpack_rotation(turn, width == 3 ? RotationCoding::three_bytes
+                                                     : RotationCoding::smallest_three),
+                    colour_floor + three(colours, index) * colour_step,
+                    arrays.fields[alphas][index] / 255.0F};
   for (size_t term = 0; term < set.terms(); ++term) {
-    set.harmonics.push_back(three(harmonics, index * header.terms() + term) / 128.0F - 1.0F);
+    set.harmonics[to * set.terms() + term] =
+        three(harmonics, index * header.terms() + term) / 128.0F - 1.0F;
   }
 }
 
-Result<SplatSet> read_spz(Bytes file) {
+Result<SplatSet> read_spz(Bytes file, Workers& workers) {
   const SpzPoints points = DIORAMA_TRY(SpzPoints::read(std::move(file)));
-  SplatSet set = points.empty_set();
-  set.splats.reserve(points.centres.size());
-  set.harmonics.reserve(points.centres.size() * set.terms());
-  for (size_t index = 0; index < points.centres.size(); ++index) {
-    points.append_to(set, index);
-  }
+  SplatSet set = points.blank_set(points.centres.size());
+  for_each_of_many(workers, set.splats.size(),
+                   [&](size_t index) { points.unpack_into(set, index, index); });
   return set;
 }
 

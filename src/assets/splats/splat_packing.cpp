@@ -35,22 +35,24 @@ quat rotation_from_three(vec3 three, uint32_t largest) {
 }
 
 quat unpack_rotation(uint32_t bits, RotationCoding coding) {
-  vec4 parts(0);
-  int largest = 3;
   if (coding == RotationCoding::three_bytes) {
-    parts = {vec3(glm::uvec3(bits, bits >> 8, bits >> 16) & 255U) / 127.5F - 1.0F, 0};
-  } else {
-    largest = static_cast<int>(bits >> 30);
-    for (int part = 3; part >= 0; --part) {
-      if (part != largest) {
-        parts[part] =
-            (bits & 511) * ((bits & 512) != 0 ? -1.0F : 1.0F) / 511 / std::numbers::sqrt2_v<float>;
-        bits >>= 10;
-      }
-    }
+    const vec4 parts(vec3(glm::uvec3(bits, bits >> 8, bits >> 16) & 255U) / 127.5F - 1.0F, 0);
+    return glm::normalize(quat(std::sqrt(std::max(0.0F, 1 - glm::dot(parts, parts))), vec3(parts)));
   }
-  parts[largest] = std::sqrt(std::max(0.0F, 1 - glm::dot(parts, parts)));
-  return glm::normalize(quat(parts.w, parts.x, parts.y, parts.z));
+  // The signs and the largest part are as good as random, so nothing branches on them.
+  const auto field = [&](int shift) {
+    constexpr float step = 1 / (511 * std::numbers::sqrt2_v<float>);
+    return (bits >> shift & 511) * (1 - 2.0F * (bits >> (shift + 9) & 1)) * step;
+  };
+  const vec3 three(field(20), field(10), field(0));
+  const float squares = glm::dot(three, three);
+  const vec3 within = squares > 1 ? three / std::sqrt(squares) : three;
+  const std::array parts{within.x, within.y, within.z, std::sqrt(std::max(0.0F, 1 - squares))};
+  const uint32_t largest = bits >> 30;
+  const auto part = [&](uint32_t at) {
+    return parts[at == largest ? 3 : at - uint32_t{at > largest}];
+  };
+  return {part(3), part(0), part(1), part(2)};
 }
 
 float range_needed(vec3 colour, std::span<const vec3> harmonics) {

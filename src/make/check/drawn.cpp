@@ -1,6 +1,8 @@
 #include <algorithm>
+#include <numeric>
 #include <ranges>
 
+#include "core/memory.h"
 #include "core/random.h"
 #include "make/cells.h"
 #include "make/check/check.h"
@@ -45,17 +47,28 @@ scan::Surfaces splats_in(const scene::Frame& frame, Workers& workers) {
     }
   }
   const scan::Thinning thinning(all.some, all.count);
-  std::vector<std::vector<assets::Splat>> kept(chunks.size());
-  workers.for_each(chunks.size(), [&](size_t at) {
-    const auto [object, chunk] = chunks[at];
-    for (uint32_t index = chunk->first; index < chunk->first + chunk->count; ++index) {
-      const float cover = cover_of(*object->cloud, index) * object->scale * object->scale;
-      if (const float weight = thinning.weight(cover, all.count + index); weight > 0) {
-        kept[at].emplace_back(placed(*object, *chunk, index)).opacity *= weight;
+  const auto for_each_kept = [&](const auto& visit) {
+    workers.for_each(chunks.size(), [&](size_t at) {
+      const auto [object, chunk] = chunks[at];
+      for (uint32_t index = chunk->first; index < chunk->first + chunk->count; ++index) {
+        const float cover = cover_of(*object->cloud, index) * object->scale * object->scale;
+        if (const float weight = thinning.weight(cover, all.count + index); weight > 0) {
+          visit(at, index, weight);
+        }
       }
-    }
+    });
+  };
+  // They are counted first, so that each chunk can write its own straight to their places.
+  std::vector<size_t> places(chunks.size() + 1);
+  for_each_kept([&](size_t at, uint32_t, float) { ++places[at + 1]; });
+  std::partial_sum(places.begin(), places.end(), places.begin());
+  reserve_large(all.solid, places.back());
+  all.solid.resize(places.back());
+  for_each_kept([&](size_t at, uint32_t index, float weight) {
+    assets::Splat& splat = all.solid[places[at]++];
+    splat = placed(*chunks[at].first, *chunks[at].second, index);
+    splat.opacity *= weight;
   });
-  all.solid.assign_range(kept | std::views::join);
   return all;
 }
 
@@ -74,8 +87,12 @@ Drawn::Drawn(const scene::Frame& frame, vec3 spawn, bool is_room, Workers& worke
   if (splats.some.empty()) {
     return;
   }
+  // Neighbours in the list are mostly in one cell.
+  std::optional<uint64_t> last;
   for (const assets::Splat& splat : splats.solid) {
-    cells_.insert(cell_key(splat.centre, cell));
+    if (const uint64_t key = cell_key(splat.centre, cell); std::exchange(last, key) != key) {
+      cells_.insert(key);
+    }
     for (int axis = 0; axis < 3; ++axis) {
       if (splat.size[axis] > cell.x) {
         const vec3 out = glm::mat3_cast(splat.rotation)[axis] * splat.size[axis];

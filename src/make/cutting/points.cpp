@@ -36,19 +36,18 @@ Result<Points> Points::read(const io::Source& source, const std::string& path,
 }
 
 assets::SplatSet Points::stored(std::span<const uint32_t> indices) const {
-  assets::SplatSet set =
-      spz_ ? spz_->empty_set()
-           : assets::SplatSet{
-                 .degree = set_.degree, .antialiased = set_.antialiased, .blur = set_.blur};
+  if (spz_) {
+    assets::SplatSet set = spz_->blank_set(indices.size());
+    for (size_t at = 0; at < indices.size(); ++at) {
+      spz_->unpack_into(set, at, indices[at]);
+    }
+    return set;
+  }
+  assets::SplatSet set{.degree = set_.degree, .antialiased = set_.antialiased, .blur = set_.blur};
   set.splats.reserve(indices.size());
   for (const uint32_t index : indices) {
-    if (spz_) {
-      spz_->append_to(set, index);
-    } else {
-      set.splats.push_back(set_.splats[index]);
-      set.harmonics.append_range(
-          std::span(set_.harmonics).subspan(index * set.terms(), set.terms()));
-    }
+    set.splats.push_back(set_.splats[index]);
+    set.harmonics.append_range(std::span(set_.harmonics).subspan(index * set.terms(), set.terms()));
   }
   return set;
 }

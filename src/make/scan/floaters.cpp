@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "core/bytes.h"
+#include "core/memory.h"
 #include "core/random.h"
 #include "core/workers.h"
 #include "make/scan/scan.h"
@@ -53,7 +54,7 @@ float quantile(std::vector<float> values, float share) {
 std::vector<Splat> thinned(std::span<const Splat> all, std::span<const Splat> some) {
   const Thinning thinning(some, all.size());
   std::vector<Splat> kept;
-  kept.reserve(std::min<size_t>(all.size(), 1'600'000));
+  reserve_large(kept, std::min<size_t>(all.size(), 1'600'000));
   for (size_t index = 0; index < all.size(); ++index) {
     if (const float weight = thinning.weight(all[index].cover(), index); weight > 0) {
       kept.emplace_back(all[index]).opacity *= weight;
@@ -105,10 +106,13 @@ class FloaterTest {
   }
 
   void fill_grids(std::span<const Splat> splats) {
+    // Neighbours in the list are often in one cell.
+    Cell* last = nullptr;
     for (const Splat& splat : splats) {
       if (!is_backdrop(splat)) {
-        Cell& cell = grids_[0][key_of(cell_of(splat))];
-        cell = {cell_of(splat), cell.cover + splat.cover()};
+        const glm::ivec3 at = cell_of(splat);
+        last = last != nullptr && last->at == at ? last : &grids_[0][key_of(at)];
+        *last = {at, last->cover + splat.cover()};
       }
     }
     for (int level = 1; level < levels; ++level) {

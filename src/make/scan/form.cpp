@@ -2,6 +2,7 @@
 // the sizes that settle a near tie.
 
 #include <algorithm>
+#include <atomic>
 #include <ranges>
 
 #include "make/scan/collision/columns.h"
@@ -57,11 +58,12 @@ float enclosure_of(const Columns& columns, vec2 from, float low, float high) {
 }
 
 /// The share of the surface that cannot be seen from any side. A scan of a thing has none.
-float hidden_share(std::span<const Sample> samples, const Columns& columns) {
+float hidden_share(std::span<const Sample> samples, const Columns& columns, Workers& workers) {
   constexpr int across = 40;
+  constexpr int views = 13;
   const float side = glm::length(columns.box.size()) / across;
-  std::vector<bool> seen(samples.size());
-  for (int view = 0; view < 13; ++view) {
+  std::vector<std::atomic_flag> seen(samples.size());
+  workers.for_each(views, [&](size_t view) {
     const quat turn =
         turn_to_upright(glm::normalize(vec3(glm::ivec3(view % 3, view / 3 % 3, view / 9) - 1)));
     const auto cell_of = [&](const Sample& each) {
@@ -78,10 +80,13 @@ float hidden_share(std::span<const Sample> samples, const Columns& columns) {
     for (size_t index = 0; index < samples.size(); ++index) {
       const vec3 at = cell_of(samples[index]);
       const vec2 end = ends[{at.x, at.z}];
-      seen[index] = seen[index] || at.y < end.x + 2 || at.y > end.y - 2;
+      if (!seen[index].test() && (at.y < end.x + 2 || at.y > end.y - 2)) {
+        seen[index].test_and_set();
+      }
     }
-  }
-  return static_cast<float>(std::ranges::count(seen, false)) / samples.size();
+  });
+  const auto is_hidden = [](const std::atomic_flag& flag) { return !flag.test(); };
+  return static_cast<float>(std::ranges::count_if(seen, is_hidden)) / samples.size();
 }
 
 /// What stands over the ground of a scan.
@@ -185,7 +190,7 @@ bool is_on_patch(const Signs& signs, const Form& form) {
 
 }  // namespace
 
-Form form_of(std::span<const Sample> samples, const Upright& upright) {
+Form form_of(std::span<const Sample> samples, const Upright& upright, Workers& workers) {
   const Columns columns(samples, upright.up);
   const float floor = upright.floor;
   const Overhead over(columns, floor);
@@ -204,7 +209,7 @@ Form form_of(std::span<const Sample> samples, const Upright& upright) {
                     .walled = enclosure_of(columns, middle, floor + 0.35F * form.ceiling,
                                            floor + 0.75F * form.ceiling),
                     .square = squareness_of(samples, upright.up),
-                    .hidden = hidden_share(samples, columns),
+                    .hidden = hidden_share(samples, columns, workers),
                     .cover = over.ground / std::max(over.used, 1.0F),
                     .level = upright.floor_confidence,
                     .height = std::max(height, floor + height - quantile_of(over.bottoms, 0.02F)),

@@ -27,20 +27,43 @@ assets::SplatSet lite_copy(const assets::SplatCloud& cloud, Workers& workers) {
     parts[chunk] = assets::merged(own, std::max<size_t>(1, own.splats.size() * share));
   });
   assets::SplatSet lite{.antialiased = cloud.antialiased};
+  lite.splats.reserve(cloud.count * share + parts.size());
   for (const assets::SplatSet& part : parts) {
     lite.splats.append_range(part.splats);
   }
   return lite;
 }
 
-JsonText write_points(Job& job, Bytes spz, const assets::SplatSet& lite) {
-  job.report.lite_points = lite.splats.size();
+/// What is made of the lite copy: its file, and the points that the panorama is drawn from.
+struct Lite {
+  Bytes spz;
+  assets::SplatCloud preview;
+};
+
+Result<Lite> lite_of(Bytes spz, Workers& workers) {
+  const assets::SplatSet set =
+      lite_copy(DIORAMA_TRY(assets::decode_spz(std::move(spz), workers)), workers);
+  Lite lite;
+  workers.for_each(2, [&](size_t task) {
+    if (task == 0) {
+      lite.spz = assets::encode_spz(set.splats, options_for(set));
+    } else {
+      lite.preview = assets::make_cloud(set.splats, options_for(set), workers);
+    }
+  });
+  return lite;
+}
+
+Drawing write_points(Job& job, Bytes spz, Lite lite) {
+  job.report.lite_points = lite.preview.count;
   job.files[package::points_file] = std::move(spz);
-  job.files[package::lite_points_file] = assets::encode_spz(lite.splats, options_for(lite));
-  return JsonText::object({{"splat", JsonText::object({{"file", package::points_file},
-                                                       {"points", job.report.points},
-                                                       {"lite", package::lite_points_file},
-                                                       {"litePoints", job.report.lite_points}})}});
+  job.files[package::lite_points_file] = std::move(lite.spz);
+  const JsonText form = JsonText::object({{"file", package::points_file},
+                                          {"points", job.report.points},
+                                          {"lite", package::lite_points_file},
+                                          {"litePoints", job.report.lite_points}});
+  return {JsonText::object({{"splat", form}}),
+          std::make_shared<assets::SplatCloud>(std::move(lite.preview))};
 }
 
 Result<JsonText> write_model(Job& job, const assets::Model& model, const Placement& bake) {
@@ -77,23 +100,20 @@ Result<Drawing> pack_place(Job& job, const Placement& bake,
     });
   }
   // A model's points serve as its preview.
-  assets::SplatSet lite = job.scan.model ? std::move(set) : assets::SplatSet();
-  set = {};
+  if (!job.scan.model) {
+    set = {};
+  }
 
   job.begin("collision", 0.4F);
   Result<> solid;
-  Result<> copied;
-  const auto copy_lite = [&](Bytes file) {
-    return assets::decode_spz(std::move(file), job.workers)
-        .transform([&](const assets::SplatCloud& cloud) { lite = lite_copy(cloud, job.workers); });
-  };
+  Result<Lite> lite;
   // A file that is kept as it is leaves the memory to make its lite copy meanwhile.
   const bool is_kept = !job.scan.model && plain.empty();
   job.workers.for_each(2, [&](size_t task) {
     if (task == 1) {
       solid = make_solid();
     } else if (is_kept) {
-      copied = copy_lite(spz);
+      lite = lite_of(spz, job.workers);
     } else if (!plain.empty()) {
       spz = assets::gzipped_spz(plain);
     }
@@ -101,15 +121,16 @@ Result<Drawing> pack_place(Job& job, const Placement& bake,
   DIORAMA_TRY(solid);
 
   job.begin("lite", 0.7F);
-  JsonText forms;
   if (job.scan.model) {
-    forms = DIORAMA_TRY(write_model(job, *job.scan.model, bake));
-  } else {
-    DIORAMA_TRY(is_kept ? copied : copy_lite(std::exchange(plain, {})));
-    forms = write_points(job, std::move(spz), lite);
+    const JsonText forms = DIORAMA_TRY(write_model(job, *job.scan.model, bake));
+    return Drawing{forms, std::make_shared<assets::SplatCloud>(
+                              assets::make_cloud(set.splats, options_for(set), job.workers))};
   }
-  return Drawing{forms, std::make_shared<assets::SplatCloud>(
-                            assets::make_cloud(lite.splats, options_for(lite), job.workers))};
+  if (!is_kept) {
+    lite = lite_of(std::move(plain), job.workers);
+  }
+  return lite.transform(
+      [&](Lite& made) { return write_points(job, std::move(spz), std::move(made)); });
 }
 
 }  // namespace diorama::make::scan

@@ -60,18 +60,21 @@ bool reflects(std::span<const Sample> samples, const Plane& plane, float side) {
 
 }  // namespace
 
-void drop_reflection(std::vector<Sample>& samples) {
+void drop_reflection(std::vector<Sample>& samples, Workers& workers) {
   const float side =
       std::max(glm::length(core_by(samples, &Sample::position, 0.02F).size()) / 50, 1e-9F);
-  for (const vec3 axis : main_directions(samples)) {
-    for (const float way : {1.0F, -1.0F}) {
-      if (const auto sheet = middle_sheet(samples, axis * way);
-          sheet && reflects(samples, *sheet, side)) {
-        std::erase_if(samples, [&](const Sample& each) {
-          return sheet->height_of(each.position) < -side / 4;
-        });
-        return;
-      }
+  const std::vector<vec3> axes = main_directions(samples);
+  std::vector<std::optional<Plane>> mirrors(2 * axes.size());
+  workers.for_each(mirrors.size(), [&](size_t at) {
+    const auto sheet = middle_sheet(samples, at % 2 == 0 ? axes[at / 2] : -axes[at / 2]);
+    mirrors[at] = sheet && reflects(samples, *sheet, side) ? sheet : std::nullopt;
+  });
+  for (const std::optional<Plane>& mirror : mirrors) {
+    if (mirror) {
+      std::erase_if(samples, [&](const Sample& each) {
+        return mirror->height_of(each.position) < -side / 4;
+      });
+      return;
     }
   }
 }

@@ -65,7 +65,7 @@ struct Sample {
 /// Of the scan's main body.
 std::vector<Sample> sample_surfaces(const Surfaces& surfaces);
 /// A shiny floor or a mirror is scanned as a fainter copy of the place behind it.
-void drop_reflection(std::vector<Sample>& samples);
+void drop_reflection(std::vector<Sample>& samples, Workers& workers);
 /// The file's axes as they are tilted, and any other direction that much surface faces.
 std::vector<vec3> main_directions(std::span<const Sample> samples);
 /// The direction near `start` that most surface faces.
@@ -115,7 +115,7 @@ struct Form {
   float furniture = 0;     ///< How high the lower level tops are that stand on the floor, or 0.
 };
 
-Form form_of(std::span<const Sample> samples, const Upright& upright);
+Form form_of(std::span<const Sample> samples, const Upright& upright, Workers& workers);
 
 /// A scanned thing, with the middle of its base at the origin.
 struct StoodThing {

@@ -149,12 +149,12 @@ Result<MadeWorld> world_from(Scan scan, const MakeOptions& options, const Checke
   report.floaters = set.splats.size() - surfaces.count;
   job.begin("up", 0.2F);
   std::vector<Sample> samples = sample_surfaces(surfaces);
-  drop_reflection(samples);
+  drop_reflection(samples, workers);
   Upright upright = find_upright(samples, job.scan.up, job.scan.habit, workers);
   if (job.scan.model) {
     upright.floor = floor_of_model(surfaces, upright);
   }
-  const Form form = form_of(samples, upright);
+  const Form form = form_of(samples, upright, workers);
   const std::string_view place = form.is_walled ? "room" : "open";
   const std::string_view found = form.is_object && !job.scan.collider ? "object" : place;
   report.kind = options.kind.empty() ? found : options.kind;
