@@ -5,21 +5,35 @@
 #include "game/mounted.h"
 
 namespace diorama::engine {
+namespace {
+
+/// Nothing for a file that is absent.
+std::optional<Watcher::Stamp> stamp_of(const std::string& file) {
+  std::error_code absent;
+  const Watcher::Stamp stamp(std::filesystem::last_write_time(file, absent),
+                             std::filesystem::file_size(file, absent));
+  return absent ? std::nullopt : std::optional(stamp);
+}
+
+}  // namespace
 
 std::vector<std::string> Watcher::changes_in(const io::Source& source) {
   std::vector<std::string> changed;
   for (const std::string& path : source.paths_read()) {
-    const std::string file = source.on_disk(path);
-    std::error_code absent;
-    const std::pair stamp(std::filesystem::last_write_time(file, absent),
-                          std::filesystem::file_size(file, absent));
     // A file that was missed may be written later, and an editor may take one away as it saves.
-    auto& known = stamps.try_emplace(source.name_of(path), stamp).first->second;
-    if (!absent && std::exchange(known, stamp) != stamp) {
+    const std::optional<Stamp> stamp = stamp_of(source.on_disk(path));
+    std::optional<Stamp>& known = stamps.try_emplace(source.name_of(path), stamp).first->second;
+    if (stamp && std::exchange(known, stamp) != stamp) {
       changed.push_back(path);
     }
   }
   return changed;
+}
+
+void Watcher::note_new(const io::Source& source) {
+  for (const std::string& path : source.paths_read()) {
+    stamps.try_emplace(source.name_of(path), stamp_of(source.on_disk(path)));
+  }
 }
 
 void Watcher::note_installed(const Made& before, const Made& after) {
@@ -87,6 +101,15 @@ void Session::restart_code() {
     script.has_started = false;
   }
   start_code(required);
+  // The code may have gained imports, which can be saved before the next look.
+  for (const Mounted& each : packages_) {
+    watcher_.note_new(*each.package.source);
+  }
+  for (const LooseScript& script : loose_scripts_) {
+    if (script.location.source) {
+      watcher_.note_new(*script.location.source);
+    }
+  }
   post("reloaded", io::JsonText::object());
 }
 

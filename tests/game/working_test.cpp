@@ -83,6 +83,15 @@ TEST_F(GameMaking, ReloadsCodeAndRecordsAndKeepsThePlayersPlace) {
   EXPECT_NEAR(world().player().facing, 70, 0.01);
 }
 
+TEST_F(GameMaking, ReloadsWhenAnImportThatWasAbsentIsWritten) {
+  start({.watch = true});
+  write_code("ctx.hud.set(words, 1);", R"(import {words} from "./words.js";)");
+  EXPECT_TRUE(holds(step(0), "code:failed"));
+  folder.write("game/code/words.js", "export const words = 'late'");
+  EXPECT_TRUE(holds(step(0), "reloaded"));
+  EXPECT_EQ(shown("late"), R"({"text":1})");
+}
+
 TEST_F(GameMaking, HidesAPackedGamesDebuggingUnlessAsked) {
   must(pack(engine, folder / "game", folder / "game.ferret"));
   for (const bool debug : {false, true}) {
