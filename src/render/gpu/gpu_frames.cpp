@@ -11,6 +11,13 @@ constexpr std::array picture_formats{WGPUTextureFormat_RGBA8Unorm, WGPUTextureFo
 constexpr WGPUTextureUsage picture_usage =
     WGPUTextureUsage_StorageBinding | WGPUTextureUsage_TextureBinding | WGPUTextureUsage_CopySrc;
 
+/// The budget of triangles for a small picture, and for any picture on a software driver.
+constexpr size_t fewest_triangles = 12'000;
+
+float usual_detail(const Gpu& gpu) {
+  return gpu.is_software() ? 1 : Pace::usual_detail;
+}
+
 /// Which of the pictures are read back. Fixed things are found by the depth.
 std::array<bool, 3> pictures_for(Sensors sensors) {
   return {sensors.colour, sensors.depth || sensors.things, sensors.things};
@@ -46,7 +53,7 @@ GpuFrames::GpuFrames(Gpu& gpu, GpuAssets& assets, Pipelines& pipelines, Workers&
       details_(details),
       meshes_(gpu, assets, pipelines),
       splats_(gpu, assets, pipelines.kernels()),
-      pace_(gpu.is_software() ? 1 : Pace::usual_detail) {
+      pace_(usual_detail(gpu)) {
   for (size_t index = 0; index < pictures_.size(); ++index) {
     pictures_[index] = gpu.image({.format = picture_formats[index], .usage = picture_usage});
   }
@@ -63,10 +70,10 @@ GpuFrames::GpuFrames(Gpu& gpu, GpuAssets& assets, Pipelines& pipelines, Workers&
 
 ShotOptions GpuFrames::shot_options(const View& view, const RenderOptions& options, Sensors sensors,
                                     float detail) const {
-  const size_t triangles = gpu_.is_software() ? 12'000 : size_t{2} * view.width * view.height;
+  const size_t triangles = gpu_.is_software() ? 0 : size_t{2} * view.width * view.height;
   const uint32_t largest_map =
       gpu_.is_software() || view.plane_size() <= size_t{512} * 512 ? 1024 : 2048;
-  return {sensors, options.exact ? 0 : std::max<size_t>(triangles, 12'000),
+  return {sensors, options.exact ? 0 : std::max(triangles, fewest_triangles),
           options.exact ? largest_map : shadow_side(view, largest_map),
           budget_for(options, false, detail)};
 }
@@ -223,8 +230,7 @@ Result<> GpuFrames::draw(std::span<const Sight> sights, const RenderOptions& opt
   const Clearing clearing{shots_};
   may_run_ahead_ &= !sensors.colour;
   const View& view = sights[0].view;
-  const ShotOptions shared =
-      shot_options(view, options, sensors, gpu_.is_software() ? 1 : Pace::usual_detail);
+  const ShotOptions shared = shot_options(view, options, sensors, usual_detail(gpu_));
   // In even shares, so that the atlas keeps its size.
   const size_t room = divide_up(
       sights.size(),
