@@ -94,9 +94,11 @@ std::vector<Run> split(std::span<const vec3> centres, std::span<uint32_t> order,
       parts.push_back({run.first + before[cell], before[cell + span] - before[cell]});
     }
   }
-  const std::vector<uint32_t> unsorted(members.begin(), members.end());
+  // The whole list is still in the file's order, and a copy of it would be a load's peak of memory.
+  const bool is_whole = run.count == order.size();
+  const std::vector<uint32_t> unsorted(members.begin(), is_whole ? members.begin() : members.end());
   for (uint32_t index = 0; index < run.count; ++index) {
-    members[before[leader[cell_of[index]]]++] = unsorted[index];
+    members[before[leader[cell_of[index]]]++] = is_whole ? index : unsorted[index];
   }
   return parts;
 }
