@@ -1,7 +1,6 @@
 // What game code asks of things, and has them do.
 
 #include <algorithm>
-#include <ranges>
 
 #include "engine/live_world.h"
 #include "scene/rules.h"

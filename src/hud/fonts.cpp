@@ -2,10 +2,8 @@
 
 #include <fontconfig/fontconfig.h>
 
-#include <cmath>
 #include <mutex>
 
-#include "io/files.h"
 #include "io/own_files.h"
 
 namespace diorama::hud {

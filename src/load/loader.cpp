@@ -1,7 +1,6 @@
 #include "load/loader.h"
 
 #include <algorithm>
-#include <ranges>
 #include <set>
 
 #include "scene/rules.h"

@@ -65,7 +65,6 @@ Space::Jolt::Jolt(Workers& workers, BodyId body_count, BodyId first_ground_id, B
   fit_contacts();
   moved.reserve(moving);
   starts.reserve(moving);
-  order.reserve(moving);
 }
 
 Space::~Space() = default;

@@ -50,7 +50,7 @@ struct Space::Jolt final : JPH::BodyActivationListener, JPH::ContactListener {
   void make_room(uint32_t contacts, ByteView kept = {});
 
   /// Has Jolt call the functions below only if they could change a contact. Its calls, and its
-  /// search for contacts that have ended, add about a twentieth to a step.
+  /// search for contacts that have ended, add a few percent to a step.
   void listen_if_needed();
 
   /// Drops the contacts with the cut edges of pieces of ground, which would be bumps, and those
@@ -103,6 +103,7 @@ struct Space::Jolt final : JPH::BodyActivationListener, JPH::ContactListener {
   /// A body as it was before this step moved it.
   struct Start {
     JPH::Body* body;
+    BodyId id;
     Motion motion;
     vec3 core;
     bool woken;
@@ -110,7 +111,6 @@ struct Space::Jolt final : JPH::BodyActivationListener, JPH::ContactListener {
   bool updating = false;
   std::mutex starts_mutex;
   std::vector<Start> starts;
-  std::vector<uint64_t> order;  ///< For each start, its body's id above its own place.
   std::vector<MovedBody> moved;
 };
 

@@ -30,8 +30,7 @@ JPH::Vec3 core_of(const JPH::Body& body) {
 /// Notes where a body is before the step moves it, and sets its damping for the step.
 void start_moving(Space::Jolt& space, JPH::BodyID id, bool woken) {
   JPH::Body& body = *space.bodies[id.GetIndex()];
-  space.order.push_back(uint64_t{id.GetIndex()} << 32 | space.starts.size());
-  space.starts.push_back({&body, motion_of(body), from_jolt(core_of(body)), woken});
+  space.starts.push_back({&body, id.GetIndex(), motion_of(body), from_jolt(core_of(body)), woken});
   // Rolling resistance does not grow with speed, so a fast spin loses a smaller share of itself.
   constexpr float full_up_to = 15;  // rad/s
   body.GetMotionProperties()->SetAngularDamping(
@@ -102,7 +101,6 @@ bool Space::Jolt::update() {
   const Reserve::Loan loan = reserve.open();
   listen_if_needed();
   starts.clear();
-  order.clear();
   for (const JPH::BodyID id : awake()) {
     start_moving(*this, id, false);
   }
@@ -116,7 +114,7 @@ bool Space::Jolt::update() {
   if (errors == JPH::EPhysicsUpdateError::None) {
     return true;
   }
-  for (const auto& [body, motion, core, woken] : starts) {
+  for (const auto& [body, id, motion, core, woken] : starts) {
     interface().SetPositionAndRotation(body->GetID(), to_jolt(motion.pose.position),
                                        to_jolt(motion.pose.rotation), JPH::EActivation::Activate);
     body->SetLinearVelocityClamped(to_jolt(motion.velocity));
@@ -144,16 +142,15 @@ Result<std::span<const MovedBody>> Space::step(uint64_t number) {
   }
   const Reserve::Loan loan(space.reserve);
   // Jolt's order depends on which thread woke what.
-  std::ranges::sort(space.order);
+  std::ranges::sort(space.starts, {}, &Jolt::Start::id);
   space.moved.clear();
-  for (const uint64_t key : space.order) {
-    const Jolt::Start& start = space.starts[static_cast<uint32_t>(key)];
+  for (const Jolt::Start& start : space.starts) {
     const JPH::Body& body = *start.body;
     keep_pace(space, body, number);
     if (body.IsDynamic()) {
       keep_out_of_ground(space, start);
     }
-    space.moved.push_back({body.GetID().GetIndex(), pose_of(body), body.IsActive()});
+    space.moved.push_back({start.id, pose_of(body), body.IsActive()});
     if (body.GetObjectLayer() == sleeping_layer) {
       space.interface().SetObjectLayer(body.GetID(), moving_layer);
     }

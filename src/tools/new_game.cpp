@@ -4,7 +4,6 @@
 
 #include "engine/core.h"
 #include "formats/formats.h"
-#include "io/json/json_text.h"
 #include "load/validation.h"
 #include "samples/games.h"
 #include "tools/inputs.h"

@@ -1,7 +1,5 @@
 #include "view/outlines.h"
 
-#include <numeric>
-
 namespace diorama::view {
 namespace {
 

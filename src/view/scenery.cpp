@@ -4,7 +4,6 @@
 
 #include "assets/splat_files/spz.h"
 #include "core/random.h"
-#include "scene/rules.h"
 
 namespace diorama::view {
 namespace {

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "load/solids/terrain_shapes.h"
-#include "scene/rules.h"
 
 namespace diorama::view {
 namespace {

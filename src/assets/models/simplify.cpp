@@ -3,7 +3,6 @@
 #include <meshoptimizer.h>
 
 #include <algorithm>
-#include <map>
 #include <ranges>
 
 namespace diorama::assets {

@@ -6,8 +6,6 @@
 #include <numeric>
 #include <ranges>
 
-#include "core/bytes.h"
-
 namespace diorama::assets {
 namespace {
 

@@ -28,10 +28,13 @@ uint32_t smallest_three(quat turn) {
 }
 
 quat rotation_from_three(vec3 three, uint32_t largest) {
-  std::array parts{three.x, three.y, three.z,
-                   std::sqrt(std::max(0.0F, 1 - glm::dot(three, three)))};
-  std::rotate(parts.begin() + largest, parts.end() - 1, parts.end());
-  return {parts[0], parts[1], parts[2], parts[3]};
+  const std::array parts{three.x, three.y, three.z,
+                         std::sqrt(std::max(0.0F, 1 - glm::dot(three, three)))};
+  // The largest part is as good as random, so nothing branches on it.
+  const auto part = [&](uint32_t at) {
+    return parts[at == largest ? 3 : at - uint32_t{at > largest}];
+  };
+  return {part(0), part(1), part(2), part(3)};
 }
 
 quat unpack_rotation(uint32_t bits, RotationCoding coding) {
@@ -39,20 +42,15 @@ quat unpack_rotation(uint32_t bits, RotationCoding coding) {
     const vec4 parts(vec3(glm::uvec3(bits, bits >> 8, bits >> 16) & 255U) / 127.5F - 1.0F, 0);
     return glm::normalize(quat(std::sqrt(std::max(0.0F, 1 - glm::dot(parts, parts))), vec3(parts)));
   }
-  // The signs and the largest part are as good as random, so nothing branches on them.
   const auto field = [&](int shift) {
     constexpr float step = 1 / (511 * std::numbers::sqrt2_v<float>);
     return (bits >> shift & 511) * (1 - 2.0F * (bits >> (shift + 9) & 1)) * step;
   };
   const vec3 three(field(20), field(10), field(0));
   const float squares = glm::dot(three, three);
-  const vec3 within = squares > 1 ? three / std::sqrt(squares) : three;
-  const std::array parts{within.x, within.y, within.z, std::sqrt(std::max(0.0F, 1 - squares))};
-  const uint32_t largest = bits >> 30;
-  const auto part = [&](uint32_t at) {
-    return parts[at == largest ? 3 : at - uint32_t{at > largest}];
-  };
-  return {part(3), part(0), part(1), part(2)};
+  const quat read =
+      rotation_from_three(squares > 1 ? three / std::sqrt(squares) : three, bits >> 30);
+  return {read.z, read.w, read.x, read.y};  // An SPZ has w last.
 }
 
 float range_needed(vec3 colour, std::span<const vec3> harmonics) {

@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "assets/splats/splat_set.h"
-#include "core/bytes.h"
 #include "core/workers.h"
 
 namespace diorama::assets {

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <set>
 
 #include "formats/blitz/reader.h"
 #include "scene/rules.h"

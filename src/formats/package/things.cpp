@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include "formats/formats.h"
 #include "formats/package/reader.h"
 #include "scene/rules.h"
 

@@ -8,7 +8,6 @@
 #include "assets/models/model.h"
 #include "assets/splat_files/splat_files.h"
 #include "load/files/materials.h"
-#include "load/task_queue.h"
 #include "nav/tile.h"
 
 namespace diorama::load {

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cmath>
 
 #include "load/solids/ground.h"
 #include "scene/rules.h"

@@ -3,7 +3,6 @@
 
 #include "make/check/check.h"
 #include "make/sampling.h"
-#include "scene/rules.h"
 
 namespace diorama::make {
 namespace {

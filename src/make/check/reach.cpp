@@ -1,7 +1,6 @@
 #include "make/check/reach.h"
 
 #include <algorithm>
-#include <unordered_map>
 
 #include "scene/rules.h"
 #include "view/viewer.h"

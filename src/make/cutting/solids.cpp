@@ -4,7 +4,6 @@
 #include <ranges>
 
 #include "physics/shape.h"
-#include "scene/rules.h"
 
 namespace diorama::make::cutting {
 namespace {

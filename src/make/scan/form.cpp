@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <ranges>
 
 #include "make/scan/collision/columns.h"
 

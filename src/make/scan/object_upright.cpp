@@ -2,7 +2,6 @@
 // see, and it was lit from above. These signs are weak, so the habits of files count for much.
 
 #include <algorithm>
-#include <ranges>
 
 #include "make/scan/collision/columns.h"
 

@@ -43,15 +43,8 @@ struct Lite {
 Result<Lite> lite_of(Bytes spz, Workers& workers) {
   const assets::SplatSet set =
       lite_copy(DIORAMA_TRY(assets::decode_spz(std::move(spz), workers)), workers);
-  Lite lite;
-  workers.for_each(2, [&](size_t task) {
-    if (task == 0) {
-      lite.spz = assets::encode_spz(set.splats, options_for(set));
-    } else {
-      lite.preview = assets::make_cloud(set.splats, options_for(set), workers);
-    }
-  });
-  return lite;
+  return Lite{assets::encode_spz(set.splats, options_for(set)),
+              assets::make_cloud(set.splats, options_for(set), workers)};
 }
 
 Drawing write_points(Job& job, Bytes spz, Lite lite) {

@@ -4,7 +4,6 @@
 
 #include "formats/package/writer.h"
 #include "make/sampling.h"
-#include "scene/rules.h"
 
 namespace diorama::make::scan {
 namespace {

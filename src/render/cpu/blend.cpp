@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
 
 #include "render/cpu/batch.h"
 #include "render/cpu/blocks.h"

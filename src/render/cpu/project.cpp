@@ -1,7 +1,6 @@
 #include "render/cpu/project.h"
 
 #include <bit>
-#include <cmath>
 
 #include "render/cpu/shading.h"
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <ranges>
 
-#include "assets/gltf/gltf.h"
 #include "assets/images/relief.h"
 #include "formats/package/writer.h"
 #include "make/cutting/mending.h"

@@ -1,7 +1,5 @@
 #include "world/saving/saved_state.h"
 
-#include <algorithm>
-
 #include "io/base64.h"
 #include "world/saving/state_extras.h"
 #include "world/saving/state_fields.h"

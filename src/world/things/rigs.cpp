@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "scene/rigs.h"
-#include "scene/rules.h"
 #include "world/things/commands.h"
 
 namespace diorama::world {
